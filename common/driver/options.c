@@ -1,0 +1,121 @@
+#include "driver/options.h"
+
+#include "host/card.h"
+#include "host/fail.h"
+#include "host/output_file.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static _Noreturn void show_help(const char *command, audience who)
+{
+    printf("usage: %s [ID] [OPTION...]\n\n"
+           "Verifies and times every step, or those of an ID such as day15, day15/fwt or\n"
+           "day15/fwt/04. The path of a step's file or folder is an ID too.\n\n"
+           "  --size SIZE[,SIZE...]  N for fwt, MxNxK for gemm\n"
+           "  --batch COUNT          vectors in one fwt call\n"
+           "  --seed NUMBER          of the random input (default 1)\n"
+           "  --csv FILE             write the rows there as well\n",
+           command);
+    if (who == FOR_COURSE)
+        puts("  --backend gpu|sim      default: the GPU if one works, else the simulator\n"
+             "  --arch NUMBER          compute capability to build for, such as 75 or 90");
+    exit(EXIT_SUCCESS);
+}
+
+static size_t parse_number(const char *option, const char *text, size_t least, size_t most)
+{
+    const char *rest = text;
+    size_t number;
+
+    if (!read_number(&rest, &number) || *rest != '\0' || number < least || number > most)
+        fail(EXIT_BAD_INPUT, "%s takes a whole number from %zu to %zu, not '%s'", option, least,
+             most, text);
+    return number;
+}
+
+/** Reads one of "12" or "64x32x16", and returns how many numbers it had; 0 if it is malformed. */
+static int read_size(const char **text, shape *into)
+{
+    for (int dimensions = 1; dimensions <= MAX_DIMENSIONS; dimensions++) {
+        if (!read_number(text, &into->size[dimensions - 1]))
+            return 0;
+        if (**text != 'x')
+            return dimensions;
+        ++*text;
+    }
+    return 0;
+}
+
+static void parse_sizes(options *o, const char *text)
+{
+    const char *rest = text;
+
+    o->size_text = text;
+    o->sizes.count = 0;
+    do {
+        if (o->sizes.count == MAX_SHAPES)
+            fail(EXIT_BAD_INPUT, "--size takes at most %d sizes", MAX_SHAPES);
+
+        const int dimensions = read_size(&rest, &o->sizes.shapes[o->sizes.count]);
+        if (dimensions == 0 || (*rest != ',' && *rest != '\0') ||
+            (o->sizes.count > 0 && dimensions != o->dimensions))
+            fail(EXIT_BAD_INPUT, "--size takes sizes such as 12, 8,12,16 or 64x32x16, not '%s'",
+                 text);
+        o->dimensions = dimensions;
+        o->sizes.count++;
+    } while (*rest++ == ',');
+}
+
+static const char *parse_backend(const char *text)
+{
+    if (strcmp(text, "gpu") != 0 && strcmp(text, "sim") != 0)
+        fail(EXIT_BAD_INPUT, "--backend takes gpu or sim, not '%s'", text);
+    return text;
+}
+
+options options_parse(int argc, char **argv, const char *command, audience who)
+{
+    static const struct option known[] = {
+        {"size", required_argument, NULL, 's'},
+        {"batch", required_argument, NULL, 'b'},
+        {"seed", required_argument, NULL, 'r'},
+        {"csv", required_argument, NULL, 'c'},
+        {"backend", required_argument, NULL, 'B'},
+        {"arch", required_argument, NULL, 'A'},
+        {"results", required_argument, NULL, 'R'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    options o = {.seed = 1};
+
+    for (int code; (code = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+        if (code == 's')
+            parse_sizes(&o, optarg);
+        else if (code == 'b')
+            o.batch = parse_number("--batch", optarg, 1, (size_t)1 << 40);
+        else if (code == 'r')
+            o.seed = parse_number("--seed", optarg, 0, SIZE_MAX);
+        else if (code == 'c')
+            o.csv = optarg;
+        else if (code == 'B' && who == FOR_COURSE)
+            o.backend = parse_backend(optarg);
+        else if (code == 'A' && who == FOR_COURSE)
+            o.arch = (int)parse_number("--arch", optarg, OLDEST_ARCH, 999);
+        else if (code == 'R' && who == FOR_DAY)
+            o.results = optarg;
+        else if (code == 'h')
+            show_help(command, who);
+        else
+            fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", command);
+    }
+    if (argc - optind > 1)
+        fail(EXIT_BAD_INPUT, "one ID at a time: '%s' is one too many", argv[optind + 1]);
+    if (optind < argc)
+        o.id = argv[optind];
+    if (o.csv != NULL)
+        output_check(o.csv);
+    return o;
+}

@@ -1,0 +1,22 @@
+/**
+ * @file
+ * Which problems a step gets, and which it must be spared.
+ */
+#ifndef DRIVER_PLAN_H
+#define DRIVER_PLAN_H
+
+#include "driver/options.h"
+
+/** The shapes that the options ask for or, without `--size`, the defaults that the step reaches. */
+shape_list plan_shapes(const step *s, const options *o);
+
+/** The track's edge shapes that the step accepts and can do quickly. */
+shape_list plan_edges(const step *s);
+
+/** The problem, with a refusal if it is beyond the step, the memory or anyone's patience. */
+problem plan_problem(const step *s, shape at);
+
+/** The bytes of a problem's inputs, output and workspace. */
+double plan_bytes(const problem *p);
+
+#endif

@@ -1,0 +1,83 @@
+#include "driver/result.h"
+
+#include "host/fail.h"
+#include "host/output_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *status_name(status s)
+{
+    return (const char *[]){
+        [STATUS_FAIL] = "fail", [STATUS_PASS] = "pass", [STATUS_SKIP] = "skip"}[s];
+}
+
+static void put_number(FILE *csv, const char *format, double number)
+{
+    fputc(',', csv);
+    if (isfinite(number))
+        fprintf(csv, format, number);
+}
+
+static void put_text(FILE *csv, const char *text)
+{
+    const bool quoted = strpbrk(text, ",\"\r\n") != NULL;
+
+    fputs(quoted ? ",\"" : ",", csv);
+    if (*text != '\0' && strchr("=+-@\t\r", *text) != NULL)
+        fputc('\'', csv); // A spreadsheet would run it as a formula.
+    for (; *text != '\0'; text++) {
+        if (*text == '"')
+            fputc('"', csv);
+        fputc(*text, csv);
+    }
+    if (quoted)
+        fputc('"', csv);
+}
+
+static void put_rows(FILE *csv, const void *content)
+{
+    const result_list *results = content;
+
+    fputs("step,backend,shape,dtype,status,error,time_us,spread,baseline,ratio,"
+          "size,batch,card,cache,title,note\n",
+          csv);
+    for (size_t i = 0; i < results->count; i++) {
+        const result *r = &results->rows[i];
+
+        fprintf(csv, "%s,%s,%s,float32,%s", r->step.chars, r->backend.chars, r->shape.chars,
+                status_name(r->status));
+        put_number(csv, "%.3e", r->error);
+        put_number(csv, "%.3f", r->time.median_us);
+        put_number(csv, "%.4f", r->time.spread);
+        put_text(csv, r->baseline.chars);
+        put_number(csv, "%.4f", r->ratio);
+        fprintf(csv, ",%s,%zu", r->size.chars, r->batch);
+        put_text(csv, r->card.chars);
+        put_text(csv, r->cache.chars);
+        put_text(csv, r->title.chars);
+        put_text(csv, r->note.chars);
+        fputc('\n', csv);
+    }
+}
+
+void results_write_csv(const result_list *results, const char *path)
+{
+    fflush(stdout); // The path may be /dev/stdout.
+    output_write(path, put_rows, results);
+}
+
+int results_conclude(const result_list *results)
+{
+    size_t counts[3] = {0};
+
+    for (size_t i = 0; i < results->count; i++)
+        counts[results->rows[i].status]++;
+    printf("\n%zu passed, %zu failed, %zu skipped\n", counts[STATUS_PASS], counts[STATUS_FAIL],
+           counts[STATUS_SKIP]);
+    if (counts[STATUS_FAIL] > 0)
+        return EXIT_FAILED;
+    if (counts[STATUS_PASS] == 0)
+        fail(EXIT_BAD_INPUT, "nothing ran: every step refused, for the reason beside it");
+    return EXIT_SUCCESS;
+}

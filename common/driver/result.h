@@ -1,0 +1,45 @@
+/**
+ * @file
+ * What became of one step at one shape: a row of the table and of the CSV file.
+ */
+#ifndef DRIVER_RESULT_H
+#define DRIVER_RESULT_H
+
+#include "host/text.h"
+#include "timing/timing.h"
+
+typedef enum { STATUS_FAIL, STATUS_PASS, STATUS_SKIP } status;
+
+/** Holds no pointers, so it travels between processes as it is. A missing number is NaN. */
+typedef struct {
+    label step, title;
+    label backend; /**< "gpu", "sim" or "cpu". */
+    label card;
+    label shape;
+    label size; /**< As `--size` takes it. */
+    size_t batch;
+    status status;
+    double error; /**< Relative L2, on random input. */
+    timing time;
+    label baseline;
+    double ratio; /**< The step's time over the baseline's. */
+    double gflops;
+    label cache;  /**< Where a timed kernel found its data: "cold", "L2" or "mixed". */
+    message note; /**< Why it failed or was skipped. */
+} result;
+
+typedef struct {
+    result *rows;
+    size_t count;
+} result_list;
+
+/** "pass", "fail" or "skip". */
+const char *status_name(status s);
+
+/** Writes the rows as CSV, replacing the file only once they are all there. */
+void results_write_csv(const result_list *results, const char *path);
+
+/** Prints how many passed, failed and were skipped, and returns the program's exit status. */
+int results_conclude(const result_list *results);
+
+#endif

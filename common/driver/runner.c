@@ -1,0 +1,168 @@
+#include "driver/runner.h"
+
+#include "driver/backend.h"
+#include "driver/cuda_check.h"
+#include "driver/plan.h"
+#include "host/fail.h"
+#include "host/isolate.h"
+#include "host/memory.h"
+#include "host/progress.h"
+#include "verify/trial.h"
+
+/** Filled by the step's process. Rows start as failures, so that a crash leaves the truth. */
+typedef struct {
+    const step *step;
+    const options *options;
+    label current_shape;
+    result rows[MAX_SHAPES];
+    size_t count;
+} step_run;
+
+static label size_text(const track *t, shape at)
+{
+    label text = label_of("%zu", at.size[0]);
+
+    for (int d = 1; d < t->dimensions; d++)
+        text = label_of("%sx%zu", text.chars, at.size[d]);
+    return text;
+}
+
+static result first_draft(const step *s, const problem *p, const struct cudaDeviceProp *device)
+{
+    const char *baseline_name = s->track->baseline == BASELINE_COPY ? "copy" : "cuBLAS";
+
+    return (result){
+        .step = label_of("%s", s->id),
+        .title = label_of("%s", s->title),
+        .backend = label_of(s->runs_on == ON_CPU   ? "cpu"
+                            : backend_is_simulated ? "sim"
+                                                   : "gpu"),
+        .card = label_of("%s", device->name),
+        .shape = p->name,
+        .size = size_text(s->track, p->shape),
+        .batch = p->shape.batch,
+        .status = p->refusal.chars[0] != '\0' ? STATUS_SKIP : STATUS_FAIL,
+        .error = NAN,
+        .time = NOT_TIMED,
+        .baseline = label_of("%s", backend_is_simulated ? "" : baseline_name),
+        .ratio = NAN,
+        .note = p->refusal,
+    };
+}
+
+/** Calls follow each other on the same arrays, so what fits in L2 is found there. */
+static label cache_state(const problem *p, const struct cudaDeviceProp *device)
+{
+    const double share = plan_bytes(p) / device->l2CacheSize;
+
+    return label_of(share >= 3 ? "cold" : share <= 0.5 ? "L2" : "mixed");
+}
+
+static void measure(const trial *t, const struct cudaDeviceProp *device, result *row)
+{
+    const bool on_cpu = t->step->runs_on == ON_CPU;
+
+    row->time = on_cpu ? time_on_cpu(trial_run, t) : backend_time(trial_run, t);
+    row->gflops = t->problem.flops / row->time.median_us / 1e3;
+    if (backend_is_simulated)
+        return;
+
+    trial on_device = on_cpu ? trial_open_on_device(t) : *t;
+    const operands o = trial_operands(&on_device);
+    const timing base = backend_time_baseline(t->step->track->baseline, &t->problem, &o);
+
+    row->ratio = row->time.median_us / base.median_us;
+    if (isnan(base.median_us))
+        row->note = message_of("no ratio: this toolkit has no %s", row->baseline.chars);
+    if (on_cpu)
+        trial_close(&on_device);
+    else
+        row->cache = cache_state(&t->problem, device);
+}
+
+static verdict check(step_run *run, trial *t, shape at)
+{
+    *t = trial_open(run->step, at);
+    run->current_shape = t->problem.name;
+    progress("%s: checking %s", run->step->id, t->problem.name.chars);
+    return trial_verify(t, run->options->seed);
+}
+
+static void check_edges(step_run *run)
+{
+    const shape_list edges = plan_edges(run->step);
+
+    for (size_t i = 0; i < edges.count; i++) {
+        trial t;
+        const verdict v = check(run, &t, edges.shapes[i]);
+
+        trial_close(&t);
+        if (!v.passed)
+            fail(EXIT_FAILED, "%s", v.reason.chars);
+    }
+}
+
+static void run_in_own_process(void *state)
+{
+    step_run *run = state;
+    struct cudaDeviceProp device;
+    bool edges_checked = false;
+
+    CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
+    const shape_list shapes = plan_shapes(run->step, run->options);
+    for (; run->count < shapes.count; run->count++) {
+        const problem p = plan_problem(run->step, shapes.shapes[run->count]);
+
+        run->rows[run->count] = first_draft(run->step, &p, &device);
+    }
+
+    for (size_t i = 0; i < shapes.count; i++) {
+        result *row = &run->rows[i];
+        trial t;
+
+        if (row->status == STATUS_SKIP)
+            continue;
+        if (!edges_checked)
+            check_edges(run);
+        edges_checked = true;
+
+        const verdict v = check(run, &t, shapes.shapes[i]);
+        row->error = v.error;
+        row->note = v.reason;
+        if (v.passed) {
+            progress("%s: timing %s", run->step->id, row->shape.chars);
+            measure(&t, &device, row);
+            row->status = STATUS_PASS;
+        }
+        trial_close(&t);
+    }
+}
+
+void run_step(const step *s, const options *o, result_list *results)
+{
+    step_run run = {.step = s, .options = o};
+    message why;
+    const bool finished = isolate(run_in_own_process, &run, sizeof run, &why);
+
+    progress_clear();
+    if (run.count == 0)
+        fail(EXIT_FAILED,
+             "cannot use the device: %s\n'./course doctor' explains why; "
+             "the simulator needs no GPU.",
+             why.chars);
+    for (size_t i = 0; i < run.count; i++) {
+        result *row = APPEND(results->rows, results->count);
+
+        *row = run.rows[i];
+        // A process can also go wrong on its way out, after its last row has passed.
+        const bool cut_short = row->status == STATUS_FAIL
+                                   ? row->note.chars[0] == '\0'
+                                   : row->status == STATUS_PASS && i + 1 == run.count;
+        if (!finished && cut_short) {
+            row->status = STATUS_FAIL;
+            row->time = NOT_TIMED;
+            row->ratio = NAN;
+            row->note = message_of("at shape %s: %s", run.current_shape.chars, why.chars);
+        }
+    }
+}

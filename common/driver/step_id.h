@@ -1,0 +1,17 @@
+/**
+ * @file
+ * IDs: `day15`, `day15/fwt`, `day15/fwt/04`, or the path of a step's file or folder.
+ */
+#ifndef DRIVER_STEP_ID_H
+#define DRIVER_STEP_ID_H
+
+#include "host/text.h"
+
+/** The plain form of an ID: `./day15_math/fwt/04_x.cu` gives `day15/fwt/04`. Empty if it is none.
+ */
+label step_id_normalise(const char *text);
+
+/** Whether a plain ID names this step, its track or its day. */
+bool step_id_selects(const char *id, const char *step_id);
+
+#endif

@@ -1,0 +1,64 @@
+#include "driver/table.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define VERDICT_COLUMNS "  %-2s  %-34s %-16s %-6s %-7s"
+#define TIME_COLUMNS " %9s %6s %9s %-5s"
+
+label ratio_text(double ratio)
+{
+    if (isnan(ratio))
+        return label_of("-");
+    return label_of("%.*f", ratio < 10 ? 2 : ratio < 100 ? 1 : 0, ratio);
+}
+
+label time_text(double microseconds)
+{
+    if (isnan(microseconds))
+        return label_of("-");
+    if (microseconds < 1)
+        return label_of("%s ns", ratio_text(microseconds * 1000).chars);
+    if (microseconds < 1000)
+        return label_of("%s us", ratio_text(microseconds).chars);
+    return label_of("%s ms", ratio_text(microseconds / 1000).chars);
+}
+
+void table_print_heading(const result *first)
+{
+    const char *id = first->step.chars;
+
+    printf("\n%.*s on %s\n", (int)(strrchr(id, '/') - id), id, first->card.chars);
+    printf(VERDICT_COLUMNS, "", "step", "shape", "status", "error");
+    if (first->baseline.chars[0] == '\0')
+        printf(" %9s %6s\n", "CPU time", "spread");
+    else
+        printf(TIME_COLUMNS "\n", "time", "spread", label_of("/ %s", first->baseline.chars).chars,
+               "data");
+}
+
+void table_print_row(const result *r)
+{
+    printf(VERDICT_COLUMNS, strrchr(r->step.chars, '/') + 1, r->title.chars, r->shape.chars,
+           r->status == STATUS_FAIL ? "FAIL" : status_name(r->status),
+           isnan(r->error) ? "-" : label_of("%.1e", r->error).chars);
+    if (!isnan(r->time.median_us)) {
+        const label spread = label_of("%.1f%%", 100 * r->time.spread);
+
+        if (r->baseline.chars[0] == '\0')
+            printf(" %9s %6s", time_text(r->time.median_us).chars, spread.chars);
+        else
+            printf(TIME_COLUMNS, time_text(r->time.median_us).chars, spread.chars,
+                   ratio_text(r->ratio).chars, r->cache.chars);
+        if (r->gflops > 0)
+            printf(" %6s GFLOP/s", ratio_text(r->gflops).chars);
+    }
+    putchar('\n');
+    for (const char *line = r->note.chars; *line != '\0';) {
+        const int length = (int)strcspn(line, "\n");
+
+        printf("      %.*s\n", length, line);
+        line += length + (line[length] == '\n');
+    }
+    fflush(stdout);
+}

@@ -1,0 +1,37 @@
+#include "host/card.h"
+
+#include <dlfcn.h>
+#include <stddef.h>
+
+// From the driver API's cuda.h, which a machine without a toolkit lacks.
+enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
+
+card card_probe(void)
+{
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+    card c = {.has_driver = driver != NULL};
+
+    if (driver == NULL)
+        return c;
+
+    int (*get_version)(int *) = dlsym(driver, "cuDriverGetVersion");
+    int (*init)(unsigned) = dlsym(driver, "cuInit");
+    int (*get_device)(int *, int) = dlsym(driver, "cuDeviceGet");
+    int (*get_name)(char *, int, int) = dlsym(driver, "cuDeviceGetName");
+    int (*get_attribute)(int *, int, int) = dlsym(driver, "cuDeviceGetAttribute");
+    int device, major, minor, error;
+
+    if ((error = get_version(&c.driver_version)) || (error = init(0)) ||
+        (error = get_device(&device, 0)) || (error = get_name(c.name, sizeof c.name, device)) ||
+        (error = get_attribute(&major, CAPABILITY_MAJOR, device)) ||
+        (error = get_attribute(&minor, CAPABILITY_MINOR, device)))
+        c.driver_error = error;
+    else
+        c.arch = 10 * major + minor;
+    return c;
+}
+
+int card_target(const card *c)
+{
+    return c->arch >= OLDEST_ARCH ? c->arch : ARCH_WITHOUT_CARD;
+}

@@ -1,0 +1,26 @@
+/**
+ * @file
+ * What the NVIDIA driver says about the first card. Needs no toolkit, and no driver either.
+ */
+#ifndef HOST_CARD_H
+#define HOST_CARD_H
+
+#include <stdbool.h>
+
+/** Compute capabilities are written without the dot. */
+enum { OLDEST_ARCH = 75, ARCH_WITHOUT_CARD = 90 };
+
+typedef struct {
+    bool has_driver;
+    int driver_version; /**< The newest CUDA that it runs: 13000 for 13.0. */
+    int driver_error;   /**< A `CUresult`; 0 when there is a card to talk to. */
+    char name[128];
+    int arch; /**< 0 without a card. */
+} card;
+
+card card_probe(void);
+
+/** The architecture to build for: the card's, if the course can use it. */
+int card_target(const card *c);
+
+#endif

@@ -1,0 +1,20 @@
+/**
+ * @file
+ * Running work in a process of its own.
+ *
+ * After a bad access a CUDA process can launch nothing more, and a bad access on the CPU ends it.
+ * With a process for each step, one broken step leaves the others' verdicts alone.
+ */
+#ifndef HOST_ISOLATE_H
+#define HOST_ISOLATE_H
+
+#include "host/text.h"
+
+/**
+ * Calls `work(state)` in a child process. What it writes to the `size` bytes at `state` comes
+ * back, even if it ends early. Returns false in that case, with the reason in `why`.
+ * The calling process must not have used CUDA.
+ */
+bool isolate(void (*work)(void *state), void *state, size_t size, message *why);
+
+#endif

@@ -1,0 +1,65 @@
+#include "host/memory.h"
+
+#include "host/fail.h"
+#include "host/text.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/** The number after `key` at the start of a line of `path`, times `unit`. SIZE_MAX if none. */
+static size_t read_limit(const char *path, const char *key, size_t unit)
+{
+    FILE *file = fopen(path, "r");
+    size_t limit = SIZE_MAX;
+    char line[128];
+
+    if (file == NULL)
+        return limit;
+    while (fgets(line, sizeof line, file) != NULL) {
+        if (starts_with(line, key)) {
+            char *end;
+            const size_t number = strtoull(line + strlen(key), &end, 10);
+
+            if (end != line + strlen(key))
+                limit = number * unit;
+            break;
+        }
+    }
+    fclose(file);
+    return limit;
+}
+
+size_t host_free_bytes(void)
+{
+    const size_t machine = read_limit("/proc/meminfo", "MemAvailable:", 1024);
+    const size_t container = read_limit("/sys/fs/cgroup/memory.max", "", 1);
+
+    return machine < container ? machine : container;
+}
+
+static void *checked(void *memory, size_t count, size_t element_size)
+{
+    if (memory == NULL)
+        fail(EXIT_BAD_INPUT, "out of memory: cannot allocate %s",
+             bytes_text((double)count * (double)element_size).chars);
+    return memory;
+}
+
+void *allocate(size_t count, size_t element_size)
+{
+    return checked(calloc(count > 0 ? count : 1, element_size), count, element_size);
+}
+
+void *grow(void *array, size_t count, size_t element_size)
+{
+    // The capacity is the next power of two, so it need not be stored.
+    if ((count & (count - 1)) == 0) {
+        const size_t capacity = count > 0 ? 2 * count : 1;
+
+        array = checked(reallocarray(array, capacity, element_size), capacity, element_size);
+    }
+    memset((char *)array + count * element_size, 0, element_size);
+    return array;
+}

@@ -1,0 +1,23 @@
+#include "host/progress.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void progress(const char *format, ...)
+{
+    char line[80]; // A line that wraps could not be erased.
+    va_list arguments;
+
+    if (!isatty(STDERR_FILENO))
+        return;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\r\033[K%s\r", line);
+}
+
+void progress_clear(void)
+{
+    progress("%s", "");
+}

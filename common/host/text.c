@@ -1,0 +1,71 @@
+#include "host/text.h"
+
+#include "host/memory.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+label label_of(const char *format, ...)
+{
+    label text;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text.chars, sizeof text.chars, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+message message_of(const char *format, ...)
+{
+    message text;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text.chars, sizeof text.chars, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+label bytes_text(double bytes)
+{
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    size_t unit = 0;
+
+    for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        bytes /= 1024;
+    return label_of(bytes < 999 ? "%.3g %s" : "%.4g %s", bytes, units[unit]);
+}
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+const char *from_current_folder(const char *path)
+{
+    char folder[PATH_MAX];
+
+    if (getcwd(folder, sizeof folder) != NULL && starts_with(path, folder) &&
+        path[strlen(folder)] == '/')
+        return path + strlen(folder) + 1;
+    return path;
+}
+
+bool read_number(const char **text, size_t *number)
+{
+    char *end;
+
+    if (!isdigit((unsigned char)**text)) // strtoull would accept a sign or a space.
+        return false;
+    errno = 0;
+    *number = strtoull(*text, &end, 10);
+    *text = end;
+    return errno == 0;
+}

@@ -1,0 +1,38 @@
+/**
+ * @file
+ * Short strings that are passed and returned by value, so that nobody has to own them.
+ */
+#ifndef HOST_TEXT_H
+#define HOST_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/** A table cell, a name or a number with its unit. */
+typedef struct {
+    char chars[80];
+} label;
+
+/** A few sentences. */
+typedef struct {
+    char chars[1024];
+} message;
+
+/** Like `snprintf`: what does not fit is cut off. */
+__attribute__((format(printf, 1, 2))) label label_of(const char *format, ...);
+
+/** Like `snprintf`: what does not fit is cut off. */
+__attribute__((format(printf, 1, 2))) message message_of(const char *format, ...);
+
+/** "4 TiB", "1.5 GiB", "12 bytes". */
+label bytes_text(double bytes);
+
+bool starts_with(const char *text, const char *prefix);
+
+/** The path without the current folder, if it starts with that. */
+const char *from_current_folder(const char *path);
+
+/** Reads the decimal digits at `*text` and moves past them. False if none, or on overflow. */
+bool read_number(const char **text, size_t *number);
+
+#endif

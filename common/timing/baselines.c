@@ -1,0 +1,70 @@
+#include "timing/baselines.h"
+
+#include "driver/cuda_check.h"
+#include "host/fail.h"
+
+#ifdef HAVE_CUBLAS
+#include <cublas_v2.h>
+#endif
+
+typedef struct {
+    const problem *problem;
+    const operands *operands;
+    struct cublasContext *cublas;
+} call;
+
+static void copy(const void *context)
+{
+    const call *c = context;
+
+    CUDA_CHECK(cudaMemcpyAsync(c->operands->output, c->operands->inputs[0],
+                               c->problem->input_counts[0] * sizeof(float),
+                               cudaMemcpyDeviceToDevice, cudaStreamPerThread));
+}
+
+timing time_copy(const problem *p, const operands *o)
+{
+    return time_on_gpu(copy, &(call){p, o, NULL});
+}
+
+#ifdef HAVE_CUBLAS
+
+static void cublas_check(cublasStatus_t status)
+{
+    if (status != CUBLAS_STATUS_SUCCESS)
+        fail(EXIT_FAILED, "cuBLAS: %s", cublasGetStatusString(status));
+}
+
+static void sgemm(const void *context)
+{
+    const call *c = context;
+    const int m = (int)c->problem->rows, n = (int)c->problem->columns, k = (int)c->problem->terms;
+    const float one = 1, zero = 0;
+
+    // cuBLAS reads matrices by columns, and so sees ours transposed: ask for C^T = B^T A^T.
+    cublas_check(cublasSgemm(c->cublas, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one,
+                             c->operands->inputs[1], n, c->operands->inputs[0], k, &zero,
+                             c->operands->output, n));
+}
+
+timing time_sgemm(const problem *p, const operands *o)
+{
+    call c = {p, o, NULL};
+
+    cublas_check(cublasCreate(&c.cublas));
+    cublas_check(cublasSetStream(c.cublas, cudaStreamPerThread));
+
+    const timing t = time_on_gpu(sgemm, &c);
+    cublas_check(cublasDestroy(c.cublas));
+    return t;
+}
+
+#else
+
+timing time_sgemm(const problem *p, const operands *o)
+{
+    (void)p, (void)o;
+    return NOT_TIMED;
+}
+
+#endif

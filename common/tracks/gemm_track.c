@@ -1,0 +1,111 @@
+#include "tracks/gemm_track.h"
+
+#include "driver/track.h"
+#include "host/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LONGEST_SIDE = 1 << 20 };
+
+static shape_list default_sizes(const budget *b)
+{
+    size_t side = 4096;
+
+    while (2 * pow((double)side, 3) > b->operations)
+        side /= 2;
+    return (shape_list){{{.size = {side, side, side}}}, 1};
+}
+
+static shape_list edge_shapes(void)
+{
+    // Around the tiles of 4, 32 and 128, with every side in turn the odd one out.
+    static const size_t sizes[][MAX_DIMENSIONS] = {
+        {1, 1, 1},    {3, 5, 4},    {4, 4, 1},    {5, 3, 7},     {1, 70, 9},    {70, 1, 9},
+        {31, 33, 32}, {32, 32, 33}, {33, 31, 31}, {127, 129, 9}, {129, 127, 7}, {2, 3, 1025},
+    };
+    shape_list edges = {.count = COUNT_OF(sizes)};
+
+    for (size_t i = 0; i < edges.count; i++)
+        edges.shapes[i] = (shape){{sizes[i][0], sizes[i][1], sizes[i][2]}, 1};
+    return edges;
+}
+
+static problem describe(const step *s, shape at)
+{
+    const size_t m = at.size[0], n = at.size[1], k = at.size[2];
+    problem p = {.shape = at, .name = label_of("%zux%zux%zu", m, n, k)};
+
+    (void)s;
+    for (int d = 0; d < MAX_DIMENSIONS; d++) {
+        if (at.size[d] < 1 || at.size[d] > LONGEST_SIDE) {
+            p.refusal = message_of("M, N and K must be from 1 to %d", LONGEST_SIDE);
+            return p;
+        }
+    }
+    p.input_counts[0] = m * k;
+    p.input_counts[1] = k * n;
+    p.rows = m;
+    p.columns = n;
+    p.terms = k;
+    p.operations = p.flops = 2 * (double)m * (double)n * (double)k;
+    // The k roundings of a sum mostly cancel, and so do its terms: both grow as sqrt(k).
+    p.error_bound = 0x1p-24 * 4 * sqrt((double)k);
+    p.typical_output = 0.3 * sqrt((double)k);
+    return p;
+}
+
+static gemm_job job_of(const problem *p, const operands *o)
+{
+    return (gemm_job){o->inputs[0], o->inputs[1], o->output, p->rows, p->columns, p->terms};
+}
+
+static void run(const step *s, const problem *p, const operands *o)
+{
+    ((const gemm_step *)s->details)->run(job_of(p, o));
+}
+
+static void reference_row(const problem *p, const operands *o, size_t row, double *expected)
+{
+    const gemm_job job = job_of(p, o);
+
+    for (size_t j = 0; j < job.n; j++)
+        expected[j] = 0;
+    for (size_t l = 0; l < job.k; l++)
+        for (size_t j = 0; j < job.n; j++)
+            expected[j] += (double)job.a[row * job.k + l] * job.b[l * job.n + j];
+}
+
+static void multiply_vector(const float *matrix, size_t rows, size_t columns, const double *vector,
+                            double *product)
+{
+    for (size_t i = 0; i < rows; i++) {
+        product[i] = 0;
+        for (size_t j = 0; j < columns; j++)
+            product[i] += matrix[i * columns + j] * vector[j];
+    }
+}
+
+/** Freivalds' trick: (A B) w = A (B w), and the right side needs no matrix product. */
+static void reference_checksums(const problem *p, const operands *o, const double *weights,
+                                double *checksums)
+{
+    const gemm_job job = job_of(p, o);
+    double *weighted_b = allocate(job.k, sizeof *weighted_b);
+
+    multiply_vector(job.b, job.k, job.n, weights, weighted_b);
+    multiply_vector(job.a, job.m, job.k, weighted_b, checksums);
+    free(weighted_b);
+}
+
+const track gemm_track = {
+    .size_form = "MxNxK",
+    .dimensions = 3,
+    .baseline = BASELINE_SGEMM,
+    .default_sizes = default_sizes,
+    .edge_shapes = edge_shapes,
+    .describe = describe,
+    .run = run,
+    .reference_row = reference_row,
+    .reference_checksums = reference_checksums,
+};

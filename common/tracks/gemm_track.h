@@ -1,0 +1,40 @@
+/**
+ * @file
+ * The `gemm` track: C = A B in float32, where A is m x k and B is k x n.
+ *
+ * Matrices are stored row after row, so A[i][p] is `a[i * k + p]`. No side is longer than 2^20.
+ */
+#ifndef TRACKS_GEMM_TRACK_H
+#define TRACKS_GEMM_TRACK_H
+
+#include "driver/cuda_check.h"
+#include "driver/step.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The arguments of every step. The arrays are in the memory of the processor that it runs on. */
+typedef struct {
+    const float *a, *b; /**< Must be left as they are. */
+    float *c;           /**< Holds rubbish at the start. */
+    size_t m, n, k;
+} gemm_job;
+
+/** What a step says about itself. Only `title` and `run` are needed; keep the fields in order. */
+typedef struct {
+    const char *title;
+    void (*run)(gemm_job job);
+    processor runs_on;
+} gemm_step;
+
+extern const struct track gemm_track;
+
+/** Closes a step's file. Takes the fields of ::gemm_step. */
+#define GEMM_STEP(...) REGISTER_STEP(gemm_step, gemm_track, __VA_ARGS__)
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,35 @@
+/**
+ * @file
+ * Holds an output against the track's float64 reference.
+ *
+ * Where the whole reference would be slow, a random sample of rows is compared in full, and every
+ * other row through a checksum with random weights. A row whose checksum is off is compared too.
+ *
+ * The error is |output - reference| / |reference|, in the L2 norm. A few outputs may all be near
+ * zero by chance, and then no algorithm is accurate relative to them, so |reference| is taken to
+ * be at least that of the problem's `typical_output`.
+ */
+#ifndef VERIFY_COMPARISON_H
+#define VERIFY_COMPARISON_H
+
+#include "driver/track.h"
+
+/** The element that is furthest from its reference, NaN being furthest of all. */
+typedef struct {
+    double distance;
+    size_t row, column;
+    float found;
+    double expected;
+} worst_element;
+
+typedef struct {
+    double error; /**< NaN if any output is. */
+    size_t compared, different;
+    worst_element worst;
+} comparison;
+
+/** `o` is on the host. */
+comparison compare_with_reference(const track *t, const problem *p, const operands *o,
+                                  uint64_t seed);
+
+#endif

@@ -1,0 +1,13 @@
+/**
+ * @file
+ * The Walsh-Hadamard transform in float64, as the yardstick for every FWT step.
+ */
+#ifndef VERIFY_FWT_REFERENCE_H
+#define VERIFY_FWT_REFERENCE_H
+
+#include <stddef.h>
+
+/** Unscaled, in natural order, in place. `length` is a power of two. */
+void fwt_reference(double *values, size_t length);
+
+#endif

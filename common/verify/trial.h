@@ -1,0 +1,44 @@
+/**
+ * @file
+ * One step at one shape, on trial.
+ *
+ * It runs twice, each time into a poisoned output. Small integers must come out exactly, which
+ * catches one dropped or misplaced element. Random floats must come out within the problem's error
+ * bound, which catches lost precision. Both times the input and the guard zones must be unchanged.
+ */
+#ifndef VERIFY_TRIAL_H
+#define VERIFY_TRIAL_H
+
+#include "driver/track.h"
+#include "verify/guarded.h"
+
+typedef struct {
+    const step *step;
+    problem problem;
+    guarded inputs[MAX_INPUTS], output, workspace;
+    bool exact; /**< Which of the two inputs the arrays now hold. */
+} trial;
+
+typedef struct {
+    bool passed;
+    double error; /**< Relative L2 on random input; NaN if it did not get that far. */
+    message reason;
+} verdict;
+
+/** Allocates the arrays where the step runs. */
+trial trial_open(const step *s, shape at);
+
+/** A CPU step's trial again, with the same input on the device, for the baseline. */
+trial trial_open_on_device(const trial *t);
+
+void trial_close(trial *t);
+
+/** Runs both checks, and leaves the random input in place for timing. */
+verdict trial_verify(trial *t, uint64_t seed);
+
+operands trial_operands(const trial *t);
+
+/** One call of the step. `t` is a ::trial. */
+void trial_run(const void *t);
+
+#endif
