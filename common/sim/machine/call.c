@@ -1,0 +1,133 @@
+#include "sim/machine/call.h"
+
+#include "host/memory.h"
+#include "sim/machine/addresses.h"
+#include "sim/machine/report.h"
+
+#include <stdlib.h>
+
+typedef struct call {
+    struct call *outer;
+    const instruction *site;
+    const routine *callee;
+    uint32_t caller_frame, callee_frame; /**< Offsets in the lane's stack. */
+    uint64_t saved_rows[]; /**< The callee's, in case it is further up the stack too. */
+} call;
+
+/** A call's results come before the function's name, and its arguments after it. */
+static operand frame_variables(const instruction *site, bool results)
+{
+    const bool has_results = site->operands[0].kind == OPERAND_GROUP;
+    const size_t position = results ? 0 : 1 + has_results;
+
+    if (position < site->operand_count && site->operands[position].kind == OPERAND_GROUP)
+        return site->operands[position];
+    return (operand){0};
+}
+
+static bool lists_match(const operand *given, const variable *declared, size_t count)
+{
+    bool match = given->member_count == count;
+
+    for (size_t i = 0; match && i < count; i++)
+        match = given->members[i].bytes == declared[i].bytes;
+    return match;
+}
+
+static const routine *find_callee(warp *w, const instruction *in, unsigned lane)
+{
+    const program *p = w->block->grid->launch.program;
+    const operand arguments = frame_variables(in, false), results = frame_variables(in, true);
+
+    for (size_t i = 1; i < p->routine_count; i++) {
+        const function *f = p->routines[i].function;
+
+        if (module_function_pointer(p->module, f) == w->rows[in->a][lane] &&
+            lists_match(&arguments, f->parameters, f->parameter_count) &&
+            lists_match(&results, f->results, f->result_count))
+            return &p->routines[i];
+    }
+
+    const function *named = in->operands[in->operands[0].kind == OPERAND_GROUP].function;
+    if (named != NULL)
+        fault(w, in, lane, cudaErrorNotSupported,
+              "the simulator does not have the function '%.*s'.", named->name.length,
+              named->name.start);
+    fault(w, in, lane, cudaErrorInvalidPc,
+          "this calls through a pointer that leads to no such device function.");
+}
+
+static uint8_t *stack_of(const warp *w, unsigned lane)
+{
+    return w->stacks + (size_t)lane * w->block->grid->stack_bytes;
+}
+
+void call_enter(warp *w, const instruction *in, lanes active)
+{
+    const grid *g = w->block->grid;
+    const operand arguments = frame_variables(in, false);
+    const uint32_t caller_bytes = g->launch.program->routines[in->routine].frame_bytes;
+
+    FOR_LANES (lane, active) {
+        const routine *callee = find_callee(w, in, lane);
+        const uint32_t frame = (uint32_t)(w->rows[FRAME_ROW][lane] - LOCAL_WINDOW);
+        const uint32_t new_frame = (frame + caller_bytes + 16) / 16 * 16;
+
+        if (new_frame + callee->frame_bytes > g->stack_bytes)
+            fault(w, in, lane, cudaErrorIllegalAddress,
+                  "this call overflows the thread's stack of %u bytes.", g->stack_bytes);
+
+        call *c = allocate(1, sizeof *c + (callee->end_row - callee->first_row) * sizeof(uint64_t));
+        *c = (call){w->calls[lane], in, callee, frame, new_frame};
+        for (uint32_t r = callee->first_row; r < callee->end_row; r++)
+            c->saved_rows[r - callee->first_row] = w->rows[r][lane];
+        for (size_t i = 0; i < arguments.member_count; i++)
+            memcpy(stack_of(w, lane) + new_frame + callee->parameter_offsets[i],
+                   stack_of(w, lane) + frame + arguments.members[i].offset,
+                   arguments.members[i].bytes);
+        w->calls[lane] = c;
+        w->rows[FRAME_ROW][lane] = LOCAL_WINDOW + new_frame;
+        w->pc[lane] = callee->first_pc;
+    }
+}
+
+lanes call_return(warp *w, lanes active)
+{
+    lanes ended = 0;
+
+    FOR_LANES (lane, active) {
+        call *c = w->calls[lane];
+
+        if (c == NULL) {
+            ended |= 1U << lane;
+            continue;
+        }
+
+        const operand results = frame_variables(c->site, true);
+        for (size_t i = 0; i < results.member_count; i++)
+            memcpy(stack_of(w, lane) + c->caller_frame + results.members[i].offset,
+                   stack_of(w, lane) + c->callee_frame + c->callee->result_offsets[i],
+                   results.members[i].bytes);
+        for (uint32_t r = c->callee->first_row; r < c->callee->end_row; r++)
+            w->rows[r][lane] = c->saved_rows[r - c->callee->first_row];
+        w->rows[FRAME_ROW][lane] = LOCAL_WINDOW + c->caller_frame;
+        w->pc[lane] = (uint32_t)(c->site - w->code) + 1;
+        w->calls[lane] = c->outer;
+        free(c);
+    }
+    return ended;
+}
+
+void call_forget(warp *w, lanes ending)
+{
+    if (w->block->grid->launch.program->routine_count == 1)
+        return;
+    FOR_LANES (lane, ending) {
+        while (w->calls[lane] != NULL) {
+            call *c = w->calls[lane];
+
+            w->calls[lane] = c->outer;
+            free(c);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+/**
+ * @file
+ * Calls of device functions. Each lane has a stack of its own, so lanes may part inside a call.
+ */
+#ifndef SIM_MACHINE_CALL_H
+#define SIM_MACHINE_CALL_H
+
+#include "sim/machine/warp.h"
+
+/** Passes the arguments, and moves the lanes to the function's first instruction. */
+void call_enter(warp *w, const instruction *in, lanes active);
+
+/** Passes the results, and moves the lanes back. Returns those that have left the kernel itself. */
+lanes call_return(warp *w, lanes active);
+
+/** Frees the stacks of lanes that end without returning. */
+void call_forget(warp *w, lanes ending);
+
+#endif

@@ -1,0 +1,18 @@
+/**
+ * @file
+ * Telling the user what went wrong, and where.
+ */
+#ifndef SIM_MACHINE_REPORT_H
+#define SIM_MACHINE_REPORT_H
+
+#include "sim/machine/warp.h"
+
+/** Reports a problem that belongs to no thread. */
+__attribute__((format(printf, 1, 2))) void report_problem(const char *format, ...);
+
+/** Reports what a thread did, with its line, block and index, and ends the launch with `error`. */
+__attribute__((noreturn, format(printf, 5, 6))) void fault(const warp *w, const instruction *in,
+                                                           unsigned lane, cudaError_t error,
+                                                           const char *format, ...);
+
+#endif

@@ -1,0 +1,18 @@
+/**
+ * @file
+ * `%tid.x` and the other registers that tell a thread where it is.
+ */
+#ifndef SIM_MACHINE_SPECIAL_REGISTERS_H
+#define SIM_MACHINE_SPECIAL_REGISTERS_H
+
+#include "sim/machine/warp.h"
+
+/** Its number, or `NOT_SPECIAL`. */
+int special_register_named(span name);
+
+/** Whether it changes when a warp is used again for another block. */
+bool special_register_follows_block(int special);
+
+void special_register_fill(const warp *w, int special, row values);
+
+#endif

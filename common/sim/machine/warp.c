@@ -1,0 +1,227 @@
+#include "sim/machine/warp.h"
+
+#include "host/memory.h"
+#include "sim/machine/addresses.h"
+#include "sim/machine/barrier.h"
+#include "sim/machine/call.h"
+#include "sim/machine/special_registers.h"
+
+#include <stdlib.h>
+
+/** A loop that polls this often while nothing is written is waiting. */
+enum { LAPS_BEFORE_YIELD = 4 };
+
+void warp_create(warp *w, block *b, unsigned index)
+{
+    const program *p = b->grid->launch.program;
+
+    *w = (warp){.block = b, .code = p->code, .index = index};
+    w->rows = allocate(p->row_count, sizeof(row));
+    w->stacks = allocate(WARP_SIZE, b->grid->stack_bytes);
+    for (size_t i = 0; i < p->preset_count; i++) {
+        const preset_row *preset = &p->presets[i];
+
+        FOR_ALL_LANES (lane)
+            w->rows[preset->row][lane] = preset->value;
+        if (preset->special != NOT_SPECIAL)
+            special_register_fill(w, preset->special, w->rows[preset->row]);
+    }
+}
+
+void warp_destroy(warp *w)
+{
+    call_forget(w, ALL_LANES);
+    free(w->rows);
+    free(w->stacks);
+}
+
+void warp_start(warp *w)
+{
+    const launch *l = &w->block->grid->launch;
+
+    w->live = (lanes)low_bits((unsigned)volume(l->block_size) - w->index * WARP_SIZE);
+    w->join_count = 0;
+    FOR_ALL_LANES (lane) {
+        w->pc[lane] = 0;
+        w->rows[FRAME_ROW][lane] = LOCAL_WINDOW;
+    }
+    for (size_t i = 0; i < l->program->preset_count; i++) {
+        const preset_row *preset = &l->program->presets[i];
+
+        if (preset->special != NOT_SPECIAL && special_register_follows_block(preset->special))
+            special_register_fill(w, preset->special, w->rows[preset->row]);
+    }
+}
+
+static void move_lanes(warp *w, lanes set, uint32_t pc)
+{
+    FOR_ALL_LANES (lane)
+        w->pc[lane] = set >> lane & 1 ? pc : w->pc[lane];
+}
+
+static lanes lanes_at(const warp *w, uint32_t pc)
+{
+    lanes set = 0;
+
+    FOR_ALL_LANES (lane)
+        set |= (lanes)(w->pc[lane] == pc) << lane;
+    return set;
+}
+
+static uint32_t lowest_pc(const warp *w, lanes set)
+{
+    uint32_t lowest = NO_PC;
+
+    FOR_ALL_LANES (lane) {
+        const uint32_t pc = w->pc[lane] | ((set >> lane & 1) - 1);
+
+        lowest = pc < lowest ? pc : lowest;
+    }
+    return lowest;
+}
+
+static lanes passing_guard(const warp *w, const instruction *in)
+{
+    uint64_t set = 0;
+
+    FOR_ALL_LANES (lane)
+        set |= (w->rows[in->guard][lane] & 1) << (uint64_t)lane;
+    return (lanes)(in->guard_is_negated ? ~set : set);
+}
+
+static void add_join(warp *w, uint32_t pc, lanes members)
+{
+    for (int i = 0; i < w->join_count; i++)
+        if (w->joins[i].pc == pc && (members & ~w->joins[i].members) == 0)
+            return;
+    if (pc != NO_PC && w->join_count < MOST_JOINS)
+        w->joins[w->join_count++] = (join){pc, members};
+}
+
+/** Whether the lanes at `pc` are all that any join there is waiting for. Those joins then end. */
+static bool pass_joins(warp *w, uint32_t pc, lanes arrived)
+{
+    for (int i = w->join_count; i-- > 0;) {
+        const join j = w->joins[i];
+
+        if (j.pc != pc || (j.members & arrived) == 0)
+            continue;
+        if ((j.members & w->live & ~arrived) != 0)
+            return false;
+        w->joins[i] = w->joins[--w->join_count];
+    }
+    return true;
+}
+
+/** A join only improves the grouping. It must not hold lanes that the others are waiting for. */
+static void abandon_joins(warp *w)
+{
+    for (int i = w->join_count; i-- > 0;)
+        if (w->joins[i].members & w->at_join & lanes_at(w, w->joins[i].pc))
+            w->joins[i] = w->joins[--w->join_count];
+    w->at_join = 0;
+}
+
+static void end_lanes(warp *w, lanes ending)
+{
+    call_forget(w, ending);
+    w->live &= ~ending;
+    w->block->live_threads -= lane_count(ending);
+    w->at_join = 0; // They may have been waiting for these.
+    collectives_release(w);
+}
+
+static bool is_only_waiting(warp *w)
+{
+    const uint64_t writes = w->block->grid->writes;
+
+    w->idle_laps = w->has_polled && writes == w->writes_seen ? w->idle_laps + 1 : 0;
+    w->has_polled = false;
+    w->writes_seen = writes;
+    return w->idle_laps >= LAPS_BEFORE_YIELD;
+}
+
+/** Carries out an instruction that moves lanes. All of `active` stand at `pc` when it starts. */
+static void steer(warp *w, const instruction *in, uint32_t pc, lanes active, lanes enabled)
+{
+    move_lanes(w, active & ~enabled, pc + 1);
+    if (enabled == 0)
+        return;
+    switch (in->flow) {
+    case FLOW_BRANCH:
+        add_join(w, in->join, active);
+        move_lanes(w, enabled, in->target);
+        break;
+    case FLOW_CALL:
+        add_join(w, in->join, active);
+        call_enter(w, in, enabled);
+        break;
+    case FLOW_RETURN: end_lanes(w, call_return(w, enabled)); break;
+    case FLOW_BARRIER:
+        w->at_barrier |= enabled;
+        w->block->threads_at_barrier += lane_count(enabled);
+        break;
+    case FLOW_COLLECTIVE:
+        w->at_collective |= enabled;
+        collectives_release(w);
+        break;
+    default: end_lanes(w, enabled);
+    }
+}
+
+/** Runs lanes that stand together until they part, wait, or reach the `pc` of some others. */
+static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
+{
+    for (bool has_moved = false; pc < others_pc; has_moved = true) {
+        const instruction *in = &w->code[pc];
+
+        if (in->is_join && w->join_count > 0) {
+            if (has_moved && w->at_join != 0)
+                break; // Come back together with whoever waits here.
+            if (!pass_joins(w, pc, active)) {
+                w->at_join |= active;
+                break;
+            }
+        }
+
+        const lanes enabled = in->guard == ZERO_ROW ? active : active & passing_guard(w, in);
+        if (in->flow == FLOW_NEXT || enabled == 0) {
+            if (enabled != 0)
+                in->execute(w, in, enabled);
+            pc++;
+            continue;
+        }
+
+        const bool yields = in->flow == FLOW_BRANCH && in->target <= pc && is_only_waiting(w);
+        if (in->flow == FLOW_BRANCH && enabled == active && !yields) {
+            pc = in->target;
+            continue;
+        }
+        if (yields)
+            w->yielded |= enabled;
+        move_lanes(w, active, pc);
+        steer(w, in, pc, active, enabled);
+        return;
+    }
+    move_lanes(w, active, pc);
+}
+
+void warp_run(warp *w)
+{
+    w->yielded = 0;
+    for (;;) {
+        const lanes ready = w->live & ~(w->at_join | w->at_barrier | w->at_collective | w->yielded);
+
+        if (ready == 0 && w->at_join == 0)
+            return;
+        if (ready == 0) {
+            abandon_joins(w);
+            continue;
+        }
+
+        const uint32_t pc = lowest_pc(w, ready);
+        const lanes active = lanes_at(w, pc) & (ready | w->at_join);
+        w->at_join &= ~active;
+        run_together(w, pc, active, lowest_pc(w, ready & ~active));
+    }
+}

@@ -1,0 +1,166 @@
+/**
+ * @file
+ * What the lanes of a warp do together: shuffles, votes, matches and reductions.
+ *
+ * The lanes of one mask may have arrived at different copies of the instruction, in the two sides
+ * of a branch. So each lane's operands are those of the instruction at its own `pc`.
+ */
+#include "sim/ops/decoder.h"
+#include "sim/ops/lanewise.h"
+
+enum { UP, DOWN, BUTTERFLY, INDEXED };
+enum { ALL, ANY, UNIFORM, BALLOT };
+enum { ADD, MINIMUM, MAXIMUM, AND, OR, XOR };
+enum { NEGATES_A = 1 };
+
+#define OPERAND(name, lane) (w->rows[instruction_at(w, lane)->name][lane])
+
+/** The lane to read from, or -1 if it lies outside the lane's segment. */
+static int shuffle_source(int mode, int lane, uint64_t b, uint64_t c)
+{
+    const int distance = (int)(b & 31), segment = (int)(c >> 8 & 31);
+    const int first = lane & segment, bound = first | ((int)(c & 31) & ~segment);
+    const int source = mode == UP          ? lane - distance
+                       : mode == DOWN      ? lane + distance
+                       : mode == BUTTERFLY ? lane ^ distance
+                                           : first | (distance & ~segment);
+
+    return (mode == UP ? source >= bound : source <= bound) ? source : -1;
+}
+
+static void shuffle(warp *w, const instruction *in, lanes active)
+{
+    row offered = {0};
+
+    FOR_LANES (lane, active)
+        offered[lane] = OPERAND(a, lane);
+    FOR_LANES (lane, active) {
+        const int source = shuffle_source(in->mode, lane, OPERAND(b, lane), OPERAND(c, lane));
+
+        OPERAND(d, lane) = offered[source >= 0 ? source : (int)lane];
+        OPERAND(second_d, lane) = source >= 0;
+    }
+}
+
+static void vote(warp *w, const instruction *in, lanes active)
+{
+    lanes yes = 0;
+
+    FOR_LANES (lane, active)
+        if (OPERAND(a, lane) != (instruction_at(w, lane)->flags & NEGATES_A))
+            yes |= 1U << lane;
+
+    const uint64_t outcomes[] = {[ALL] = yes == active,
+                                 [ANY] = yes != 0,
+                                 [UNIFORM] = yes == 0 || yes == active,
+                                 [BALLOT] = yes};
+    FOR_LANES (lane, active)
+        OPERAND(d, lane) = outcomes[in->mode];
+}
+
+static void match(warp *w, const instruction *in, lanes active)
+{
+    lanes peers[WARP_SIZE] = {0};
+
+    FOR_LANES (lane, active)
+        FOR_LANES (other, active)
+            if (extend(OPERAND(a, lane) ^ OPERAND(a, other), in->type) == 0)
+                peers[lane] |= 1U << other;
+    FOR_LANES (lane, active) {
+        OPERAND(d, lane) = in->mode == ANY || peers[lane] == active ? peers[lane] : 0;
+        OPERAND(second_d, lane) = peers[lane] == active;
+    }
+}
+
+static void reduce(warp *w, const instruction *in, lanes active)
+{
+    uint64_t total = OPERAND(a, first_lane(active));
+
+    FOR_LANES (lane, active & (active - 1)) {
+        const uint64_t a = OPERAND(a, lane);
+        const bool less = integer_less(a, total, in->type);
+
+        total = (uint64_t[]){[ADD] = total + a,
+                             [MINIMUM] = less ? a : total,
+                             [MAXIMUM] = less ? total : a,
+                             [AND] = total & a,
+                             [OR] = total | a,
+                             [XOR] = total ^ a}[in->mode];
+    }
+    FOR_LANES (lane, active)
+        OPERAND(d, lane) = total;
+}
+
+/** `__syncwarp` is only the waiting, which every collective does. */
+static void meet(warp *w, const instruction *in, lanes active)
+{
+    (void)w, (void)in, (void)active;
+}
+
+LANEWISE(active_lanes, active)
+
+static void take_mask(decoder *d)
+{
+    require(d, take(d, "sync") && d->in->mode != ABSENT);
+    d->in->flow = FLOW_COLLECTIVE;
+    d->in->mask = take_source(d, U32);
+}
+
+/** A destination, `sources` values and the mask. */
+static void decode_with_modes(decoder *d, const char *modes, int sources)
+{
+    instruction *in = d->in;
+
+    in->mode = take_one_of(d, modes);
+    in->type = take_type(d);
+    require(d, !is_float(in->type));
+    take_destination_pair(d);
+    in->a = in->execute == vote ? take_predicate(d, NEGATES_A) : take_source(d, in->type);
+    if (sources == 3) {
+        in->b = take_source(d, U32);
+        in->c = take_source(d, U32);
+    }
+    take_mask(d);
+}
+
+static void decode_shuffle(decoder *d)
+{
+    decode_with_modes(d, "up down bfly idx", 3);
+}
+
+static void decode_vote(decoder *d)
+{
+    decode_with_modes(d, "all any uni ballot", 1);
+}
+
+static void decode_match(decoder *d)
+{
+    decode_with_modes(d, "all any", 1);
+}
+
+static void decode_reduce(decoder *d)
+{
+    decode_with_modes(d, "add min max and or xor", 1);
+}
+
+static void decode_meet(decoder *d)
+{
+    require(d, take(d, "warp"));
+    take_mask(d);
+}
+
+static void decode_active_lanes(decoder *d)
+{
+    take_type(d);
+    take_plain_operands(d, 0);
+}
+
+const opcode collective_opcodes[] = {
+    {"shfl", decode_shuffle, shuffle},
+    {"vote", decode_vote, vote},
+    {"match", decode_match, match},
+    {"redux", decode_reduce, reduce},
+    {"bar", decode_meet, meet},
+    {"activemask", decode_active_lanes, active_lanes},
+    {0},
+};

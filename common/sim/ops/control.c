@@ -1,0 +1,106 @@
+/**
+ * @file
+ * Decodes branches, calls and barriers. What they do is in `machine/`, since they move lanes.
+ */
+#include "sim/machine/barrier.h"
+#include "sim/machine/report.h"
+#include "sim/ops/decoder.h"
+#include "sim/ptx/parser.h"
+
+static void trap(warp *w, const instruction *in, lanes active)
+{
+    fault(w, in, first_lane(active), cudaErrorLaunchFailure,
+          "the kernel stopped itself with a trap.");
+}
+
+/** A thread that sleeps is waiting for another one. */
+static void sleep_briefly(warp *w, const instruction *in, lanes active)
+{
+    (void)in, (void)active;
+    w->has_polled = true;
+}
+
+static void decode_sleep(decoder *d)
+{
+    take_source(d, take_type(d));
+}
+
+/** The opcode's `mode` is its flow. */
+static void decode_bare(decoder *d)
+{
+    take(d, "uni");
+    d->in->flow = d->in->mode;
+}
+
+static void decode_branch(decoder *d)
+{
+    decode_bare(d);
+    require(d, take_operand(d)->kind == OPERAND_LABEL);
+}
+
+/** The results or the arguments of a call, if it has any: variables in the caller's frame. */
+static void take_frame_variables(decoder *d)
+{
+    const operand *list = peek_operand(d);
+
+    if (list == NULL || list->kind != OPERAND_GROUP)
+        return;
+    take_operand(d);
+    for (size_t i = 0; i < list->member_count; i++)
+        require(d, list->members[i].kind == OPERAND_ROW && list->members[i].row == FRAME_ROW);
+}
+
+static void decode_call(decoder *d)
+{
+    const module *m = d->program->module;
+
+    decode_bare(d);
+    take_frame_variables(d);
+
+    const operand *callee = take_operand(d);
+    require(d, callee->kind == OPERAND_ROW);
+    d->in->a = callee->row;
+    take_frame_variables(d);
+    if (callee->function != NULL) {
+        require_routine(d->program, callee->function);
+        return;
+    }
+    take_operand(d); // The prototype of a call through a pointer, which may reach any function.
+    for (size_t i = 0; i < m->function_count; i++)
+        if (!m->functions[i].is_kernel)
+            require_routine(d->program, &m->functions[i]);
+}
+
+static void decode_barrier(decoder *d)
+{
+    instruction *in = d->in;
+
+    in->flow = FLOW_BARRIER;
+    take(d, "cta");
+    take(d, "aligned");
+    if (take(d, "red")) {
+        in->mode = take_one_of(d, "popc and or");
+        require(d, in->mode != ABSENT);
+        take_type(d);
+        in->d = take_destination(d);
+    } else {
+        in->mode = BARRIER_PLAIN;
+        require(d, take(d, "sync"));
+    }
+    in->a = take_source(d, U32);
+    // A thread count, for a barrier of part of the block, is left over and so refused.
+    if (in->mode != BARRIER_PLAIN)
+        in->c = take_predicate(d, BARRIER_NEGATES);
+}
+
+const opcode control_opcodes[] = {
+    {"bra", decode_branch, NULL, FLOW_BRANCH},
+    {"call", decode_call, NULL, FLOW_CALL},
+    {"ret", decode_bare, NULL, FLOW_RETURN},
+    {"exit", decode_bare, NULL, FLOW_EXIT},
+    {"trap", decode_bare, trap, FLOW_NEXT},
+    {"bar", decode_barrier},
+    {"barrier", decode_barrier},
+    {"nanosleep", decode_sleep, sleep_briefly},
+    {0},
+};

@@ -1,0 +1,241 @@
+#include "sim/ops/decoder.h"
+
+#include "host/memory.h"
+#include "sim/machine/access.h"
+#include "sim/machine/report.h"
+
+#include <fenv.h>
+#include <string.h>
+
+void require(decoder *d, bool condition)
+{
+    d->failed |= !condition;
+}
+
+static bool take_span(decoder *d, span wanted)
+{
+    for (int i = 0; i < d->modifier_count; i++) {
+        if (!(d->modifiers_taken >> i & 1) && span_equal(d->modifiers[i], wanted)) {
+            d->modifiers_taken |= 1U << i;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool take(decoder *d, const char *modifier)
+{
+    return take_span(d, (span){modifier, (int)strlen(modifier)});
+}
+
+int take_one_of(decoder *d, const char *choices)
+{
+    for (int position = 0; *choices != '\0'; position++) {
+        const span choice = {choices, (int)strcspn(choices, " ")};
+
+        if (take_span(d, choice))
+            return position;
+        choices += choice.length + (choices[choice.length] == ' ');
+    }
+    return ABSENT;
+}
+
+void take_all(decoder *d, const char *prefix)
+{
+    for (int i = 0; i < d->modifier_count; i++)
+        if (starts_with(d->modifiers[i].start, prefix))
+            d->modifiers_taken |= 1U << i;
+}
+
+ptx_type take_type(decoder *d)
+{
+    for (int i = 0; i < d->modifier_count; i++) {
+        const ptx_type type = type_named(d->modifiers[i]);
+
+        if (!(d->modifiers_taken >> i & 1) && type.kind != NO_TYPE) {
+            d->modifiers_taken |= 1U << i;
+            return type;
+        }
+    }
+    d->failed = true;
+    return U32;
+}
+
+state_space take_space(decoder *d)
+{
+    if (take_one_of(d, "shared::cta shared::cluster") != ABSENT)
+        return SHARED;
+    if (take_one_of(d, "param::entry param::func") != ABSENT)
+        return PARAMETER;
+    return (state_space)(take_one_of(d, "global const shared local param") + GLOBAL);
+}
+
+void take_rounding(decoder *d)
+{
+    static const int modes[] = {FE_TONEAREST, FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+
+    d->in->rounding = modes[1 + take_one_of(d, "rn rz rm rp")];
+}
+
+void take_ordering(decoder *d)
+{
+    if (take_one_of(d, "volatile relaxed acquire release acq_rel") != ABSENT)
+        d->in->flags |= IS_ORDERED;
+    take(d, "weak");
+    take_one_of(d, "cta cluster gpu sys");
+}
+
+const operand *peek_operand(const decoder *d)
+{
+    return d->operands_taken < d->in->operand_count ? &d->in->operands[d->operands_taken] : NULL;
+}
+
+const operand *take_operand(decoder *d)
+{
+    static const operand missing = {.row = SINK_ROW};
+    const operand *o = peek_operand(d);
+
+    require(d, o != NULL);
+    d->operands_taken++;
+    return o != NULL ? o : &missing;
+}
+
+static uint32_t destination_row(decoder *d, const operand *o)
+{
+    require(d, o->kind == OPERAND_ROW && o->is_register && !o->is_negated);
+    return o->row;
+}
+
+static uint32_t source_row(decoder *d, const operand *o, ptx_type type)
+{
+    uint64_t bits;
+
+    if (o->kind == OPERAND_LITERAL) {
+        require(d, type_encode_literal(type, o->literal, &bits));
+        return program_constant(d->program, bits);
+    }
+    require(d, o->kind == OPERAND_ROW && o->offset == 0 && !o->is_negated);
+    return o->row;
+}
+
+uint32_t take_destination(decoder *d)
+{
+    return destination_row(d, take_operand(d));
+}
+
+uint32_t take_source(decoder *d, ptx_type type)
+{
+    return source_row(d, take_operand(d), type);
+}
+
+uint32_t take_predicate(decoder *d, unsigned flag)
+{
+    operand o = *take_operand(d);
+
+    if (o.is_negated)
+        d->in->flags |= flag;
+    o.is_negated = false;
+    return source_row(d, &o, (ptx_type){PREDICATE, 1});
+}
+
+void take_destination_pair(decoder *d)
+{
+    const operand *o = take_operand(d);
+    const bool is_pair = o->kind == OPERAND_GROUP && o->member_count == 2;
+
+    d->in->d = destination_row(d, is_pair ? &o->members[0] : o);
+    d->in->second_d = is_pair ? destination_row(d, &o->members[1]) : SINK_ROW;
+}
+
+void take_address(decoder *d)
+{
+    const operand *o = take_operand(d);
+
+    require(d, o->kind == OPERAND_ADDRESS);
+    d->in->a = o->row;
+    d->in->offset = o->offset;
+}
+
+uint32_t take_vector(decoder *d, ptx_type type, bool is_destination)
+{
+    const operand *o = take_operand(d);
+    const size_t count = o->kind == OPERAND_GROUP ? o->member_count : 1;
+    const operand *members = o->kind == OPERAND_GROUP ? o->members : o;
+
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t member =
+            is_destination ? destination_row(d, &members[i]) : source_row(d, &members[i], type);
+
+        *ARENA_APPEND(&d->program->memory, d->in->vector, d->in->vector_length) = member;
+    }
+    return (uint32_t)count;
+}
+
+void take_plain_operands(decoder *d, int count)
+{
+    instruction *in = d->in;
+    uint32_t *const sources[] = {&in->a, &in->b, &in->c, &in->e};
+
+    in->d = take_destination(d);
+    for (int i = 0; i < count && i < (int)COUNT_OF(sources); i++)
+        *sources[i] = take_source(d, in->type);
+}
+
+/** Splits `ld.global.f32` at its dots, and returns the `ld`. */
+static span split_opcode(decoder *d, span text)
+{
+    const char *end = text.start + text.length, *dot = memchr(text.start, '.', text.length);
+    const span name = {text.start, (int)((dot != NULL ? dot : end) - text.start)};
+
+    while (dot != NULL && d->modifier_count < MOST_MODIFIERS) {
+        const char *start = dot + 1;
+
+        dot = memchr(start, '.', end - start);
+        d->modifiers[d->modifier_count++] = (span){start, (int)((dot != NULL ? dot : end) - start)};
+    }
+    require(d, dot == NULL);
+    return name;
+}
+
+bool decode(program *p, instruction *in)
+{
+    static const opcode *const families[] = {
+        integer_opcodes, bit_opcodes,    float_opcodes,  compare_opcodes,    convert_opcodes,
+        move_opcodes,    memory_opcodes, atomic_opcodes, collective_opcodes, control_opcodes,
+    };
+    decoder untouched = {.program = p};
+    const span name = split_opcode(&untouched, in->opcode);
+
+    for (size_t f = 0; f < COUNT_OF(families); f++) {
+        for (const opcode *entry = families[f]; entry->name != NULL; entry++) {
+            if (!span_is(name, entry->name))
+                continue;
+
+            instruction attempt = *in;
+            decoder d = untouched;
+            d.in = &attempt;
+            attempt.execute = entry->execute;
+            attempt.mode = entry->mode;
+            entry->decode(&d);
+            if (!d.failed && d.modifiers_taken == (1U << d.modifier_count) - 1 &&
+                d.operands_taken == in->operand_count) {
+                *in = attempt;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void refuse(struct warp *w, const instruction *in, lanes active)
+{
+    fault(w, in, __builtin_ctz(active), cudaErrorNotSupported,
+          "the simulator does not have the instruction '%.*s'.\n"
+          "This is its limit and no bug of yours: run this kernel on a GPU. The PTX is: %.*s",
+          in->opcode.length, in->opcode.start, in->text.length, in->text.start);
+}
+
+void decode_as_refusal(instruction *in)
+{
+    in->execute = refuse;
+}

@@ -1,0 +1,93 @@
+/**
+ * @file
+ * From an opcode and its operands to an executor.
+ *
+ * A family's decoder *takes* the modifiers and operands that it understands. If any is left over,
+ * the instruction is refused, so a modifier that nobody thought of can never be ignored.
+ */
+#ifndef SIM_OPS_DECODER_H
+#define SIM_OPS_DECODER_H
+
+#include "sim/ptx/program.h"
+
+enum { MOST_MODIFIERS = 16, ABSENT = -1 };
+
+typedef struct {
+    program *program;
+    instruction *in;
+    span modifiers[MOST_MODIFIERS];
+    int modifier_count;
+    unsigned modifiers_taken; /**< One bit each. */
+    size_t operands_taken;    /**< They are taken from left to right. */
+    bool failed;
+} decoder;
+
+typedef struct opcode {
+    const char *name;
+    void (*decode)(decoder *d);
+    executor *execute; /**< Copied to the instruction before `decode` is called. */
+    int mode;          /**< Likewise. */
+} opcode;
+
+/** The families' tables. Each ends with an empty entry. */
+extern const opcode integer_opcodes[], bit_opcodes[], float_opcodes[], compare_opcodes[],
+    convert_opcodes[], move_opcodes[], memory_opcodes[], atomic_opcodes[], collective_opcodes[],
+    control_opcodes[];
+
+/** Offers the instruction to every entry of its name. False if none accepts it. */
+bool decode(program *p, instruction *in);
+
+/** Makes it an instruction that reports that the simulator lacks it. */
+void decode_as_refusal(instruction *in);
+
+/** Fails the decoder unless `condition` holds. */
+void require(decoder *d, bool condition);
+
+bool take(decoder *d, const char *modifier);
+
+/** The position in `choices`, a list of words with spaces between, of the one that is present. */
+int take_one_of(decoder *d, const char *choices);
+
+/** Takes every modifier that starts with `prefix`. */
+void take_all(decoder *d, const char *prefix);
+
+/** The leftmost type that has not been taken. */
+ptx_type take_type(decoder *d);
+
+/** Takes `.global` or its like; `GENERIC` if there is none. */
+state_space take_space(decoder *d);
+
+/** Takes `.rn` or its like, and sets the instruction's `rounding`. */
+void take_rounding(decoder *d);
+
+/** Takes `.volatile`, `.acquire` and their like with their scope, and sets the access's flags. */
+void take_ordering(decoder *d);
+
+/** The next operand without taking it; NULL if there is none. */
+const operand *peek_operand(const decoder *d);
+
+/** The next operand, of any kind. */
+const operand *take_operand(decoder *d);
+
+/** Each returns the row of the next operand. */
+uint32_t take_destination(decoder *d);
+uint32_t take_source(decoder *d, ptx_type type);
+
+/** A source that may be written `!p`. Sets `flag` in the instruction's flags if it is. */
+uint32_t take_predicate(decoder *d, unsigned flag);
+
+/** Sets the instruction's `d`, and its `second_d` from a `p|q`. */
+void take_destination_pair(decoder *d);
+
+/** Sets the instruction's `a` and `offset` from a `[...]`. */
+void take_address(decoder *d);
+
+/** Appends a `{...}`, or a single value, to the instruction's `vector`. Returns its length. */
+uint32_t take_vector(decoder *d, ptx_type type, bool is_destination);
+
+/** The usual case: a destination, then `count` sources of the instruction's type. */
+void take_plain_operands(decoder *d, int count);
+
+#define U32 ((ptx_type){UNSIGNED, 32})
+
+#endif

@@ -1,0 +1,150 @@
+/**
+ * @file
+ * Floating-point arithmetic.
+ *
+ * Any type and modifier is computed in double and rounded once more, which gives the same bits as
+ * rounding directly. An `.approx` instruction gets the exact answer, where a GPU is a few bits off.
+ * Plain float32, nearly all of the course, has executors of its own that use SIMD.
+ */
+#include "sim/ops/decoder.h"
+#include "sim/ops/float_format.h"
+#include "sim/ops/lanewise.h"
+
+#include <fenv.h>
+#include <math.h>
+
+enum { PROPAGATES_NAN = FIRST_OWN_FLAG };
+
+/** Ordered by their number of sources. */
+enum {
+    NEGATE,
+    ABSOLUTE,
+    RECIPROCAL,
+    ROOT,
+    INVERSE_ROOT,
+    SINE,
+    COSINE,
+    LOG2,
+    EXP2,
+    TANH,
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    DIVIDE,
+    MINIMUM,
+    MAXIMUM,
+    COPY_SIGN,
+    FUSED
+};
+
+static double smaller(double a, double b, unsigned flags)
+{
+    if (isnan(a) || isnan(b))
+        return flags & PROPAGATES_NAN ? NAN : isnan(a) ? b : a;
+    return a < b || (a == b && signbit(a)) ? a : b;
+}
+
+/** An inexact sum gets an odd last bit, so that it cannot pass for a tie when it is rounded again.
+ */
+static double sum_to_odd(double a, double b)
+{
+    const double sum = a + b, from_b = sum - a;
+    const double lost = (a - (sum - from_b)) + (b - from_b);
+
+    return isfinite(sum) && lost != 0 && from_f64(sum) % 2 == 0 ? nextafter(sum, lost * INFINITY)
+                                                                : sum;
+}
+
+static double compute(const instruction *in, double a, double b, double c)
+{
+    switch (in->mode) {
+    case NEGATE: return -a;
+    case ABSOLUTE: return fabs(a);
+    case RECIPROCAL: return 1 / a;
+    case ROOT: return sqrt(a);
+    case INVERSE_ROOT: return 1 / sqrt(a);
+    case SINE: return sin(a);
+    case COSINE: return cos(a);
+    case LOG2: return log2(a);
+    case EXP2: return exp2(a);
+    case TANH: return tanh(a);
+    case ADD: return a + b;
+    case SUBTRACT: return a - b;
+    case MULTIPLY: return a * b;
+    case DIVIDE: return a / b;
+    case MINIMUM: return smaller(a, b, in->flags);
+    case MAXIMUM: return -smaller(-a, -b, in->flags);
+    case COPY_SIGN: return copysign(b, a);
+    default:
+        return in->type.kind == F64   ? fma(a, b, c)
+               : in->type.kind == F32 ? fmaf((float)a, (float)b, (float)c)
+                                      : sum_to_odd(a * b, c);
+    }
+}
+
+static void any_float(warp *w, const instruction *in, lanes active)
+{
+    const type_kind kind = in->type.kind;
+
+    if (in->rounding != FE_TONEAREST)
+        fesetround(in->rounding);
+    FOR_LANES (lane, active) {
+        uint64_t result = 0;
+
+        for (int shift = 0; shift <= 16 * in->type.is_pair; shift += 16) {
+            const double a = float_decode(w->rows[in->a][lane] >> shift, kind, in->flags);
+            const double b = float_decode(w->rows[in->b][lane] >> shift, kind, in->flags);
+            const double c = float_decode(w->rows[in->c][lane] >> shift, kind, in->flags);
+
+            result |= float_encode(compute(in, a, b, c), kind, in->flags) << shift;
+        }
+        w->rows[in->d][lane] = result;
+    }
+    if (in->rounding != FE_TONEAREST)
+        fesetround(FE_TONEAREST);
+}
+
+LANEWISE(negate_f32, from_f32(-as_f32(a)))
+LANEWISE(add_f32, from_f32(as_f32(a) + as_f32(b)))
+LANEWISE(subtract_f32, from_f32(as_f32(a) - as_f32(b)))
+LANEWISE(multiply_f32, from_f32(as_f32(a) * as_f32(b)))
+LANEWISE(fused_f32, from_f32(fmaf(as_f32(a), as_f32(b), as_f32(c))))
+
+static void decode_float(decoder *d)
+{
+    instruction *in = d->in;
+
+    in->type = take_type(d);
+    require(d, is_float(in->type));
+    take_rounding(d);
+    take_one_of(d, "approx full");
+    in->flags = (take(d, "ftz") ? FLUSH_TO_ZERO : 0) | (take(d, "sat") ? SATURATE : 0) |
+                (take(d, "relu") ? RELU : 0) | (take(d, "NaN") ? PROPAGATES_NAN : 0);
+    take_plain_operands(d, in->mode < ADD ? 1 : in->mode < FUSED ? 2 : 3);
+    if (in->execute == NULL || in->type.kind != F32 || in->flags != 0 ||
+        in->rounding != FE_TONEAREST)
+        in->execute = any_float;
+}
+
+const opcode float_opcodes[] = {
+    {"neg", decode_float, negate_f32, NEGATE},
+    {"abs", decode_float, NULL, ABSOLUTE},
+    {"rcp", decode_float, NULL, RECIPROCAL},
+    {"sqrt", decode_float, NULL, ROOT},
+    {"rsqrt", decode_float, NULL, INVERSE_ROOT},
+    {"sin", decode_float, NULL, SINE},
+    {"cos", decode_float, NULL, COSINE},
+    {"lg2", decode_float, NULL, LOG2},
+    {"ex2", decode_float, NULL, EXP2},
+    {"tanh", decode_float, NULL, TANH},
+    {"add", decode_float, add_f32, ADD},
+    {"sub", decode_float, subtract_f32, SUBTRACT},
+    {"mul", decode_float, multiply_f32, MULTIPLY},
+    {"div", decode_float, NULL, DIVIDE},
+    {"min", decode_float, NULL, MINIMUM},
+    {"max", decode_float, NULL, MAXIMUM},
+    {"copysign", decode_float, NULL, COPY_SIGN},
+    {"fma", decode_float, fused_f32, FUSED},
+    {"mad", decode_float, fused_f32, FUSED},
+    {0},
+};

@@ -1,0 +1,161 @@
+/**
+ * @file
+ * Integer arithmetic. One executor serves every width, since a result's upper bits mean nothing.
+ */
+#include "sim/ops/decoder.h"
+#include "sim/ops/lanewise.h"
+
+enum { CARRY_IN = 1, CARRY_OUT = 2, HIGH_HALF = 4, SUBTRACTS = 8, HAS_PRODUCT = 16 };
+
+static uint64_t high_product(uint64_t a, uint64_t b, ptx_type t)
+{
+    if (t.bits < 64)
+        return extend(a, t) * extend(b, t) >> t.bits;
+    if (t.kind == SIGNED)
+        return (uint64_t)((__int128)(int64_t)a * (int64_t)b >> 64);
+    return (uint64_t)((unsigned __int128)a * b >> 64);
+}
+
+static uint64_t magnitude(uint64_t a, ptx_type t)
+{
+    return integer_less(a, 0, t) ? -extend(a, t) : extend(a, t);
+}
+
+/** A GPU does not trap on a zero divisor; its result is unspecified. */
+static uint64_t quotient(uint64_t a, uint64_t b, ptx_type t)
+{
+    if (extend(b, t) == 0)
+        return UINT64_MAX;
+
+    const uint64_t size = magnitude(a, t) / magnitude(b, t);
+    return integer_less(a, 0, t) != integer_less(b, 0, t) ? -size : size;
+}
+
+static uint64_t product24(uint64_t a, uint64_t b, const instruction *in)
+{
+    const ptx_type narrow = {in->type.kind, 24};
+
+    return extend(a, narrow) * extend(b, narrow) >> (in->flags & HIGH_HALF ? 16 : 0);
+}
+
+static uint64_t dot_of_bytes(uint64_t a, uint64_t b, const instruction *in)
+{
+    const ptx_type of_a = {in->type.kind, 8}, of_b = {in->source_type.kind, 8};
+    uint64_t sum = 0;
+
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += extend(a >> shift, of_a) * extend(b >> shift, of_b);
+    return sum;
+}
+
+LANEWISE(add, a + b)
+LANEWISE(subtract, a - b)
+LANEWISE(negate, -a)
+LANEWISE(absolute, magnitude(a, t))
+LANEWISE(minimum, integer_less(a, b, t) ? a : b)
+LANEWISE(maximum, integer_less(a, b, t) ? b : a)
+LANEWISE(divide, quotient(a, b, t))
+LANEWISE(remainder_of, a - quotient(a, b, t) * b)
+LANEWISE(add_distance, c + (integer_less(a, b, t) ? b - a : a - b))
+// `mul` is `mad` with c in the zero row.
+LANEWISE(multiply_low, (a * b) + c)
+LANEWISE(multiply_high, high_product(a, b, t) + c)
+LANEWISE(multiply_wide, extend(a, t) * extend(b, t) + c)
+LANEWISE(multiply24, product24(a, b, in) + c)
+LANEWISE(dot4, dot_of_bytes(a, b, in) + c)
+
+/** The links of a sum that is wider than 64 bits: `add.cc`, `addc`, `subc`, `madc`. */
+static void add_with_carry(warp *w, const instruction *in, lanes active)
+{
+    const uint64_t mask = low_bits(in->type.bits);
+
+    FOR_LANES (lane, active) {
+        uint64_t a = w->rows[in->a][lane], b = w->rows[in->b][lane];
+        const uint64_t carry = in->flags & CARRY_IN ? w->rows[CARRY_ROW][lane] : 0;
+
+        if (in->flags & HAS_PRODUCT) {
+            a = in->flags & HIGH_HALF ? high_product(a, b, in->type) : a * b;
+            b = w->rows[in->c][lane];
+        }
+
+        const unsigned __int128 left = a & mask, right = (unsigned __int128)(b & mask) + carry;
+        const unsigned __int128 sum = in->flags & SUBTRACTS ? left - right : left + right;
+        w->rows[in->d][lane] = (uint64_t)sum;
+        if (in->flags & CARRY_OUT)
+            w->rows[CARRY_ROW][lane] = (uint64_t)(sum >> in->type.bits) & 1;
+    }
+}
+
+/** The opcode's `mode` is its number of sources. */
+static void decode_plain(decoder *d)
+{
+    d->in->type = take_type(d);
+    require(d, is_integer(d->in->type));
+    take_plain_operands(d, d->in->mode);
+}
+
+static void decode_multiply(decoder *d)
+{
+    static executor *const parts[] = {NULL, multiply_low, multiply_high, multiply_wide};
+
+    d->in->execute = parts[1 + take_one_of(d, "lo hi wide")];
+    require(d, d->in->execute != NULL);
+    decode_plain(d);
+}
+
+static void take_half(decoder *d)
+{
+    if (take(d, "hi"))
+        d->in->flags |= HIGH_HALF;
+    else
+        require(d, take(d, "lo"));
+}
+
+static void decode_multiply24(decoder *d)
+{
+    take_half(d);
+    decode_plain(d);
+}
+
+static void decode_dot(decoder *d)
+{
+    decode_plain(d);
+    d->in->source_type = take_type(d);
+}
+
+/** The opcode's `mode` is its flags. */
+static void decode_carry(decoder *d)
+{
+    instruction *in = d->in;
+
+    in->flags = in->mode | (take(d, "cc") ? CARRY_OUT : 0);
+    in->mode = in->flags & HAS_PRODUCT ? 3 : 2;
+    require(d, in->flags & (CARRY_IN | CARRY_OUT));
+    if (in->flags & HAS_PRODUCT)
+        take_half(d);
+    decode_plain(d);
+}
+
+const opcode integer_opcodes[] = {
+    {"add", decode_plain, add, 2},
+    {"sub", decode_plain, subtract, 2},
+    {"neg", decode_plain, negate, 1},
+    {"abs", decode_plain, absolute, 1},
+    {"min", decode_plain, minimum, 2},
+    {"max", decode_plain, maximum, 2},
+    {"div", decode_plain, divide, 2},
+    {"rem", decode_plain, remainder_of, 2},
+    {"sad", decode_plain, add_distance, 3},
+    {"mul", decode_multiply, NULL, 2},
+    {"mad", decode_multiply, NULL, 3},
+    {"mul24", decode_multiply24, multiply24, 2},
+    {"mad24", decode_multiply24, multiply24, 3},
+    {"dp4a", decode_dot, dot4, 3},
+    {"add", decode_carry, add_with_carry, 0},
+    {"addc", decode_carry, add_with_carry, CARRY_IN},
+    {"sub", decode_carry, add_with_carry, SUBTRACTS},
+    {"subc", decode_carry, add_with_carry, SUBTRACTS | CARRY_IN},
+    {"mad", decode_carry, add_with_carry, HAS_PRODUCT},
+    {"madc", decode_carry, add_with_carry, HAS_PRODUCT | CARRY_IN},
+    {0},
+};

@@ -1,0 +1,123 @@
+/**
+ * @file
+ * Loads and stores.
+ */
+#include "sim/machine/access.h"
+#include "sim/ops/decoder.h"
+
+#include <string.h>
+
+/** Inlined for each `size`, so that every `memcpy` is one machine instruction. */
+static inline void load_elements(warp *w, const instruction *in, const warp_access *a, size_t size)
+{
+    const ptx_type t = in->type;
+
+    for (uint32_t i = 0; i < in->vector_length; i++) {
+        uint64_t *values = w->rows[in->vector[i]];
+
+        FOR_LANES (lane, a->active) {
+            uint64_t bits = 0;
+
+            memcpy(&bits, a->data[lane] + i * size, size);
+            values[lane] = extend(bits, t);
+        }
+    }
+}
+
+static inline void store_elements(warp *w, const instruction *in, const warp_access *a, size_t size)
+{
+    FOR_LANES (lane, a->active)
+        for (uint32_t i = 0; i < in->vector_length; i++)
+            memcpy(a->data[lane] + i * size, &w->rows[in->vector[i]][lane], size);
+}
+
+static void load(warp *w, const instruction *in, lanes active)
+{
+    const unsigned size = in->type.bits / 8;
+    warp_access a;
+
+    access_operand(&a, w, in, active, READS, size * in->vector_length);
+    if (size == 4)
+        load_elements(w, in, &a, 4);
+    else if (size == 8)
+        load_elements(w, in, &a, 8);
+    else
+        load_elements(w, in, &a, size);
+    w->has_polled |= in->flags & IS_ORDERED;
+}
+
+static void store(warp *w, const instruction *in, lanes active)
+{
+    const unsigned size = in->type.bits / 8;
+    warp_access a;
+
+    access_operand(&a, w, in, active, WRITES, size * in->vector_length);
+    if (size == 4)
+        store_elements(w, in, &a, 4);
+    else
+        store_elements(w, in, &a, size);
+    if (in->space != LOCAL && in->space != PARAMETER)
+        w->block->grid->writes++;
+}
+
+/** Takes the modifiers, and returns how many elements the instruction moves. */
+static uint32_t take_access_modifiers(decoder *d)
+{
+    instruction *in = d->in;
+
+    in->space = take_space(d);
+    in->type = take_type(d);
+    require(d, in->type.bits >= 8);
+    take_ordering(d);
+    // Hints for the caches, which the simulator does not have.
+    take_one_of(d, "ca cg cs lu cv wb wt");
+    take(d, "nc");
+    take_all(d, "L1::");
+    take_all(d, "L2::");
+    return 1U << (1 + take_one_of(d, "v2 v4"));
+}
+
+static void decode_load(decoder *d)
+{
+    const uint32_t count = take_access_modifiers(d);
+
+    require(d, take_vector(d, d->in->type, true) == count);
+    take_address(d);
+}
+
+static void decode_store(decoder *d)
+{
+    const uint32_t count = take_access_modifiers(d);
+
+    take_address(d);
+    require(d, take_vector(d, d->in->type, false) == count);
+}
+
+/** Every access takes effect at once, so there is nothing to order and nothing to fetch early. */
+static void do_nothing(warp *w, const instruction *in, lanes active)
+{
+    (void)w, (void)in, (void)active;
+}
+
+static void decode_fence(decoder *d)
+{
+    take_one_of(d, "sc acq_rel acquire release");
+    take_one_of(d, "cta cluster gpu gl sys");
+}
+
+static void decode_prefetch(decoder *d)
+{
+    take_space(d);
+    take_all(d, "L");
+    take_address(d);
+}
+
+const opcode memory_opcodes[] = {
+    {"ld", decode_load, load},
+    {"ldu", decode_load, load},
+    {"st", decode_store, store},
+    {"membar", decode_fence, do_nothing},
+    {"fence", decode_fence, do_nothing},
+    {"prefetch", decode_prefetch, do_nothing},
+    {0},
+};

@@ -1,0 +1,111 @@
+/**
+ * @file
+ * Moves between registers, and between the address spaces.
+ */
+#include "sim/machine/addresses.h"
+#include "sim/ops/decoder.h"
+#include "sim/ops/lanewise.h"
+
+static state_space space_of(uint64_t generic_address)
+{
+    const uint64_t window = window_of(generic_address);
+
+    return window == SHARED_WINDOW ? SHARED : window == LOCAL_WINDOW ? LOCAL : GLOBAL;
+}
+
+LANEWISE(move, a + in->offset) // The offset is that of a variable whose address is taken.
+LANEWISE(shared_to_generic, SHARED_WINDOW + (uint32_t)(a + in->offset))
+LANEWISE(generic_to_shared, (uint32_t)a)
+LANEWISE(is_in_space, space_of(a) == in->space)
+
+static void pack(warp *w, const instruction *in, lanes active)
+{
+    const unsigned bits = in->type.bits / in->vector_length;
+
+    FOR_LANES (lane, active) {
+        uint64_t whole = 0;
+
+        for (unsigned i = 0; i < in->vector_length; i++)
+            whole |= (w->rows[in->vector[i]][lane] & low_bits(bits)) << i * bits;
+        w->rows[in->d][lane] = whole;
+    }
+}
+
+static void unpack(warp *w, const instruction *in, lanes active)
+{
+    const unsigned bits = in->type.bits / in->vector_length;
+
+    FOR_LANES (lane, active) {
+        const uint64_t whole = w->rows[in->a][lane];
+
+        for (unsigned i = 0; i < in->vector_length; i++)
+            w->rows[in->vector[i]][lane] = whole >> i * bits;
+    }
+}
+
+static bool next_is(const decoder *d, operand_kind kind)
+{
+    return peek_operand(d) != NULL && peek_operand(d)->kind == kind;
+}
+
+static void take_source_or_variable(decoder *d)
+{
+    if (!next_is(d, OPERAND_ROW)) {
+        d->in->a = take_source(d, d->in->type);
+        return;
+    }
+
+    const operand *o = take_operand(d);
+    require(d, !o->is_negated);
+    d->in->a = o->row;
+    d->in->offset = o->offset;
+}
+
+static void take_pieces(decoder *d, bool is_destination)
+{
+    const uint32_t count = take_vector(d, U32, is_destination);
+
+    require(d, count == 2 || count == 4);
+    d->in->execute = is_destination ? unpack : pack;
+}
+
+static void decode_move(decoder *d)
+{
+    d->in->type = take_type(d);
+    if (next_is(d, OPERAND_GROUP)) {
+        take_pieces(d, true);
+        d->in->a = take_source(d, d->in->type);
+        return;
+    }
+    d->in->d = take_destination(d);
+    if (next_is(d, OPERAND_GROUP))
+        take_pieces(d, false);
+    else
+        take_source_or_variable(d);
+}
+
+/** Only shared memory has addresses of its own. All others are generic already. */
+static void decode_cvta(decoder *d)
+{
+    const bool from_generic = take(d, "to");
+
+    if (take_space(d) == SHARED)
+        d->in->execute = from_generic ? generic_to_shared : shared_to_generic;
+    d->in->type = take_type(d);
+    d->in->d = take_destination(d);
+    take_source_or_variable(d);
+}
+
+static void decode_isspacep(decoder *d)
+{
+    d->in->space = take_space(d);
+    require(d, d->in->space == GLOBAL || d->in->space == SHARED || d->in->space == LOCAL);
+    take_plain_operands(d, 1);
+}
+
+const opcode move_opcodes[] = {
+    {"mov", decode_move, move},
+    {"cvta", decode_cvta, move},
+    {"isspacep", decode_isspacep, is_in_space},
+    {0},
+};

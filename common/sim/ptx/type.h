@@ -1,0 +1,50 @@
+/**
+ * @file
+ * PTX's fundamental types.
+ *
+ * A register holds 64 bits whatever its type. The bits above the type's width mean nothing, so
+ * whoever reads a value cuts it down or extends it first.
+ */
+#ifndef SIM_PTX_TYPE_H
+#define SIM_PTX_TYPE_H
+
+#include "sim/ptx/lexer.h"
+
+typedef enum { NO_TYPE, UNSIGNED, SIGNED, PREDICATE, F16, BF16, TF32, F32, F64 } type_kind;
+
+typedef struct {
+    uint8_t kind; /**< A ::type_kind. The untyped `.b32` and its like count as unsigned. */
+    uint8_t bits;
+    bool is_pair; /**< Two 16-bit floats in 32 bits. */
+} ptx_type;
+
+/** The type of a name without its dot, such as `f32`. Its kind is `NO_TYPE` if there is none. */
+ptx_type type_named(span name);
+
+/** The bits of a literal as a value of this type. False if it cannot be one. */
+bool type_encode_literal(ptx_type type, literal number, uint64_t *bits);
+
+static inline bool is_float(ptx_type type)
+{
+    return type.kind >= F16;
+}
+
+static inline bool is_integer(ptx_type type)
+{
+    return type.kind == UNSIGNED || type.kind == SIGNED;
+}
+
+static inline uint64_t low_bits(unsigned count)
+{
+    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
+/** A value as 64 bits: its sign extended if the type has one, else zeros. Has no branch. */
+static inline uint64_t extend(uint64_t value, ptx_type type)
+{
+    const uint64_t sign = (uint64_t)(type.kind == SIGNED) << ((type.bits - 1) & 63);
+
+    return ((value & low_bits(type.bits)) ^ sign) - sign;
+}
+
+#endif

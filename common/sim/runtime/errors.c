@@ -1,0 +1,86 @@
+/**
+ * @file
+ * The runtime's error state, and the names of the errors that the simulator can return.
+ */
+#include "host/memory.h"
+#include "sim/runtime/runtime.h"
+
+static cudaError_t last_error, kernel_fault;
+
+cudaError_t record(cudaError_t error)
+{
+    if (error != cudaSuccess)
+        last_error = error;
+    return error;
+}
+
+void record_fault(cudaError_t error)
+{
+    kernel_fault = error;
+}
+
+cudaError_t earlier_fault(void)
+{
+    return kernel_fault;
+}
+
+cudaError_t cudaPeekAtLastError(void)
+{
+    return kernel_fault != cudaSuccess ? kernel_fault : last_error;
+}
+
+cudaError_t cudaGetLastError(void)
+{
+    const cudaError_t error = cudaPeekAtLastError();
+
+    last_error = cudaSuccess;
+    return error;
+}
+
+cudaError_t cudaDeviceSynchronize(void)
+{
+    return kernel_fault;
+}
+
+typedef struct {
+    cudaError_t code;
+    const char *name, *text;
+} description;
+
+#define ERROR(code, text) \
+    {                     \
+        code, #code, text \
+    }
+
+static description describe(cudaError_t error)
+{
+    static const description known[] = {
+        ERROR(cudaSuccess, "no error"),
+        ERROR(cudaErrorInvalidValue, "invalid argument"),
+        ERROR(cudaErrorMemoryAllocation, "out of memory"),
+        ERROR(cudaErrorInvalidConfiguration, "invalid configuration argument"),
+        ERROR(cudaErrorInvalidDeviceFunction, "invalid device function"),
+        ERROR(cudaErrorInvalidDevice, "invalid device ordinal"),
+        ERROR(cudaErrorInvalidPtx, "the simulator cannot read the kernel's PTX"),
+        ERROR(cudaErrorIllegalAddress, "an illegal memory access was encountered"),
+        ERROR(cudaErrorMisalignedAddress, "misaligned address"),
+        ERROR(cudaErrorInvalidPc, "invalid program counter"),
+        ERROR(cudaErrorLaunchFailure, "unspecified launch failure"),
+        ERROR(cudaErrorNotSupported, "operation not supported"),
+    };
+
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i].code == error)
+            return known[i];
+    return (description){error, "unrecognized error code", "unrecognized error code"};
+}
+
+const char *cudaGetErrorName(cudaError_t error)
+{
+    return describe(error).name;
+}
+
+const char *cudaGetErrorString(cudaError_t error)
+{
+    return describe(error).text;
+}

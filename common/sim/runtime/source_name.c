@@ -1,0 +1,30 @@
+#include "sim/runtime/source_name.h"
+
+#include <stdlib.h>
+
+/** From the C++ runtime, which every CUDA program links. */
+char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
+
+label source_name(const char *symbol)
+{
+    char *full = starts_with(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+
+    if (full == NULL)
+        return label_of("%s", symbol);
+
+    // The name follows the last space or colon outside all brackets, and ends at its parameters.
+    const char *start = full, *end = NULL, *c = full;
+    for (int depth = 0; *c != '\0'; c++) {
+        if (depth == 0 && (*c == ' ' || *c == ':')) {
+            start = c + 1;
+            end = NULL;
+        } else if (depth == 0 && *c == '(') {
+            end = c;
+        }
+        depth += (*c == '(' || *c == '<') - (*c == ')' || *c == '>');
+    }
+
+    const label name = label_of("%.*s", (int)((end != NULL ? end : c) - start), start);
+    free(full);
+    return name;
+}

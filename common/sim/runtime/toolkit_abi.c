@@ -1,0 +1,124 @@
+/**
+ * @file
+ * All that depends on the toolkit's internals: the functions that nvcc's generated host code calls
+ * (see the toolkit's `crt/host_runtime.h`), and the layout of the fatbin that it embeds.
+ */
+#include "sim/runtime/registry.h"
+#include "sim/runtime/runtime.h"
+
+#include <string.h>
+
+typedef struct {
+    int magic, version;
+    const uint8_t *fatbin;
+} fatbin_wrapper;
+
+typedef struct {
+    uint32_t magic;
+    uint16_t version, header_bytes;
+    uint64_t content_bytes;
+} fatbin_header;
+
+typedef struct {
+    uint16_t kind, version;
+    uint32_t header_bytes;
+    uint64_t content_bytes;
+    uint32_t compressed_bytes; /**< 0 if the content is plain. */
+    uint32_t unused[2];
+    uint32_t arch;
+} fatbin_entry;
+
+enum { PTX_ENTRY = 1 };
+
+void **__cudaRegisterFatBinary(void *wrapper)
+{
+    const uint8_t *fatbin = ((const fatbin_wrapper *)wrapper)->fatbin;
+    const fatbin_header *header = (const fatbin_header *)fatbin;
+    const uint8_t *end = fatbin + header->header_bytes + header->content_bytes;
+    fatbin_entry newest = {0}, entry;
+    const char *ptx = NULL;
+
+    for (const uint8_t *at = fatbin + header->header_bytes; at < end;
+         at += entry.header_bytes + entry.content_bytes) {
+        memcpy(&entry, at, sizeof entry);
+        if (entry.kind == PTX_ENTRY && entry.compressed_bytes == 0 && entry.arch > newest.arch) {
+            newest = entry;
+            ptx = (const char *)at + entry.header_bytes;
+        }
+    }
+    return (void **)registry_add_unit(ptx, newest.content_bytes, (int)newest.arch);
+}
+
+void __cudaRegisterFatBinaryEnd(void **handle)
+{
+    (void)handle;
+}
+
+void __cudaUnregisterFatBinary(void **handle)
+{
+    (void)handle;
+}
+
+char __cudaInitModule(void **handle)
+{
+    (void)handle;
+    return 1;
+}
+
+/** nvcc passes seven more arguments, which are always null. */
+void __cudaRegisterFunction(void **handle, const char *host_function, const char *symbol)
+{
+    registry_add_kernel((unit *)handle, host_function, symbol);
+}
+
+/** The module's own declarations say all that a kernel needs to know of a variable. */
+void __cudaRegisterVar(void **handle)
+{
+    (void)handle;
+}
+
+/** `<<<...>>>` is pushed before the kernel's arguments are evaluated, and they may launch too. */
+static _Thread_local struct {
+    dim3 grid_size, block_size;
+    size_t shared_bytes;
+    cudaStream_t stream;
+} configurations[16];
+static _Thread_local size_t configuration_count;
+
+unsigned __cudaPushCallConfiguration(dim3 grid_size, dim3 block_size, size_t shared_bytes,
+                                     cudaStream_t stream)
+{
+    if (configuration_count == sizeof configurations / sizeof *configurations)
+        return record(cudaErrorInvalidConfiguration);
+    configurations[configuration_count++] =
+        (__typeof__(*configurations)){grid_size, block_size, shared_bytes, stream};
+    return cudaSuccess;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3 *grid_size, dim3 *block_size, size_t *shared_bytes,
+                                       void *stream)
+{
+    if (configuration_count == 0)
+        return record(cudaErrorInvalidConfiguration);
+    configuration_count--;
+    *grid_size = configurations[configuration_count].grid_size;
+    *block_size = configurations[configuration_count].block_size;
+    *shared_bytes = configurations[configuration_count].shared_bytes;
+    *(cudaStream_t *)stream = configurations[configuration_count].stream;
+    return cudaSuccess;
+}
+
+// CUDA 12 launches through cudaLaunchKernel. CUDA 13 first asks for a handle.
+
+cudaError_t __cudaGetKernel(const void **handle, const void *host_function)
+{
+    *handle = host_function;
+    return cudaSuccess;
+}
+
+cudaError_t __cudaLaunchKernel(const void *handle, dim3 grid_size, dim3 block_size,
+                               void **arguments, size_t shared_bytes, cudaStream_t stream)
+{
+    return cudaLaunchKernel(handle, grid_size, block_size, arguments, shared_bytes, stream);
+}
+PER_THREAD_NAME(__cudaLaunchKernel, ptsz);
