@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.22)
+project(fwt_course C)
+
+include(common/cmake/course.cmake)
+
+file(GLOB days LIST_DIRECTORIES true CONFIGURE_DEPENDS day[0-9][0-9]_*)
+foreach(day IN LISTS days)
+    add_subdirectory("${day}")
+endforeach()
+add_subdirectory(tools)
+add_subdirectory(tests)

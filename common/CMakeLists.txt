@@ -1,0 +1,30 @@
+add_library(course_headers INTERFACE)
+target_include_directories(course_headers INTERFACE .)
+target_include_directories(course_headers SYSTEM INTERFACE
+    "$<$<COMPILE_LANGUAGE:C>:${CUDAToolkit_INCLUDE_DIRS}>")
+
+add_subdirectory(sim)
+
+add_library(day_main OBJECT driver/day_main.c)
+target_link_libraries(day_main PUBLIC course_headers)
+
+file(GLOB sources CONFIGURE_DEPENDS tracks/*.c verify/*.c)
+add_library(course_driver OBJECT ${sources}
+    driver/cuda_check.c driver/plan.c driver/runner.c driver/step.c
+    timing/cpu_clock.c timing/timing.c)
+target_link_libraries(course_driver PUBLIC course_headers course_host)
+
+find_package(OpenMP COMPONENTS C)
+if(OpenMP_C_FOUND)
+    target_link_libraries(course_driver PUBLIC OpenMP::OpenMP_C)
+endif()
+
+add_library(course_sim STATIC driver/backend_sim.c)
+target_link_libraries(course_sim PUBLIC course_driver simulator)
+
+add_library(course_gpu STATIC driver/backend_gpu.c timing/baselines.c timing/gpu_clock.c)
+target_link_libraries(course_gpu PUBLIC course_driver CUDA::cudart_static stdc++)
+if(TARGET CUDA::cublas)
+    target_compile_definitions(course_gpu PRIVATE HAVE_CUBLAS)
+    target_link_libraries(course_gpu PUBLIC CUDA::cublas)
+endif()

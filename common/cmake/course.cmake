@@ -1,0 +1,37 @@
+# All that a day's CMakeLists.txt needs, whether it is built alone or with the others.
+include_guard(GLOBAL)
+
+include("${CMAKE_CURRENT_LIST_DIR}/host.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake")
+enable_testing()
+add_subdirectory("${COURSE_COMMON}" common)
+
+# Links the same objects twice: NAME for the GPU, and NAME_sim for the simulator.
+function(add_program name)
+    add_executable(${name})
+    add_executable(${name}_sim)
+    target_link_libraries(${name} PRIVATE ${ARGN} course_gpu)
+    target_link_libraries(${name}_sim PRIVATE ${ARGN} course_sim)
+endfunction()
+
+# Compiles steps. Their default stream is per thread, so that a graph can capture their launches.
+function(add_steps name)
+    add_library(${name} OBJECT ${ARGN})
+    target_link_libraries(${name} PUBLIC course_headers)
+    target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--default-stream=per-thread>)
+endfunction()
+
+# Makes the programs of DAY from every TRACK/NN_idea.c or .cu. Further arguments are linked in.
+function(add_day day)
+    file(GLOB steps CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+        */[0-9][0-9]_*.c */[0-9][0-9]_*.cu)
+    foreach(step IN LISTS steps)
+        string(REGEX MATCH "^[^/]+/[0-9][0-9]" id "${step}")
+        set_property(SOURCE "${step}" PROPERTY COMPILE_DEFINITIONS "STEP_ID=\"${day}/${id}\"")
+    endforeach()
+    add_steps(${day}_steps ${steps})
+    target_link_libraries(${day}_steps PUBLIC ${ARGN})
+    add_program(${day} ${day}_steps day_main ${ARGN})
+
+    add_test(NAME ${day}_sim COMMAND ${day}_sim)
+endfunction()

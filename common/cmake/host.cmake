@@ -1,0 +1,35 @@
+# How C is compiled, and the part of common/ that needs no CUDA toolkit.
+include_guard(GLOBAL)
+
+option(COURSE_WERROR "Treat warnings as errors" "$ENV{COURSE_WERROR}")
+option(COURSE_SANITIZE "Run the host C code under ASan and UBSan" OFF)
+
+get_filename_component(COURSE_COMMON "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
+
+# A step's description names only the fields that it needs.
+set(COURSE_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(COURSE_WERROR)
+    list(APPEND COURSE_WARNINGS -Werror)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${COURSE_WARNINGS};-D_GNU_SOURCE>")
+
+if(COURSE_SANITIZE)
+    set(sanitizers -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers};-O2;-g1>")
+    add_link_options(${sanitizers})
+endif()
+
+file(GLOB host_sources CONFIGURE_DEPENDS "${COURSE_COMMON}/host/*.c")
+add_library(course_host STATIC ${host_sources}
+    "${COURSE_COMMON}/driver/options.c"
+    "${COURSE_COMMON}/driver/result.c"
+    "${COURSE_COMMON}/driver/step_id.c"
+    "${COURSE_COMMON}/driver/table.c")
+target_include_directories(course_host PUBLIC "${COURSE_COMMON}")
+target_link_libraries(course_host PUBLIC m ${CMAKE_DL_LIBS})
