@@ -1,0 +1,27 @@
+/**
+ * @file
+ * Reading and writing float32 arrays in NumPy's `.npy` format, versions 1 to 3.
+ */
+#ifndef APPS_NPY_H
+#define APPS_NPY_H
+
+#include "npy_header.h"
+
+#include <stdio.h>
+
+typedef struct {
+    npy_header header;
+    size_t count;
+    float *values; /**< In the file's order, and the host's byte order. */
+} npy_array;
+
+/** Reads up to the data, and checks that the file holds just as much of it as it says. */
+bool npy_read_header(FILE *file, npy_array *array, message *error);
+
+/** Reads the data that follows into a new allocation. */
+bool npy_read_values(FILE *file, npy_array *array, message *error);
+
+/** Writes an ::npy_array as version 1, little-endian. Check the stream afterwards. */
+void npy_write(FILE *file, const void *array);
+
+#endif

@@ -1,0 +1,89 @@
+/**
+ * @file
+ * `fwt-transform IN.npy OUT.npy`: the library, on a NumPy file.
+ *
+ * Everything that can be refused is refused before the data is read.
+ */
+#include "driver/backend.h"
+#include "driver/cuda_check.h"
+#include "host/fail.h"
+#include "host/memory.h"
+#include "host/output_file.h"
+#include "npy.h"
+#include "transform_axis.h"
+#include "transform_options.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static axis_layout find_layout(const npy_header *header, const transform_options *o)
+{
+    const int rank = header->rank > 0 ? header->rank : 1; // A scalar is a vector of length 1.
+    const int axis = o->axis < 0 ? o->axis + rank : o->axis;
+    axis_layout layout = {1, 1, 1};
+
+    if (axis < 0 || axis >= rank)
+        fail(EXIT_BAD_INPUT, "'%s' has no axis %d: its rank is %d", o->input, o->axis,
+             header->rank);
+    for (int i = 0; i < header->rank; i++) {
+        // In Fortran order it is the first axis that runs fastest.
+        const bool is_inner = header->fortran_order ? i < axis : i > axis;
+
+        *(i == axis  ? &layout.length
+          : is_inner ? &layout.inner
+                     : &layout.outer) *= header->shape[i];
+    }
+    if (layout.length == 0 || (layout.length & (layout.length - 1)) != 0)
+        fail(EXIT_BAD_INPUT, "'%s' has length %zu along axis %d, which is not a power of two",
+             o->input, layout.length, axis);
+    return layout;
+}
+
+static void require_memory(const char *path, const char *kind, double needed, size_t available)
+{
+    if (needed > (double)available)
+        fail(EXIT_BAD_INPUT, "'%s' is too large: it needs %s of %s memory, and %s is free", path,
+             bytes_text(needed).chars, kind, bytes_text((double)available).chars);
+}
+
+static void check_memory(const npy_array *array, axis_layout layout, const char *path)
+{
+    const double on_device = (double)transform_device_bytes(layout);
+    const double on_host =
+        (double)(array->count * sizeof(float)) + (double)transform_host_bytes(layout);
+    size_t device_free, device_total;
+
+    require_memory(path, "host", on_host + (backend_is_simulated ? on_device : 0),
+                   host_free_bytes());
+    CUDA_CHECK(cudaMemGetInfo(&device_free, &device_total));
+    require_memory(path, "device", on_device, device_free);
+}
+
+int main(int argc, char **argv)
+{
+    static npy_array array; // Static, so that a leak checker finds it after a refusal too.
+    const transform_options o = transform_options_parse(argc, argv);
+    FILE *file = fopen(o.input, "rb");
+    message error;
+
+    if (file == NULL)
+        fail(EXIT_BAD_INPUT, "cannot read '%s': %s", o.input, strerror(errno));
+    if (!npy_read_header(file, &array, &error))
+        fail(EXIT_BAD_INPUT, "'%s' %s", o.input, error.chars);
+
+    const axis_layout layout = find_layout(&array.header, &o);
+    output_check(o.output);
+    check_memory(&array, layout, o.input);
+    if (!npy_read_values(file, &array, &error))
+        fail(EXIT_BAD_INPUT, "'%s' %s", o.input, error.chars);
+    fclose(file);
+
+    if (array.count > 0)
+        transform_axis(array.values, layout, pow((double)layout.length, -o.norm_power));
+    output_write(o.output, npy_write, &array);
+    fprintf(stderr, "Wrote '%s': a batch of %zu, length %zu, transformed on the %s.\n", o.output,
+            layout.outer * layout.inner, layout.length, backend_is_simulated ? "simulator" : "GPU");
+    return EXIT_SUCCESS;
+}
