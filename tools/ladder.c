@@ -1,0 +1,68 @@
+#include "ladder.h"
+
+#include "driver/table.h"
+#include "host/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define STEP_COLUMNS "  %-13s %-34s"
+#define SIZE_COLUMNS " %12s %8s"
+
+static bool is_fwt(const result *r)
+{
+    return strstr(r->step.chars, "/fwt/") != NULL;
+}
+
+static const result *find(const result_list *results, const label *step, const label *size)
+{
+    for (const result *r = results->rows; r < results->rows + results->count; r++)
+        if (is_fwt(r) && (step == NULL || strcmp(r->step.chars, step->chars) == 0) &&
+            (size == NULL || strcmp(r->size.chars, size->chars) == 0))
+            return r;
+    return NULL;
+}
+
+static void print_cell(FILE *to, const result *r, bool is_timed)
+{
+    if (r == NULL || r->status == STATUS_SKIP)
+        fprintf(to, SIZE_COLUMNS, "-", "");
+    else if (r->status == STATUS_FAIL || !is_timed)
+        fprintf(to, SIZE_COLUMNS, r->status == STATUS_FAIL ? "FAIL" : "verified", "");
+    else
+        fprintf(to, SIZE_COLUMNS, time_text(r->time.median_us / (double)r->batch).chars,
+                ratio_text(r->ratio).chars);
+}
+
+void ladder_print(FILE *to, const result_list *results)
+{
+    const result *first = find(results, NULL, NULL), *end = results->rows + results->count;
+    label *sizes = NULL;
+    size_t size_count = 0;
+
+    if (first == NULL)
+        return;
+    for (const result *r = first; r < end; r++)
+        if (find(results, NULL, &r->size) == r)
+            *APPEND(sizes, size_count) = r->size;
+
+    const bool is_timed = first->baseline.chars[0] != '\0';
+    fprintf(to, "\nThe ladder on %s%s\n" STEP_COLUMNS, first->card.chars,
+            is_timed ? ": time for one vector, and in copies of the same array"
+                     : ". Times need a GPU.",
+            "step", "");
+    for (size_t i = 0; i < size_count; i++)
+        fprintf(to, SIZE_COLUMNS, label_of("N = %s", sizes[i].chars).chars,
+                is_timed ? "copies" : "");
+    fputc('\n', to);
+
+    for (const result *r = first; r < end; r++) {
+        if (find(results, &r->step, NULL) != r)
+            continue;
+        fprintf(to, STEP_COLUMNS, r->step.chars, r->title.chars);
+        for (size_t i = 0; i < size_count; i++)
+            print_cell(to, find(results, &r->step, &sizes[i]), is_timed);
+        fputc('\n', to);
+    }
+    free(sizes);
+}

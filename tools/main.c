@@ -1,0 +1,45 @@
+/**
+ * @file
+ * Picks the command.
+ */
+#include "commands.h"
+#include "host/fail.h"
+#include "host/memory.h"
+#include "host/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void take_no_arguments(int argc, char **argv, const char *purpose)
+{
+    if (argc == 2 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)) {
+        printf("usage: %s\n\n%s\n", argv[0], purpose);
+        exit(EXIT_SUCCESS);
+    }
+    if (argc > 1)
+        fail(EXIT_BAD_INPUT, "%s takes no arguments, and got '%s'", argv[0], argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        int (*run)(int argc, char **argv);
+    } commands[] = {
+        {"run", command_run},
+        {"transform", command_transform},
+        {"test", command_test},
+        {"doctor", command_doctor},
+    };
+
+    for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[1], commands[i].name) == 0) {
+            label as_typed = label_of("./course %s", argv[1]);
+
+            argv[1] = as_typed.chars;
+            return commands[i].run(argc - 1, argv + 1);
+        }
+    }
+    fail(EXIT_BAD_INPUT, "'./course help' lists the commands");
+}

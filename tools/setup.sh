@@ -1,0 +1,112 @@
+# shellcheck shell=sh
+# Installs what ./course lacks: system packages by apt, and nvcc from NVIDIA's wheels. Never a driver.
+# Sourced with $root set. Exports CUDACXX if there is a compiler.
+
+toolkit_version=13.2.1
+toolkit=${root:?}/.toolkit
+
+say() {
+    printf '%s\n' "$*" >&2
+}
+
+has() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+# Says what is about to happen. On a terminal, goes on only after a yes.
+announce() {
+    say "$*"
+    if [ -t 0 ]; then
+        printf 'Go ahead? [Y/n] ' >&2
+        read -r answer || answer=no
+        case $answer in
+        '' | [Yy]*) ;;
+        *) say 'Nothing was installed.' && exit 1 ;;
+        esac
+    fi
+}
+
+# Prints the first nvcc of CUDA 12 or newer.
+find_nvcc() {
+    for nvcc in nvcc "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" "$toolkit/nvidia/cu13/bin/nvcc"; do
+        if "$nvcc" --version 2>/dev/null | grep -Eq 'release (1[2-9]|[2-9][0-9])\.'; then
+            command -v "$nvcc"
+            return
+        fi
+    done
+}
+
+# cuBLAS is large, and only a baseline on a GPU. It is fetched once the machine has a driver.
+lacks_wheels() {
+    case $CUDACXX in
+    '') ;;
+    "$toolkit"/*) has nvidia-smi && [ ! -e "$toolkit/nvidia/cu13/lib/libcublas.so" ] ;;
+    *) false ;;
+    esac
+}
+
+install_packages() {
+    if ! has apt-get; then
+        say "Missing: $*. Install them under your system's own names, and run this again."
+        exit 1
+    elif [ "$(id -u)" != 0 ]; then
+        say "Missing: $*. Run this, and then your command again:"
+        say "  sudo sh -c 'apt-get update && apt-get install -y --no-install-recommends $*'"
+        exit 1
+    fi
+    announce "Installing with apt: $*"
+    apt-get -q update >&2 || say 'Going on with the package lists as they are.'
+    DEBIAN_FRONTEND=noninteractive apt-get -q install -y --no-install-recommends "$@" >&2 || exit 1
+}
+
+install_wheels() {
+    parts=nvcc,cudart,cccl size='400 MB'
+    if has nvidia-smi; then
+        parts=$parts,cublas size='1 GB'
+    fi
+    announce "Fetching CUDA $toolkit_version ($parts) from NVIDIA's wheels on PyPI: about $size in $toolkit"
+
+    # It takes its place only when it is whole, so an interrupted download is simply done again.
+    fetched=$(mktemp -d "$root/.toolkit.XXXXXX")
+    trap 'rm -rf "$fetched"' EXIT
+    trap 'exit 1' INT TERM
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --disable-pip-version-check --no-user \
+        --only-binary :all: --target "$fetched" "cuda-toolkit[$parts]==$toolkit_version" >&2 || exit 1
+    # Wheels cannot hold the links by which CMake and nvcc look for libraries.
+    for library in "$fetched"/nvidia/cu13/lib/*.so.*; do
+        ln -s "${library##*/}" "${library%.so.*}.so"
+    done
+    ln -s lib "$fetched/nvidia/cu13/lib64"
+    chmod a+rx "$fetched"
+    rm -rf "$toolkit" "$root/build/course/stamp"
+    mv "$fetched" "$toolkit"
+    CUDACXX=$toolkit/nvidia/cu13/bin/nvcc
+}
+
+# Takes the command and its arguments.
+set_up() {
+    CUDACXX=${CUDACXX:-$(find_nvcc)}
+    case " $* " in
+    ' doctor '* | *' --help '* | *' -h '*) builds_kernels=false ;;
+    *) builds_kernels=true ;;
+    esac
+
+    missing=
+    has gcc && has g++ || missing="$missing g++"
+    has make || missing="$missing make"
+    has cmake || missing="$missing cmake"
+    if $builds_kernels && lacks_wheels && ! python3 -m pip --version >/dev/null 2>&1; then
+        missing="$missing python3-pip"
+    fi
+    if $builds_kernels && [ "$1" = test ] &&
+        ! echo '#include <criterion/criterion.h>' | gcc -E - >/dev/null 2>&1; then
+        missing="$missing libcriterion-dev"
+    fi
+    # shellcheck disable=SC2086 # One word for each package.
+    [ -z "$missing" ] || install_packages $missing
+
+    if $builds_kernels && lacks_wheels; then
+        install_wheels
+    fi
+    if [ -n "$CUDACXX" ]; then export CUDACXX; else unset CUDACXX; fi
+}
