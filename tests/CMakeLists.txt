@@ -1,0 +1,41 @@
+find_path(CRITERION_INCLUDE_DIR criterion/criterion.h)
+find_library(CRITERION_LIBRARY criterion)
+if(NOT CRITERION_INCLUDE_DIR OR NOT CRITERION_LIBRARY)
+    message(STATUS "Criterion is missing, so only the days' own checks are tests")
+    return()
+endif()
+
+add_library(test_support STATIC support/files.c support/programs.c)
+target_include_directories(test_support PUBLIC .)
+target_include_directories(test_support SYSTEM PUBLIC "$<$<COMPILE_LANGUAGE:C>:${CRITERION_INCLUDE_DIR}>")
+target_link_libraries(test_support PUBLIC course_commands npy "${CRITERION_LIBRARY}")
+
+# host/ needs no device. It runs the days' programs and the tool, and gives the tool a mock driver.
+file(GLOB sources CONFIGURE_DEPENDS host/*_test.c)
+add_executable(host_tests ${sources})
+target_link_libraries(host_tests PRIVATE test_support course_sim)
+add_library(mock_driver SHARED support/mock_driver.c)
+set_target_properties(mock_driver PROPERTIES PREFIX "" OUTPUT_NAME libcuda SUFFIX .so.1
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/mock")
+add_dependencies(host_tests course-tool day15_sim mock_driver)
+add_test(NAME host_tests COMMAND host_tests)
+set_tests_properties(host_tests PROPERTIES ENVIRONMENT "CUDACXX=${CMAKE_CUDA_COMPILER};COURSE_ROOT=${PROJECT_SOURCE_DIR}")
+
+# device/ must pass on a GPU and on the simulator alike.
+file(GLOB sources CONFIGURE_DEPENDS device/*.c device/*.cu)
+add_steps(device_test_objects ${sources})
+target_link_libraries(device_test_objects PUBLIC test_support fwt)
+add_program(device_tests device_test_objects fwt)
+add_dependencies(device_tests fwt-transform)
+add_dependencies(device_tests_sim fwt-transform_sim)
+add_test(NAME device_tests_sim COMMAND device_tests_sim)
+add_test(NAME device_tests COMMAND device_tests --jobs 4)
+set_tests_properties(device_tests PROPERTIES SKIP_RETURN_CODE 77)
+
+# sim/ is about what only the simulator does: its reports.
+file(GLOB sources CONFIGURE_DEPENDS sim/*.c sim/*.cu)
+add_executable(sim_tests ${sources})
+target_link_libraries(sim_tests PRIVATE test_support course_sim)
+add_test(NAME sim_tests COMMAND sim_tests)
+
+add_test(NAME setup_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")

@@ -1,0 +1,150 @@
+/**
+ * @file
+ * The verifier is fed steps with one fault each. Every one must fail, for the right reason.
+ */
+#include "driver/backend.h"
+#include "driver/runner.h"
+#include "faulty_steps.h"
+#include "support/files.h"
+
+#include <stdlib.h>
+
+static result judge(fault_kind fault, processor where)
+{
+    static result_list results;
+    const fwt_step details = {.run = where == ON_GPU ? faulty_fwt_on_gpu : faulty_fwt_on_cpu,
+                              .algorithm = FWT_DENSE};
+    const step s = {"day00/fwt/01", "faulty", where, &fwt_track, &details};
+    const options o = {.sizes = {{{.size = {6}}}, 1}, .batch = 4, .seed = 1}; // Whole blocks.
+
+    chosen_fault = fault;
+    results.count = 0;
+    run_step(&s, &o, &results);
+    cr_assert_eq(results.count, 1);
+    return results.rows[0];
+}
+
+static void assert_fails_on(processor where, fault_kind fault, const char *reason)
+{
+    const result r = judge(fault, where);
+
+    cr_assert_eq(r.status, STATUS_FAIL);
+    assert_contains(r.note.chars, reason);
+    cr_assert(isnan(r.time.median_us) && isnan(r.ratio), "a step that fails gets no time");
+}
+
+static void assert_fails(fault_kind fault, const char *reason)
+{
+    assert_fails_on(ON_CPU, fault, reason);
+    assert_fails_on(ON_GPU, fault, reason);
+}
+
+/** The simulator stops the access itself. Elsewhere it is the guard zone that tells. */
+static void assert_strays(fault_kind fault, const char *reason)
+{
+    assert_fails_on(ON_CPU, fault, reason);
+    assert_fails_on(ON_GPU, fault, backend_is_simulated ? "faulty_steps.cu:" : reason);
+}
+
+Test(verifier, passes_a_right_kernel_and_times_it_only_on_a_gpu)
+{
+    const result r = judge(NO_FAULT, ON_GPU);
+
+    cr_assert_eq(r.status, STATUS_PASS, "%s", r.note.chars);
+    cr_assert(r.error > 0 && r.error < 1e-6);
+    cr_assert_str_eq(r.backend.chars, backend_is_simulated ? "sim" : "gpu");
+    if (backend_is_simulated)
+        cr_assert(isnan(r.time.median_us) && isnan(r.ratio));
+    else
+        cr_assert(r.time.median_us > 0 && r.ratio > 0);
+}
+
+Test(verifier, passes_and_times_a_right_cpu_step)
+{
+    const result r = judge(NO_FAULT, ON_CPU);
+
+    cr_assert_eq(r.status, STATUS_PASS, "%s", r.note.chars);
+    cr_assert_str_eq(r.backend.chars, "cpu");
+    cr_assert(r.time.median_us > 0);
+}
+
+Test(verifier, nan)
+{
+    assert_fails(WRITES_NAN, "wrote NaN");
+}
+
+Test(verifier, infinity)
+{
+    assert_fails(WRITES_INFINITY, "is inf");
+}
+
+Test(verifier, nothing_written)
+{
+    assert_fails(WRITES_NOTHING, "never wrote row 0, column 0");
+}
+
+Test(verifier, tail_skipped)
+{
+    assert_fails(SKIPS_THE_TAIL, "never wrote");
+}
+
+Test(verifier, two_elements_swapped)
+{
+    assert_fails(SWAPS_TWO, ", 2 of ");
+}
+
+Test(verifier, output_overrun)
+{
+    assert_strays(OVERRUNS_OUTPUT, "wrote outside the output: to element 1, and it has 1");
+}
+
+Test(verifier, output_underrun)
+{
+    assert_strays(UNDERRUNS_OUTPUT, "wrote outside the output: to element -1");
+}
+
+Test(verifier, read_past_the_input)
+{
+    assert_strays(READS_PAST_INPUT, "wrote NaN");
+}
+
+Test(verifier, input_damaged)
+{
+    assert_fails(DAMAGES_INPUT, "changed its input: element 0");
+}
+
+Test(verifier, output_assumed_to_be_zero)
+{
+    assert_fails(ADDS_TO_OUTPUT, "before writing it");
+}
+
+Test(verifier, scale_forgotten)
+{
+    assert_fails(FORGETS_SCALE, "on small integers");
+}
+
+Test(verifier, precision_lost)
+{
+    assert_fails(LOSES_PRECISION, "on random input");
+}
+
+Test(verifier, only_multiples_of_the_block_handled)
+{
+    assert_fails(ONLY_WHOLE_BLOCKS, "at shape 1x2^0");
+}
+
+Test(verifier, launch_refused_and_not_checked_by_the_step)
+{
+    assert_fails_on(ON_GPU, LAUNCHES_TOO_MANY_THREADS,
+                    backend_is_simulated ? "1024 threads" : "invalid");
+}
+
+Test(verifier, crash)
+{
+    assert_fails_on(ON_CPU, CRASHES, "crashed");
+}
+
+Test(verifier, early_exit_with_status_zero)
+{
+    assert_fails_on(ON_CPU, EXITS_EARLY, "exited on its own");
+}

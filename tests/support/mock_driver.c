@@ -1,0 +1,44 @@
+/**
+ * @file
+ * A `libcuda.so.1` that plays the driver and the card that its environment describes.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+static int setting(const char *name)
+{
+    const char *text = getenv(name);
+
+    return text != NULL ? (int)strtol(text, NULL, 10) : 0;
+}
+
+int cuDriverGetVersion(int *version)
+{
+    *version = setting("MOCK_DRIVER");
+    return 0;
+}
+
+int cuInit(unsigned flags)
+{
+    return (int)flags + setting("MOCK_ERROR");
+}
+
+int cuDeviceGet(int *device, int ordinal)
+{
+    *device = ordinal;
+    return 0;
+}
+
+int cuDeviceGetName(char *name, int length, int device)
+{
+    snprintf(name, length, "Mock Card %d", device);
+    return 0;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device)
+{
+    enum { CAPABILITY_MAJOR = 75 };
+
+    *value = attribute == CAPABILITY_MAJOR ? setting("MOCK_ARCH") / 10 : setting("MOCK_ARCH") % 10;
+    return device;
+}

@@ -1,0 +1,24 @@
+/**
+ * @file
+ * Running the programs that are built beside the tests.
+ */
+#ifndef TESTS_SUPPORT_PROGRAMS_H
+#define TESTS_SUPPORT_PROGRAMS_H
+
+#include "build.h"
+#include "process.h"
+
+typedef struct {
+    int status;
+    char output[16384]; /**< With the errors. */
+} outcome;
+
+/** The path of a file in the build folder. */
+path built(const char *name);
+
+outcome run_program(const char *const *arguments);
+
+/** `RUN("day15_sim", "--size", "3")` */
+#define RUN(name, ...) run_program(ARGUMENTS(built(name).chars, __VA_ARGS__))
+
+#endif
