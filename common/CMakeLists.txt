@@ -24,7 +24,9 @@ target_link_libraries(course_sim PUBLIC course_driver simulator)
 
 add_library(course_gpu STATIC driver/backend_gpu.c timing/baselines.c timing/gpu_clock.c)
 target_link_libraries(course_gpu PUBLIC course_driver CUDA::cudart_static stdc++)
-if(TARGET CUDA::cublas)
+# A toolkit may come without cuBLAS, and then CMake offers another toolkit's, which does not fit.
+find_file(CUBLAS_HEADER cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
+if(CUBLAS_HEADER AND TARGET CUDA::cublas)
     target_compile_definitions(course_gpu PRIVATE HAVE_CUBLAS)
     target_link_libraries(course_gpu PUBLIC CUDA::cublas)
 endif()

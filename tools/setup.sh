@@ -60,7 +60,7 @@ install_packages() {
 }
 
 install_wheels() {
-    parts=nvcc,cudart,cccl size='400 MB'
+    parts=nvcc,cudart,cccl size='300 MB'
     if has nvidia-smi; then
         parts=$parts,cublas size='1 GB'
     fi
