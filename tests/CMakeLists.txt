@@ -1,3 +1,21 @@
+# What './course crosscheck' runs beside the days' steps.
+file(GLOB sources CONFIGURE_DEPENDS probes/*.cu)
+add_library(probe_objects OBJECT ${sources})
+add_program(probes probe_objects)
+target_link_libraries(probes_sim PRIVATE sim_standalone)
+
+# Whole programs, which check themselves.
+file(GLOB sources CONFIGURE_DEPENDS programs/*.cu)
+foreach(source IN LISTS sources)
+    get_filename_component(name "${source}" NAME_WE)
+    add_library(${name}_object OBJECT "${source}")
+    add_program(${name} ${name}_object)
+    target_link_libraries(${name}_sim PRIVATE sim_standalone)
+    add_test(NAME ${name}_sim COMMAND ${name}_sim)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
 find_path(CRITERION_INCLUDE_DIR criterion/criterion.h)
 find_library(CRITERION_LIBRARY criterion)
 if(NOT CRITERION_INCLUDE_DIR OR NOT CRITERION_LIBRARY)

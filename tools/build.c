@@ -1,9 +1,9 @@
 #include "build.h"
 
 #include "host/fail.h"
+#include "host/process.h"
 #include "host/progress.h"
 #include "machine.h"
-#include "process.h"
 
 #include <fcntl.h>
 #include <stdarg.h>

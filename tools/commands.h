@@ -7,6 +7,8 @@
 
 int command_run(int argc, char **argv);
 int command_transform(int argc, char **argv);
+int command_sim(int argc, char **argv);
+int command_crosscheck(int argc, char **argv);
 int command_test(int argc, char **argv);
 int command_doctor(int argc, char **argv);
 

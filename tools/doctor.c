@@ -4,8 +4,8 @@
  */
 #include "commands.h"
 #include "host/fail.h"
+#include "host/process.h"
 #include "machine.h"
-#include "process.h"
 
 #include <linux/capability.h>
 #include <stdio.h>
@@ -17,12 +17,7 @@
 static void print_finding(const char *topic, const obstacle *o, message otherwise)
 {
     printf("%-9s %s\n", topic, is_obstacle(o) ? o->cause.chars : otherwise.chars);
-    for (const char *line = o->cure.chars; *line != '\0';) {
-        const int length = (int)strcspn(line, "\n");
-
-        printf("%-9s   %.*s\n", "", length, line);
-        line += length + (line[length] == '\n');
-    }
+    print_indented(12, o->cure.chars);
 }
 
 /** nvcc refuses a host compiler that is newer than itself. */

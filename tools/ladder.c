@@ -6,18 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define STEP_COLUMNS "  %-13s %-34s"
+#define STEP_COLUMNS "  %-13s %-30s"
 #define SIZE_COLUMNS " %12s %8s"
 
-static bool is_fwt(const result *r)
+/** With `--counters`, a GPU's rows are followed by the simulator's, which are not its ladder. */
+static bool is_rung(const result *r, const result_list *results)
 {
-    return strstr(r->step.chars, "/fwt/") != NULL;
+    return strstr(r->step.chars, "/fwt/") != NULL &&
+           strcmp(r->card.chars, results->rows[0].card.chars) == 0;
 }
 
 static const result *find(const result_list *results, const label *step, const label *size)
 {
     for (const result *r = results->rows; r < results->rows + results->count; r++)
-        if (is_fwt(r) && (step == NULL || strcmp(r->step.chars, step->chars) == 0) &&
+        if (is_rung(r, results) && (step == NULL || strcmp(r->step.chars, step->chars) == 0) &&
             (size == NULL || strcmp(r->size.chars, size->chars) == 0))
             return r;
     return NULL;
@@ -27,6 +29,11 @@ static void print_cell(FILE *to, const result *r, bool is_timed)
 {
     if (r == NULL || r->status == STATUS_SKIP)
         fprintf(to, SIZE_COLUMNS, "-", "");
+    else if (has_counts(r)) // A copy reads and writes each 32-byte sector of the array once.
+        fprintf(to, SIZE_COLUMNS, "verified",
+                ratio_text((double)r->counts.of[GLOBAL_SECTORS] /
+                           ldexp((double)r->batch, (int)strtol(r->size.chars, NULL, 10) - 2))
+                    .chars);
     else if (r->status == STATUS_FAIL || !is_timed)
         fprintf(to, SIZE_COLUMNS, r->status == STATUS_FAIL ? "FAIL" : "verified", "");
     else
@@ -49,11 +56,11 @@ void ladder_print(FILE *to, const result_list *results)
     const bool is_timed = first->baseline.chars[0] != '\0';
     fprintf(to, "\nThe ladder on %s%s\n" STEP_COLUMNS, first->card.chars,
             is_timed ? ": time for one vector, and in copies of the same array"
-                     : ". Times need a GPU.",
+                     : ": sectors asked for, over those of a copy. Times need a GPU.",
             "step", "");
     for (size_t i = 0; i < size_count; i++)
         fprintf(to, SIZE_COLUMNS, label_of("N = %s", sizes[i].chars).chars,
-                is_timed ? "copies" : "");
+                is_timed ? "copies" : "traffic");
     fputc('\n', to);
 
     for (const result *r = first; r < end; r++) {

@@ -1,6 +1,6 @@
 #include "machine.h"
 
-#include "process.h"
+#include "host/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>

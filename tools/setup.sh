@@ -86,10 +86,14 @@ install_wheels() {
 # Takes the command and its arguments.
 set_up() {
     CUDACXX=${CUDACXX:-$(find_nvcc)}
-    case " $* " in
-    ' doctor '* | *' --help '* | *' -h '*) builds_kernels=false ;;
-    *) builds_kernels=true ;;
-    esac
+    builds_kernels=true
+    [ "$1" != doctor ] || builds_kernels=false
+    for argument; do
+        case $argument in
+        --) break ;;
+        --help | -h) builds_kernels=false ;;
+        esac
+    done
 
     missing=
     has gcc && has g++ || missing="$missing g++"

@@ -5,8 +5,8 @@
 #include "build.h"
 #include "commands.h"
 #include "host/fail.h"
+#include "host/process.h"
 #include "host/text.h"
-#include "process.h"
 
 #include <stdlib.h>
 #include <unistd.h>

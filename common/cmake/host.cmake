@@ -13,11 +13,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
 
 # A step's description names only the fields that it needs.
-set(COURSE_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+set(COURSE_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
 if(COURSE_WERROR)
     list(APPEND COURSE_WARNINGS -Werror)
 endif()
-add_compile_options("$<$<COMPILE_LANGUAGE:C>:${COURSE_WARNINGS};-D_GNU_SOURCE>")
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${COURSE_WARNINGS};-Wshadow;-D_GNU_SOURCE>")
 
 if(COURSE_SANITIZE)
     set(sanitizers -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
@@ -27,6 +27,7 @@ endif()
 
 file(GLOB host_sources CONFIGURE_DEPENDS "${COURSE_COMMON}/host/*.c")
 add_library(course_host STATIC ${host_sources}
+    "${COURSE_COMMON}/driver/day_process.c"
     "${COURSE_COMMON}/driver/options.c"
     "${COURSE_COMMON}/driver/result.c"
     "${COURSE_COMMON}/driver/step_id.c"

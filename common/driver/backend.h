@@ -6,13 +6,12 @@
 #define DRIVER_BACKEND_H
 
 #include "driver/track.h"
+#include "host/counts.h"
+#include "host/grouping.h"
 #include "timing/timing.h"
 
 /** True in the simulator, whose device memory is host memory and whose kernels have no time. */
 extern const bool backend_is_simulated;
-
-/** How much work suits a kernel here. */
-extern const budget backend_budget;
 
 /** The cause of the last error, where the backend knows more than its code. Else NULL. */
 const char *backend_fault_report(void);
@@ -22,5 +21,24 @@ timing backend_time(void (*work)(const void *context), const void *context);
 
 /** Times a baseline on device operands. NaN where it is not available. */
 timing backend_time_baseline(baseline which, const problem *p, const operands *o);
+
+/** For a program whose kernels are known to be right: the simulator then runs faster. */
+void backend_trust_kernels(void);
+
+/** Turns the counting of launches on or off. A GPU counts nothing. */
+void backend_count(bool is_on);
+
+/** What to say about the launches that have been counted. */
+typedef struct {
+    FILE *to; /**< NULL for nothing. */
+    const char *heading;
+    bool lists; /**< Adds a table, grouped by `by`. */
+    grouping by;
+    bool always_draws; /**< The worst line is drawn even if it wastes nothing. */
+    const char *csv;   /**< If not NULL, gets a row for each launch. */
+} counter_report;
+
+/** Their total. Counting then starts afresh. */
+counts backend_take_counts(const counter_report *report);
 
 #endif

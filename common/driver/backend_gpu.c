@@ -4,13 +4,6 @@
 
 const bool backend_is_simulated = false;
 
-const budget backend_budget = {
-    .elements = 1 << 28, // 1 GiB: far past any L2.
-    .operations = 0x1p37,
-    .edge_operations = 0x1p32,
-    .most_operations = 0x1p42,
-};
-
 const char *backend_fault_report(void)
 {
     return NULL;
@@ -24,4 +17,19 @@ timing backend_time(void (*work)(const void *context), const void *context)
 timing backend_time_baseline(baseline which, const problem *p, const operands *o)
 {
     return which == BASELINE_COPY ? time_copy(p, o) : time_sgemm(p, o);
+}
+
+void backend_trust_kernels(void)
+{
+}
+
+void backend_count(bool is_on)
+{
+    (void)is_on;
+}
+
+counts backend_take_counts(const counter_report *report)
+{
+    (void)report;
+    return (counts){{0}};
 }

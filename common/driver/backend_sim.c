@@ -1,20 +1,16 @@
 #include "driver/backend.h"
 
+#include "host/output_file.h"
+#include "sim/counters/listing.h"
 #include "sim/sim.h"
 
 const bool backend_is_simulated = true;
 
-const budget backend_budget = {
-    .elements = 1 << 14,
-    .operations = 0x1p24,
-    .edge_operations = 0x1p22,
-    .most_operations = 0x1p31,
-    .simulated = true,
-};
+static profile counted;
 
 __attribute__((constructor)) static void take_over_reports(void)
 {
-    sim_keep_reports(); // They go into the step's verdict.
+    sim_settings.keeps_reports = true; // They go into the step's verdict.
 }
 
 const char *backend_fault_report(void)
@@ -32,4 +28,33 @@ timing backend_time_baseline(baseline which, const problem *p, const operands *o
 {
     (void)which, (void)p, (void)o;
     return NOT_TIMED;
+}
+
+void backend_trust_kernels(void)
+{
+    sim_settings.skips_races = true;
+}
+
+void backend_count(bool is_on)
+{
+    sim_settings.profile = is_on ? &counted : NULL;
+}
+
+counts backend_take_counts(const counter_report *report)
+{
+    const counts total = profile_total(&counted);
+    const waste *worst = profile_worst_line(&counted);
+    const bool draws = worst != NULL && (report->always_draws || worst->excess > 0);
+
+    if (report->to != NULL && (draws || report->lists)) {
+        fprintf(report->to, "\n%s\n", report->heading);
+        if (report->lists)
+            listing_print(report->to, &counted, report->by);
+        if (draws)
+            listing_draw(report->to, worst);
+    }
+    if (report->csv != NULL)
+        output_write(report->csv, listing_put_csv, &counted);
+    profile_free(&counted);
+    return total;
 }

@@ -3,13 +3,15 @@
  * The `main` of every day's program.
  */
 #include "driver/backend.h"
+#include "driver/day_process.h"
 #include "driver/runner.h"
 #include "driver/step_id.h"
 #include "driver/table.h"
 #include "host/fail.h"
 #include "host/memory.h"
+#include "host/process.h"
 
-#include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,15 +57,46 @@ static void refuse_unfitting_options(const selection *chosen, const options *o)
         fail(EXIT_BAD_INPUT, "--batch does not suit %s, which has no batches", chosen->steps->id);
 }
 
-/** `./course` reads these rows back, to draw the ladder and to write one CSV file for all days. */
-static void hand_over(const result_list *results, const char *path)
+/** Runs the steps of one track: their table, and then what the counters add. */
+static void run_track(const step *steps, size_t count, const options *o, result_list *results)
 {
-    FILE *file = fopen(path, "ab");
+    FILE *details = scratch_file();
+    const size_t first_of_track = results->count;
 
-    if (file == NULL ||
-        fwrite(results->rows, sizeof(result), results->count, file) != results->count ||
-        fclose(file) != 0)
-        fail(EXIT_FAILED, "cannot write '%s': %s", path, strerror(errno));
+    for (const step *s = steps; s < steps + count; s++) {
+        const size_t first = results->count;
+
+        if (o->kernels_only && s->runs_on == ON_CPU)
+            continue;
+        run_step(s, o, results, details);
+        if (first == first_of_track)
+            table_print_heading(&results->rows[first]);
+        for (size_t row = first; row < results->count; row++)
+            table_print_row(&results->rows[row]);
+    }
+    rewind(details);
+    for (int c; (c = fgetc(details)) != EOF;)
+        putchar(c);
+    fclose(details);
+}
+
+/** The counters come from this program's twin, which is linked for the simulator. */
+static void add_counters(options o, result_list *results)
+{
+    char self[PATH_MAX], twin[PATH_MAX + sizeof "_sim"];
+
+    snprintf(twin, sizeof twin, "%s_sim", realpath("/proc/self/exe", self));
+    o.kernels_only = true;
+    day_process_run(twin, &o, results);
+}
+
+static void launch_once(const selection *chosen, const options *o)
+{
+    backend_count(true);
+    for (size_t i = 0; i < chosen->count; i++)
+        if (chosen->steps[i].runs_on == ON_GPU)
+            launch_step_once(&chosen->steps[i], o);
+    backend_take_counts(&(counter_report){.csv = o->csv});
 }
 
 int main(int argc, char **argv)
@@ -75,21 +108,23 @@ int main(int argc, char **argv)
 
     chosen = select_steps(o.id);
     refuse_unfitting_options(&chosen, &o);
-    if (backend_is_simulated && o.results == NULL)
-        puts("Simulated on the CPU: kernels are verified, not timed.");
-
-    for (size_t i = 0; i < chosen.count; i++) {
-        const size_t first = results.count;
-
-        run_step(&chosen.steps[i], &o, &results);
-        if (i == 0 || chosen.steps[i].track != chosen.steps[i - 1].track)
-            table_print_heading(&results.rows[first]);
-        for (size_t row = first; row < results.count; row++)
-            table_print_row(&results.rows[row]);
+    if (o.once) {
+        launch_once(&chosen, &o);
+        return EXIT_SUCCESS;
     }
+    if (backend_is_simulated && o.results == NULL)
+        puts("Simulated on the CPU: kernels are verified and counted, not timed.");
+
+    for (size_t first = 0, end = 0; first < chosen.count; first = end) {
+        while (end < chosen.count && chosen.steps[end].track == chosen.steps[first].track)
+            end++;
+        run_track(&chosen.steps[first], end - first, &o, &results);
+    }
+    if (o.counters && !backend_is_simulated)
+        add_counters(o, &results);
 
     if (o.results != NULL) {
-        hand_over(&results, o.results);
+        day_process_hand_over(&results, o.results);
         return EXIT_SUCCESS;
     }
     if (o.csv != NULL)

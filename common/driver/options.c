@@ -17,7 +17,9 @@ static _Noreturn void show_help(const char *command, audience who)
            "  --size SIZE[,SIZE...]  N for fwt, MxNxK for gemm\n"
            "  --batch COUNT          vectors in one fwt call\n"
            "  --seed NUMBER          of the random input (default 1)\n"
-           "  --csv FILE             write the rows there as well\n",
+           "  --csv FILE             write the rows there as well\n"
+           "  --counters             on a GPU, add the simulator's counters\n"
+           "  --by GROUP             list them by kernel, launch, line, instruction or interval\n",
            command);
     if (who == FOR_COURSE)
         puts("  --backend gpu|sim      default: the GPU if one works, else the simulator\n"
@@ -25,7 +27,7 @@ static _Noreturn void show_help(const char *command, audience who)
     exit(EXIT_SUCCESS);
 }
 
-static size_t parse_number(const char *option, const char *text, size_t least, size_t most)
+size_t parse_number(const char *option, const char *text, size_t least, size_t most)
 {
     const char *rest = text;
     size_t number;
@@ -76,6 +78,12 @@ static const char *parse_backend(const char *text)
     return text;
 }
 
+static void group_counters(options *o, const char *by)
+{
+    o->by = grouping_named(by);
+    o->counters = o->lists_counters = true;
+}
+
 options options_parse(int argc, char **argv, const char *command, audience who)
 {
     static const struct option known[] = {
@@ -85,6 +93,10 @@ options options_parse(int argc, char **argv, const char *command, audience who)
         {"csv", required_argument, NULL, 'c'},
         {"backend", required_argument, NULL, 'B'},
         {"arch", required_argument, NULL, 'A'},
+        {"counters", no_argument, NULL, 'C'},
+        {"by", required_argument, NULL, 'g'},
+        {"once", no_argument, NULL, 'O'},
+        {"kernels-only", no_argument, NULL, 'K'},
         {"results", required_argument, NULL, 'R'},
         {"help", no_argument, NULL, 'h'},
         {0},
@@ -106,6 +118,14 @@ options options_parse(int argc, char **argv, const char *command, audience who)
             o.arch = (int)parse_number("--arch", optarg, OLDEST_ARCH, 999);
         else if (code == 'R' && who == FOR_DAY)
             o.results = optarg;
+        else if (code == 'C')
+            o.counters = true;
+        else if (code == 'g')
+            group_counters(&o, optarg);
+        else if (code == 'O' && who == FOR_DAY)
+            o.once = true;
+        else if (code == 'K' && who == FOR_DAY)
+            o.kernels_only = true;
         else if (code == 'h')
             show_help(command, who);
         else

@@ -6,6 +6,7 @@
 #define DRIVER_OPTIONS_H
 
 #include "driver/track.h"
+#include "host/grouping.h"
 
 typedef struct {
     const char *id; /**< What to run; NULL for everything. */
@@ -17,9 +18,18 @@ typedef struct {
     uint64_t seed;
     const char *csv;
 
-    const char *backend; /**< `./course` only: "gpu", "sim" or NULL. */
-    int arch;            /**< `./course` only: 0 for the card that is present. */
-    const char *results; /**< A day's program only: the file in which `./course` collects rows. */
+    bool counters;
+    bool lists_counters; /**< `--by` was given. */
+    grouping by;
+
+    // Only for `./course`:
+    const char *backend; /**< "gpu", "sim" or NULL. */
+    int arch;            /**< 0 for the card that is present. */
+
+    // Only for a day's program, when another program runs it:
+    const char *results; /**< The file to which it appends its rows. */
+    bool kernels_only;   /**< Leaves out the CPU steps. */
+    bool once;           /**< See launch_step_once(). `csv` then gets a row for each launch. */
 } options;
 
 /** Who is asking: only `./course` chooses the backend and the target. */
@@ -27,5 +37,8 @@ typedef enum { FOR_COURSE, FOR_DAY } audience;
 
 /** Ends the program on `--help` and on bad usage. `command` is for the messages. */
 options options_parse(int argc, char **argv, const char *command, audience who);
+
+/** An option's whole number. Ends the program if it is none, or out of range. */
+size_t parse_number(const char *option, const char *text, size_t least, size_t most);
 
 #endif

@@ -6,17 +6,23 @@
 
 #include <math.h>
 
+static bool is_sized_for_simulator;
+
+void plan_as_for_simulator(void)
+{
+    is_sized_for_simulator = true;
+}
+
 static budget budget_for(const step *s)
 {
-    if (s->runs_on == ON_GPU)
-        return backend_budget;
-    return (budget){
-        .elements = backend_budget.elements,
-        .operations = 0x1p29,
-        .edge_operations = 0x1p26,
-        .most_operations = 0x1p36,
-        .simulated = backend_budget.simulated,
-    };
+    // A default array of 1 GiB is far past any L2.
+    static const budget gpu = {1 << 28, 0x1p37, 0x1p32, 0x1p42};
+    static const budget simulator = {1 << 14, 0x1p24, 0x1p22, 0x1p31, true};
+    const budget device = backend_is_simulated || is_sized_for_simulator ? simulator : gpu;
+
+    return s->runs_on == ON_GPU
+               ? device
+               : (budget){device.elements, 0x1p29, 0x1p26, 0x1p36, device.simulated};
 }
 
 double plan_bytes(const problem *p)

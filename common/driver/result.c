@@ -1,10 +1,10 @@
 #include "driver/result.h"
 
+#include "host/csv.h"
 #include "host/fail.h"
 #include "host/output_file.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const char *status_name(status s)
 {
@@ -19,29 +19,15 @@ static void put_number(FILE *csv, const char *format, double number)
         fprintf(csv, format, number);
 }
 
-static void put_text(FILE *csv, const char *text)
-{
-    const bool quoted = strpbrk(text, ",\"\r\n") != NULL;
-
-    fputs(quoted ? ",\"" : ",", csv);
-    if (*text != '\0' && strchr("=+-@\t\r", *text) != NULL)
-        fputc('\'', csv); // A spreadsheet would run it as a formula.
-    for (; *text != '\0'; text++) {
-        if (*text == '"')
-            fputc('"', csv);
-        fputc(*text, csv);
-    }
-    if (quoted)
-        fputc('"', csv);
-}
-
 static void put_rows(FILE *csv, const void *content)
 {
     const result_list *results = content;
 
     fputs("step,backend,shape,dtype,status,error,time_us,spread,baseline,ratio,"
-          "size,batch,card,cache,title,note\n",
+          "size,batch,card,cache,title,note",
           csv);
+    counts_put_csv(csv, NULL);
+    fputc('\n', csv);
     for (size_t i = 0; i < results->count; i++) {
         const result *r = &results->rows[i];
 
@@ -50,13 +36,17 @@ static void put_rows(FILE *csv, const void *content)
         put_number(csv, "%.3e", r->error);
         put_number(csv, "%.3f", r->time.median_us);
         put_number(csv, "%.4f", r->time.spread);
-        put_text(csv, r->baseline.chars);
+        csv_put_text(csv, r->baseline.chars);
         put_number(csv, "%.4f", r->ratio);
         fprintf(csv, ",%s,%zu", r->size.chars, r->batch);
-        put_text(csv, r->card.chars);
-        put_text(csv, r->cache.chars);
-        put_text(csv, r->title.chars);
-        put_text(csv, r->note.chars);
+        csv_put_text(csv, r->card.chars);
+        csv_put_text(csv, r->cache.chars);
+        csv_put_text(csv, r->title.chars);
+        csv_put_text(csv, r->note.chars);
+        if (has_counts(r))
+            counts_put_csv(csv, &r->counts);
+        for (int column = 0; !has_counts(r) && column < COUNTER_COUNT; column++)
+            fputc(',', csv);
         fputc('\n', csv);
     }
 }
@@ -69,15 +59,15 @@ void results_write_csv(const result_list *results, const char *path)
 
 int results_conclude(const result_list *results)
 {
-    size_t counts[3] = {0};
+    size_t totals[3] = {0};
 
     for (size_t i = 0; i < results->count; i++)
-        counts[results->rows[i].status]++;
-    printf("\n%zu passed, %zu failed, %zu skipped\n", counts[STATUS_PASS], counts[STATUS_FAIL],
-           counts[STATUS_SKIP]);
-    if (counts[STATUS_FAIL] > 0)
+        totals[results->rows[i].status]++;
+    printf("\n%zu passed, %zu failed, %zu skipped\n", totals[STATUS_PASS], totals[STATUS_FAIL],
+           totals[STATUS_SKIP]);
+    if (totals[STATUS_FAIL] > 0)
         return EXIT_FAILED;
-    if (counts[STATUS_PASS] == 0)
+    if (totals[STATUS_PASS] == 0)
         fail(EXIT_BAD_INPUT, "nothing ran: every step refused, for the reason beside it");
     return EXIT_SUCCESS;
 }

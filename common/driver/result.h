@@ -5,6 +5,7 @@
 #ifndef DRIVER_RESULT_H
 #define DRIVER_RESULT_H
 
+#include "host/counts.h"
 #include "host/text.h"
 #include "timing/timing.h"
 
@@ -24,14 +25,21 @@ typedef struct {
     label baseline;
     double ratio; /**< The step's time over the baseline's. */
     double gflops;
-    label cache;  /**< Where a timed kernel found its data: "cold", "L2" or "mixed". */
-    message note; /**< Why it failed or was skipped. */
+    label cache;   /**< Where a timed kernel found its data: "cold", "L2" or "mixed". */
+    message note;  /**< Why it failed or was skipped. */
+    counts counts; /**< Of one call of a simulated kernel. */
+    counter_set shown_counters;
 } result;
 
 typedef struct {
     result *rows;
     size_t count;
 } result_list;
+
+static inline bool has_counts(const result *r)
+{
+    return r->status == STATUS_PASS && r->counts.of[LAUNCHES] > 0;
+}
 
 /** "pass", "fail" or "skip". */
 const char *status_name(status s);

@@ -3,16 +3,20 @@
 #include "driver/backend.h"
 #include "driver/cuda_check.h"
 #include "driver/plan.h"
+#include "driver/step_id.h"
 #include "host/fail.h"
 #include "host/isolate.h"
 #include "host/memory.h"
 #include "host/progress.h"
 #include "verify/trial.h"
 
+#include <string.h>
+
 /** Filled by the step's process. Rows start as failures, so that a crash leaves the truth. */
 typedef struct {
     const step *step;
     const options *options;
+    FILE *details;
     label current_shape;
     result rows[MAX_SHAPES];
     size_t count;
@@ -46,6 +50,7 @@ static result first_draft(const step *s, const problem *p, const struct cudaDevi
         .time = NOT_TIMED,
         .baseline = label_of("%s", backend_is_simulated ? "" : baseline_name),
         .ratio = NAN,
+        .shown_counters = backend_is_simulated ? s->track->counters : 0,
         .note = p->refusal,
     };
 }
@@ -80,9 +85,10 @@ static void measure(const trial *t, const struct cudaDeviceProp *device, result 
         row->cache = cache_state(&t->problem, device);
 }
 
-static verdict check(step_run *run, trial *t, shape at)
+static verdict check(step_run *run, trial *t, shape at, bool is_counted)
 {
     *t = trial_open(run->step, at);
+    t->is_counted = is_counted;
     run->current_shape = t->problem.name;
     progress("%s: checking %s", run->step->id, t->problem.name.chars);
     return trial_verify(t, run->options->seed);
@@ -94,12 +100,29 @@ static void check_edges(step_run *run)
 
     for (size_t i = 0; i < edges.count; i++) {
         trial t;
-        const verdict v = check(run, &t, edges.shapes[i]);
+        const verdict v = check(run, &t, edges.shapes[i], false);
 
         trial_close(&t);
         if (!v.passed)
             fail(EXIT_FAILED, "%s", v.reason.chars);
     }
+}
+
+static void take_counts(const step_run *run, result *row)
+{
+    const options *o = run->options;
+    const message heading = message_of("%s at %s", row->step.chars, row->shape.chars);
+    const bool is_alone =
+        o->id != NULL && strcmp(step_id_normalise(o->id).chars, run->step->id) == 0;
+    const bool is_counted = row->status == STATUS_PASS && run->step->runs_on == ON_GPU;
+
+    // A step's other shapes would mostly repeat the first one's picture.
+    const bool is_shown =
+        is_counted && (row == run->rows || o->sizes.count > 0 || o->lists_counters);
+
+    row->counts =
+        backend_take_counts(&(counter_report){is_shown ? run->details : NULL, heading.chars,
+                                              o->lists_counters, o->by, is_alone || o->counters});
 }
 
 static void run_in_own_process(void *state)
@@ -126,7 +149,7 @@ static void run_in_own_process(void *state)
             check_edges(run);
         edges_checked = true;
 
-        const verdict v = check(run, &t, shapes.shapes[i]);
+        const verdict v = check(run, &t, shapes.shapes[i], true);
         row->error = v.error;
         row->note = v.reason;
         if (v.passed) {
@@ -134,13 +157,14 @@ static void run_in_own_process(void *state)
             measure(&t, &device, row);
             row->status = STATUS_PASS;
         }
+        take_counts(run, row);
         trial_close(&t);
     }
 }
 
-void run_step(const step *s, const options *o, result_list *results)
+void run_step(const step *s, const options *o, result_list *results, FILE *details)
 {
-    step_run run = {.step = s, .options = o};
+    step_run run = {.step = s, .options = o, .details = details};
     message why;
     const bool finished = isolate(run_in_own_process, &run, sizeof run, &why);
 
@@ -163,6 +187,21 @@ void run_step(const step *s, const options *o, result_list *results)
             row->time = NOT_TIMED;
             row->ratio = NAN;
             row->note = message_of("at shape %s: %s", run.current_shape.chars, why.chars);
+        }
+    }
+}
+
+void launch_step_once(const step *s, const options *o)
+{
+    plan_as_for_simulator();
+
+    const shape_list shapes = plan_shapes(s, o);
+    for (size_t i = 0; i < shapes.count; i++) {
+        if (plan_problem(s, shapes.shapes[i]).refusal.chars[0] == '\0') {
+            trial t = trial_open(s, shapes.shapes[i]);
+
+            trial_run_unchecked(&t, o->seed);
+            trial_close(&t);
         }
     }
 }

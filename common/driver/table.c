@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define VERDICT_COLUMNS "  %-2s  %-34s %-16s %-6s %-7s"
+#define VERDICT_COLUMNS "  %-2s  %-30s %-16s %-6s %-7s"
 #define TIME_COLUMNS " %9s %6s %9s %-5s"
 
 label ratio_text(double ratio)
@@ -30,11 +30,11 @@ void table_print_heading(const result *first)
 
     printf("\n%.*s on %s\n", (int)(strrchr(id, '/') - id), id, first->card.chars);
     printf(VERDICT_COLUMNS, "", "step", "shape", "status", "error");
-    if (first->baseline.chars[0] == '\0')
-        printf(" %9s %6s\n", "CPU time", "spread");
-    else
-        printf(TIME_COLUMNS "\n", "time", "spread", label_of("/ %s", first->baseline.chars).chars,
+    counts_print(stdout, NULL, first->shown_counters);
+    if (first->baseline.chars[0] != '\0')
+        printf(TIME_COLUMNS, "time", "spread", label_of("/ %s", first->baseline.chars).chars,
                "data");
+    putchar('\n');
 }
 
 void table_print_row(const result *r)
@@ -42,11 +42,13 @@ void table_print_row(const result *r)
     printf(VERDICT_COLUMNS, strrchr(r->step.chars, '/') + 1, r->title.chars, r->shape.chars,
            r->status == STATUS_FAIL ? "FAIL" : status_name(r->status),
            isnan(r->error) ? "-" : label_of("%.1e", r->error).chars);
+    if (has_counts(r))
+        counts_print(stdout, &r->counts, r->shown_counters);
     if (!isnan(r->time.median_us)) {
         const label spread = label_of("%.1f%%", 100 * r->time.spread);
 
         if (r->baseline.chars[0] == '\0')
-            printf(" %9s %6s", time_text(r->time.median_us).chars, spread.chars);
+            printf("   CPU time %s, spread %s", time_text(r->time.median_us).chars, spread.chars);
         else
             printf(TIME_COLUMNS, time_text(r->time.median_us).chars, spread.chars,
                    ratio_text(r->ratio).chars, r->cache.chars);
@@ -54,11 +56,6 @@ void table_print_row(const result *r)
             printf(" %6s GFLOP/s", ratio_text(r->gflops).chars);
     }
     putchar('\n');
-    for (const char *line = r->note.chars; *line != '\0';) {
-        const int length = (int)strcspn(line, "\n");
-
-        printf("      %.*s\n", length, line);
-        line += length + (line[length] == '\n');
-    }
+    print_indented(6, r->note.chars);
     fflush(stdout);
 }

@@ -6,6 +6,7 @@
 #define DRIVER_TRACK_H
 
 #include "driver/step.h"
+#include "host/counts.h"
 #include "host/text.h"
 
 #include <stdint.h>
@@ -47,7 +48,7 @@ typedef struct {
     bool exact; /**< The input is small integers, and the result must not be rounded. */
 } operands;
 
-/** How much a step may be asked to do; see backend.h. */
+/** How much a step may be asked to do. */
 typedef struct {
     size_t elements;   /**< Of a default array. */
     double operations; /**< Of a default problem: a slow step gets a smaller one. */
@@ -64,6 +65,7 @@ typedef struct track {
     bool has_batch;
     bool closes_the_day;
     baseline baseline;
+    counter_set counters; /**< Those that its table shows. */
 
     /** The sizes of a run without `--size`. Those that a step refuses are left out. */
     shape_list (*default_sizes)(const budget *b);

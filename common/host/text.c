@@ -22,13 +22,20 @@ label label_of(const char *format, ...)
     return text;
 }
 
-message message_of(const char *format, ...)
+message message_from(const char *format, va_list arguments)
 {
     message text;
+
+    vsnprintf(text.chars, sizeof text.chars, format, arguments);
+    return text;
+}
+
+message message_of(const char *format, ...)
+{
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(text.chars, sizeof text.chars, format, arguments);
+    const message text = message_from(format, arguments);
     va_end(arguments);
     return text;
 }
@@ -46,6 +53,16 @@ label bytes_text(double bytes)
 bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+void print_indented(int indent, const char *text)
+{
+    while (*text != '\0') {
+        const int length = (int)strcspn(text, "\n");
+
+        printf("%*s%.*s\n", indent, "", length, text);
+        text += length + (text[length] == '\n');
+    }
 }
 
 const char *from_current_folder(const char *path)

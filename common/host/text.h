@@ -5,6 +5,7 @@
 #ifndef HOST_TEXT_H
 #define HOST_TEXT_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -24,10 +25,16 @@ __attribute__((format(printf, 1, 2))) label label_of(const char *format, ...);
 /** Like `snprintf`: what does not fit is cut off. */
 __attribute__((format(printf, 1, 2))) message message_of(const char *format, ...);
 
+/** Like `vsnprintf`. */
+__attribute__((format(printf, 1, 0))) message message_from(const char *format, va_list arguments);
+
 /** "4 TiB", "1.5 GiB", "12 bytes". */
 label bytes_text(double bytes);
 
 bool starts_with(const char *text, const char *prefix);
+
+/** Prints each line of `text` after `indent` spaces. */
+void print_indented(int indent, const char *text);
 
 /** The path without the current folder, if it starts with that. */
 const char *from_current_folder(const char *path);

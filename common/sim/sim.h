@@ -4,20 +4,35 @@
  *
  * A program needs none of this header to run on it. The layers, from the outside in:
  *
- * | Folder     | Job                                                                |
- * |------------|--------------------------------------------------------------------|
- * | `runtime/` | the CUDA runtime's functions, and those that nvcc's own code calls |
- * | `ptx/`     | turns PTX text into a ::program                                    |
- * | `ops/`     | the instructions, a file for each family                           |
- * | `machine/` | grids, blocks, warps and memory                                    |
+ * | Folder        | Job                                                                |
+ * |---------------|--------------------------------------------------------------------|
+ * | `standalone/` | what `./course sim` adds to a program: its summary and exit status |
+ * | `runtime/`    | the CUDA runtime's functions, and those that nvcc's own code calls |
+ * | `ptx/`        | turns PTX text into a ::program                                    |
+ * | `ops/`        | the instructions, a file for each family                           |
+ * | `machine/`    | grids, blocks, warps and memory                                    |
+ * | `checks/`     | races, unwritten shared memory, and barriers that not all reach    |
+ * | `counters/`   | what Nsight Compute would have counted                             |
  */
 #ifndef SIM_SIM_H
 #define SIM_SIM_H
 
-/** Stops reports from being printed, for a caller that shows sim_report() itself. */
-void sim_keep_reports(void);
+#include <stdbool.h>
+#include <stdint.h>
 
-/** What went wrong in the last launch that failed, or NULL. */
+struct profile;
+
+typedef struct {
+    bool keeps_reports; /**< Prints nothing, for a caller that shows sim_report() itself. */
+    bool skips_races;   /**< Saves the time, and nine times the memory, that finding them takes. */
+    uint64_t instruction_limit; /**< Warp instructions with no block ending: an endless loop. */
+    struct profile *profile;    /**< Where launches are counted; NULL if they are not. */
+} sim_options;
+
+/** May be changed between launches. */
+extern sim_options sim_settings;
+
+/** What went wrong last, or NULL. */
 const char *sim_report(void);
 
 #endif

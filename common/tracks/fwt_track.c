@@ -97,6 +97,8 @@ const track fwt_track = {
     .has_batch = true,
     .closes_the_day = true,
     .baseline = BASELINE_COPY,
+    .counters = COUNTER(LAUNCHES) | COUNTER(GLOBAL_SECTORS) | COUNTER(SHARED_WAVEFRONTS) |
+                COUNTER(BANK_CONFLICTS) | COUNTER(BARRIERS),
     .default_sizes = default_sizes,
     .edge_shapes = edge_shapes,
     .describe = describe,

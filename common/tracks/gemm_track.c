@@ -102,6 +102,8 @@ const track gemm_track = {
     .size_form = "MxNxK",
     .dimensions = 3,
     .baseline = BASELINE_SGEMM,
+    .counters = COUNTER(GLOBAL_REQUESTS) | COUNTER(GLOBAL_LINES) | COUNTER(GLOBAL_SECTORS) |
+                COUNTER(SHARED_WAVEFRONTS) | COUNTER(BANK_CONFLICTS),
     .default_sizes = default_sizes,
     .edge_shapes = edge_shapes,
     .describe = describe,

@@ -1,5 +1,6 @@
 #include "verify/trial.h"
 
+#include "driver/backend.h"
 #include "driver/cuda_check.h"
 #include "host/memory.h"
 #include "verify/comparison.h"
@@ -134,21 +135,30 @@ static message describe_miss(const comparison *c, const trial *t)
                       c->error, t->problem.error_bound, place.chars, w->found, w->expected);
 }
 
-static verdict check(const trial *t, const host_copies *host, uint64_t seed)
+static void call_once(const trial *t)
 {
-    const track *its_track = t->step->track;
     const operands o = trial_operands(t);
-    verdict v = {.error = NAN};
 
-    set_up(t, host, seed);
-    if (its_track->prepare != NULL)
-        its_track->prepare(t->step, &t->problem, &o);
+    if (t->step->track->prepare != NULL)
+        t->step->track->prepare(t->step, &t->problem, &o);
+    if (t->is_counted && !t->exact)
+        backend_count(true);
     trial_run(t);
+    if (t->is_counted)
+        backend_count(false);
     if (t->step->runs_on == ON_GPU) {
         CUDA_CHECK(cudaGetLastError());
         CUDA_CHECK(cudaDeviceSynchronize());
     }
+}
 
+static verdict check(const trial *t, const host_copies *host, uint64_t seed)
+{
+    const track *its_track = t->step->track;
+    verdict v = {.error = NAN};
+
+    set_up(t, host, seed);
+    call_once(t);
     if (!stayed_inside(&t->output, "output", &v.reason) ||
         !stayed_inside(&t->workspace, "workspace", &v.reason))
         return v;
@@ -169,7 +179,7 @@ static verdict check(const trial *t, const host_copies *host, uint64_t seed)
     return v;
 }
 
-verdict trial_verify(trial *t, uint64_t seed)
+static host_copies allocate_copies(const trial *t)
 {
     size_t largest = t->output.count;
     host_copies host;
@@ -180,6 +190,19 @@ verdict trial_verify(trial *t, uint64_t seed)
             largest = t->inputs[i].count;
     }
     host.read_back = allocate(largest, sizeof(float));
+    return host;
+}
+
+static void free_copies(host_copies *host)
+{
+    for (int i = 0; i < MAX_INPUTS; i++)
+        free(host->inputs[i]);
+    free(host->read_back);
+}
+
+verdict trial_verify(trial *t, uint64_t seed)
+{
+    host_copies host = allocate_copies(t);
 
     t->exact = true;
     verdict v = check(t, &host, seed);
@@ -187,9 +210,16 @@ verdict trial_verify(trial *t, uint64_t seed)
         t->exact = false;
         v = check(t, &host, seed);
     }
-
-    for (int i = 0; i < MAX_INPUTS; i++)
-        free(host.inputs[i]);
-    free(host.read_back);
+    free_copies(&host);
     return v;
+}
+
+void trial_run_unchecked(trial *t, uint64_t seed)
+{
+    host_copies host = allocate_copies(t);
+
+    t->exact = false;
+    set_up(t, &host, seed);
+    call_once(t);
+    free_copies(&host);
 }

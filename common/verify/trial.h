@@ -16,7 +16,8 @@ typedef struct {
     const step *step;
     problem problem;
     guarded inputs[MAX_INPUTS], output, workspace;
-    bool exact; /**< Which of the two inputs the arrays now hold. */
+    bool exact;      /**< Which of the two inputs the arrays now hold. */
+    bool is_counted; /**< Its call on random input goes into the counters. */
 } trial;
 
 typedef struct {
@@ -35,6 +36,9 @@ void trial_close(trial *t);
 
 /** Runs both checks, and leaves the random input in place for timing. */
 verdict trial_verify(trial *t, uint64_t seed);
+
+/** Prepares and calls the step once, on random input. */
+void trial_run_unchecked(trial *t, uint64_t seed);
 
 operands trial_operands(const trial *t);
 

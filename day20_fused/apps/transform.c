@@ -80,6 +80,7 @@ int main(int argc, char **argv)
         fail(EXIT_BAD_INPUT, "'%s' %s", o.input, error.chars);
     fclose(file);
 
+    backend_trust_kernels();
     if (array.count > 0)
         transform_axis(array.values, layout, pow((double)layout.length, -o.norm_power));
     output_write(o.output, npy_write, &array);

@@ -86,6 +86,7 @@ Test(library, the_large_column_tile_or_three_passes_on_a_smaller_card)
 
 Test(library, three_passes)
 {
+    backend_trust_kernels(); // The same kernels as above, and a shadow would take gigabytes.
     assert_exact((call){26, backend_is_simulated ? 1 : 3, .in_place = true});
 }
 

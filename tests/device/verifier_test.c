@@ -19,7 +19,7 @@ static result judge(fault_kind fault, processor where)
 
     chosen_fault = fault;
     results.count = 0;
-    run_step(&s, &o, &results);
+    run_step(&s, &o, &results, NULL);
     cr_assert_eq(results.count, 1);
     return results.rows[0];
 }

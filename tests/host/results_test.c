@@ -40,6 +40,7 @@ Test(results, csv_has_its_columns_and_keeps_text_as_text)
 {
     result rows[] = {timed("day15/fwt/04", "3", 20, 1.5), timed("day15/fwt/04", "3", NAN, NAN)};
 
+    rows[0].counts = (counts){{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}};
     rows[1].status = STATUS_FAIL;
     rows[1].error = NAN;
     rows[1].time = NOT_TIMED;
@@ -49,10 +50,13 @@ Test(results, csv_has_its_columns_and_keeps_text_as_text)
     cr_assert_str_eq(
         read_text("out.csv").chars,
         "step,backend,shape,dtype,status,error,time_us,spread,baseline,ratio,size,batch,card,cache,"
-        "title,note\n"
-        "day15/fwt/"
-        "04,gpu,4x2^3,float32,pass,1.000e-07,20.000,0.0100,copy,1.5000,3,4,Card,cold,Idea,\n"
-        "day15/fwt/04,gpu,4x2^3,float32,fail,,,,copy,,3,4,Card,cold,'=1+1,\"a, \"\"b\"\"\nc\"\n");
+        "title,note,"
+        "global_requests,global_lines,global_sectors,shared_wavefronts,bank_conflicts,lane_slots,"
+        "divergent_branches,atomics,barriers,active_lanes,shared_requests,launches\n"
+        "day15/fwt/04,gpu,4x2^3,float32,pass,1.000e-07,20.000,0.0100,copy,1.5000,3,4,Card,cold,"
+        "Idea,,1,2,3,4,5,6,7,8,9,10,11,12\n"
+        "day15/fwt/04,gpu,4x2^3,float32,fail,,,,copy,,3,4,Card,cold,"
+        "'=1+1,\"a, \"\"b\"\"\nc\",,,,,,,,,,,,\n");
 }
 
 Test(results, a_failure_gives_status_one, .init = cr_redirect_stdout)

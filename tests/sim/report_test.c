@@ -8,6 +8,7 @@
 #include "support/files.h"
 
 static float zeros[64], *data;
+static unsigned blocks = 1;
 
 static void allocate_data(void)
 {
@@ -21,7 +22,7 @@ TestSuite(reports, .init = allocate_data, .timeout = 60);
 static void assert_reported(const char *kernel, unsigned threads, int n, cudaError_t error,
                             const char *cause)
 {
-    launch_buggy(kernel, ALONG_X(1), ALONG_X(threads), 16, data, n);
+    launch_buggy(kernel, ALONG_X(blocks), ALONG_X(threads), 16, data, n);
     cr_assert_eq(cudaDeviceSynchronize(), error, "%s", sim_report());
     assert_contains(sim_report(),
                     label_of("buggy_kernels.cu:%d: in %s,", line_of_bug(kernel), kernel).chars);
@@ -78,7 +79,8 @@ Test(reports, misalignment)
 
 Test(reports, one_shared_array_into_the_next)
 {
-    assert_reported("reads_shared_at", 32, 32, cudaErrorIllegalAddress, "at byte 128 of");
+    assert_reported("reads_shared_at", 32, 32, cudaErrorIllegalAddress,
+                    "at byte 128 of the shared array 'first'");
 }
 
 Test(reports, past_the_dynamic_shared_memory)
@@ -96,6 +98,174 @@ Test(reports, an_unknown_instruction)
 Test(reports, a_known_instruction_with_an_unknown_modifier)
 {
     assert_reported("has_unknown_modifier", 1, 0, cudaErrorNotSupported, "'add.sat.s32'");
+}
+
+static void assert_bug(const char *kernel, unsigned threads, int n, const char *cause,
+                       const char *detail)
+{
+    static float more_zeros[512];
+
+    data = to_device(more_zeros, sizeof more_zeros);
+    assert_reported(kernel, threads, n, cudaErrorLaunchFailure, cause);
+    assert_contains(sim_report(), detail);
+}
+
+/** How a report names the line that is `below` the one that it is about. */
+static label other_line(const char *kernel, int below)
+{
+    return label_of("buggy_kernels.cu:%d.", line_of_bug(kernel) + below);
+}
+
+Test(reports, a_race_within_a_warp)
+{
+    assert_bug(
+        "shifts_in_place", 32, 1,
+        "race: this reads byte 4 of the shared array 'values', which block 0, thread 1 wrote",
+        "__syncwarp");
+    assert_contains(sim_report(), other_line("shifts_in_place", -1).chars);
+}
+
+Test(reports, a_race_within_a_block_is_not_taken_for_an_unwritten_read)
+{
+    data = to_device((float[512]){0}, 512 * sizeof(float));
+    launch_buggy("shifts_in_place", ALONG_X(1), ALONG_X(64), 0, data, 32);
+    assert_contains(sim_report(), "race: this writes");
+    assert_contains(sim_report(), other_line("shifts_in_place", 0).chars);
+    assert_contains(sim_report(), "in one block");
+}
+
+Test(reports, a_missing_second_barrier)
+{
+    assert_bug("reuses_a_tile_too_soon", 64, 2, "race: this reads",
+               other_line("reuses_a_tile_too_soon", -2).chars);
+}
+
+Test(reports, volatile_is_no_barrier)
+{
+    assert_bug("trusts_volatile", 32, 0, "race:", "in one warp");
+}
+
+Test(reports, a_race_between_blocks)
+{
+    blocks = 2;
+    assert_bug("sums_without_an_atomic", 1, 0, "which block 0, thread 0 wrote", "different blocks");
+}
+
+Test(reports, a_race_although_every_lane_stores_the_same_sum)
+{
+    assert_bug("sums_without_an_atomic", 32, 0, "race:", "use an atomic");
+}
+
+Test(reports, a_race_between_a_store_and_an_atomic)
+{
+    blocks = 2;
+    assert_bug("zeroes_what_others_add_to", 1, 0, "race: this updates", "different blocks");
+}
+
+Test(reports, a_race_on_one_byte_of_a_word)
+{
+    blocks = 2;
+    assert_bug("overlaps_by_one_byte", 1, 0, "race: this reads",
+               other_line("overlaps_by_one_byte", -2).chars);
+}
+
+Test(reports, a_flag_without_a_fence)
+{
+    blocks = 2;
+    assert_bug("forgets_the_fence", 1, 0, "race:", "__threadfence()");
+}
+
+static int target(void)
+{
+    struct cudaDeviceProp device;
+
+    CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
+    return 10 * device.major + device.minor;
+}
+
+Test(reports, a_race_within_a_cluster)
+{
+    if (target() < 90)
+        cr_skip_test("clusters need sm_90");
+    blocks = 2;
+    assert_bug("races_in_a_cluster", 1, 0, "race:", "cluster.sync()");
+}
+
+Test(reports, a_copy_used_before_its_wait)
+{
+    if (target() < 80)
+        cr_skip_test("before sm_80 the copy is an ordinary one");
+    assert_bug("uses_a_copy_before_its_wait", 32, 0, "use before the wait", "buggy_kernels.cu");
+}
+
+Test(reports, shared_memory_that_nothing_wrote)
+{
+    assert_bug("reads_unwritten_shared", 64, 63, "uninitialised: this reads byte 252", "thread 0");
+}
+
+Test(reports, an_atomic_on_shared_memory_that_nothing_wrote)
+{
+    assert_bug("counts_without_zeroing", 64, 0, "uninitialised", "'bins'");
+}
+
+Test(reports, a_barrier_that_some_go_round)
+{
+    assert_bug("syncs_inside_an_if", 64, 40, "not all threads reach this barrier",
+               "thread 40 went round");
+}
+
+Test(reports, two_barriers_in_two_branches)
+{
+    assert_bug("syncs_in_both_branches", 64, 32, "thread 32 waits at another",
+               other_line("syncs_in_both_branches", 4).chars);
+}
+
+Test(reports, a_shuffle_that_some_go_round)
+{
+    assert_bug("shuffles_inside_an_if", 32, 16, "not all lanes of the mask 0xffffffff",
+               "lane 16 went round");
+}
+
+Test(reports, a_shuffle_that_waits_for_lanes_at_a_barrier)
+{
+    assert_bug("shuffles_while_others_sync", 32, 16, "lane 16 waits at",
+               other_line("shuffles_while_others_sync", 1).chars);
+}
+
+Test(reports, a_shuffle_from_a_lane_that_has_returned)
+{
+    assert_bug("shuffles_with_a_lane_that_left", 32, 20, "reads from lane 20", "thread 19");
+}
+
+Test(reports, a_mask_without_the_lane_itself)
+{
+    assert_bug("leaves_itself_out_of_the_mask", 32, 0, "leaves it out", "thread 16");
+}
+
+Test(reports, an_endless_loop)
+{
+    sim_settings.instruction_limit = 100000;
+    assert_reported("loops_for_ever", 1, 2, cudaErrorLaunchTimeout, "endless loop");
+}
+
+Test(reports, an_endless_wait_of_many_blocks)
+{
+    sim_settings.instruction_limit = 1000000;
+    blocks = 10000;
+    assert_reported("waits_for_ever", 64, 0, cudaErrorLaunchTimeout, "waits for a write");
+}
+
+Test(reports, an_assertion)
+{
+    assert_reported("asserts", 64, 50, cudaErrorAssert,
+                    "thread 50:\nthe assertion `(int)threadIdx.x < n` failed");
+}
+
+Test(reports, a_block_with_more_registers_than_an_sm)
+{
+    launch_buggy("needs_many_registers", ALONG_X(1), ALONG_X(1024), 0, data, 0);
+    cr_assert_eq(cudaGetLastError(), cudaErrorLaunchOutOfResources);
+    assert_contains(sim_report(), "registers");
 }
 
 static void assert_not_launched(dim3 grid, dim3 block, size_t shared_bytes, const char *cause)

@@ -1,6 +1,6 @@
 #include "support/files.h"
 
-#include "process.h"
+#include "host/process.h"
 
 #include <dirent.h>
 #include <stdint.h>

@@ -6,7 +6,7 @@
 #define TESTS_SUPPORT_PROGRAMS_H
 
 #include "build.h"
-#include "process.h"
+#include "host/process.h"
 
 typedef struct {
     int status;

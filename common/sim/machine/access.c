@@ -1,31 +1,37 @@
 #include "sim/machine/access.h"
 
+#include "sim/checks/ordering.h"
+#include "sim/checks/races.h"
+#include "sim/counters/tally.h"
 #include "sim/machine/addresses.h"
 #include "sim/machine/heap.h"
 #include "sim/machine/report.h"
+#include "sim/ptx/source_name.h"
+#include "sim/sim.h"
 
-/** The array that an address was aimed at. */
-typedef struct {
-    uint64_t address;
-    size_t bytes;
-    uint8_t *data;      /**< NULL if there is none. */
-    size_t lane_stride; /**< Each lane has local memory of its own at the same address. */
-    const char *name;
-} extent;
-
-static extent shared_extent(const block *b, uint32_t address)
+static extent shared_extent(block *b, uint32_t address)
 {
     const launch *l = &b->grid->launch;
-    const uint32_t slot = shared_slot(address);
+    const uint32_t slot = shared_slot(address), owner = address >> SHARED_RANK_SHIFT;
 
-    if (slot >= l->program->shared_count || address >> SHARED_RANK_SHIFT != 0)
+    if (slot >= l->program->shared_count || owner > b->grid->blocks_per_cluster)
         return (extent){0};
+    if (owner > 0)
+        b = &b->cluster->blocks[owner - 1];
 
     const shared_array *array = &l->program->shared[slot];
-    return (extent){SHARED_WINDOW + shared_address(slot, array->offset),
-                    array->is_dynamic ? l->dynamic_shared_bytes : array->bytes,
-                    b->shared + array->offset, 0,
-                    array->is_dynamic ? "the dynamic shared memory" : "a shared array"};
+    return (extent){
+        .address =
+            SHARED_WINDOW + (owner << SHARED_RANK_SHIFT) + shared_address(slot, array->offset),
+        .bytes = array->is_dynamic ? l->dynamic_shared_bytes : array->bytes,
+        .data = b->live_threads > 0 ? b->shared + array->offset : NULL,
+        .kind = array->is_dynamic ? "the dynamic shared memory" : "the shared array",
+        .symbol = array->is_dynamic ? (span){0} : array->name,
+        .is_shared = true,
+        .starts_unwritten = array->offset >= l->program->reserved_shared_bytes,
+        .shadow = &b->checks.shadow,
+        .shadow_offset = array->offset,
+    };
 }
 
 static extent extent_near(const warp *w, uint64_t address)
@@ -37,88 +43,155 @@ static extent extent_near(const warp *w, uint64_t address)
         return shared_extent(w->block, (uint32_t)address);
     if (window == LOCAL_WINDOW)
         return (extent){window, g->stack_bytes, w->stacks, g->stack_bytes,
-                        "the thread's local memory"};
+                        "the thread's local arrays"};
     if (window == ARGUMENT_WINDOW)
         return (extent){window, g->launch.program->argument_bytes, g->launch.arguments, 0,
                         "the kernel's arguments"};
 
-    const allocation *a = heap_find(address);
+    allocation *a = heap_find(address);
     if (a == NULL)
         return (extent){0};
-    return (extent){a->address, a->bytes, a->data, 0, "an allocation"};
+    return (extent){a->address,
+                    a->bytes,
+                    a->data,
+                    0,
+                    a->symbol.length > 0 ? "the variable" : "an allocation",
+                    a->symbol,
+                    .shadow = a->kind == CONSTANT_MEMORY ? NULL : &a->shadow};
+}
+
+label extent_place(const extent *e, uint64_t address)
+{
+    const int64_t offset = (int64_t)(address - e->address);
+
+    if (e->symbol.length == 0)
+        return label_of("byte %ld of %s", offset, e->kind);
+    return label_of("byte %ld of %s '%s'", offset, e->kind, source_name(e->symbol).chars);
 }
 
 static _Noreturn void report(const warp_access *a, unsigned lane, const extent *near)
 {
-    const uint64_t address = a->addresses[lane];
-    const label what =
-        label_of("this %s %u byte%s", (const char *[]){"reads", "writes", "updates"}[a->kind],
-                 a->bytes, a->bytes == 1 ? "" : "s");
-    const int64_t offset = (int64_t)(address - near->address);
+    const uint64_t address = a->addresses[lane], offset = address - near->address;
+    const label what = label_of("this %s %u byte%s",
+                                a->kind == READS     ? "reads"
+                                : a->kind == UPDATES ? "updates"
+                                                     : "writes",
+                                a->bytes, a->bytes == 1 ? "" : "s");
+    const cudaError_t illegal = cudaErrorIllegalAddress;
 
-    if (near->name == NULL && window_of(address) == SHARED_WINDOW)
-        fault(a->warp, a->in, lane, cudaErrorIllegalAddress,
-              "out of bounds: %s far outside every shared array.", what.chars);
-    if (near->name == NULL)
-        fault(a->warp, a->in, lane, cudaErrorIllegalAddress,
-              "%s at %#lx, which is not device memory.", what.chars, address);
+    if (near->kind == NULL && window_of(address) != 0)
+        fault(a->warp, a->in, lane, illegal,
+              "out of bounds: %s far outside every %s.\nCheck the index.", what.chars,
+              window_of(address) == SHARED_WINDOW ? "shared array" : "allocation");
+    if (near->kind == NULL && address < (1 << 20))
+        fault(a->warp, a->in, lane, illegal,
+              "null pointer: %s at address %#lx.\nWas it allocated, and did cudaMalloc succeed?",
+              what.chars, address);
+    if (near->kind == NULL)
+        fault(a->warp, a->in, lane, illegal,
+              "host pointer: %s at %#lx, which is not device memory.\nA kernel cannot reach what "
+              "malloc, "
+              "new or a host variable holds. Pass it memory from cudaMalloc, and fill that with "
+              "cudaMemcpy.",
+              what.chars, address);
     if (near->data == NULL)
-        fault(a->warp, a->in, lane, cudaErrorIllegalAddress, "%s of memory that has been freed.",
+        fault(a->warp, a->in, lane, illegal,
+              near->is_shared ? "%s of the shared memory of a block that has ended.\nEnd the "
+                                "kernel with a cluster.sync()."
+                              : "%s of memory that has been freed.",
               what.chars);
-    if (offset < 0 || (uint64_t)offset + a->bytes > near->bytes)
-        fault(a->warp, a->in, lane, cudaErrorIllegalAddress,
-              "out of bounds: %s at byte %ld of %s, which has %zu.", what.chars, offset, near->name,
-              near->bytes);
+    if (offset > near->bytes || near->bytes - offset < a->bytes)
+        fault(a->warp, a->in, lane, illegal, "out of bounds: %s at %s, which has %zu bytes.\n%s",
+              what.chars, extent_place(near, address).chars, near->bytes,
+              near->is_shared && near->symbol.length == 0
+                  ? "Check the index, and the launch's third argument: it is this memory's size in "
+                    "bytes."
+                  : "Check the index and the array's size, and that threads beyond the end do "
+                    "nothing.");
     fault(a->warp, a->in, lane, cudaErrorMisalignedAddress,
-          "misaligned: %s at byte %ld of %s. The address must be a multiple of %u.", what.chars,
-          offset, near->name, a->bytes);
+          "misaligned: %s at %s.\nThe address of such an access must be a multiple of %u.",
+          what.chars, extent_place(near, address).chars, a->bytes);
 }
 
-/** Points every lane into `e`, and returns those for which that is wrong. */
+/** Points those of the `wanted` lanes into `e` that may touch it, and returns them. */
 static lanes resolve_in(warp_access *a, const extent *e, lanes wanted)
 {
-    const uint64_t last = e->bytes - a->bytes;
+    const uint64_t start = e->address, last = e->bytes - a->bytes, misalignment = a->bytes - 1;
     uint64_t misses = 0;
 
     if (e->data == NULL || e->bytes < a->bytes)
-        return wanted;
-    FOR_ALL_LANES (lane) {
+        return 0;
+    for (uint64_t lane = 0; lane < WARP_SIZE; lane++) {
         const uint64_t address = a->addresses[lane];
 
-        misses |= (uint64_t)((address - e->address > last) | ((address & (a->bytes - 1)) != 0))
-                  << (uint64_t)lane;
+        misses |= (uint64_t)((address - start > last) | ((address & misalignment) != 0)) << lane;
     }
+
+    const extent copy = *e; // Which the stores below cannot change, as far as the compiler knows.
     FOR_LANES (lane, wanted & ~(lanes)misses)
-        a->data[lane] = e->data + lane * e->lane_stride + (a->addresses[lane] - e->address);
-    return wanted & (lanes)misses;
+        a->data[lane] = copy.data + lane * copy.lane_stride + (a->addresses[lane] - start);
+    return wanted & ~(lanes)misses;
 }
 
 void access_resolve(warp_access *a)
 {
-    // Nearly always, all the lanes aim at one array and this loop runs once.
-    for (lanes left = a->active; left != 0;) {
+    a->part_count = 0;
+    for (lanes left = a->active; left != 0; a->part_count++) {
         const int lane = first_lane(left);
-        const extent near = extent_near(a->warp, a->addresses[lane]);
+        extent *near = &a->parts[a->part_count].extent;
 
-        left = resolve_in(a, &near, left);
+        *near = extent_near(a->warp, a->addresses[lane]);
+        left &= ~(a->parts[a->part_count].members = resolve_in(a, near, left));
         if (left >> lane & 1)
-            report(a, lane, &near);
+            report(a, lane, near);
     }
 }
 
-void access_operand(warp_access *a, warp *w, const instruction *in, lanes active, access_kind kind,
-                    unsigned bytes)
+void access_begin(warp_access *a, warp *w, const instruction *in, lanes active, access_kind kind,
+                  unsigned bytes)
 {
-    const uint64_t window = in->space == SHARED ? SHARED_WINDOW : 0;
-    const uint64_t mask = in->space == SHARED ? UINT32_MAX : UINT64_MAX, offset = in->offset;
-    const uint64_t *bases = w->rows[in->a];
-
     a->warp = w;
     a->in = in;
     a->kind = kind;
     a->bytes = bytes;
     a->active = active;
+    a->unchanging = 0;
+}
+
+void access_aim(warp_access *a, state_space space, uint32_t base_row, uint64_t offset)
+{
+    const uint64_t window = space == SHARED ? SHARED_WINDOW : 0;
+    const uint64_t mask = space == SHARED ? UINT32_MAX : UINT64_MAX;
+    const uint64_t *bases = a->warp->rows[base_row];
+
     FOR_ALL_LANES (lane)
         a->addresses[lane] = window + ((bases[lane] + offset) & mask);
+}
+
+void access_operand(warp_access *a, warp *w, const instruction *in, lanes active, access_kind kind,
+                    unsigned bytes)
+{
+    access_begin(a, w, in, active, kind, bytes);
+    access_aim(a, in->space, in->a, in->offset);
     access_resolve(a);
+}
+
+void access_finish(const warp_access *a)
+{
+    warp *w = a->warp;
+    lanes in_shared = 0, in_global = 0;
+
+    if (a->kind != READS && (a->in->flags & IS_ORDERED) && !sim_settings.skips_races)
+        ordering_release(w, a->in);
+    for (int i = 0; i < a->part_count; i++) {
+        const extent *e = &a->parts[i].extent;
+
+        if (e->shadow == NULL)
+            continue;
+        *(e->is_shared ? &in_shared : &in_global) |= a->parts[i].members;
+        if (!sim_settings.skips_races)
+            check_races(a, e, a->parts[i].members);
+    }
+    if (w->block->grid->tally != NULL && (in_shared | in_global) != 0 && a->kind != LANDS)
+        tally_access(a, in_global, in_shared);
 }

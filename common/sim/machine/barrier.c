@@ -1,54 +1,96 @@
 #include "sim/machine/barrier.h"
 
-#include "sim/machine/report.h"
+#include "sim/checks/arrivals.h"
+#include "sim/checks/ordering.h"
+#include "sim/checks/races.h"
+#include "sim/counters/tally.h"
 
-static void check_for_deadlock(block *b)
+static void step_on(warp *w, lanes set)
 {
-    warp *stuck = NULL;
+    FOR_ALL_LANES (lane)
+        w->pc[lane] += set >> lane & 1;
+}
 
-    for (unsigned i = 0; i < b->grid->warps_per_block; i++) {
-        if (b->warps[i].yielded != 0)
-            return;
-        if (b->warps[i].at_collective != 0)
-            stuck = &b->warps[i];
-    }
-    if (stuck != NULL) {
-        const int lane = first_lane(stuck->at_collective);
+/** `__syncthreads_count` and its like. */
+static void combine_predicates(block *b)
+{
+    warp *const end = b->warps + b->grid->warps_per_block;
+    unsigned yes = 0;
 
-        fault(stuck, instruction_at(stuck, lane), lane, cudaErrorLaunchFailure,
-              "this waits for lanes of its mask that never come.");
-    }
+    for (const warp *w = b->warps; w < end; w++)
+        FOR_LANES (lane, w->at_barrier)
+            yes += w->rows[instruction_at(w, lane)->c][lane] !=
+                   (instruction_at(w, lane)->flags & BARRIER_NEGATES);
+
+    const uint64_t outcomes[] = {[BARRIER_COUNT] = yes,
+                                 [BARRIER_AND] = yes == b->live_threads,
+                                 [BARRIER_OR] = yes > 0,
+                                 [BARRIER_PLAIN] = 0};
+    for (warp *w = b->warps; w < end; w++)
+        FOR_LANES (lane, w->at_barrier)
+            w->rows[instruction_at(w, lane)->d][lane] = outcomes[instruction_at(w, lane)->mode];
 }
 
 bool barrier_release(block *b)
 {
-    unsigned yes = 0;
+    const warp *leader = b->warps;
 
-    if (b->threads_at_barrier == 0 || b->threads_at_barrier < b->live_threads) {
-        check_for_deadlock(b);
+    if (b->threads_at_barrier == 0 || b->threads_at_barrier < b->live_threads)
         return false;
-    }
+    while (leader->at_barrier == 0)
+        leader++;
+
+    const instruction *in = instruction_at(leader, first_lane(leader->at_barrier));
+    check_barrier_arrivals(b, leader);
+    report_unwritten_read(b);
+    ordering_block_meets(b);
+    tally_add(leader, in, BARRIERS, 1);
+    if (in->mode != BARRIER_PLAIN)
+        combine_predicates(b);
     for (warp *w = b->warps; w < b->warps + b->grid->warps_per_block; w++) {
-        FOR_LANES (lane, w->at_barrier) {
-            const instruction *in = instruction_at(w, lane);
-
-            yes += w->rows[in->c][lane] != (in->flags & BARRIER_NEGATES);
-        }
-    }
-
-    const uint64_t outcomes[] = {
-        [BARRIER_COUNT] = yes, [BARRIER_AND] = yes == b->live_threads, [BARRIER_OR] = yes > 0};
-    for (warp *w = b->warps; w < b->warps + b->grid->warps_per_block; w++) {
-        FOR_LANES (lane, w->at_barrier) {
-            const instruction *in = instruction_at(w, lane);
-
-            if (in->mode != BARRIER_PLAIN)
-                w->rows[in->d][lane] = outcomes[in->mode];
-            w->pc[lane]++;
-        }
+        step_on(w, w->at_barrier);
         w->at_barrier = 0;
     }
     b->threads_at_barrier = 0;
+    b->interval++;
+    return true;
+}
+
+void cluster_barrier_arrive(warp *w, const instruction *in, lanes active)
+{
+    cluster *c = w->block->cluster;
+
+    if (c->threads_arrived == 0)
+        tally_add(w, in, BARRIERS, 1);
+    c->threads_arrived += lane_count(active & ~w->has_arrived);
+    w->has_arrived |= active;
+}
+
+void cluster_barrier_wait(warp *w, lanes active)
+{
+    w->at_cluster_barrier |= active & w->has_arrived;
+    step_on(w, active & ~w->has_arrived);
+    ordering_leave_cluster_barrier(w);
+}
+
+bool cluster_barrier_release(cluster *c)
+{
+    const grid *g = c->blocks->grid;
+
+    if (c->threads_arrived == 0 || c->threads_arrived < c->live_threads)
+        return false;
+    ordering_cluster_meets(c);
+    for (block *b = c->blocks; b < c->blocks + g->blocks_per_cluster; b++) {
+        for (warp *w = b->warps; w < b->warps + g->warps_per_block; w++) {
+            const lanes waiting = w->at_cluster_barrier;
+
+            w->has_arrived = w->at_cluster_barrier = 0;
+            if (waiting != 0)
+                cluster_barrier_wait(w, waiting);
+        }
+        b->interval++;
+    }
+    c->threads_arrived = 0;
     return true;
 }
 
@@ -75,9 +117,11 @@ void collectives_release(warp *w)
         if ((mask & w->live & ~group) != 0)
             continue;
 
+        if (group != mask)
+            check_collective_arrivals(w, group, mask);
+        ordering_lanes_meet(w, group);
         in->execute(w, in, group);
         w->at_collective &= ~group;
-        FOR_LANES (lane, group)
-            w->pc[lane]++;
+        step_on(w, group);
     }
 }

@@ -11,11 +11,18 @@
 /** A barrier's `mode`: what it computes from the threads' predicates. */
 enum { BARRIER_COUNT, BARRIER_AND, BARRIER_OR, BARRIER_PLAIN };
 
-/** A barrier's flag: its predicate is written `!p`. */
-enum { BARRIER_NEGATES = 1 };
+/** A barrier's flags: its predicate is written `!p`; all threads must be at this very one. */
+enum { BARRIER_NEGATES = 1, BARRIER_IS_ALIGNED = 2 };
 
-/** True if the block's threads were all at a barrier. A block that can never go on is a fault. */
+/** True if the block's threads were all at a barrier. */
 bool barrier_release(block *b);
+
+/** A cluster's barrier has two halves, and a thread may work between them. */
+void cluster_barrier_arrive(warp *w, const instruction *in, lanes active);
+void cluster_barrier_wait(warp *w, lanes active);
+
+/** True if the cluster's threads had all arrived. */
+bool cluster_barrier_release(cluster *c);
 
 /** Runs each shuffle, vote or `__syncwarp` whose lanes are all there. */
 void collectives_release(warp *w);

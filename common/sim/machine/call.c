@@ -2,6 +2,7 @@
 
 #include "host/memory.h"
 #include "sim/machine/addresses.h"
+#include "sim/machine/builtins.h"
 #include "sim/machine/report.h"
 
 #include <stdlib.h>
@@ -34,6 +35,12 @@ static bool lists_match(const operand *given, const variable *declared, size_t c
     return match;
 }
 
+/** NULL for a call through a pointer. */
+static const function *named_callee(const instruction *site)
+{
+    return site->operands[site->operands[0].kind == OPERAND_GROUP].function;
+}
+
 static const routine *find_callee(warp *w, const instruction *in, unsigned lane)
 {
     const program *p = w->block->grid->launch.program;
@@ -48,7 +55,7 @@ static const routine *find_callee(warp *w, const instruction *in, unsigned lane)
             return &p->routines[i];
     }
 
-    const function *named = in->operands[in->operands[0].kind == OPERAND_GROUP].function;
+    const function *named = named_callee(in);
     if (named != NULL)
         fault(w, in, lane, cudaErrorNotSupported,
               "the simulator does not have the function '%.*s'.", named->name.length,
@@ -62,12 +69,37 @@ static uint8_t *stack_of(const warp *w, unsigned lane)
     return w->stacks + (size_t)lane * w->block->grid->stack_bytes;
 }
 
+static void call_builtin(warp *w, const instruction *in, lanes active, builtin *run)
+{
+    const operand arguments = frame_variables(in, false), results = frame_variables(in, true);
+
+    FOR_LANES (lane, active) {
+        uint8_t *frame = stack_of(w, lane) + (w->rows[FRAME_ROW][lane] - LOCAL_WINDOW);
+        builtin_call request = {w, in, lane};
+
+        for (size_t i = 0; i < arguments.member_count && i < MOST_BUILTIN_ARGUMENTS; i++)
+            memcpy(&request.arguments[i], frame + arguments.members[i].offset,
+                   arguments.members[i].bytes < 8 ? 4 : 8);
+
+        const uint64_t result = run(&request);
+        if (results.member_count == 1)
+            memcpy(frame + results.members[0].offset, &result,
+                   results.members[0].bytes < 8 ? 4 : 8);
+        w->pc[lane]++;
+    }
+}
+
 void call_enter(warp *w, const instruction *in, lanes active)
 {
     const grid *g = w->block->grid;
+    const function *named = named_callee(in);
     const operand arguments = frame_variables(in, false);
     const uint32_t caller_bytes = g->launch.program->routines[in->routine].frame_bytes;
 
+    if (named != NULL && named->body == NULL && builtin_named(named->name) != NULL) {
+        call_builtin(w, in, active, builtin_named(named->name));
+        return;
+    }
     FOR_LANES (lane, active) {
         const routine *callee = find_callee(w, in, lane);
         const uint32_t frame = (uint32_t)(w->rows[FRAME_ROW][lane] - LOCAL_WINDOW);

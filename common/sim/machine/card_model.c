@@ -20,3 +20,24 @@ card_model card_model_for(int arch)
     model.arch = arch;
     return model;
 }
+
+static size_t round_up(size_t amount, size_t unit)
+{
+    return (amount + unit - 1) / unit * unit;
+}
+
+int blocks_per_sm(const card_model *card, size_t threads, size_t shared_bytes, int registers)
+{
+    // Each of an SM's four schedulers has a quarter of the registers, handed out 256 at a time.
+    const size_t warps = round_up(threads, 32) / 32,
+                 per_warp = round_up(32 * (size_t)registers, 256);
+    const size_t reserved = card->shared_per_sm - card->shared_per_block;
+    size_t blocks = card->blocks_per_sm;
+
+    while (blocks > 0 &&
+           (blocks * warps * 32 > (size_t)card->threads_per_sm ||
+            blocks * round_up(shared_bytes + reserved, 128) > (size_t)card->shared_per_sm ||
+            round_up(blocks * warps, 4) * per_warp > REGISTERS_PER_SM))
+        blocks--;
+    return (int)blocks;
+}

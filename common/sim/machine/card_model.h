@@ -6,10 +6,16 @@
 #ifndef SIM_MACHINE_CARD_MODEL_H
 #define SIM_MACHINE_CARD_MODEL_H
 
+#include <stddef.h>
+
 enum {
     MOST_BLOCK_THREADS = 1024,
     MOST_BLOCK_DEPTH = 64,
     MOST_GRID_HEIGHT = 65535,
+    REGISTERS_PER_SM = 65536,
+    PORTABLE_CLUSTER_BLOCKS = 8,
+    MOST_CLUSTER_BLOCKS = 16,
+    FIRST_CLUSTER_ARCH = 90,
     DEFAULT_SHARED_BYTES = 48 * 1024,
 };
 
@@ -23,5 +29,8 @@ typedef struct {
 } card_model;
 
 card_model card_model_for(int arch);
+
+/** How many such blocks an SM holds at once. `registers` is for each thread; 0 if unknown. */
+int blocks_per_sm(const card_model *card, size_t threads, size_t shared_bytes, int registers);
 
 #endif

@@ -5,29 +5,41 @@
 #ifndef SIM_MACHINE_HEAP_H
 #define SIM_MACHINE_HEAP_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "sim/checks/shadow.h"
+#include "sim/ptx/lexer.h"
 
 typedef enum {
     DEVICE_MEMORY,
-    VARIABLE_MEMORY, /**< Of a `__device__` or `__constant__` variable. */
+    VARIABLE_MEMORY, /**< Of a `__device__` variable. */
+    CONSTANT_MEMORY,
+    // The host can reach the kinds from here on, so their address is that of their data.
+    MANAGED_MEMORY,
+    PINNED_MEMORY,
+    REGISTERED_MEMORY, /**< The program's own, lent through `cudaHostRegister`. */
 } memory_kind;
 
-typedef struct {
+typedef struct allocation {
     uint64_t address;
     size_t bytes;
     uint8_t *data; /**< NULL once it is freed. */
     memory_kind kind;
+    span symbol; /**< Of a variable. */
+    shadow shadow;
+    struct allocation *next_on_host;
 } allocation;
 
 /** NULL if the host has no room. The memory is not zeroed, any more than a GPU's is. */
 allocation *heap_allocate(size_t bytes, memory_kind kind);
 
+void heap_register(void *data, size_t bytes);
+
 void heap_free(allocation *a);
 
-/** The allocation that `address` lies in or near, freed or not. NULL if there is none. */
+/** The allocation that `address` lies in or near; on the device, even a freed one. Or NULL. */
 allocation *heap_find(uint64_t address);
+
+/** Empties every allocation's shadow. */
+void heap_forget_accesses(void);
 
 /** Whether `bytes` bytes at `address` all lie in a live allocation. */
 static inline bool allocation_holds(const allocation *a, uint64_t address, size_t bytes)

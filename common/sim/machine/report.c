@@ -1,34 +1,59 @@
 #include "sim/machine/report.h"
 
+#include "host/memory.h"
 #include "sim/sim.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
 static message last_report;
-static bool is_quiet;
-
-void sim_keep_reports(void)
-{
-    is_quiet = true;
-}
 
 const char *sim_report(void)
 {
     return last_report.chars[0] != '\0' ? last_report.chars : NULL;
 }
 
+static void show(const char *kind, const message *text)
+{
+    if (!sim_settings.keeps_reports) {
+        fflush(stdout);
+        fprintf(stderr, "%s: %s\n", kind, text->chars);
+    }
+}
+
 void report_problem(const char *format, ...)
 {
+    const message before = last_report;
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(last_report.chars, sizeof last_report.chars, format, arguments);
+    last_report = message_from(format, arguments);
     va_end(arguments);
-    if (!is_quiet) {
-        fflush(stdout);
-        fprintf(stderr, "%s\n", last_report.chars);
-    }
+    if (strcmp(before.chars, last_report.chars) != 0) // A loop of launches says it once.
+        show("error", &last_report);
+}
+
+void report_note(const char *format, ...)
+{
+    static const char **heard;
+    static size_t heard_count;
+    va_list arguments;
+
+    for (size_t i = 0; i < heard_count; i++)
+        if (heard[i] == format)
+            return;
+    *APPEND(heard, heard_count) = format;
+    va_start(arguments, format);
+    const message note = message_from(format, arguments);
+    va_end(arguments);
+    show("note", &note);
+}
+
+message location_text(location where)
+{
+    if (where.file == NULL)
+        return message_of("(no line information)");
+    return message_of("%s:%u", from_current_folder(where.file), where.line);
 }
 
 static label index_text(uint3 index, dim3 size)
@@ -38,23 +63,25 @@ static label index_text(uint3 index, dim3 size)
     return size.y > 1 ? label_of("(%u, %u)", index.x, index.y) : label_of("%u", index.x);
 }
 
+label thread_text(const launch *l, uint64_t block_number, unsigned thread)
+{
+    return label_of("block %s, thread %s",
+                    index_text(block_index(l, block_number), l->grid_size).chars,
+                    index_text(coordinates(thread, l->block_size), l->block_size).chars);
+}
+
 void fault(const warp *w, const instruction *in, unsigned lane, cudaError_t error,
            const char *format, ...)
 {
     grid *g = w->block->grid;
-    const launch *l = &g->launch;
-    const uint3 thread = coordinates(w->index * WARP_SIZE + lane, l->block_size);
-    message cause;
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(cause.chars, sizeof cause.chars, format, arguments);
+    const message cause = message_from(format, arguments);
     va_end(arguments);
-    report_problem("%s:%u: in %s, block %s, thread %s:\n%s",
-                   in->where.file != NULL ? from_current_folder(in->where.file)
-                                          : "(no line information)",
-                   in->where.line, l->name, index_text(w->block->index, l->grid_size).chars,
-                   index_text(thread, l->block_size).chars, cause.chars);
+    report_problem("%s: in %s, %s:\n%s", location_text(in->where).chars, g->launch.name,
+                   thread_text(&g->launch, w->block->number, w->index * WARP_SIZE + lane).chars,
+                   cause.chars);
     g->error = error;
     longjmp(g->on_fault, 1);
 }

@@ -10,9 +10,18 @@
 /** Reports a problem that belongs to no thread. */
 __attribute__((format(printf, 1, 2))) void report_problem(const char *format, ...);
 
+/** Says something that is no error. The same `format` is heard only once. */
+__attribute__((format(printf, 1, 2))) void report_note(const char *format, ...);
+
 /** Reports what a thread did, with its line, block and index, and ends the launch with `error`. */
 __attribute__((noreturn, format(printf, 5, 6))) void fault(const warp *w, const instruction *in,
                                                            unsigned lane, cudaError_t error,
                                                            const char *format, ...);
+
+/** "reduce.cu:12". */
+message location_text(location where);
+
+/** "block 3, thread (0, 1)". */
+label thread_text(const launch *l, uint64_t block_number, unsigned thread);
 
 #endif

@@ -1,15 +1,18 @@
 #include "sim/machine/warp.h"
 
 #include "host/memory.h"
+#include "sim/counters/tally.h"
 #include "sim/machine/addresses.h"
 #include "sim/machine/barrier.h"
 #include "sim/machine/call.h"
+#include "sim/machine/report.h"
 #include "sim/machine/special_registers.h"
+#include "sim/sim.h"
 
 #include <stdlib.h>
 
-/** A loop that polls this often while nothing is written is waiting. */
-enum { LAPS_BEFORE_YIELD = 4 };
+/** A loop that polls gives others a turn: soon if nothing is being written, and else at last. */
+enum { IDLE_LAPS_BEFORE_YIELD = 4, LAPS_BEFORE_YIELD = 1024 };
 
 void warp_create(warp *w, block *b, unsigned index)
 {
@@ -33,14 +36,16 @@ void warp_destroy(warp *w)
     call_forget(w, ALL_LANES);
     free(w->rows);
     free(w->stacks);
+    free(w->copies);
 }
 
 void warp_start(warp *w)
 {
     const launch *l = &w->block->grid->launch;
 
-    w->live = (lanes)low_bits((unsigned)volume(l->block_size) - w->index * WARP_SIZE);
+    w->live = w->existing = (lanes)low_bits((unsigned)volume(l->block_size) - w->index * WARP_SIZE);
     w->join_count = 0;
+    w->copy_count = 0;
     FOR_ALL_LANES (lane) {
         w->pc[lane] = 0;
         w->rows[FRAME_ROW][lane] = LOCAL_WINDOW;
@@ -57,15 +62,6 @@ static void move_lanes(warp *w, lanes set, uint32_t pc)
 {
     FOR_ALL_LANES (lane)
         w->pc[lane] = set >> lane & 1 ? pc : w->pc[lane];
-}
-
-static lanes lanes_at(const warp *w, uint32_t pc)
-{
-    lanes set = 0;
-
-    FOR_ALL_LANES (lane)
-        set |= (lanes)(w->pc[lane] == pc) << lane;
-    return set;
 }
 
 static uint32_t lowest_pc(const warp *w, lanes set)
@@ -127,28 +123,46 @@ static void end_lanes(warp *w, lanes ending)
     call_forget(w, ending);
     w->live &= ~ending;
     w->block->live_threads -= lane_count(ending);
+    w->block->cluster->live_threads -= lane_count(ending);
+    w->block->cluster->threads_arrived -= lane_count(ending & w->has_arrived);
+    w->has_arrived &= ~ending;
     w->at_join = 0; // They may have been waiting for these.
     collectives_release(w);
 }
 
-static bool is_only_waiting(warp *w)
+/** Called at each jump backwards. True if the lanes should let others run. */
+static bool finish_lap(warp *w, const instruction *in, lanes looping)
 {
-    const uint64_t writes = w->block->grid->writes;
+    const grid *g = w->block->grid;
+    const unsigned weight =
+        g->writes == w->writes_seen ? LAPS_BEFORE_YIELD / IDLE_LAPS_BEFORE_YIELD : 1;
 
-    w->idle_laps = w->has_polled && writes == w->writes_seen ? w->idle_laps + 1 : 0;
+    if (g->instructions > g->deadline)
+        fault(
+            w, in, first_lane(looping), cudaErrorLaunchTimeout,
+            "endless loop: no block has ended in %lu warp instructions.\n%s",
+            sim_settings.instruction_limit,
+            w->has_polled
+                ? "This loop waits for a write that no running thread makes. A block may not wait "
+                  "for one that the card has no room to start."
+                : "Check that this loop's condition can become false. If it is only long, raise "
+                  "--limit.");
+    w->idle_laps = w->has_polled ? w->idle_laps + weight : 0;
     w->has_polled = false;
-    w->writes_seen = writes;
-    return w->idle_laps >= LAPS_BEFORE_YIELD;
+    w->writes_seen = g->writes;
+    if (w->idle_laps < LAPS_BEFORE_YIELD)
+        return false;
+    w->idle_laps = 0;
+    return true;
 }
 
 /** Carries out an instruction that moves lanes. All of `active` stand at `pc` when it starts. */
 static void steer(warp *w, const instruction *in, uint32_t pc, lanes active, lanes enabled)
 {
     move_lanes(w, active & ~enabled, pc + 1);
-    if (enabled == 0)
-        return;
     switch (in->flow) {
     case FLOW_BRANCH:
+        tally_add(w, in, DIVERGENT_BRANCHES, enabled != active);
         add_join(w, in->join, active);
         move_lanes(w, enabled, in->target);
         break;
@@ -161,6 +175,7 @@ static void steer(warp *w, const instruction *in, uint32_t pc, lanes active, lan
         w->at_barrier |= enabled;
         w->block->threads_at_barrier += lane_count(enabled);
         break;
+    case FLOW_CLUSTER_WAIT: cluster_barrier_wait(w, enabled); break;
     case FLOW_COLLECTIVE:
         w->at_collective |= enabled;
         collectives_release(w);
@@ -172,6 +187,9 @@ static void steer(warp *w, const instruction *in, uint32_t pc, lanes active, lan
 /** Runs lanes that stand together until they part, wait, or reach the `pc` of some others. */
 static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
 {
+    counts *const by_pc = tally_interval(w);
+    grid *const g = w->block->grid;
+
     for (bool has_moved = false; pc < others_pc; has_moved = true) {
         const instruction *in = &w->code[pc];
 
@@ -185,6 +203,11 @@ static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
         }
 
         const lanes enabled = in->guard == ZERO_ROW ? active : active & passing_guard(w, in);
+        g->instructions++;
+        if (by_pc != NULL) {
+            by_pc[pc].of[LANE_SLOTS] += WARP_SIZE;
+            by_pc[pc].of[ACTIVE_LANES] += lane_count(in->flow == FLOW_BRANCH ? active : enabled);
+        }
         if (in->flow == FLOW_NEXT || enabled == 0) {
             if (enabled != 0)
                 in->execute(w, in, enabled);
@@ -192,7 +215,8 @@ static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
             continue;
         }
 
-        const bool yields = in->flow == FLOW_BRANCH && in->target <= pc && is_only_waiting(w);
+        const bool yields =
+            in->flow == FLOW_BRANCH && in->target <= pc && finish_lap(w, in, enabled);
         if (in->flow == FLOW_BRANCH && enabled == active && !yields) {
             pc = in->target;
             continue;
@@ -210,7 +234,8 @@ void warp_run(warp *w)
 {
     w->yielded = 0;
     for (;;) {
-        const lanes ready = w->live & ~(w->at_join | w->at_barrier | w->at_collective | w->yielded);
+        const lanes ready = w->live & ~(w->at_join | w->at_barrier | w->at_collective |
+                                        w->at_cluster_barrier | w->yielded);
 
         if (ready == 0 && w->at_join == 0)
             return;

@@ -38,9 +38,10 @@ typedef struct warp {
     unsigned index; /**< In its block. */
 
     uint32_t pc[WARP_SIZE]; /**< Of the lanes that are not running right now. */
-    lanes live;
-    lanes at_join, at_barrier, at_collective;
-    lanes yielded; /**< In a loop that waits for another thread; they go on in the next turn. */
+    lanes existing, live;
+    lanes at_join, at_barrier, at_collective, at_cluster_barrier;
+    lanes has_arrived; /**< At the cluster's barrier, which is not complete yet. */
+    lanes yielded;     /**< In a loop that waits for another thread; they go on in the next turn. */
     join joins[MOST_JOINS];
     int join_count;
 
@@ -51,6 +52,12 @@ typedef struct warp {
 
     uint8_t *stacks; /**< The lanes' local memory, one after another. */
     struct call *calls[WARP_SIZE];
+
+    struct pending_copy *copies;
+    size_t copy_count;
+    unsigned groups_committed[WARP_SIZE];
+
+    warp_checks checks;
 } warp;
 
 void warp_create(warp *w, block *b, unsigned index);
@@ -75,6 +82,15 @@ static inline unsigned lane_count(lanes set)
 static inline const instruction *instruction_at(const warp *w, unsigned lane)
 {
     return &w->code[w->pc[lane]];
+}
+
+static inline lanes lanes_at(const warp *w, uint32_t pc)
+{
+    lanes set = 0;
+
+    FOR_ALL_LANES (lane)
+        set |= (lanes)(w->pc[lane] == pc) << lane;
+    return set;
 }
 
 static inline void write_row(warp *w, uint32_t number, const row values, lanes active)

@@ -47,6 +47,7 @@ static void update(warp *w, const instruction *in, lanes active)
     warp_access a;
 
     access_operand(&a, w, in, active, UPDATES, size);
+    access_finish(&a);
     FOR_LANES (lane, active) {
         uint64_t old = 0;
 
@@ -71,6 +72,9 @@ static void decode_atomic(decoder *d)
     in->space = take_space(d);
     in->type = take_type(d);
     require(d, in->type.bits >= 16 && (is_float(in->type) ? in->mode == ADD : in->mode != ABSENT));
+    in->flags = IS_ATOMIC | IS_ORDERED;
+    if (in->mode == ADD || in->mode == INCREMENT || in->mode == DECREMENT)
+        in->flags |= ACCUMULATES;
     take_ordering(d);
     take(d, "noftz");
     take_address(d);

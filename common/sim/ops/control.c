@@ -71,13 +71,17 @@ static void decode_call(decoder *d)
             require_routine(d->program, &m->functions[i]);
 }
 
+enum { ALIGNED_BY_NAME = 1 };
+
 static void decode_barrier(decoder *d)
 {
     instruction *in = d->in;
 
     in->flow = FLOW_BARRIER;
+    in->d = SINK_ROW;
     take(d, "cta");
-    take(d, "aligned");
+    if (take(d, "aligned") || in->mode == ALIGNED_BY_NAME)
+        in->flags = BARRIER_IS_ALIGNED;
     if (take(d, "red")) {
         in->mode = take_one_of(d, "popc and or");
         require(d, in->mode != ABSENT);
@@ -93,13 +97,25 @@ static void decode_barrier(decoder *d)
         in->c = take_predicate(d, BARRIER_NEGATES);
 }
 
+static void decode_cluster_barrier(decoder *d)
+{
+    require(d, take(d, "cluster"));
+    if (take(d, "wait"))
+        d->in->flow = FLOW_CLUSTER_WAIT;
+    else
+        require(d, take(d, "arrive"));
+    take_one_of(d, "release relaxed acquire");
+    take(d, "aligned");
+}
+
 const opcode control_opcodes[] = {
     {"bra", decode_branch, NULL, FLOW_BRANCH},
     {"call", decode_call, NULL, FLOW_CALL},
     {"ret", decode_bare, NULL, FLOW_RETURN},
     {"exit", decode_bare, NULL, FLOW_EXIT},
     {"trap", decode_bare, trap, FLOW_NEXT},
-    {"bar", decode_barrier},
+    {"bar", decode_barrier, NULL, ALIGNED_BY_NAME},
+    {"barrier", decode_cluster_barrier, cluster_barrier_arrive},
     {"barrier", decode_barrier},
     {"nanosleep", decode_sleep, sleep_briefly},
     {0},

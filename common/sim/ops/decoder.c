@@ -79,10 +79,13 @@ void take_rounding(decoder *d)
 
 void take_ordering(decoder *d)
 {
-    if (take_one_of(d, "volatile relaxed acquire release acq_rel") != ABSENT)
-        d->in->flags |= IS_ORDERED;
+    static const unsigned flags[] = {0,          IS_ORDERED | IS_VOLATILE, IS_ORDERED,
+                                     IS_ORDERED, IS_ORDERED | RELEASES,    IS_ORDERED | RELEASES};
+
+    d->in->flags |= flags[1 + take_one_of(d, "volatile relaxed acquire release acq_rel")];
     take(d, "weak");
-    take_one_of(d, "cta cluster gpu sys");
+    if (take_one_of(d, "cta cluster gpu sys") == 0)
+        d->in->flags |= WITHIN_BLOCK;
 }
 
 const operand *peek_operand(const decoder *d)
@@ -102,6 +105,10 @@ const operand *take_operand(decoder *d)
 
 static uint32_t destination_row(decoder *d, const operand *o)
 {
+    if (d->destination_count < MOST_DESTINATIONS && !d->failed)
+        d->destinations[d->destination_count++] = (operand *)o;
+    else
+        d->failed = true;
     require(d, o->kind == OPERAND_ROW && o->is_register && !o->is_negated);
     return o->row;
 }
@@ -200,8 +207,9 @@ static span split_opcode(decoder *d, span text)
 bool decode(program *p, instruction *in)
 {
     static const opcode *const families[] = {
-        integer_opcodes, bit_opcodes,    float_opcodes,  compare_opcodes,    convert_opcodes,
-        move_opcodes,    memory_opcodes, atomic_opcodes, collective_opcodes, control_opcodes,
+        integer_opcodes,    bit_opcodes,     float_opcodes,      compare_opcodes,
+        convert_opcodes,    move_opcodes,    memory_opcodes,     atomic_opcodes,
+        collective_opcodes, control_opcodes, async_copy_opcodes, wmma_opcodes,
     };
     decoder untouched = {.program = p};
     const span name = split_opcode(&untouched, in->opcode);
@@ -219,6 +227,8 @@ bool decode(program *p, instruction *in)
             entry->decode(&d);
             if (!d.failed && d.modifiers_taken == (1U << d.modifier_count) - 1 &&
                 d.operands_taken == in->operand_count) {
+                for (int i = 0; i < d.destination_count; i++)
+                    d.destinations[i]->is_written = true;
                 *in = attempt;
                 return true;
             }

@@ -10,7 +10,7 @@
 
 #include "sim/ptx/program.h"
 
-enum { MOST_MODIFIERS = 16, ABSENT = -1 };
+enum { MOST_MODIFIERS = 16, MOST_DESTINATIONS = 16, ABSENT = -1 };
 
 typedef struct {
     program *program;
@@ -19,6 +19,8 @@ typedef struct {
     int modifier_count;
     unsigned modifiers_taken; /**< One bit each. */
     size_t operands_taken;    /**< They are taken from left to right. */
+    operand *destinations[MOST_DESTINATIONS];
+    int destination_count;
     bool failed;
 } decoder;
 
@@ -32,7 +34,7 @@ typedef struct opcode {
 /** The families' tables. Each ends with an empty entry. */
 extern const opcode integer_opcodes[], bit_opcodes[], float_opcodes[], compare_opcodes[],
     convert_opcodes[], move_opcodes[], memory_opcodes[], atomic_opcodes[], collective_opcodes[],
-    control_opcodes[];
+    control_opcodes[], async_copy_opcodes[], wmma_opcodes[];
 
 /** Offers the instruction to every entry of its name. False if none accepts it. */
 bool decode(program *p, instruction *in);

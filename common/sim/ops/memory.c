@@ -2,6 +2,7 @@
  * @file
  * Loads and stores.
  */
+#include "sim/checks/ordering.h"
 #include "sim/machine/access.h"
 #include "sim/ops/decoder.h"
 
@@ -24,11 +25,21 @@ static inline void load_elements(warp *w, const instruction *in, const warp_acce
     }
 }
 
-static inline void store_elements(warp *w, const instruction *in, const warp_access *a, size_t size)
+/** Returns the lanes that changed something. */
+static inline lanes store_elements(warp *w, const instruction *in, const warp_access *a,
+                                   size_t size)
 {
-    FOR_LANES (lane, a->active)
-        for (uint32_t i = 0; i < in->vector_length; i++)
-            memcpy(a->data[lane] + i * size, &w->rows[in->vector[i]][lane], size);
+    lanes changing = 0;
+
+    FOR_LANES (lane, a->active) {
+        for (uint32_t i = 0; i < in->vector_length; i++) {
+            const uint64_t *value = &w->rows[in->vector[i]][lane];
+
+            changing |= (lanes)(memcmp(a->data[lane] + i * size, value, size) != 0) << lane;
+            memcpy(a->data[lane] + i * size, value, size);
+        }
+    }
+    return changing;
 }
 
 static void load(warp *w, const instruction *in, lanes active)
@@ -37,6 +48,7 @@ static void load(warp *w, const instruction *in, lanes active)
     warp_access a;
 
     access_operand(&a, w, in, active, READS, size * in->vector_length);
+    access_finish(&a);
     if (size == 4)
         load_elements(w, in, &a, 4);
     else if (size == 8)
@@ -52,10 +64,8 @@ static void store(warp *w, const instruction *in, lanes active)
     warp_access a;
 
     access_operand(&a, w, in, active, WRITES, size * in->vector_length);
-    if (size == 4)
-        store_elements(w, in, &a, 4);
-    else
-        store_elements(w, in, &a, size);
+    a.unchanging = ~(size == 4 ? store_elements(w, in, &a, 4) : store_elements(w, in, &a, size));
+    access_finish(&a);
     if (in->space != LOCAL && in->space != PARAMETER)
         w->block->grid->writes++;
 }
@@ -65,6 +75,7 @@ static uint32_t take_access_modifiers(decoder *d)
 {
     instruction *in = d->in;
 
+    in->is_plain_access = true;
     in->space = take_space(d);
     in->type = take_type(d);
     require(d, in->type.bits >= 8);
@@ -89,20 +100,28 @@ static void decode_store(decoder *d)
 {
     const uint32_t count = take_access_modifiers(d);
 
+    d->in->flags |= IS_STORE;
     take_address(d);
     require(d, take_vector(d, d->in->type, false) == count);
 }
 
-/** Every access takes effect at once, so there is nothing to order and nothing to fetch early. */
-static void do_nothing(warp *w, const instruction *in, lanes active)
+/** Every access takes effect at once, so a fence matters only to the race checks. */
+static void fence(warp *w, const instruction *in, lanes active)
 {
-    (void)w, (void)in, (void)active;
+    (void)active;
+    ordering_fence(w, !(in->flags & WITHIN_BLOCK));
+    w->has_polled = true;
 }
 
 static void decode_fence(decoder *d)
 {
-    take_one_of(d, "sc acq_rel acquire release");
-    take_one_of(d, "cta cluster gpu gl sys");
+    take_one_of(d, "sc gl");
+    take_ordering(d);
+}
+
+static void do_nothing(warp *w, const instruction *in, lanes active)
+{
+    (void)w, (void)in, (void)active;
 }
 
 static void decode_prefetch(decoder *d)
@@ -116,8 +135,8 @@ const opcode memory_opcodes[] = {
     {"ld", decode_load, load},
     {"ldu", decode_load, load},
     {"st", decode_store, store},
-    {"membar", decode_fence, do_nothing},
-    {"fence", decode_fence, do_nothing},
+    {"membar", decode_fence, fence},
+    {"fence", decode_fence, fence},
     {"prefetch", decode_prefetch, do_nothing},
     {0},
 };

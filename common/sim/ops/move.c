@@ -3,6 +3,7 @@
  * Moves between registers, and between the address spaces.
  */
 #include "sim/machine/addresses.h"
+#include "sim/machine/report.h"
 #include "sim/ops/decoder.h"
 #include "sim/ops/lanewise.h"
 
@@ -17,6 +18,18 @@ LANEWISE(move, a + in->offset) // The offset is that of a variable whose address
 LANEWISE(shared_to_generic, SHARED_WINDOW + (uint32_t)(a + in->offset))
 LANEWISE(generic_to_shared, (uint32_t)a)
 LANEWISE(is_in_space, space_of(a) == in->space)
+
+LANEWISE(in_other_block,
+         (a & ~(31ULL << SHARED_RANK_SHIFT)) | (uint64_t)((uint32_t)b < 30 ? (uint32_t)b + 1 : 31)
+                                                   << SHARED_RANK_SHIFT)
+
+static void read_clock(warp *w, const instruction *in, lanes active)
+{
+    report_note(
+        "a kernel reads the clock. Here that counts instructions, and is meaningless as a time.");
+    FOR_LANES (lane, active)
+        w->rows[in->d][lane] = w->block->grid->instructions;
+}
 
 static void pack(warp *w, const instruction *in, lanes active)
 {
@@ -84,6 +97,23 @@ static void decode_move(decoder *d)
         take_source_or_variable(d);
 }
 
+static void decode_clock(decoder *d)
+{
+    take_type(d);
+    d->in->d = take_destination(d);
+
+    const span name = take_operand(d)->label;
+    require(d,
+            span_is(name, "%clock") || span_is(name, "%clock64") || span_is(name, "%globaltimer"));
+}
+
+static void decode_mapa(decoder *d)
+{
+    take(d, "shared::cluster");
+    d->in->type = take_type(d);
+    take_plain_operands(d, 2);
+}
+
 /** Only shared memory has addresses of its own. All others are generic already. */
 static void decode_cvta(decoder *d)
 {
@@ -105,6 +135,8 @@ static void decode_isspacep(decoder *d)
 
 const opcode move_opcodes[] = {
     {"mov", decode_move, move},
+    {"mov", decode_clock, read_clock},
+    {"mapa", decode_mapa, in_other_block},
     {"cvta", decode_cvta, move},
     {"isspacep", decode_isspacep, is_in_space},
     {0},

@@ -18,15 +18,13 @@ bool span_is(span s, const char *text)
 
 void lex_fail(lexer *l, const char *format, ...)
 {
-    message problem;
+    const size_t rest_of_line = strcspn(l->text.start, "\n");
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(problem.chars, sizeof problem.chars, format, arguments);
+    *l->error = message_of("%s, at the PTX '%.*s'", message_from(format, arguments).chars,
+                           (int)(rest_of_line < 80 ? rest_of_line : 80), l->text.start);
     va_end(arguments);
-    *l->error =
-        message_of("%s, at the PTX '%.*s'", problem.chars,
-                   (int)strnlen(l->text.start, strcspn(l->text.start, "\n") % 80), l->text.start);
     longjmp(l->on_error, 1);
 }
 

@@ -53,4 +53,6 @@ void parse_location(parser *p)
     if (!is_users)
         *ARENA_APPEND(&p->program->memory, p->marks, p->mark_count) = mark;
     p->where = mark.resolved;
+    if (p->program->where.file == NULL)
+        p->program->where = p->where;
 }

@@ -36,6 +36,8 @@ variable parse_variable(lexer *l, state_space space)
             const uint32_t alignment = lex_count(l, LARGEST_ALIGNMENT);
             v.alignment = is_pointer ? v.alignment : alignment;
         } else if (span_is(word, ".attribute")) {
+            lex_expect(l, "(");
+            v.is_managed = lex_at(l, ".managed");
             lex_skip_past(l, ")");
         } else if (span_is(word, ".ptr")) {
             is_pointer = true;

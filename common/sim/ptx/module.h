@@ -17,7 +17,8 @@ typedef struct {
     state_space space;
     ptx_type type;
     uint32_t bytes, alignment;
-    bool is_unsized;         /**< `extern __shared__`, which a launch gives its size. */
+    bool is_unsized; /**< `extern __shared__`, which a launch gives its size. */
+    bool is_managed;
     const char *initialiser; /**< Where its values start in the text, or NULL. */
     uint64_t address;        /**< Of a global or constant variable, once the module is loaded. */
 } variable;

@@ -42,6 +42,10 @@ static bool find_special(parser *p, span name, operand *o)
     program *whole = p->program;
     const int special = special_register_named(name);
 
+    if (span_is(name, "%reserved_smem_offset_1")) {
+        o->row = require_reserved_shared_memory(p);
+        return true;
+    }
     if (special == NOT_SPECIAL)
         return false;
     for (size_t i = 0; i < whole->preset_count; i++)

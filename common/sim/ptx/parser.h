@@ -64,6 +64,10 @@ void require_routine(program *p, const function *f);
 /** The row for a shared array's address, which is known once the whole program has been read. */
 uint32_t require_shared_array(parser *p, const variable *v);
 
+/** Likewise for the kilobyte that the driver sets aside in each block. Cooperative groups use it.
+ */
+uint32_t require_reserved_shared_memory(parser *p);
+
 uint32_t new_rows(parser *p, uint32_t count);
 
 static inline uint32_t align_up(uint32_t offset, uint32_t alignment)

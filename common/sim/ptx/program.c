@@ -2,7 +2,9 @@
  * @file
  * Gathers a kernel's routines, constants and shared arrays into one program.
  */
+#include "sim/counters/merge.h"
 #include "sim/machine/addresses.h"
+#include "sim/ptx/dataflow.h"
 #include "sim/ptx/parser.h"
 
 #include <stdlib.h>
@@ -55,12 +57,22 @@ uint32_t require_shared_array(parser *p, const variable *v)
     return row;
 }
 
+static const variable reserved = {{"reserved", 8}, SHARED, .bytes = 1024, .alignment = 1024};
+
+uint32_t require_reserved_shared_memory(parser *p)
+{
+    p->program->reserved_shared_bytes = reserved.bytes;
+    return require_shared_array(p, &reserved);
+}
+
 static int in_layout_order(const void *first, const void *second)
 {
     const shared_array *a = first, *b = second;
 
     if (a->is_dynamic != b->is_dynamic)
         return a->is_dynamic ? 1 : -1;
+    if (a->declaration == reserved.name.start || b->declaration == reserved.name.start)
+        return a->declaration == reserved.name.start ? -1 : 1;
     return (a->declaration > b->declaration) - (a->declaration < b->declaration);
 }
 
@@ -84,7 +96,7 @@ static void lay_out_shared_memory(parser *p)
     }
     if (end > MOST_SHARED_BYTES)
         lex_fail(&p->lexer, "no card has %u bytes of shared memory", end);
-    whole->static_shared_bytes = end;
+    whole->static_shared_bytes = end - whole->reserved_shared_bytes;
     whole->dynamic_shared_offset = align_up(end, dynamic_alignment);
 
     size_t slot = 0;
@@ -105,6 +117,8 @@ static void parse_routines(parser *p)
     for (p->routine = 0; p->routine < p->program->routine_count; p->routine++)
         parse_routine(p);
     lay_out_shared_memory(p);
+    dataflow_mark_uses(p->program);
+    merge_shared_accesses(p->program);
 }
 
 bool program_build(program *p, const module *m, const function *kernel, message *error)

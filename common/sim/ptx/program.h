@@ -46,7 +46,9 @@ typedef struct operand {
     uint64_t offset;
     bool is_register; /**< Only a register can be written. */
     bool is_negated;  /**< `!p`. */
-    uint32_t bytes;   /**< Of the variable that it names. */
+    bool is_predicate;
+    bool is_written; /**< Set when the instruction is decoded. */
+    uint32_t bytes;  /**< Of the variable that it names. */
     literal literal;
     span label;
     const function *function; /**< If it names one. */
@@ -61,8 +63,9 @@ typedef enum {
     FLOW_CALL,
     FLOW_RETURN,
     FLOW_EXIT,
-    FLOW_BARRIER,    /**< Waits for other warps. */
-    FLOW_COLLECTIVE, /**< Waits for the lanes of its mask, then runs for them all. */
+    FLOW_BARRIER,      /**< Waits for other warps. */
+    FLOW_CLUSTER_WAIT, /**< Waits for other blocks. */
+    FLOW_COLLECTIVE,   /**< Waits for the lanes of its mask, then runs for them all. */
 } flow;
 
 struct warp;
@@ -86,12 +89,21 @@ typedef struct instruction {
     int rounding;           /**< An `FE_` mode. */
 
     state_space space;
-    uint64_t offset;  /**< Added to the address in row `a`. */
+    uint64_t offset;        /**< Added to the address in row `a`. */
+    uint64_t second_offset; /**< Added to the address in row `b`, in a copy. */
+    bool is_plain_access;   /**< An `ld` or an `st`. */
+    struct {
+        unsigned bytes;   /**< If not 0, it is counted as an access this wide... */
+        bool is_absorbed; /**< ...and its partners are not counted. See counters/merge.h. */
+    } merged;
     uint32_t *vector; /**< The rows of its `{...}` operands, one after another. */
     uint32_t vector_length;
 
     uint32_t target; /**< Of a branch. */
     uint32_t join;   /**< Where both sides of a branch are certain to arrive, or `NO_PC`. */
+
+    bool steers;            /**< Its result decides a branch, or goes into an `atomicCAS`. */
+    uint8_t unused_results; /**< One bit for each destination that nothing reads. */
 
     span text;
     span opcode;
@@ -131,6 +143,7 @@ typedef struct {
 typedef struct {
     arena memory;
     const module *module;
+    location where; /**< Of the kernel. */
     instruction *code;
     routine *routines; /**< The kernel is the first. */
     preset_row *presets;
@@ -138,6 +151,8 @@ typedef struct {
     size_t code_length, routine_count, preset_count, shared_count;
     uint32_t row_count;
     uint32_t argument_bytes;
+    uint32_t
+        reserved_shared_bytes; /**< Of the driver's, if it uses them. They come first, zeroed. */
     uint32_t static_shared_bytes, dynamic_shared_offset;
 } program;
 

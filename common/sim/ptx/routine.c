@@ -74,7 +74,9 @@ static void parse_registers(parser *p)
             s->numbered = lex_count(l, INT32_MAX);
             lex_expect(l, ">");
         }
-        s->meaning = (operand){.row = new_rows(p, s->numbered + !s->numbered), .is_register = true};
+        s->meaning = (operand){.row = new_rows(p, s->numbered + !s->numbered),
+                               .is_register = true,
+                               .is_predicate = span_is(type, ".pred")};
     } while (lex_accept(l, ","));
     lex_expect(l, ";");
 }

@@ -1,18 +1,42 @@
 /**
  * @file
- * What the simulated card says about itself.
+ * What the simulated card says about itself. It claims no clock rate, since it has no time.
  */
-#include "sim/machine/report.h"
 #include "sim/runtime/registry.h"
 #include "sim/runtime/runtime.h"
 
 #include <stdio.h>
+
+cudaError_t cudaGetDeviceCount(int *count)
+{
+    *count = 1;
+    return cudaSuccess;
+}
 
 cudaError_t cudaGetDevice(int *device)
 {
     *device = 0;
     return cudaSuccess;
 }
+
+cudaError_t cudaSetDevice(int device)
+{
+    return device == 0 ? cudaSuccess : record(cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceReset(void)
+{
+    record_fault(cudaSuccess);
+    return cudaSuccess;
+}
+
+cudaError_t cudaRuntimeGetVersion(int *runtimeVersion)
+{
+    *runtimeVersion = CUDART_VERSION;
+    return cudaSuccess;
+}
+cudaError_t cudaDriverGetVersion(int *driverVersion)
+    __attribute__((alias("cudaRuntimeGetVersion")));
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 {
@@ -31,10 +55,22 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
         .maxGridSize = {INT32_MAX, MOST_GRID_HEIGHT, MOST_GRID_HEIGHT},
         .maxThreadsPerMultiProcessor = card.threads_per_sm,
         .maxBlocksPerMultiProcessor = card.blocks_per_sm,
+        .regsPerBlock = REGISTERS_PER_SM,
+        .regsPerMultiprocessor = REGISTERS_PER_SM,
         .sharedMemPerBlock = DEFAULT_SHARED_BYTES,
         .sharedMemPerBlockOptin = card.shared_per_block,
         .sharedMemPerMultiprocessor = card.shared_per_sm,
+        .totalConstMem = 65536,
         .l2CacheSize = card.l2_bytes,
+        .memPitch = INT32_MAX,
+        .asyncEngineCount = 1,
+        .concurrentKernels = true,
+        .canMapHostMemory = true,
+        .unifiedAddressing = true,
+        .managedMemory = true,
+        .concurrentManagedAccess = true,
+        .cooperativeLaunch = true,
+        .clusterLaunch = card.arch >= FIRST_CLUSTER_ARCH,
     };
     snprintf(prop->name, sizeof prop->name, "the simulator (sm_%d)", card.arch);
     return cudaMemGetInfo(&free_bytes, &prop->totalGlobalMem);
@@ -42,17 +78,53 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
 {
-    const card_model card = registry_card();
+    struct cudaDeviceProp p;
+    const cudaError_t error = cudaGetDeviceProperties(&p, device);
 
-    if (device != 0)
-        return record(cudaErrorInvalidDevice);
-    switch (attr) {
-    case cudaDevAttrMaxSharedMemoryPerBlockOptin:
-        *value = card.shared_per_block;
-        return cudaSuccess;
-    case cudaDevAttrMultiProcessorCount: *value = card.sm_count; return cudaSuccess;
-    default:
-        report_problem("the simulator does not have device attribute %d.", attr);
-        return record(cudaErrorNotSupported);
+    if (error != cudaSuccess)
+        return error;
+
+    const struct {
+        enum cudaDeviceAttr attribute;
+        size_t value;
+    } known[] = {
+        {cudaDevAttrComputeCapabilityMajor, p.major},
+        {cudaDevAttrComputeCapabilityMinor, p.minor},
+        {cudaDevAttrMultiProcessorCount, p.multiProcessorCount},
+        {cudaDevAttrWarpSize, p.warpSize},
+        {cudaDevAttrMaxThreadsPerBlock, p.maxThreadsPerBlock},
+        {cudaDevAttrMaxBlockDimX, p.maxThreadsDim[0]},
+        {cudaDevAttrMaxBlockDimY, p.maxThreadsDim[1]},
+        {cudaDevAttrMaxBlockDimZ, p.maxThreadsDim[2]},
+        {cudaDevAttrMaxGridDimX, p.maxGridSize[0]},
+        {cudaDevAttrMaxGridDimY, p.maxGridSize[1]},
+        {cudaDevAttrMaxGridDimZ, p.maxGridSize[2]},
+        {cudaDevAttrMaxThreadsPerMultiProcessor, p.maxThreadsPerMultiProcessor},
+        {cudaDevAttrMaxBlocksPerMultiprocessor, p.maxBlocksPerMultiProcessor},
+        {cudaDevAttrMaxRegistersPerBlock, p.regsPerBlock},
+        {cudaDevAttrMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
+        {cudaDevAttrMaxSharedMemoryPerBlock, p.sharedMemPerBlock},
+        {cudaDevAttrMaxSharedMemoryPerBlockOptin, p.sharedMemPerBlockOptin},
+        {cudaDevAttrMaxSharedMemoryPerMultiprocessor, p.sharedMemPerMultiprocessor},
+        {cudaDevAttrTotalConstantMemory, p.totalConstMem},
+        {cudaDevAttrL2CacheSize, p.l2CacheSize},
+        {cudaDevAttrAsyncEngineCount, p.asyncEngineCount},
+        {cudaDevAttrConcurrentKernels, p.concurrentKernels},
+        {cudaDevAttrCanMapHostMemory, p.canMapHostMemory},
+        {cudaDevAttrUnifiedAddressing, p.unifiedAddressing},
+        {cudaDevAttrManagedMemory, p.managedMemory},
+        {cudaDevAttrConcurrentManagedAccess, p.concurrentManagedAccess},
+        {cudaDevAttrCooperativeLaunch, p.cooperativeLaunch},
+        {cudaDevAttrClusterLaunch, p.clusterLaunch},
+        {cudaDevAttrClockRate, 0},
+        {cudaDevAttrMemoryClockRate, 0},
+        {cudaDevAttrGlobalMemoryBusWidth, 0},
+    };
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        if (known[i].attribute == attr) {
+            *value = (int)known[i].value;
+            return cudaSuccess;
+        }
     }
+    return REFUSE(cudaErrorNotSupported, "the simulator does not have cudaDeviceAttr %d.", attr);
 }

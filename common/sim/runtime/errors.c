@@ -66,6 +66,16 @@ static description describe(cudaError_t error)
         ERROR(cudaErrorMisalignedAddress, "misaligned address"),
         ERROR(cudaErrorInvalidPc, "invalid program counter"),
         ERROR(cudaErrorLaunchFailure, "unspecified launch failure"),
+        ERROR(cudaErrorInvalidSymbol, "invalid device symbol"),
+        ERROR(cudaErrorInvalidPitchValue, "invalid pitch argument"),
+        ERROR(cudaErrorInvalidResourceHandle, "invalid resource handle"),
+        ERROR(cudaErrorNotReady, "device not ready"),
+        ERROR(cudaErrorLaunchOutOfResources, "too many resources requested for launch"),
+        ERROR(cudaErrorLaunchTimeout, "the launch timed out and was terminated"),
+        ERROR(cudaErrorAssert, "device-side assert triggered"),
+        ERROR(cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"),
+        ERROR(cudaErrorInvalidClusterSize,
+              "a kernel launch error has occurred due to cluster misconfiguration"),
         ERROR(cudaErrorNotSupported, "operation not supported"),
     };
 

@@ -3,91 +3,170 @@
  * Launches, held to the card's limits.
  */
 #include "host/memory.h"
-#include "sim/machine/grid.h"
-#include "sim/machine/report.h"
-#include "sim/runtime/registry.h"
+#include "sim/runtime/attributes.h"
 #include "sim/runtime/runtime.h"
 
 #include <stdlib.h>
 
-cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
-{
-    kernel *k = registry_find_kernel(func);
+typedef struct {
+    dim3 grid_size, block_size;
+    dim3 cluster_size; /**< Zeros if the launch does not set one. */
+    size_t shared_bytes;
+    bool is_cooperative;
+} configuration;
 
-    if (k == NULL)
-        return record(cudaErrorInvalidDeviceFunction);
-    if (attr == cudaFuncAttributePreferredSharedMemoryCarveout)
-        return cudaSuccess;
-    if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize) {
-        report_problem("the simulator does not have function attribute %d.", attr);
-        return record(cudaErrorNotSupported);
-    }
-
-    const int room = registry_card().shared_per_block - (int)k->program.static_shared_bytes;
-    if (value < 0 || value > room) {
-        report_problem(
-            "%s asks for %d bytes of dynamic shared memory, and this card can give it %d.",
-            k->name.chars, value, room);
-        return record(cudaErrorInvalidValue);
-    }
-    k->most_dynamic_shared = value;
-    return cudaSuccess;
-}
-
-static bool fits_the_card(const kernel *k, dim3 grid_size, dim3 block_size, size_t shared_bytes)
-{
-    const uint32_t bound = k->program.routines[0].function->most_threads;
-    const size_t most_threads = bound > 0 ? bound : MOST_BLOCK_THREADS;
-    const size_t most_shared = k->most_dynamic_shared >= 0
-                                   ? (size_t)k->most_dynamic_shared
-                                   : DEFAULT_SHARED_BYTES - k->program.static_shared_bytes;
-    const double threads = (double)block_size.x * block_size.y * block_size.z;
+typedef struct {
+    cudaError_t error;
     message cause;
+} objection;
+
+static objection check_sizes(const kernel *k, const configuration *c)
+{
+    const dim3 grid_size = c->grid_size;
+    const double threads = (double)c->block_size.x * c->block_size.y * c->block_size.z;
+    const cudaError_t invalid = cudaErrorInvalidConfiguration;
 
     if (grid_size.x == 0 || grid_size.y == 0 || grid_size.z == 0 || threads == 0)
-        cause = message_of("no dimension may be 0");
-    else if (threads > (double)most_threads || block_size.z > MOST_BLOCK_DEPTH)
-        cause = message_of("a block may have %zu threads, and %d along z", most_threads,
-                           MOST_BLOCK_DEPTH);
-    else if (grid_size.x > INT32_MAX || grid_size.y > MOST_GRID_HEIGHT ||
-             grid_size.z > MOST_GRID_HEIGHT)
-        cause = message_of("a grid may have %d blocks along x, and %d along y and z", INT32_MAX,
-                           MOST_GRID_HEIGHT);
-    else if (shared_bytes > most_shared)
-        cause = message_of("it may have %zu bytes of dynamic shared memory. For more, call "
-                           "cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize",
-                           most_shared);
-    else
-        return true;
+        return (objection){invalid,
+                           message_of("no dimension may be 0. Round the number of blocks up")};
+    if (threads > (double)most_threads(k) || c->block_size.z > MOST_BLOCK_DEPTH)
+        return (objection){
+            invalid,
+            message_of("a block may have %zu threads, and %d along z. Use more, smaller blocks",
+                       most_threads(k), MOST_BLOCK_DEPTH)};
+    if (grid_size.x > INT32_MAX || grid_size.y > MOST_GRID_HEIGHT || grid_size.z > MOST_GRID_HEIGHT)
+        return (objection){invalid,
+                           message_of("a grid may have %d blocks along x, and %d along y and z",
+                                      INT32_MAX, MOST_GRID_HEIGHT)};
+    if (c->shared_bytes > most_dynamic_shared(k))
+        return (objection){
+            cudaErrorInvalidValue,
+            message_of(
+                "it may have %zu bytes of dynamic shared memory. For more, up to %d in all, call "
+                "cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize",
+                most_dynamic_shared(k), registry_card().shared_per_block)};
+    if (occupancy(k, (size_t)threads, c->shared_bytes) == 0)
+        return (objection){cudaErrorLaunchOutOfResources,
+                           message_of("each thread takes %d registers, and an SM has %d. Use "
+                                      "smaller blocks, or __launch_bounds__",
+                                      k->registers, REGISTERS_PER_SM)};
+    return (objection){cudaSuccess};
+}
 
-    report_problem("cannot launch %s<<<(%u, %u, %u), (%u, %u, %u), %zu>>>:\n%s.", k->name.chars,
-                   grid_size.x, grid_size.y, grid_size.z, block_size.x, block_size.y, block_size.z,
-                   shared_bytes, cause.chars);
-    return false;
+static objection check_groups(const kernel *k, const configuration *c)
+{
+    const card_model card = registry_card();
+    const dim3 size = c->cluster_size;
+    const unsigned most = card.arch < FIRST_CLUSTER_ARCH ? 1
+                          : k->allows_large_clusters     ? MOST_CLUSTER_BLOCKS
+                                                         : PORTABLE_CLUSTER_BLOCKS;
+    const uint64_t room =
+        (uint64_t)card.sm_count * occupancy(k, volume(c->block_size), c->shared_bytes);
+
+    if (size.x > most || size.y > most || size.z > most || volume(size) > most)
+        return (objection){
+            cudaErrorInvalidClusterSize,
+            message_of("on sm_%d, its clusters may have at most %u blocks", card.arch, most)};
+    if (volume(size) == 0 || c->grid_size.x % size.x || c->grid_size.y % size.y ||
+        c->grid_size.z % size.z)
+        return (objection){cudaErrorInvalidClusterSize,
+                           message_of("the grid must be made of whole clusters of (%u, %u, %u)",
+                                      size.x, size.y, size.z)};
+    if (c->is_cooperative && volume(c->grid_size) > room)
+        return (objection){
+            cudaErrorCooperativeLaunchTooLarge,
+            message_of("a cooperative launch needs all its blocks on the card at once, and %lu fit",
+                       room)};
+    return (objection){cudaSuccess};
+}
+
+static cudaError_t run(const kernel *k, const configuration *c, void **arguments)
+{
+    const routine *entry = &k->program.routines[0];
+    allocation *grid_barrier =
+        c->is_cooperative ? heap_allocate(2 * sizeof(uint32_t), DEVICE_MEMORY) : NULL;
+    const launch l = {&k->program,
+                      k->name.chars,
+                      c->grid_size,
+                      c->block_size,
+                      c->cluster_size,
+                      (uint32_t)c->shared_bytes,
+                      allocate(k->program.argument_bytes, 1),
+                      grid_barrier != NULL ? grid_barrier->address : 0,
+                      registry_card()};
+
+    for (size_t i = 0; i < entry->function->parameter_count; i++)
+        memcpy(l.arguments + entry->parameter_offsets[i], arguments[i],
+               entry->function->parameters[i].bytes);
+    if (grid_barrier != NULL)
+        memset(grid_barrier->data, 0, grid_barrier->bytes);
+    record_fault(grid_run(&l));
+    if (grid_barrier != NULL)
+        heap_free(grid_barrier);
+    free(l.arguments);
+    return cudaSuccess; // As on a GPU, it is a later call that learns of a fault.
+}
+
+static cudaError_t check_and_run(const void *host_function, configuration c, void **arguments)
+{
+    if (earlier_fault() != cudaSuccess)
+        return earlier_fault();
+
+    const kernel *k = registry_find_kernel(host_function);
+    if (k == NULL)
+        return record(cudaErrorInvalidPtx);
+
+    const function *f = k->program.routines[0].function;
+    if (c.cluster_size.x == 0)
+        c.cluster_size = f->cluster[0] > 0 ? (dim3){f->cluster[0], f->cluster[1], f->cluster[2]}
+                                           : (dim3){1, 1, 1};
+
+    objection o = check_sizes(k, &c);
+    if (o.error == cudaSuccess)
+        o = check_groups(k, &c);
+    if (o.error == cudaSuccess)
+        return run(k, &c, arguments);
+    return REFUSE(o.error,
+                  "%s: cannot launch %s<<<(%u, %u, %u), (%u, %u, %u), %zu>>>, which is beyond the "
+                  "card's limits:\n%s.",
+                  location_text(k->program.where).chars, k->name.chars, c.grid_size.x,
+                  c.grid_size.y, c.grid_size.z, c.block_size.x, c.block_size.y, c.block_size.z,
+                  c.shared_bytes, o.cause.chars);
 }
 
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
                              size_t sharedMem, cudaStream_t stream)
 {
     (void)stream;
-    if (earlier_fault() != cudaSuccess)
-        return earlier_fault();
-
-    const kernel *k = registry_find_kernel(func);
-    if (k == NULL)
-        return record(cudaErrorInvalidPtx);
-    if (!fits_the_card(k, gridDim, blockDim, sharedMem))
-        return record(cudaErrorInvalidConfiguration);
-
-    const routine *entry = &k->program.routines[0];
-    const launch l = {&k->program,    k->name.chars,       gridDim,
-                      blockDim,       (uint32_t)sharedMem, allocate(k->program.argument_bytes, 1),
-                      registry_card()};
-    for (size_t i = 0; i < entry->function->parameter_count; i++)
-        memcpy(l.arguments + entry->parameter_offsets[i], args[i],
-               entry->function->parameters[i].bytes);
-    record_fault(grid_run(&l));
-    free(l.arguments);
-    return cudaSuccess; // As on a GPU, it is a later call that learns of a fault.
+    return check_and_run(func, (configuration){gridDim, blockDim, .shared_bytes = sharedMem}, args);
 }
 PER_THREAD_NAME(cudaLaunchKernel, ptsz);
+
+cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
+                                        size_t sharedMem, cudaStream_t stream)
+{
+    (void)stream;
+    return check_and_run(
+        func, (configuration){gridDim, blockDim, .shared_bytes = sharedMem, .is_cooperative = true},
+        args);
+}
+PER_THREAD_NAME(cudaLaunchCooperativeKernel, ptsz);
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+{
+    configuration c = {config->gridDim, config->blockDim, .shared_bytes = config->dynamicSmemBytes};
+
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        const cudaLaunchAttribute *a = &config->attrs[i];
+
+        if (a->id == cudaLaunchAttributeClusterDimension)
+            c.cluster_size = (dim3){a->val.clusterDim.x, a->val.clusterDim.y, a->val.clusterDim.z};
+        else if (a->id == cudaLaunchAttributeCooperative)
+            c.is_cooperative = a->val.cooperative;
+        else if (a->id != cudaLaunchAttributeIgnore && a->id != cudaLaunchAttributePriority)
+            return REFUSE(cudaErrorNotSupported,
+                          "the simulator does not have cudaLaunchAttributeID %d.", a->id);
+    }
+    return check_and_run(func, c, args);
+}
+PER_THREAD_NAME(cudaLaunchKernelExC, ptsz);

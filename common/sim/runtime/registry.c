@@ -4,37 +4,55 @@
 #include "host/memory.h"
 #include "sim/machine/heap.h"
 #include "sim/machine/report.h"
-#include "sim/runtime/source_name.h"
+#include "sim/ptx/source_name.h"
+#include "sim/runtime/cubin.h"
 
 struct unit {
     struct unit *next;
-    const char *embedded;
-    size_t length;
+    device_code code;
     char *text; /**< A terminated copy, once it is loaded. */
     bool is_usable;
     module module;
 };
 
+typedef struct {
+    const void *host_variable;
+    const char *symbol;
+    unit *unit;
+} device_variable;
+
 static unit *units;
 static kernel *kernels;
+static device_variable *variables;
+static size_t variable_count;
 static int newest_arch;
 
-unit *registry_add_unit(const char *ptx, size_t length, int arch)
+static span span_of(const char *text)
+{
+    return (span){text, (int)strlen(text)};
+}
+
+unit *registry_add_unit(const device_code *code)
 {
     unit *u = allocate(1, sizeof *u);
 
-    *u = (unit){.next = units, .embedded = ptx, .length = length};
-    if (arch > newest_arch)
-        newest_arch = arch;
+    *u = (unit){.next = units, .code = *code};
+    if (code->arch > newest_arch)
+        newest_arch = code->arch;
     return units = u;
+}
+
+void registry_add_variable(unit *u, const void *host_variable, const char *symbol)
+{
+    *APPEND(variables, variable_count) = (device_variable){host_variable, symbol, u};
 }
 
 void registry_add_kernel(unit *u, const void *host_function, const char *symbol)
 {
     kernel *k = allocate(1, sizeof *k);
 
-    *k =
-        (kernel){kernels, host_function, symbol, source_name(symbol), u, .most_dynamic_shared = -1};
+    *k = (kernel){
+        kernels, host_function, symbol, source_name(span_of(symbol)), u, .most_dynamic_shared = -1};
     kernels = k;
 }
 
@@ -49,11 +67,14 @@ static bool place_variables(module *m, message *error)
         if (v->space == SHARED)
             continue;
 
-        const allocation *a = heap_allocate(v->bytes, VARIABLE_MEMORY);
+        allocation *a = heap_allocate(v->bytes, v->is_managed          ? MANAGED_MEMORY
+                                                : v->space == CONSTANT ? CONSTANT_MEMORY
+                                                                       : VARIABLE_MEMORY);
         if (a == NULL) {
             *error = message_of("there is no room for its variables");
             return false;
         }
+        a->symbol = v->name;
         v->address = a->address;
     }
     for (const variable *v = m->variables; v < m->variables + m->variable_count; v++)
@@ -64,11 +85,11 @@ static bool place_variables(module *m, message *error)
 
 static bool load(unit *u, message *error)
 {
-    if (u->embedded == NULL) {
+    if (u->code.ptx == NULL) {
         *error = message_of("its object holds no plain PTX. Compile with -no-compress, and with "
                             "a target that keeps PTX, such as -arch=sm_90");
     } else if (u->text == NULL) {
-        u->text = memcpy(allocate(u->length + 1, 1), u->embedded, u->length);
+        u->text = memcpy(allocate(u->code.ptx_bytes + 1, 1), u->code.ptx, u->code.ptx_bytes);
         u->is_usable =
             module_parse(&u->module, u->text, error) && place_variables(&u->module, error);
     }
@@ -81,8 +102,9 @@ static bool build(kernel *k)
 
     if (load(k->unit, &error)) {
         const module *m = &k->unit->module;
-        const function *f = module_find_function(m, (span){k->symbol, (int)strlen(k->symbol)});
+        const function *f = module_find_function(m, span_of(k->symbol));
 
+        k->registers = cubin_register_count(k->unit->code.cubin, k->symbol);
         if (f != NULL && program_build(&k->program, m, f, &error))
             return true;
         arena_free(&k->program.memory);
@@ -100,5 +122,27 @@ kernel *registry_find_kernel(const void *host_function)
         }
     }
     report_problem("%p is not a kernel.", host_function);
+    return NULL;
+}
+
+allocation *registry_find_variable(const void *host_variable)
+{
+    allocation *managed = heap_find((uint64_t)host_variable);
+    message error =
+        message_of("pass the variable itself, not its name in quotes or its device address");
+
+    if (managed != NULL && managed->kind == MANAGED_MEMORY && managed->symbol.length > 0)
+        return managed;
+    for (size_t i = 0; i < variable_count; i++) {
+        const device_variable *known = &variables[i];
+        const variable *v = known->host_variable == host_variable && load(known->unit, &error)
+                                ? module_find_variable(&known->unit->module, span_of(known->symbol))
+                                : NULL;
+
+        if (v != NULL)
+            return heap_find(v->address);
+    }
+    report_problem("%p is not a __device__ or __constant__ variable: %s.", host_variable,
+                   error.chars);
     return NULL;
 }

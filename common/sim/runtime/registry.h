@@ -1,14 +1,24 @@
 /**
  * @file
- * The kernels that the program has registered. Their PTX is read when they are first used.
+ * The kernels and variables that the program has registered. Their PTX is read when they are first
+ * used.
  */
 #ifndef SIM_RUNTIME_REGISTRY_H
 #define SIM_RUNTIME_REGISTRY_H
 
 #include "sim/machine/card_model.h"
+#include "sim/machine/heap.h"
 #include "sim/ptx/program.h"
 
-/** The device code of one source file. */
+/** What nvcc embeds for one source file. What is missing or compressed is NULL. */
+typedef struct {
+    const char *ptx; /**< Need not be terminated. */
+    size_t ptx_bytes;
+    int arch;
+    const void *cubin;
+} device_code;
+
+/** One source file, as the simulator has loaded it. */
 typedef struct unit unit;
 
 typedef struct kernel {
@@ -19,13 +29,19 @@ typedef struct kernel {
     unit *unit;
     bool is_built;
     program program;
+    int registers; /**< For each thread, as ptxas assigned them; 0 if unknown. */
+    bool allows_large_clusters;
     int most_dynamic_shared; /**< What it has opted in to; negative if it has not. */
 } kernel;
 
-/** `ptx` is NULL if the file was built without readable PTX. It need not be terminated. */
-unit *registry_add_unit(const char *ptx, size_t length, int arch);
+unit *registry_add_unit(const device_code *code);
 
 void registry_add_kernel(unit *u, const void *host_function, const char *symbol);
+
+void registry_add_variable(unit *u, const void *host_variable, const char *symbol);
+
+/** The memory of a `__device__` variable. NULL, after a report, if it is none. */
+allocation *registry_find_variable(const void *host_variable);
 
 /** The kernel, ready to run. NULL, after a report, if it is none or cannot be read. */
 kernel *registry_find_kernel(const void *host_function);

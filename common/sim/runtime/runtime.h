@@ -8,6 +8,8 @@
 #ifndef SIM_RUNTIME_RUNTIME_H
 #define SIM_RUNTIME_RUNTIME_H
 
+#include "sim/machine/report.h"
+
 #include <cuda_runtime_api.h>
 
 /** Gives a function the second name that it has in code built with a default stream per thread. */
@@ -16,6 +18,9 @@
 
 /** Keeps an error for `cudaGetLastError`, and returns it. */
 cudaError_t record(cudaError_t error);
+
+/** Reports a mistake in a call, and then does the same. */
+#define REFUSE(error, ...) (report_problem(__VA_ARGS__), record(error))
 
 /** As on a GPU, a fault in a kernel fails every later call. */
 void record_fault(cudaError_t error);

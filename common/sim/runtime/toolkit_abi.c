@@ -28,25 +28,28 @@ typedef struct {
     uint32_t arch;
 } fatbin_entry;
 
-enum { PTX_ENTRY = 1 };
+enum { PTX_ENTRY = 1, CUBIN_ENTRY = 2 };
 
 void **__cudaRegisterFatBinary(void *wrapper)
 {
     const uint8_t *fatbin = ((const fatbin_wrapper *)wrapper)->fatbin;
     const fatbin_header *header = (const fatbin_header *)fatbin;
     const uint8_t *end = fatbin + header->header_bytes + header->content_bytes;
-    fatbin_entry newest = {0}, entry;
-    const char *ptx = NULL;
+    device_code code = {0};
+    fatbin_entry entry;
 
     for (const uint8_t *at = fatbin + header->header_bytes; at < end;
          at += entry.header_bytes + entry.content_bytes) {
         memcpy(&entry, at, sizeof entry);
-        if (entry.kind == PTX_ENTRY && entry.compressed_bytes == 0 && entry.arch > newest.arch) {
-            newest = entry;
-            ptx = (const char *)at + entry.header_bytes;
+        if (entry.compressed_bytes == 0 && entry.kind == CUBIN_ENTRY)
+            code.cubin = at + entry.header_bytes;
+        if (entry.compressed_bytes == 0 && entry.kind == PTX_ENTRY && (int)entry.arch > code.arch) {
+            code.ptx = (const char *)at + entry.header_bytes;
+            code.ptx_bytes = entry.content_bytes;
+            code.arch = (int)entry.arch;
         }
     }
-    return (void **)registry_add_unit(ptx, newest.content_bytes, (int)newest.arch);
+    return (void **)registry_add_unit(&code);
 }
 
 void __cudaRegisterFatBinaryEnd(void **handle)
@@ -71,10 +74,23 @@ void __cudaRegisterFunction(void **handle, const char *host_function, const char
     registry_add_kernel((unit *)handle, host_function, symbol);
 }
 
-/** The module's own declarations say all that a kernel needs to know of a variable. */
-void __cudaRegisterVar(void **handle)
+/** The module's own declarations say what the further arguments do. */
+void __cudaRegisterVar(void **handle, const void *host_variable, const void *unused,
+                       const char *symbol)
 {
-    (void)handle;
+    (void)unused;
+    registry_add_variable((unit *)handle, host_variable, symbol);
+}
+
+/** Host code reaches a `__managed__` variable through the pointer that this sets. */
+void __cudaRegisterManagedVar(void **handle, void **host_pointer, const void *unused,
+                              const char *symbol)
+{
+    (void)unused;
+    registry_add_variable((unit *)handle, host_pointer, symbol);
+
+    const allocation *a = registry_find_variable(host_pointer);
+    *host_pointer = a != NULL ? a->data : NULL;
 }
 
 /** `<<<...>>>` is pushed before the kernel's arguments are evaluated, and they may launch too. */

@@ -1,4 +1,4 @@
-#include "process.h"
+#include "host/process.h"
 
 #include "host/fail.h"
 #include "host/text.h"
@@ -74,4 +74,18 @@ void collect_line(const char *line, void *context)
     message *text = context;
 
     *text = message_of("%s%s", text->chars, line);
+}
+
+FILE *scratch_file(void)
+{
+    FILE *file = tmpfile();
+
+    if (file == NULL)
+        fail(EXIT_FAILED, "cannot make a temporary file: %s", strerror(errno));
+    return file;
+}
+
+label descriptor_path(FILE *file)
+{
+    return label_of("/proc/self/fd/%d", fileno(file));
 }

@@ -2,12 +2,12 @@
  * @file
  * From a C++ symbol to the name in the source.
  */
-#ifndef SIM_RUNTIME_SOURCE_NAME_H
-#define SIM_RUNTIME_SOURCE_NAME_H
+#ifndef SIM_PTX_SOURCE_NAME_H
+#define SIM_PTX_SOURCE_NAME_H
 
-#include "host/text.h"
+#include "sim/ptx/lexer.h"
 
 /** `_Z5stagePKfPfmif` gives `stage`. Template arguments stay; scopes and parameters go. */
-label source_name(const char *symbol);
+label source_name(span symbol);
 
 #endif

@@ -2,8 +2,12 @@
  * @file
  * Running other programs. No shell is involved, so an argument is never more than text.
  */
-#ifndef TOOLS_PROCESS_H
-#define TOOLS_PROCESS_H
+#ifndef HOST_PROCESS_H
+#define HOST_PROCESS_H
+
+#include "host/text.h"
+
+#include <stdio.h>
 
 /** A command line: `ARGUMENTS("nvcc", "--version")`. */
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -17,5 +21,9 @@ int process_read(const char *const *arguments, void (*on_line)(const char *line,
 
 /** An `on_line` that appends to the ::message at `context`, as far as it has room. */
 void collect_line(const char *line, void *context);
+
+/** A nameless temporary file. A child process inherits it, and can open it as descriptor_path(). */
+FILE *scratch_file(void);
+label descriptor_path(FILE *file);
 
 #endif

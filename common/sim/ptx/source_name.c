@@ -1,16 +1,18 @@
-#include "sim/runtime/source_name.h"
+#include "sim/ptx/source_name.h"
 
 #include <stdlib.h>
 
 /** From the C++ runtime, which every CUDA program links. */
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
 
-label source_name(const char *symbol)
+label source_name(span symbol)
 {
-    char *full = starts_with(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    const message plain = message_of("%.*s", symbol.length, symbol.start);
+    char *full =
+        starts_with(plain.chars, "_Z") ? __cxa_demangle(plain.chars, NULL, NULL, NULL) : NULL;
 
     if (full == NULL)
-        return label_of("%s", symbol);
+        return label_of("%s", plain.chars);
 
     // The name follows the last space or colon outside all brackets, and ends at its parameters.
     const char *start = full, *end = NULL, *c = full;

@@ -1,0 +1,24 @@
+/**
+ * @file
+ * The device functions that the driver provides: `printf`, `assert`, `malloc` and `free`.
+ */
+#ifndef SIM_MACHINE_BUILTINS_H
+#define SIM_MACHINE_BUILTINS_H
+
+#include "sim/machine/warp.h"
+
+enum { MOST_BUILTIN_ARGUMENTS = 5 };
+
+typedef struct {
+    warp *warp;
+    const instruction *site;
+    unsigned lane;
+    uint64_t arguments[MOST_BUILTIN_ARGUMENTS];
+} builtin_call;
+
+typedef uint64_t builtin(const builtin_call *call);
+
+/** NULL if there is none of that name. */
+builtin *builtin_named(span name);
+
+#endif

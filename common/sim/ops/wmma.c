@@ -1,0 +1,224 @@
+/**
+ * @file
+ * `wmma`: a warp loads, multiplies and stores small matrices, each spread over its lanes.
+ *
+ * PTX leaves the spread unspecified. Here every fragment is cut into 8 x 8 tiles, down the columns
+ * first, and lane l holds two neighbours in row l / 4 of each: the layout of a real accumulator.
+ */
+#include "sim/machine/access.h"
+#include "sim/machine/report.h"
+#include "sim/ops/decoder.h"
+#include "sim/ops/float_format.h"
+
+enum { A, B, C, D };
+enum { COLUMN_MAJOR = 128 }; // Beside the flags of an access.
+enum { MOST_ELEMENTS = 32 * 16 };
+
+static const struct {
+    int m, n, k;
+} shapes[] = {{16, 16, 16}, {32, 8, 16}, {8, 32, 16}, {16, 16, 8}};
+
+typedef struct {
+    int height, width;
+    ptx_type type;
+    const uint32_t *rows;
+    int row_count;
+} fragment;
+
+static fragment fragment_of(int shape, int role, ptx_type type, const uint32_t *rows)
+{
+    fragment f = {role == B ? shapes[shape].k : shapes[shape].m,
+                  role == A ? shapes[shape].k : shapes[shape].n, type, rows};
+
+    // Half operands always take eight registers, and repeat their elements to fill them.
+    f.row_count =
+        role < C && type.kind == F16 ? 8 : f.height * f.width * type.bits / 32 / WARP_SIZE;
+    return f;
+}
+
+static int elements_in(const fragment *f)
+{
+    return f->row_count * 32 / f->type.bits;
+}
+
+/** Where a lane's element lies in the matrix, counted row by row. */
+static int position(const fragment *f, unsigned lane, int element)
+{
+    const int tiles_down = f->height / 8, tile = element / 2 % (tiles_down * f->width / 8);
+
+    return (tile % tiles_down * 8 + (int)lane / 4) * f->width + tile / tiles_down * 8 +
+           (int)lane % 4 * 2 + element % 2;
+}
+
+static uint64_t get(const warp *w, const fragment *f, unsigned lane, int element)
+{
+    const int bit = element * f->type.bits;
+
+    return extend(w->rows[f->rows[bit / 32]][lane] >> bit % 32, f->type);
+}
+
+static void set(warp *w, const fragment *f, unsigned lane, int element, uint64_t value)
+{
+    const int bit = element * f->type.bits;
+    const uint64_t mask = low_bits(f->type.bits) << bit % 32;
+    uint64_t *word = &w->rows[f->rows[bit / 32]][lane];
+
+    *word = (*word & ~mask) | (value << bit % 32 & mask);
+}
+
+static void require_whole_warp(const warp *w, const instruction *in, lanes active)
+{
+    if (active != ALL_LANES)
+        fault(w, in, first_lane(active), cudaErrorLaunchFailure,
+              "not all lanes reach this wmma call: only 0x%08x do.\nIt is the work of a whole "
+              "warp, so any "
+              "condition around it must be the same for all 32 threads.",
+              active);
+}
+
+/** The instruction's `mode` is its shape times four, plus the fragment's role. */
+static void transfer(warp *w, const instruction *in, lanes active)
+{
+    const fragment f = fragment_of(in->mode / 4, in->mode % 4, in->type, in->vector);
+    const bool stores = in->flags & IS_STORE;
+    const unsigned bytes = f.type.bits / 8;
+    const int distinct = f.height * f.width / WARP_SIZE;
+    warp_access a;
+
+    require_whole_warp(w, in, active);
+    if ((w->rows[in->a][0] + in->offset) % 16 != 0 || (uint32_t)w->rows[in->b][0] * bytes % 16 != 0)
+        fault(
+            w, in, 0, cudaErrorMisalignedAddress,
+            "misaligned: a wmma matrix and each of its rows must start at a multiple of 16 bytes.");
+    for (int element = 0; element < distinct; element++) {
+        access_begin(&a, w, in, active, stores ? WRITES : READS, bytes);
+        access_aim(&a, in->space, in->a, in->offset);
+        FOR_ALL_LANES (lane) {
+            const uint64_t i = position(&f, lane, element) / f.width,
+                           j = position(&f, lane, element) % f.width;
+            const uint64_t stride = (uint32_t)w->rows[in->b][lane];
+
+            a.addresses[lane] +=
+                bytes * (in->flags & COLUMN_MAJOR ? j * stride + i : i * stride + j);
+        }
+        access_resolve(&a);
+        access_finish(&a);
+        FOR_ALL_LANES (lane) {
+            uint64_t value = stores ? get(w, &f, lane, element) : 0;
+
+            memcpy(stores ? (void *)a.data[lane] : &value, stores ? (void *)&value : a.data[lane],
+                   bytes);
+            for (int copy = element; !stores && copy < elements_in(&f); copy += distinct)
+                set(w, &f, lane, copy, value);
+        }
+    }
+    w->block->grid->writes += stores;
+}
+
+static void gather(const warp *w, const fragment *f, double *matrix)
+{
+    FOR_ALL_LANES (lane) {
+        for (int element = 0; element < f->height * f->width / WARP_SIZE; element++) {
+            const uint64_t bits = get(w, f, lane, element);
+
+            matrix[position(f, lane, element)] =
+                is_float(f->type) ? float_decode(bits, f->type.kind, 0) : (double)(int64_t)bits;
+        }
+    }
+}
+
+/** The sum is exact and rounded once. A Tensor Core may be a few units in the last place off that.
+ */
+static void multiply(warp *w, const instruction *in, lanes active)
+{
+    const fragment d = fragment_of(in->mode, D, in->type, in->vector);
+    const fragment a = fragment_of(in->mode, A, in->source_type, d.rows + d.row_count);
+    const fragment b = fragment_of(in->mode, B, in->source_type, a.rows + a.row_count);
+    const fragment c = fragment_of(in->mode, C, in->type, b.rows + b.row_count);
+    double left[MOST_ELEMENTS] = {0}, right[MOST_ELEMENTS] = {0}, sum[MOST_ELEMENTS] = {0};
+
+    require_whole_warp(w, in, active);
+    gather(w, &a, left);
+    gather(w, &b, right);
+    gather(w, &c, sum);
+    for (int i = 0; i < d.height; i++)
+        for (int p = 0; p < a.width; p++)
+            for (int j = 0; j < d.width; j++)
+                sum[i * d.width + j] += left[i * a.width + p] * right[p * d.width + j];
+    FOR_ALL_LANES (lane) {
+        for (int element = 0; element < elements_in(&d); element++) {
+            const double value = sum[position(&d, lane, element)];
+
+            set(w, &d, lane, element,
+                is_float(d.type) ? float_encode(value, d.type.kind, 0) : (uint64_t)(int64_t)value);
+        }
+    }
+}
+
+static void take_fragment(decoder *d, int shape, int role, ptx_type type, bool is_destination)
+{
+    require(d, type.bits >= 8 && type.bits <= 32 && !type.is_pair &&
+                   (type.bits == 32 || shapes[shape].k == 16));
+    if (!d->failed)
+        require(d, (int)take_vector(d, U32, is_destination) ==
+                       fragment_of(shape, role, type, NULL).row_count);
+}
+
+static void decode_multiply(decoder *d, int shape)
+{
+    instruction *in = d->in;
+    ptx_type types[4];
+    int count = 0;
+
+    take_one_of(d, "row col"); // The loads have already put each element in its place.
+    take_one_of(d, "row col");
+    while (count < 4 && d->modifiers_taken != (1U << d->modifier_count) - 1)
+        types[count++] = take_type(d);
+    if (count != 2 && count != 4) { // With two, the operands are half.
+        require(d, false);
+        return;
+    }
+    in->type = types[0];
+    in->source_type = count == 4 ? types[1] : (ptx_type){F16, 16};
+    require(d, types[count - 1].kind == in->type.kind &&
+                   (count == 2 || types[2].kind == types[1].kind));
+    in->execute = multiply;
+    in->mode = shape;
+    take_fragment(d, shape, D, in->type, true);
+    take_fragment(d, shape, A, in->source_type, false);
+    take_fragment(d, shape, B, in->source_type, false);
+    take_fragment(d, shape, C, in->type, false);
+}
+
+static void decode_transfer(decoder *d, int shape)
+{
+    instruction *in = d->in;
+    const int role = take_one_of(d, "a b c d"), layout = take_one_of(d, "row col");
+
+    require(d, role != ABSENT && layout != ABSENT && take(d, role == D ? "store" : "load"));
+    in->space = take_space(d);
+    in->type = take_type(d);
+    in->mode = 4 * shape + role;
+    in->flags = (layout == 1 ? COLUMN_MAJOR : 0) | (role == D ? IS_STORE : 0);
+    if (role == D)
+        take_address(d);
+    take_fragment(d, shape, role, in->type, role != D);
+    if (role != D)
+        take_address(d);
+    in->b = take_source(d, U32);
+}
+
+static void decode_wmma(decoder *d)
+{
+    const int shape = take_one_of(d, "m16n16k16 m32n8k16 m8n32k16 m16n16k8");
+
+    require(d, shape != ABSENT && take(d, "sync") && take(d, "aligned"));
+    if (d->failed)
+        return;
+    if (take(d, "mma"))
+        decode_multiply(d, shape);
+    else
+        decode_transfer(d, shape);
+}
+
+const opcode wmma_opcodes[] = {{"wmma", decode_wmma, transfer}, {0}};

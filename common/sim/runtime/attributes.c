@@ -1,0 +1,104 @@
+#include "sim/runtime/attributes.h"
+
+#include "sim/runtime/runtime.h"
+
+size_t most_dynamic_shared(const kernel *k)
+{
+    return k->most_dynamic_shared >= 0 ? (size_t)k->most_dynamic_shared
+                                       : DEFAULT_SHARED_BYTES - k->program.static_shared_bytes;
+}
+
+size_t most_threads(const kernel *k)
+{
+    const uint32_t bound = k->program.routines[0].function->most_threads;
+
+    return bound > 0 ? bound : MOST_BLOCK_THREADS;
+}
+
+int occupancy(const kernel *k, size_t threads, size_t dynamic_shared_bytes)
+{
+    const card_model card = registry_card();
+
+    return blocks_per_sm(&card, threads, k->program.static_shared_bytes + dynamic_shared_bytes,
+                         k->registers);
+}
+
+cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
+{
+    kernel *k = registry_find_kernel(func);
+
+    if (k == NULL)
+        return record(cudaErrorInvalidDeviceFunction);
+
+    const card_model card = registry_card();
+    const int room = card.shared_per_block - (int)k->program.static_shared_bytes;
+    switch (attr) {
+    case cudaFuncAttributeMaxDynamicSharedMemorySize:
+        if (value < 0 || value > room)
+            return REFUSE(cudaErrorInvalidValue,
+                          "%s asks for %d bytes of dynamic shared memory, and a card of sm_%d can "
+                          "give it %d.",
+                          k->name.chars, value, card.arch, room);
+        k->most_dynamic_shared = value;
+        return cudaSuccess;
+    case cudaFuncAttributeNonPortableClusterSizeAllowed:
+        k->allows_large_clusters = value != 0;
+        return cudaSuccess;
+    case cudaFuncAttributePreferredSharedMemoryCarveout: return cudaSuccess;
+    default:
+        return REFUSE(cudaErrorNotSupported, "the simulator does not have cudaFuncAttribute %d.",
+                      attr);
+    }
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig)
+{
+    (void)cacheConfig;
+    return registry_find_kernel(func) != NULL ? cudaSuccess
+                                              : record(cudaErrorInvalidDeviceFunction);
+}
+
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func)
+{
+    const kernel *k = registry_find_kernel(func);
+
+    if (k == NULL)
+        return record(cudaErrorInvalidDeviceFunction);
+
+    size_t threads = most_threads(k);
+    while (threads > WARP_SIZE && occupancy(k, threads, 0) == 0)
+        threads -= WARP_SIZE;
+    *attr = (struct cudaFuncAttributes){
+        .sharedSizeBytes = k->program.static_shared_bytes,
+        .localSizeBytes = k->program.routines[0].frame_bytes,
+        .maxThreadsPerBlock = (int)threads,
+        .numRegs = k->registers,
+        .ptxVersion = k->program.module->target,
+        .binaryVersion = k->program.module->target,
+        .maxDynamicSharedSizeBytes = (int)most_dynamic_shared(k),
+    };
+    return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func,
+                                                          int blockSize, size_t dynamicSMemSize)
+{
+    const kernel *k = registry_find_kernel(func);
+
+    if (k == NULL)
+        return record(cudaErrorInvalidDeviceFunction);
+    *numBlocks = (size_t)blockSize <= most_threads(k) && dynamicSMemSize <= most_dynamic_shared(k)
+                     ? occupancy(k, blockSize, dynamicSMemSize)
+                     : 0;
+    return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func,
+                                                                   int blockSize,
+                                                                   size_t dynamicSMemSize,
+                                                                   unsigned flags)
+{
+    (void)flags;
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize,
+                                                         dynamicSMemSize);
+}

@@ -1,0 +1,18 @@
+/**
+ * @file
+ * A kernel's own limits.
+ */
+#ifndef SIM_RUNTIME_ATTRIBUTES_H
+#define SIM_RUNTIME_ATTRIBUTES_H
+
+#include "sim/runtime/registry.h"
+
+size_t most_dynamic_shared(const kernel *k);
+
+/** By its `__launch_bounds__`, or the card's limit. */
+size_t most_threads(const kernel *k);
+
+/** How many of its blocks an SM holds at once. */
+int occupancy(const kernel *k, size_t threads, size_t dynamic_shared_bytes);
+
+#endif

@@ -1,0 +1,38 @@
+#include "days.h"
+
+#include "build.h"
+#include "driver/step_id.h"
+#include "host/fail.h"
+#include "host/memory.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+
+static int is_day_folder(const struct dirent *entry)
+{
+    return fnmatch("day[0-9][0-9]_*", entry->d_name, 0) == 0;
+}
+
+day_list select_days(const char *typed)
+{
+    const label id = step_id_normalise(typed != NULL ? typed : "");
+    struct dirent **folders = NULL;
+    const int count = scandir(course_root(), &folders, is_day_folder, alphasort);
+    day_list days = {0};
+    message known = {0};
+
+    for (int i = 0; i < count; i++) {
+        const label day = label_of("%.5s", folders[i]->d_name);
+
+        known = message_of("%s %s", known.chars, day.chars);
+        if (typed == NULL || starts_with(id.chars, day.chars))
+            *APPEND(days.names, days.count) = day;
+        free(folders[i]);
+    }
+    free(folders);
+    if (days.count == 0)
+        fail(EXIT_BAD_INPUT, "there is no step '%s'. An ID looks like day15/fwt/04; the days are%s",
+             typed, known.chars);
+    return days;
+}

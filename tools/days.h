@@ -1,0 +1,18 @@
+/**
+ * @file
+ * The course's days, as its folders name them.
+ */
+#ifndef TOOLS_DAYS_H
+#define TOOLS_DAYS_H
+
+#include "host/text.h"
+
+typedef struct {
+    label *names;
+    size_t count;
+} day_list;
+
+/** The day of an ID, or all days for NULL. Ends the program if there is none. */
+day_list select_days(const char *typed);
+
+#endif

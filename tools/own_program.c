@@ -1,0 +1,99 @@
+#include "own_program.h"
+
+#include "host/process.h"
+#include "host/progress.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/** nvcc hands its file's name to a shell. So it gets a file of ours, which includes the user's. */
+static bool write_wrapper(const char *source, const char *wrapper)
+{
+    char absolute[PATH_MAX];
+    struct stat status;
+
+    if (realpath(source, absolute) == NULL || stat(absolute, &status) != 0 ||
+        !S_ISREG(status.st_mode)) {
+        fprintf(stderr, "error: cannot read '%s': %s\n", source,
+                errno != 0 ? strerror(errno) : "it is not a file");
+        return false;
+    }
+    if (strpbrk(absolute, "\"\\\r\n") != NULL) {
+        fprintf(stderr,
+                "error: nvcc cannot take a path with a quote, a backslash or a line break: %s\n",
+                absolute);
+        return false;
+    }
+
+    FILE *file = fopen(wrapper, "w");
+    return file != NULL && (fprintf(file, "#include \"%s\"\n", absolute) > 0) & (fclose(file) == 0);
+}
+
+typedef struct {
+    message missing; /**< The functions of CUDA's libraries that the linker looked for in vain. */
+    message rest;
+} link_errors;
+
+static void sort_link_error(const char *line, void *context)
+{
+    static const char mark[] = "undefined reference to `";
+    link_errors *errors = context;
+    const char *name = strstr(line, mark) != NULL ? strstr(line, mark) + strlen(mark) : "";
+    const label word = label_of(" %.*s,", (int)strcspn(name, "'"), name);
+
+    if (!starts_with(name, "cu") && !starts_with(name, "__cuda") && !starts_with(name, "nv"))
+        collect_line(line, &errors->rest);
+    else if (strstr(errors->missing.chars, word.chars) == NULL)
+        collect_line(word.chars, &errors->missing);
+}
+
+static bool link_with_simulator(const build *b, const char *object, const char *program)
+{
+    const char *folder = b->folder.chars;
+    link_errors errors = {0};
+
+    if (process_read(
+            ARGUMENTS("env", "LC_ALL=C", "g++", object, "-Wl,--undefined=sim_standalone_begin",
+                      path_of("%s/common/sim/libsim_standalone.a", folder).chars,
+                      path_of("%s/common/sim/libsimulator.a", folder).chars,
+                      path_of("%s/libcourse_host.a", folder).chars, "-pthread", "-o", program),
+            sort_link_error, &errors) == 0)
+        return true;
+    if (errors.missing.chars[0] != '\0')
+        fprintf(stderr, "error: the simulator does not have%s so this program needs a GPU.\n",
+                errors.missing.chars);
+    else
+        fprintf(stderr, "%serror: the program does not link.\n", errors.rest.chars);
+    return false;
+}
+
+static void show_compiler_line(const char *line, void *wrapper)
+{
+    progress_clear();
+    if (strstr(line, wrapper) == NULL)
+        fputs(line, stderr);
+}
+
+bool own_program_build(const build *b, const char *source, const char *folder, path *program)
+{
+    path wrapper = path_of("%s/wrapper.cu", folder);
+    const path object = path_of("%s/program.o", folder);
+
+    *program = path_of("%s/program", folder);
+    errno = 0;
+    if (!write_wrapper(source, wrapper.chars))
+        return false;
+    progress("Compiling");
+
+    const int status =
+        process_read(ARGUMENTS(getenv("CUDACXX"), label_of("-arch=sm_%d", b->arch).chars,
+                               "-std=c++17", "-O2", "-lineinfo", "-no-compress",
+                               "--extended-lambda", "-c", wrapper.chars, "-o", object.chars),
+                     show_compiler_line, wrapper.chars);
+    progress_clear();
+    if (status != 0)
+        fprintf(stderr, "error: '%s' does not compile for sm_%d.\n", source, b->arch);
+    return status == 0 && link_with_simulator(b, object.chars, program->chars);
+}
