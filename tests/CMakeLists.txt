@@ -35,7 +35,7 @@ target_link_libraries(host_tests PRIVATE test_support course_sim)
 add_library(mock_driver SHARED support/mock_driver.c)
 set_target_properties(mock_driver PROPERTIES PREFIX "" OUTPUT_NAME libcuda SUFFIX .so.1
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/mock")
-add_dependencies(host_tests course-tool day15_sim mock_driver)
+target_compile_definitions(host_tests PRIVATE "ARCHITECTURES=\"${CMAKE_CUDA_ARCHITECTURES}\"")
 add_test(NAME host_tests COMMAND host_tests)
 set_tests_properties(host_tests PROPERTIES ENVIRONMENT "CUDACXX=${CMAKE_CUDA_COMPILER};COURSE_ROOT=${PROJECT_SOURCE_DIR}")
 
@@ -53,7 +53,8 @@ set_tests_properties(device_tests PROPERTIES SKIP_RETURN_CODE 77)
 # sim/ is about what only the simulator does: its reports.
 file(GLOB sources CONFIGURE_DEPENDS sim/*.c sim/*.cu)
 add_executable(sim_tests ${sources})
-target_link_libraries(sim_tests PRIVATE test_support course_sim)
+target_link_libraries(sim_tests PRIVATE test_support fwt course_sim)
 add_test(NAME sim_tests COMMAND sim_tests)
 
 add_test(NAME setup_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")
+add_test(NAME sim_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/sim_command_test.sh")

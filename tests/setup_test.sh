@@ -3,9 +3,8 @@
 set -eu
 
 script=$(readlink -f "$(dirname "$0")/../tools/setup.sh")
-scratch=$(mktemp -d '/tmp/setup test XXXXXX')
-trap 'rm -rf "$scratch"' EXIT
-passed=0
+# shellcheck source=tests/support/expect.sh
+. "$(dirname "$0")/support/expect.sh"
 
 mock() {
     printf '#!/bin/sh\n%s\n' "$2" >"$scratch/bin/$1"
@@ -43,20 +42,6 @@ expect() {
         '. "$0"; set_up "$1"; echo "nvcc=${CUDACXX-}"' "$script" "$2" 2>&1 </dev/null) || status=$?
     seen="$seen $(cat "$scratch/calls")"
     [ $status = "$1" ] || { echo "status $status, not $1: $seen" && exit 1; }
-}
-
-has() {
-    case $seen in
-    *"$1"*) passed=$((passed + 1)) ;;
-    *) echo "'$1' is missing from: $seen" && exit 1 ;;
-    esac
-}
-
-lacks() {
-    case $seen in
-    *"$1"*) echo "'$1' should not be in: $seen" && exit 1 ;;
-    *) passed=$((passed + 1)) ;;
-    esac
 }
 
 new_machine

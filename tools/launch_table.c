@@ -36,6 +36,7 @@ static uint64_t digits_of(const char *text)
     return number;
 }
 
+/** Nsight Compute also gives each metric's `.avg`, `.max` and `.min` over the SMs. */
 static void take_field(launch_row *row, const char *column, const char *field)
 {
     const char *slash = strrchr(field, '/');
@@ -48,7 +49,7 @@ static void take_field(launch_row *row, const char *column, const char *field)
         row->source = label_of("%s", slash != NULL ? slash + 1 : field);
     for (int i = 0; i < COMPARED_COUNT; i++)
         if (strcmp(column, counter_name(compared_counters[i])) == 0 ||
-            starts_with(column, metrics[i]))
+            (starts_with(column, metrics[i]) && strstr(column, ".sum") != NULL))
             row->counts.of[compared_counters[i]] += digits_of(field);
 }
 

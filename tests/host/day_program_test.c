@@ -45,6 +45,21 @@ Test(day_program, size_batch_and_csv)
     assert_contains(csv.chars, ",,,,,5,7,the simulator");
 }
 
+Test(day_program, counters_and_the_worst_line)
+{
+    const outcome scattered =
+        RUN("day15_sim", "day15/gemm/03", "--size=32x32x32", "--by=line", "--csv=/dev/stdout");
+    const outcome coalesced =
+        RUN("day15_sim", "day15/gemm/04", "--size=32x32x32", "--csv=/dev/stdout");
+
+    // 32 warps, each with 32 terms of 33 or 5 sectors, and one store of 32 or 4.
+    assert_contains(scattered.output, ",2080,34816,34816,0,0,");
+    assert_contains(coalesced.output, ",2080,2080,5248,0,0,");
+    assert_contains(scattered.output, "multiply 03_thread_per_output.cu:");
+    assert_contains(scattered.output, "32 sectors where 4 would do");
+    assert_contains(coalesced.output, "Nothing is wasted");
+}
+
 Test(day_program, the_seed_decides_the_input)
 {
     const outcome first =

@@ -38,13 +38,14 @@ static uint64_t product24(uint64_t a, uint64_t b, const instruction *in)
     return extend(a, narrow) * extend(b, narrow) >> (in->flags & HIGH_HALF ? 16 : 0);
 }
 
-static uint64_t dot_of_bytes(uint64_t a, uint64_t b, const instruction *in)
+/** `dp4a` and `dp2a`: the pieces of `a` times the bytes of `b`. */
+static uint64_t dot_with_bytes(uint64_t a, uint64_t b, int terms, const instruction *in)
 {
-    const ptx_type of_a = {in->type.kind, 8}, of_b = {in->source_type.kind, 8};
+    const ptx_type of_a = {in->type.kind, 32 / terms}, of_b = {in->source_type.kind, 8};
     uint64_t sum = 0;
 
-    for (int shift = 0; shift < 32; shift += 8)
-        sum += extend(a >> shift, of_a) * extend(b >> shift, of_b);
+    for (int i = 0; i < terms; i++)
+        sum += extend(a >> i * of_a.bits, of_a) * extend(b >> i * 8, of_b);
     return sum;
 }
 
@@ -62,7 +63,8 @@ LANEWISE(multiply_low, (a * b) + c)
 LANEWISE(multiply_high, high_product(a, b, t) + c)
 LANEWISE(multiply_wide, extend(a, t) * extend(b, t) + c)
 LANEWISE(multiply24, product24(a, b, in) + c)
-LANEWISE(dot4, dot_of_bytes(a, b, in) + c)
+LANEWISE(dot4, dot_with_bytes(a, b, 4, in) + c)
+LANEWISE(dot2, dot_with_bytes(a, in->flags &HIGH_HALF ? b >> 16 : b, 2, in) + c)
 
 /** The links of a sum that is wider than 64 bits: `add.cc`, `addc`, `subc`, `madc`. */
 static void add_with_carry(warp *w, const instruction *in, lanes active)
@@ -119,6 +121,8 @@ static void decode_multiply24(decoder *d)
 
 static void decode_dot(decoder *d)
 {
+    if (d->in->execute == dot2)
+        take_half(d);
     decode_plain(d);
     d->in->source_type = take_type(d);
 }
@@ -150,6 +154,7 @@ const opcode integer_opcodes[] = {
     {"mad", decode_multiply, NULL, 3},
     {"mul24", decode_multiply24, multiply24, 2},
     {"mad24", decode_multiply24, multiply24, 3},
+    {"dp2a", decode_dot, dot2, 3},
     {"dp4a", decode_dot, dot4, 3},
     {"add", decode_carry, add_with_carry, 0},
     {"addc", decode_carry, add_with_carry, CARRY_IN},

@@ -1,0 +1,81 @@
+#!/bin/sh
+# './course sim' on a student's files, from the outside.
+set -eu
+
+course=$(readlink -f "$(dirname "$0")/../course")
+# shellcheck source=tests/support/expect.sh
+. "$(dirname "$0")/support/expect.sh"
+cd "$scratch"
+
+# expect STATUS ARGUMENT...
+expect() {
+    wanted=$1 status=0
+    shift
+    seen=$("$course" sim "$@" 2>&1) || status=$?
+    [ $status = "$wanted" ] || { echo "status $status, not $wanted: $seen" && exit 1; }
+}
+
+# shellcheck disable=SC2016 # The name must stay as it is, all the way through nvcc.
+file='my $(touch oops) tile.cu'
+cat >"$file" <<'CODE'
+#include <stdio.h>
+#include <stdlib.h>
+__global__ void column(float *x, int count)
+{
+    extern __shared__ float tile[];
+    tile[32 * threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    if (threadIdx.x < count)
+        x[threadIdx.x] = tile[32 * (31 - threadIdx.x)];
+}
+int main(int argc, char **argv)
+{
+    float *x;
+    const int shared = atoi(argv[2]);
+    cudaMalloc(&x, 20 * sizeof *x);
+    cudaFuncSetAttribute(column, cudaFuncAttributeMaxDynamicSharedMemorySize, shared);
+    column<<<1, 32, shared>>>(x, atoi(argv[1]));
+    column<<<1, 32, shared>>>(x, 0);
+    printf("%d arguments\n", argc);
+    return argc == 4 ? (int)x[0] : 0;
+}
+CODE
+
+expect 0 "$file" --csv rows.csv --by interval -- 20 100000
+has '3 arguments'
+has 'column interval 1'
+has 'tile.cu:6. One warp writes 4 bytes a lane of shared memory, in 32 wavefronts where 1 would do'
+has 'bank    0  0  0'
+seen=$(cut -d, -f2,6-10,12-14 rows.csv && ls)
+has 'kernel,global_requests,global_lines,global_sectors,shared_wavefronts,bank_conflicts,divergent_branches,atomics,barriers
+column,1,1,3,52,50,1,0,1
+column,0,0,0,32,31,0,0,1'
+lacks '
+oops'
+
+cp rows.csv before.csv
+expect 1 "$file" --csv rows.csv -- 21 4096
+has 'tile.cu:9: in column, block 0, thread 20'
+cmp rows.csv before.csv
+
+expect 1 --arch 75 "$file" -- 20 100000
+has 'a card of sm_75 can give it 65536'
+expect 0 --arch 86 "$file" -- 20 101376
+expect 1 --arch 86 "$file" -- 20 101377
+has 'a card of sm_86 can give it 101376'
+
+expect 1 "$file" -- 20 4096 crash
+has 'following a device pointer'
+
+echo 'int main() { cudaGraph_t graph; return cudaGraphCreate(&graph, 0); }' >graph.cu
+expect 2 graph.cu
+has 'the simulator does not have cudaGraphCreate'
+echo 'int main() { oops }' >broken.cu
+expect 2 broken.cu
+has 'broken.cu(1)'
+expect 2 missing.cu
+has "cannot read 'missing.cu'"
+expect 2 graph.cu --csv graph.cu
+has 'would overwrite'
+
+echo "$passed passed, 0 failed"
