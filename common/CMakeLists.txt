@@ -1,5 +1,5 @@
 add_library(course_headers INTERFACE)
-target_include_directories(course_headers INTERFACE .)
+target_include_directories(course_headers INTERFACE "${COURSE_COMMON}")
 target_include_directories(course_headers SYSTEM INTERFACE
     "$<$<COMPILE_LANGUAGE:C>:${CUDAToolkit_INCLUDE_DIRS}>")
 
@@ -22,11 +22,15 @@ endif()
 add_library(course_sim STATIC driver/backend_sim.c)
 target_link_libraries(course_sim PUBLIC course_driver simulator)
 
-add_library(course_gpu STATIC driver/backend_gpu.c timing/baselines.c timing/gpu_clock.c)
+# Tracks refer to baselines weakly, which would not draw them out of an archive.
+add_library(baselines OBJECT timing/baselines.c)
+target_link_libraries(baselines PUBLIC course_headers)
+add_library(course_gpu STATIC driver/backend_gpu.c timing/gpu_clock.c)
+target_sources(course_gpu INTERFACE $<TARGET_OBJECTS:baselines>)
 target_link_libraries(course_gpu PUBLIC course_driver CUDA::cudart_static stdc++)
 # A toolkit may come without cuBLAS, and then CMake offers another toolkit's, which does not fit.
 find_file(CUBLAS_HEADER cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
 if(CUBLAS_HEADER AND TARGET CUDA::cublas)
-    target_compile_definitions(course_gpu PRIVATE HAVE_CUBLAS)
+    target_compile_definitions(baselines PRIVATE HAVE_CUBLAS)
     target_link_libraries(course_gpu PUBLIC CUDA::cublas)
 endif()

@@ -56,5 +56,11 @@ add_executable(sim_tests ${sources})
 target_link_libraries(sim_tests PRIVATE test_support fwt course_sim)
 add_test(NAME sim_tests COMMAND sim_tests)
 
+# steps/ runs the course's own steps on the simulator, for their counters.
+file(GLOB sources CONFIGURE_DEPENDS steps/*.c)
+add_executable(step_tests ${sources})
+target_link_libraries(step_tests PRIVATE day15_steps day16_steps day17_steps test_support course_sim)
+add_test(NAME step_tests COMMAND step_tests)
+
 add_test(NAME setup_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")
 add_test(NAME sim_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/sim_command_test.sh")

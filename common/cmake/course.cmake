@@ -21,7 +21,8 @@ function(add_steps name)
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--default-stream=per-thread>)
 endfunction()
 
-# Makes the programs of DAY from every TRACK/NN_idea.c or .cu. Further arguments are linked in.
+# Makes the programs of DAY from every TRACK/NN_idea.c or .cu, and TRACK/track.c if the track is
+# the day's own. Further arguments are linked in.
 function(add_day day)
     file(GLOB steps CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
         */[0-9][0-9]_*.c */[0-9][0-9]_*.cu)
@@ -29,7 +30,8 @@ function(add_day day)
         string(REGEX MATCH "^[^/]+/[0-9][0-9]" id "${step}")
         set_property(SOURCE "${step}" PROPERTY COMPILE_DEFINITIONS "STEP_ID=\"${day}/${id}\"")
     endforeach()
-    add_steps(${day}_steps ${steps})
+    file(GLOB tracks CONFIGURE_DEPENDS */track.c)
+    add_steps(${day}_steps ${steps} ${tracks})
     target_link_libraries(${day}_steps PUBLIC ${ARGN})
     add_program(${day} ${day}_steps day_main ${ARGN})
 

@@ -19,9 +19,6 @@ const char *backend_fault_report(void);
 /** Times work that is queued on the default stream. NaN in the simulator. */
 timing backend_time(void (*work)(const void *context), const void *context);
 
-/** Times a baseline on device operands. NaN where it is not available. */
-timing backend_time_baseline(baseline which, const problem *p, const operands *o);
-
 /** For a program whose kernels are known to be right: the simulator then runs faster. */
 void backend_trust_kernels(void);
 

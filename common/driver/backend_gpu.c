@@ -1,7 +1,5 @@
 #include "driver/backend.h"
 
-#include "timing/baselines.h"
-
 const bool backend_is_simulated = false;
 
 const char *backend_fault_report(void)
@@ -12,11 +10,6 @@ const char *backend_fault_report(void)
 timing backend_time(void (*work)(const void *context), const void *context)
 {
     return time_on_gpu(work, context);
-}
-
-timing backend_time_baseline(baseline which, const problem *p, const operands *o)
-{
-    return which == BASELINE_COPY ? time_copy(p, o) : time_sgemm(p, o);
 }
 
 void backend_trust_kernels(void)

@@ -24,12 +24,6 @@ timing backend_time(void (*work)(const void *context), const void *context)
     return NOT_TIMED;
 }
 
-timing backend_time_baseline(baseline which, const problem *p, const operands *o)
-{
-    (void)which, (void)p, (void)o;
-    return NOT_TIMED;
-}
-
 void backend_trust_kernels(void)
 {
     sim_settings.skips_races = true;

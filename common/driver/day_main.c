@@ -41,18 +41,29 @@ static selection select_steps(const char *typed)
 
 static void refuse_unfitting_options(const selection *chosen, const options *o)
 {
-    bool any_batch = false;
+    bool any_batch = false, any_knob = false, any_operator = false;
 
     for (size_t i = 0; i < chosen->count; i++) {
         const step *s = &chosen->steps[i];
 
         any_batch |= s->track->has_batch;
+        any_knob |= s->knob.name != NULL;
+        any_operator |= s->track->has_operators;
         if (o->sizes.count > 0 && o->dimensions != s->track->dimensions)
             fail(EXIT_BAD_INPUT,
                  "--size %s does not suit %.*s, which takes %s. Name one track, such as %.5s/fwt",
                  o->size_text, (int)(strrchr(s->id, '/') - s->id), s->id, s->track->size_form,
                  s->id);
     }
+    if (o->sizes.count > 0 && chosen->steps[chosen->count - 1].track != chosen->steps->track)
+        fail(EXIT_BAD_INPUT,
+             "--size means something else in each track. Name one track, such as %.5s/fwt",
+             chosen->steps->id);
+    if (o->knob_count > 0 && !any_knob)
+        fail(EXIT_BAD_INPUT, "--tune does not suit %s, which has nothing to tune",
+             chosen->steps->id);
+    if (o->op != SUM && !any_operator)
+        fail(EXIT_BAD_INPUT, "--op does not suit %s, which is no reduction", chosen->steps->id);
     if (o->batch > 0 && !any_batch)
         fail(EXIT_BAD_INPUT, "--batch does not suit %s, which has no batches", chosen->steps->id);
 }

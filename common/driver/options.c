@@ -11,16 +11,19 @@
 
 static _Noreturn void show_help(const char *command, audience who)
 {
-    printf("usage: %s [ID] [OPTION...]\n\n"
-           "Verifies and times every step, or those of an ID such as day15, day15/fwt or\n"
-           "day15/fwt/04. The path of a step's file or folder is an ID too.\n\n"
-           "  --size SIZE[,SIZE...]  N for fwt, MxNxK for gemm\n"
-           "  --batch COUNT          vectors in one fwt call\n"
-           "  --seed NUMBER          of the random input (default 1)\n"
-           "  --csv FILE             write the rows there as well\n"
-           "  --counters             on a GPU, add the simulator's counters\n"
-           "  --by GROUP             list them by kernel, launch, line, instruction or interval\n",
-           command);
+    printf(
+        "usage: %s [ID] [OPTION...]\n\n"
+        "Verifies and times every step, or those of an ID such as day15, day15/fwt or\n"
+        "day15/fwt/04. The path of a step's file or folder is an ID too.\n\n"
+        "  --size SIZE[,SIZE...]  N for fwt, COUNT for reduce, RxC for transpose, MxNxK for gemm\n"
+        "  --batch COUNT          vectors in one fwt call\n"
+        "  --tune VALUE[,...]     sweep a step's own number, such as a coarsening factor\n"
+        "  --op OPERATOR          for reduce: sum (default), product, min or max\n"
+        "  --seed NUMBER          of the random input (default 1)\n"
+        "  --csv FILE             write the rows there as well\n"
+        "  --counters             on a GPU, add the simulator's counters\n"
+        "  --by GROUP             list them by kernel, launch, line, instruction or interval\n",
+        command);
     if (who == FOR_COURSE)
         puts("  --backend gpu|sim      default: the GPU if one works, else the simulator\n"
              "  --arch NUMBER          compute capability to build for, such as 75 or 90");
@@ -71,6 +74,31 @@ static void parse_sizes(options *o, const char *text)
     } while (*rest++ == ',');
 }
 
+static void parse_knobs(options *o, const char *text)
+{
+    const char *rest = text;
+
+    o->tune_text = text;
+    o->knob_count = 0;
+    do {
+        size_t value;
+
+        if (o->knob_count == MAX_SHAPES || !read_number(&rest, &value) || value > INT32_MAX ||
+            (*rest != ',' && *rest != '\0'))
+            fail(EXIT_BAD_INPUT, "--tune takes up to %d whole numbers, such as 1,2,4, not '%s'",
+                 MAX_SHAPES, text);
+        o->knobs[o->knob_count++] = (int)value;
+    } while (*rest++ == ',');
+}
+
+static reduction parse_operator(const char *text)
+{
+    for (reduction op = 0; op < REDUCTION_COUNT; op++)
+        if (strcmp(text, reduction_name(op)) == 0)
+            return op;
+    fail(EXIT_BAD_INPUT, "--op takes sum, product, min or max, not '%s'", text);
+}
+
 static const char *parse_backend(const char *text)
 {
     if (strcmp(text, "gpu") != 0 && strcmp(text, "sim") != 0)
@@ -93,6 +121,8 @@ options options_parse(int argc, char **argv, const char *command, audience who)
         {"csv", required_argument, NULL, 'c'},
         {"backend", required_argument, NULL, 'B'},
         {"arch", required_argument, NULL, 'A'},
+        {"tune", required_argument, NULL, 't'},
+        {"op", required_argument, NULL, 'o'},
         {"counters", no_argument, NULL, 'C'},
         {"by", required_argument, NULL, 'g'},
         {"once", no_argument, NULL, 'O'},
@@ -108,6 +138,10 @@ options options_parse(int argc, char **argv, const char *command, audience who)
             parse_sizes(&o, optarg);
         else if (code == 'b')
             o.batch = parse_number("--batch", optarg, 1, (size_t)1 << 40);
+        else if (code == 't')
+            parse_knobs(&o, optarg);
+        else if (code == 'o')
+            o.op = parse_operator(optarg);
         else if (code == 'r')
             o.seed = parse_number("--seed", optarg, 0, SIZE_MAX);
         else if (code == 'c')
@@ -135,6 +169,9 @@ options options_parse(int argc, char **argv, const char *command, audience who)
         fail(EXIT_BAD_INPUT, "one ID at a time: '%s' is one too many", argv[optind + 1]);
     if (optind < argc)
         o.id = argv[optind];
+    if (o.knob_count * (o.sizes.count > 0 ? o.sizes.count : 2) > MAX_SHAPES)
+        fail(EXIT_BAD_INPUT, "--size and --tune together make more than %d rows for a step",
+             MAX_SHAPES);
     if (o.csv != NULL)
         output_check(o.csv);
     return o;

@@ -13,8 +13,12 @@ typedef struct {
 
     const char *size_text; /**< `--size` as it was typed, or NULL. */
     shape_list sizes;
-    int dimensions; /**< How many numbers each of `sizes` has. */
-    size_t batch;   /**< 0: the driver chooses. */
+    int dimensions;        /**< How many numbers each of `sizes` has. */
+    size_t batch;          /**< 0: the driver chooses. */
+    const char *tune_text; /**< `--tune` as it was typed, or NULL. */
+    int knobs[MAX_SHAPES];
+    size_t knob_count;
+    reduction op;
     uint64_t seed;
     const char *csv;
 

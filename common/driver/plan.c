@@ -67,6 +67,9 @@ problem plan_problem(const step *s, shape at)
     const double most = budget_for(s).most_operations;
     problem p = s->track->describe(s, at);
 
+    if (s->knob.name != NULL && (at.knob < s->knob.least || at.knob > s->knob.most))
+        p.refusal =
+            message_of("its %s can be from %d to %d", s->knob.name, s->knob.least, s->knob.most);
     if (!is_refused(&p))
         p.refusal = memory_refusal(&p);
     if (!is_refused(&p) && p.operations > most)
@@ -93,19 +96,24 @@ static size_t default_batch(const step *s, shape at)
 shape_list plan_shapes(const step *s, const options *o)
 {
     const budget b = budget_for(s);
-    shape_list asked = o->sizes.count > 0 ? o->sizes : s->track->default_sizes(&b);
-    shape_list reached = {0};
+    const shape_list sizes = o->sizes.count > 0 ? o->sizes : s->track->default_sizes(&b);
+    const size_t knobs = s->knob.name != NULL && o->knob_count > 0 ? o->knob_count : 1;
+    shape_list asked = {0}, reached = {0};
 
-    for (size_t i = 0; i < asked.count; i++) {
-        shape *at = &asked.shapes[i];
+    for (size_t i = 0; i < sizes.count * knobs && i < MAX_SHAPES; i++) {
+        shape at = sizes.shapes[i / knobs];
 
-        at->batch = !s->track->has_batch ? 1 : o->batch > 0 ? o->batch : default_batch(s, *at);
-        const problem p = plan_problem(s, *at);
+        at.op = o->op;
+        at.knob = o->knob_count > 0 ? o->knobs[i % knobs] : s->knob.usual;
+        at.batch = !s->track->has_batch ? 1 : o->batch > 0 ? o->batch : default_batch(s, at);
+        asked.shapes[asked.count++] = at;
+
+        const problem p = plan_problem(s, at);
         if (!is_refused(&p))
-            reached.shapes[reached.count++] = *at;
+            reached.shapes[reached.count++] = at;
     }
-    // A refusal is shown if the user chose the size, or if there is nothing else to show.
-    return o->sizes.count > 0 || reached.count == 0 ? asked : reached;
+    // A refusal is shown if the user chose what is refused, or if there is nothing else to show.
+    return o->sizes.count > 0 || o->knob_count > 0 || reached.count == 0 ? asked : reached;
 }
 
 shape_list plan_edges(const step *s)
@@ -114,10 +122,13 @@ shape_list plan_edges(const step *s)
     shape_list edges = {0};
 
     for (size_t i = 0; i < all.count; i++) {
-        const problem p = plan_problem(s, all.shapes[i]);
+        shape at = all.shapes[i];
 
+        at.knob = (int[]){s->knob.usual, s->knob.least, s->knob.most}[i % 3];
+
+        const problem p = plan_problem(s, at);
         if (!is_refused(&p) && p.operations <= budget_for(s).edge_operations)
-            edges.shapes[edges.count++] = all.shapes[i];
+            edges.shapes[edges.count++] = at;
     }
     return edges;
 }

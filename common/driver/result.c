@@ -24,15 +24,15 @@ static void put_rows(FILE *csv, const void *content)
     const result_list *results = content;
 
     fputs("step,backend,shape,dtype,status,error,time_us,spread,baseline,ratio,"
-          "size,batch,card,cache,title,note",
+          "size,batch,card,cache,title,note,library,library_ratio",
           csv);
     counts_put_csv(csv, NULL);
     fputc('\n', csv);
     for (size_t i = 0; i < results->count; i++) {
         const result *r = &results->rows[i];
 
-        fprintf(csv, "%s,%s,%s,float32,%s", r->step.chars, r->backend.chars, r->shape.chars,
-                status_name(r->status));
+        fprintf(csv, "%s,%s,%s,%s,%s", r->step.chars, r->backend.chars, r->shape.chars,
+                r->dtype.chars, status_name(r->status));
         put_number(csv, "%.3e", r->error);
         put_number(csv, "%.3f", r->time.median_us);
         put_number(csv, "%.4f", r->time.spread);
@@ -43,6 +43,8 @@ static void put_rows(FILE *csv, const void *content)
         csv_put_text(csv, r->cache.chars);
         csv_put_text(csv, r->title.chars);
         csv_put_text(csv, r->note.chars);
+        csv_put_text(csv, r->library.chars);
+        put_number(csv, "%.4f", r->library_ratio);
         if (has_counts(r))
             counts_put_csv(csv, &r->counts);
         for (int column = 0; !has_counts(r) && column < COUNTER_COUNT; column++)

@@ -16,14 +16,16 @@ typedef struct {
     label step, title;
     label backend; /**< "gpu", "sim" or "cpu". */
     label card;
-    label shape;
+    label shape, dtype;
     label size; /**< As `--size` takes it. */
     size_t batch;
     status status;
     double error; /**< Relative L2, on random input. */
     timing time;
     label baseline;
-    double ratio; /**< The step's time over the baseline's. */
+    double ratio;  /**< The step's time over the baseline's. */
+    label library; /**< A second yardstick, if the track has one. */
+    double library_ratio;
     double gflops;
     label cache;   /**< Where a timed kernel found its data: "cold", "L2" or "mixed". */
     message note;  /**< Why it failed or was skipped. */

@@ -33,7 +33,8 @@ static label size_text(const track *t, shape at)
 
 static result first_draft(const step *s, const problem *p, const struct cudaDeviceProp *device)
 {
-    const char *baseline_name = s->track->baseline == BASELINE_COPY ? "copy" : "cuBLAS";
+    const label knob =
+        s->knob.name != NULL ? label_of(" %s=%d", s->knob.name, p->shape.knob) : (label){0};
 
     return (result){
         .step = label_of("%s", s->id),
@@ -42,13 +43,15 @@ static result first_draft(const step *s, const problem *p, const struct cudaDevi
                             : backend_is_simulated ? "sim"
                                                    : "gpu"),
         .card = label_of("%s", device->name),
-        .shape = p->name,
+        .shape = label_of("%s%s", p->name.chars, knob.chars),
+        .dtype = label_of(p->is_complex ? "complex64" : "float32"),
         .size = size_text(s->track, p->shape),
         .batch = p->shape.batch,
         .status = p->refusal.chars[0] != '\0' ? STATUS_SKIP : STATUS_FAIL,
         .error = NAN,
         .time = NOT_TIMED,
-        .baseline = label_of("%s", backend_is_simulated ? "" : baseline_name),
+        .baseline = label_of("%s", backend_is_simulated ? "" : s->track->baseline.name),
+        .library_ratio = NAN,
         .ratio = NAN,
         .shown_counters = backend_is_simulated ? s->track->counters : 0,
         .note = p->refusal,
@@ -74,8 +77,13 @@ static void measure(const trial *t, const struct cudaDeviceProp *device, result 
 
     trial on_device = on_cpu ? trial_open_on_device(t) : *t;
     const operands o = trial_operands(&on_device);
-    const timing base = backend_time_baseline(t->step->track->baseline, &t->problem, &o);
+    const yardstick *library = &t->step->track->library;
+    const timing base = t->step->track->baseline.time(&t->problem, &o);
 
+    if (library->name != NULL) {
+        row->library = label_of("%s", library->name);
+        row->library_ratio = row->time.median_us / library->time(&t->problem, &o).median_us;
+    }
     row->ratio = row->time.median_us / base.median_us;
     if (isnan(base.median_us))
         row->note = message_of("no ratio: this toolkit has no %s", row->baseline.chars);
@@ -116,9 +124,9 @@ static void take_counts(const step_run *run, result *row)
         o->id != NULL && strcmp(step_id_normalise(o->id).chars, run->step->id) == 0;
     const bool is_counted = row->status == STATUS_PASS && run->step->runs_on == ON_GPU;
 
-    // A step's other shapes would mostly repeat the first one's picture.
-    const bool is_shown =
-        is_counted && (row == run->rows || o->sizes.count > 0 || o->lists_counters);
+    // A step's other shapes would mostly repeat the last one's picture.
+    const bool is_shown = is_counted && (row == &run->rows[run->count - 1] || o->sizes.count > 0 ||
+                                         o->lists_counters);
 
     row->counts =
         backend_take_counts(&(counter_report){is_shown ? run->details : NULL, heading.chars,

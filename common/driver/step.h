@@ -17,10 +17,17 @@ struct track;
 /** Whose memory a step's pointers point into, and whose clock times it. */
 typedef enum { ON_GPU, ON_CPU } processor;
 
+/** A number in a step that `--tune` sweeps. */
+typedef struct {
+    const char *name; /**< NULL if the step has none. */
+    int least, usual, most;
+} step_knob;
+
 typedef struct {
     const char *id; /**< Such as `day15/fwt/04`. */
     const char *title;
     processor runs_on;
+    step_knob knob;
     const struct track *track;
     const void *details; /**< The track's own description: an ::fwt_step, a ::gemm_step. */
 } step;
@@ -29,12 +36,13 @@ typedef struct {
  * Adds a step to the program before `main` starts. Each track wraps this in a macro of its own.
  * The build derives `STEP_ID` from the file's path.
  */
-#define REGISTER_STEP(type, its_track, ...)                                               \
-    __attribute__((constructor)) static void register_this_step(void)                     \
-    {                                                                                     \
-        static const type details = {__VA_ARGS__};                                        \
-        const step s = {STEP_ID, details.title, details.runs_on, &(its_track), &details}; \
-        step_register(&s);                                                                \
+#define REGISTER_STEP(type, its_track, ...)                           \
+    __attribute__((constructor)) static void register_this_step(void) \
+    {                                                                 \
+        static const type details = {__VA_ARGS__};                    \
+        const step s = {STEP_ID,      details.title, details.runs_on, \
+                        details.knob, &(its_track),  &details};       \
+        step_register(&s);                                            \
     }
 
 void step_register(const step *s);

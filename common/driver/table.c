@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define VERDICT_COLUMNS "  %-2s  %-30s %-16s %-6s %-7s"
+#define VERDICT_COLUMNS "  %-2s  %-28s %-20s %-6s %-7s"
 #define TIME_COLUMNS " %9s %6s %9s %-5s"
 
 label ratio_text(double ratio)
@@ -52,6 +52,8 @@ void table_print_row(const result *r)
         else
             printf(TIME_COLUMNS, time_text(r->time.median_us).chars, spread.chars,
                    ratio_text(r->ratio).chars, r->cache.chars);
+        if (r->library_ratio > 0)
+            printf(" %6s of %s", ratio_text(r->library_ratio).chars, r->library.chars);
         if (r->gflops > 0)
             printf(" %6s GFLOP/s", ratio_text(r->gflops).chars);
     }

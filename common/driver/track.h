@@ -5,18 +5,22 @@
 #ifndef DRIVER_TRACK_H
 #define DRIVER_TRACK_H
 
+#include "driver/reduction.h"
 #include "driver/step.h"
 #include "host/counts.h"
 #include "host/text.h"
+#include "timing/timing.h"
 
 #include <stdint.h>
 
 enum { MAX_DIMENSIONS = 3, MAX_INPUTS = 2, MAX_SHAPES = 64 };
 
-/** A problem's size: the numbers of `--size`, and `--batch`. */
+/** What the options can choose about a problem. */
 typedef struct {
     size_t size[MAX_DIMENSIONS];
     size_t batch; /**< 1 in a track without batches. */
+    int knob;     /**< See ::step_knob. */
+    reduction op;
 } shape;
 
 typedef struct {
@@ -24,7 +28,7 @@ typedef struct {
     size_t count;
 } shape_list;
 
-/** One step at one shape. Every array holds float32. */
+/** One step at one shape. Arrays are counted in float32, a complex number as two. */
 typedef struct {
     shape shape;
     label name;                      /**< The shape, as tables show it. */
@@ -33,6 +37,8 @@ typedef struct {
     size_t rows, columns;            /**< Of the output. */
     double workspace_bytes;
     const char *workspace_name;
+    bool is_complex;
+    bool consumes_input;   /**< The step may overwrite it. */
     size_t terms;          /**< How many products of inputs add up to one output. */
     double operations;     /**< What this step's algorithm spends on the whole problem. */
     double flops;          /**< For the table's GFLOP/s; 0 where that says nothing. */
@@ -56,15 +62,20 @@ typedef struct {
     bool simulated;
 } budget;
 
-/** What a step's time is held against. The GPU backend knows how to run each. */
-typedef enum { BASELINE_COPY, BASELINE_SGEMM } baseline;
+/** What a step's time is held against. */
+typedef struct {
+    const char *name;
+    timing (*time)(const problem *p, const operands *o); /**< See timing/baselines.h. */
+} yardstick;
 
 typedef struct track {
     const char *size_form; /**< What `--size` means here, such as "MxNxK". */
     int dimensions;
     bool has_batch;
     bool closes_the_day;
-    baseline baseline;
+    bool has_operators; /**< `--op` applies. */
+    yardstick baseline;
+    yardstick library;    /**< A second yardstick, if the first is no library. */
     counter_set counters; /**< Those that its table shows. */
 
     /** The sizes of a run without `--size`. Those that a step refuses are left out. */
@@ -73,6 +84,8 @@ typedef struct track {
     shape_list (*edge_shapes)(void);
     problem (*describe)(const step *s, shape at);
 
+    /** Changes the first input on the host, where the usual values do not suit. May be NULL. */
+    void (*adapt_input)(const problem *p, float *input, bool exact);
     /** Fills the workspace. Not timed. May be NULL. */
     void (*prepare)(const step *s, const problem *p, const operands *o);
     void (*run)(const step *s, const problem *p, const operands *o);

@@ -47,24 +47,40 @@ static void sgemm(const void *context)
                              c->operands->output, n));
 }
 
-timing time_sgemm(const problem *p, const operands *o)
+static void cgeam(const void *context)
+{
+    const call *c = context;
+    const int rows = (int)c->problem->shape.size[0], columns = (int)c->problem->shape.size[1];
+    const cuComplex one = {1, 0}, zero = {0, 0};
+    cuComplex *out = (cuComplex *)c->operands->output;
+
+    cublas_check(cublasCgeam(c->cublas, CUBLAS_OP_C, CUBLAS_OP_N, rows, columns, &one,
+                             (const cuComplex *)c->operands->inputs[0], columns, &zero, out, rows,
+                             out, rows));
+}
+
+static timing time_cublas(void (*work)(const void *context), const problem *p, const operands *o)
 {
     call c = {p, o, NULL};
 
     cublas_check(cublasCreate(&c.cublas));
     cublas_check(cublasSetStream(c.cublas, cudaStreamPerThread));
 
-    const timing t = time_on_gpu(sgemm, &c);
+    const timing t = time_on_gpu(work, &c);
     cublas_check(cublasDestroy(c.cublas));
     return t;
 }
 
 #else
+#define time_cublas(work, p, o) ((void)(p), (void)(o), NOT_TIMED)
+#endif
 
 timing time_sgemm(const problem *p, const operands *o)
 {
-    (void)p, (void)o;
-    return NOT_TIMED;
+    return time_cublas(sgemm, p, o);
 }
 
-#endif
+timing time_cgeam(const problem *p, const operands *o)
+{
+    return p->shape.size[1] <= INT32_MAX ? time_cublas(cgeam, p, o) : NOT_TIMED;
+}

@@ -8,10 +8,16 @@
 #include "driver/track.h"
 #include "timing/timing.h"
 
+/** Declares a function that is NULL in a program for the simulator. */
+#define GPU_ONLY __attribute__((weak))
+
 /** A device-to-device copy of the input to the output. */
-timing time_copy(const problem *p, const operands *o);
+GPU_ONLY timing time_copy(const problem *p, const operands *o);
 
 /** cuBLAS's float32 product, without Tensor Cores. NaN if the toolkit has no cuBLAS. */
-timing time_sgemm(const problem *p, const operands *o);
+GPU_ONLY timing time_sgemm(const problem *p, const operands *o);
+
+/** `cublasCgeam` as a conjugate transpose. Likewise. */
+GPU_ONLY timing time_cgeam(const problem *p, const operands *o);
 
 #endif

@@ -1,6 +1,7 @@
 #include "tracks/fwt_track.h"
 
 #include "driver/track.h"
+#include "timing/baselines.h"
 #include "verify/fwt_reference.h"
 
 #include <math.h>
@@ -10,7 +11,7 @@ enum { LARGEST_N = 40 }; // Of a vector, and of the whole batch: 4 TiB.
 static shape_list default_sizes(const budget *b)
 {
     // One length that a block can hold, and one that no block can.
-    return (shape_list){{{.size = {12}}, {.size = {b->simulated ? 16 : 24}}}, 2};
+    return (shape_list){{{.size = {12}}, {.size = {b->simulated ? 18 : 24}}}, 2};
 }
 
 static shape_list edge_shapes(void)
@@ -24,10 +25,11 @@ static shape_list edge_shapes(void)
                          {{1}, 257},
                          {{1}, 65537},
                          {{2}, 31},
+                         {{2}, 65537},
                          {{3}, 33},
                          {{7}, 1},
                          {{7}, 33}},
-                        11};
+                        12};
 
     for (size_t n = 2; n <= 20; n++)
         edges.shapes[edges.count++] = (shape){{n}, 3};
@@ -45,6 +47,12 @@ static problem describe(const step *s, shape at)
     }
 
     const int n = (int)at.size[0];
+    const char *limit = details->limit != NULL ? details->limit(n) : NULL;
+    if (limit != NULL || at.batch > INT32_MAX) {
+        p.refusal = message_of(
+            "%s", limit != NULL ? limit : "a grid has fewer than 2^31 blocks, and so has a batch");
+        return p;
+    }
     p.rows = at.batch;
     p.columns = p.terms = (size_t)1 << n;
     p.input_counts[0] = p.rows * p.columns;
@@ -66,7 +74,8 @@ static fwt_job job_of(const problem *p, const operands *o)
     // Never 1, so that a step cannot forget it; a power of two where nothing may be rounded.
     const double scale = o->exact ? 0.25 : 0.9 * pow(2, -0.5 * n);
 
-    return (fwt_job){o->inputs[0], o->output, n, p->shape.batch, (float)scale, o->workspace};
+    return (fwt_job){o->inputs[0], o->output,    n, p->shape.batch, (float)scale,
+                     o->workspace, p->shape.knob};
 }
 
 static void prepare(const step *s, const problem *p, const operands *o)
@@ -96,7 +105,7 @@ const track fwt_track = {
     .dimensions = 1,
     .has_batch = true,
     .closes_the_day = true,
-    .baseline = BASELINE_COPY,
+    .baseline = {"copy", time_copy},
     .counters = COUNTER(LAUNCHES) | COUNTER(GLOBAL_SECTORS) | COUNTER(SHARED_WAVEFRONTS) |
                 COUNTER(BANK_CONFLICTS) | COUNTER(BARRIERS),
     .default_sizes = default_sizes,

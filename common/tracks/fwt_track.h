@@ -23,6 +23,7 @@ typedef struct {
     size_t batch;
     float scale;
     void *workspace; /**< As many bytes as the step asked for. */
+    int knob;        /**< The value of the step's knob, if it has one. */
 } fwt_job;
 
 /** How many terms an algorithm adds up, which sets its error bound and its default batch. */
@@ -37,6 +38,9 @@ typedef struct {
     void (*run)(fwt_job job);
     processor runs_on;
     fwt_algorithm algorithm;
+    step_knob knob;
+    /** Why the step cannot do a vector of 2^n, or NULL if it can. */
+    const char *(*limit)(int n);
     const char *workspace_name;                     /**< For the message if it does not fit. */
     double (*workspace_bytes)(int n, size_t batch); /**< A double, since it may be past 2^64. */
     void (*prepare)(fwt_job job);                   /**< Fills the workspace; not timed. */

@@ -2,6 +2,7 @@
 
 #include "driver/track.h"
 #include "host/memory.h"
+#include "timing/baselines.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -101,7 +102,7 @@ static void reference_checksums(const problem *p, const operands *o, const doubl
 const track gemm_track = {
     .size_form = "MxNxK",
     .dimensions = 3,
-    .baseline = BASELINE_SGEMM,
+    .baseline = {"cuBLAS", time_sgemm},
     .counters = COUNTER(GLOBAL_REQUESTS) | COUNTER(GLOBAL_LINES) | COUNTER(GLOBAL_SECTORS) |
                 COUNTER(SHARED_WAVEFRONTS) | COUNTER(BANK_CONFLICTS),
     .default_sizes = default_sizes,

@@ -26,6 +26,7 @@ typedef struct {
     const char *title;
     void (*run)(gemm_job job);
     processor runs_on;
+    step_knob knob;
 } gemm_step;
 
 extern const struct track gemm_track;

@@ -82,6 +82,8 @@ static void set_up(const trial *t, const host_copies *host, uint64_t seed)
                             i == 0 ? integer_gap(&t->problem) : 1, own_seed);
         else
             random_floats(host->inputs[i], t->inputs[i].count, own_seed);
+        if (i == 0 && t->step->track->adapt_input != NULL)
+            t->step->track->adapt_input(&t->problem, host->inputs[0], t->exact);
         guarded_write(&t->inputs[i], host->inputs[i]);
     }
     guarded_poison(&t->output);
@@ -104,8 +106,6 @@ static bool preserved_input(const guarded *input, const float *original, float *
 {
     size_t index = 0;
 
-    if (!stayed_inside(input, "input", reason))
-        return false;
     guarded_read(input, read_back);
     if (memcmp((void *)read_back, (const void *)original, input->count * sizeof(float)) == 0)
         return true;
@@ -163,7 +163,9 @@ static verdict check(const trial *t, const host_copies *host, uint64_t seed)
         !stayed_inside(&t->workspace, "workspace", &v.reason))
         return v;
     for (int i = 0; i < MAX_INPUTS && t->inputs[i].count > 0; i++)
-        if (!preserved_input(&t->inputs[i], host->inputs[i], host->read_back, &v.reason))
+        if (!stayed_inside(&t->inputs[i], "input", &v.reason) ||
+            (!t->problem.consumes_input &&
+             !preserved_input(&t->inputs[i], host->inputs[i], host->read_back, &v.reason)))
             return v;
 
     guarded_read(&t->output, host->read_back);

@@ -14,7 +14,7 @@ static result judge(fault_kind fault, processor where)
     static result_list results;
     const fwt_step details = {.run = where == ON_GPU ? faulty_fwt_on_gpu : faulty_fwt_on_cpu,
                               .algorithm = FWT_DENSE};
-    const step s = {"day00/fwt/01", "faulty", where, &fwt_track, &details};
+    const step s = {"day00/fwt/01", "faulty", where, {0}, &fwt_track, &details};
     const options o = {.sizes = {{{.size = {6}}}, 1}, .batch = 4, .seed = 1}; // Whole blocks.
 
     chosen_fault = fault;

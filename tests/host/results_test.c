@@ -26,6 +26,8 @@ static result timed(const char *id, const char *size, double time_us, double rat
                     .backend = {"gpu"},
                     .card = {"Card"},
                     .shape = {"4x2^3"},
+                    .dtype = {"float32"},
+                    .library_ratio = NAN,
                     .size = label_of("%s", size),
                     .batch = 4,
                     .status = STATUS_PASS,
@@ -50,13 +52,13 @@ Test(results, csv_has_its_columns_and_keeps_text_as_text)
     cr_assert_str_eq(
         read_text("out.csv").chars,
         "step,backend,shape,dtype,status,error,time_us,spread,baseline,ratio,size,batch,card,cache,"
-        "title,note,"
+        "title,note,library,library_ratio,"
         "global_requests,global_lines,global_sectors,shared_wavefronts,bank_conflicts,lane_slots,"
         "divergent_branches,atomics,barriers,active_lanes,shared_requests,launches\n"
         "day15/fwt/04,gpu,4x2^3,float32,pass,1.000e-07,20.000,0.0100,copy,1.5000,3,4,Card,cold,"
-        "Idea,,1,2,3,4,5,6,7,8,9,10,11,12\n"
+        "Idea,,,,1,2,3,4,5,6,7,8,9,10,11,12\n"
         "day15/fwt/04,gpu,4x2^3,float32,fail,,,,copy,,3,4,Card,cold,"
-        "'=1+1,\"a, \"\"b\"\"\nc\",,,,,,,,,,,,\n");
+        "'=1+1,\"a, \"\"b\"\"\nc\",,,,,,,,,,,,,,\n");
 }
 
 Test(results, a_failure_gives_status_one, .init = cr_redirect_stdout)

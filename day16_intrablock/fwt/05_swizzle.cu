@@ -1,0 +1,82 @@
+/**
+ * @file
+ * Shuffle each row of the tile, so that a column is spread over the banks.
+ *
+ * Eight lanes move their float4 together, and should cover all 32 banks. In the transposed order
+ * they come from the same place in different warps' rows. XOR with the row's number parts them, and
+ * unlike padding it takes no room.
+ */
+#include "one_block.h"
+
+/** The stages of the lowest log2(lanes) bits of the lane's number. */
+template <int CHUNKS> static __device__ void stages_across_lanes(float4 *v, unsigned lanes)
+{
+    for (unsigned distance = 1; distance < lanes; distance *= 2) {
+        // The upper lane of a pair subtracts. A sign does that without a branch.
+        const float sign = threadIdx.x & distance ? -1.0f : 1.0f;
+
+        for (int c = 0; c < CHUNKS; c++) {
+            v[c].x = sign * v[c].x + __shfl_xor_sync(0xffffffff, v[c].x, distance);
+            v[c].y = sign * v[c].y + __shfl_xor_sync(0xffffffff, v[c].y, distance);
+            v[c].z = sign * v[c].z + __shfl_xor_sync(0xffffffff, v[c].z, distance);
+            v[c].w = sign * v[c].w + __shfl_xor_sync(0xffffffff, v[c].w, distance);
+        }
+    }
+}
+
+/** Where the float4 of thread i lies. Each warp's row is permuted in its own way. */
+static __device__ unsigned swizzle(unsigned i)
+{
+    const unsigned warps = blockDim.x / 32, columns_at_once = max(8 / warps, 1u);
+
+    return i ^ (i / 32 * columns_at_once % 8);
+}
+
+/** Leaves this thread's values in one place, and takes those that another has left. */
+template <int CHUNKS> static __device__ void exchange(float4 *v, unsigned from, unsigned to)
+{
+    extern __shared__ float4 tile[];
+
+    for (int c = 0; c < CHUNKS; c++)
+        tile[c * blockDim.x + swizzle(from)] = v[c];
+    __syncthreads();
+    for (int c = 0; c < CHUNKS; c++)
+        v[c] = tile[c * blockDim.x + swizzle(to)];
+}
+
+template <int CHUNKS> static __global__ void transform(fwt_job job)
+{
+    const unsigned t = threadIdx.x, threads = blockDim.x, length = CHUNKS * threads;
+    const float4 *x = (const float4 *)job.x + (size_t)blockIdx.x * length;
+    float4 *y = (float4 *)job.y + (size_t)blockIdx.x * length;
+    float4 v[CHUNKS];
+
+    for (int c = 0; c < CHUNKS; c++)
+        v[c] = first_two_stages(x[c * threads + t], job.scale);
+    stages_in_registers<CHUNKS>(v);
+    stages_across_lanes<CHUNKS>(v, min(threads, 32u));
+
+    if (threads > 32) {
+        const unsigned warps = threads / 32, transposed = t % warps * 32 + t / warps;
+
+        exchange<CHUNKS>(v, t, transposed);
+        stages_across_lanes<CHUNKS>(v, warps);
+        exchange<CHUNKS>(v, transposed, t);
+    }
+
+    for (int c = 0; c < CHUNKS; c++)
+        y[c * threads + t] = v[c];
+}
+
+static void launch(fwt_job job)
+{
+    static void (*const kernels[])(fwt_job) = {transform<1>, transform<2>, transform<4>,
+                                               transform<8>, transform<16>};
+    const int chunk_bits = min(max(job.n - 7, 0), 4); // Fill a warp first.
+    const unsigned threads = 1u << (job.n - 2 - chunk_bits);
+
+    kernels[chunk_bits]<<<job.batch, threads, sizeof(float) << job.n>>>(job);
+    CUDA_CHECK(cudaGetLastError());
+}
+
+FWT_STEP(.title = "XOR swizzle", .run = launch, .limit = float4_and_48_kib)

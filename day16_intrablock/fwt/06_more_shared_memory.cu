@@ -1,0 +1,96 @@
+/**
+ * @file
+ * Ask for more shared memory, and read from the card how much it has.
+ *
+ * N = 14 takes 64 KiB and N = 15 takes 128. A block gets 48 unless its kernel opts in, and the most
+ * that it can opt in to depends on the card. Past that, one block cannot hold a vector at all.
+ */
+#include "one_block.h"
+
+/** The stages of the lowest log2(lanes) bits of the lane's number. */
+template <int CHUNKS> static __device__ void stages_across_lanes(float4 *v, unsigned lanes)
+{
+    for (unsigned distance = 1; distance < lanes; distance *= 2) {
+        // The upper lane of a pair subtracts. A sign does that without a branch.
+        const float sign = threadIdx.x & distance ? -1.0f : 1.0f;
+
+        for (int c = 0; c < CHUNKS; c++) {
+            v[c].x = sign * v[c].x + __shfl_xor_sync(0xffffffff, v[c].x, distance);
+            v[c].y = sign * v[c].y + __shfl_xor_sync(0xffffffff, v[c].y, distance);
+            v[c].z = sign * v[c].z + __shfl_xor_sync(0xffffffff, v[c].z, distance);
+            v[c].w = sign * v[c].w + __shfl_xor_sync(0xffffffff, v[c].w, distance);
+        }
+    }
+}
+
+/** Where the float4 of thread i lies. Each warp's row is permuted in its own way. */
+static __device__ unsigned swizzle(unsigned i)
+{
+    const unsigned warps = blockDim.x / 32, columns_at_once = max(8 / warps, 1u);
+
+    return i ^ (i / 32 * columns_at_once % 8);
+}
+
+/** Leaves this thread's values in one place, and takes those that another has left. */
+template <int CHUNKS> static __device__ void exchange(float4 *v, unsigned from, unsigned to)
+{
+    extern __shared__ float4 tile[];
+
+    for (int c = 0; c < CHUNKS; c++)
+        tile[c * blockDim.x + swizzle(from)] = v[c];
+    __syncthreads();
+    for (int c = 0; c < CHUNKS; c++)
+        v[c] = tile[c * blockDim.x + swizzle(to)];
+}
+
+template <int CHUNKS> static __global__ void __launch_bounds__(512) transform(fwt_job job)
+{
+    const unsigned t = threadIdx.x, threads = blockDim.x, length = CHUNKS * threads;
+    const float4 *x = (const float4 *)job.x + (size_t)blockIdx.x * length;
+    float4 *y = (float4 *)job.y + (size_t)blockIdx.x * length;
+    float4 v[CHUNKS];
+
+    for (int c = 0; c < CHUNKS; c++)
+        v[c] = first_two_stages(x[c * threads + t], job.scale);
+    stages_in_registers<CHUNKS>(v);
+    stages_across_lanes<CHUNKS>(v, min(threads, 32u));
+
+    if (threads > 32) {
+        const unsigned warps = threads / 32, transposed = t % warps * 32 + t / warps;
+
+        exchange<CHUNKS>(v, t, transposed);
+        stages_across_lanes<CHUNKS>(v, warps);
+        exchange<CHUNKS>(v, transposed, t);
+    }
+
+    for (int c = 0; c < CHUNKS; c++)
+        y[c * threads + t] = v[c];
+}
+
+static void launch(fwt_job job)
+{
+    static void (*const kernels[])(fwt_job) = {transform<1>, transform<2>, transform<4>,
+                                               transform<8>, transform<16>};
+    const int chunk_bits = min(max(job.n - 7, 0), 4); // Fill a warp first.
+    const unsigned threads = 1u << (job.n - 2 - chunk_bits);
+    const int bytes = sizeof(float) << job.n;
+
+    CUDA_CHECK(cudaFuncSetAttribute(kernels[chunk_bits],
+                                    cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+    kernels[chunk_bits]<<<job.batch, threads, bytes>>>(job);
+    CUDA_CHECK(cudaGetLastError());
+}
+
+static const char *fits_the_card(int n)
+{
+    int device, most_bytes;
+
+    CUDA_CHECK(cudaGetDevice(&device));
+    CUDA_CHECK(
+        cudaDeviceGetAttribute(&most_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+    if (sizeof(float) << n > (size_t)most_bytes)
+        return "a vector is more than all the shared memory that this card can give a block";
+    return needs_float4(n);
+}
+
+FWT_STEP(.title = "More shared memory", .run = launch, .limit = fits_the_card)

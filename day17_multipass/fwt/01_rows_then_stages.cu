@@ -1,0 +1,31 @@
+/**
+ * @file
+ * Do the first 14 stages in one pass over the rows, and fall back on a launch for each of the rest.
+ *
+ * That is n - 13 trips through global memory: 13 fewer than on day 15, but each qubit still adds
+ * one.
+ */
+#include "multipass.h"
+
+enum { THREADS = 256 };
+
+static __global__ void stage(float4 *y, size_t distance)
+{
+    const size_t pair = (size_t)blockIdx.x * THREADS + threadIdx.x;
+    const size_t i = 2 * pair - (pair & (distance - 1));
+
+    butterfly(&y[i], &y[i + distance]);
+}
+
+static void launch(fwt_job job)
+{
+    const int row_bits = min(job.n, MOST_ROW_BITS);
+    const size_t pairs = (job.batch << job.n) / 4 / 2; // Whole blocks, if there is a stage left.
+
+    transform_rows(job, row_bits);
+    for (int s = row_bits; s < job.n; s++)
+        stage<<<pairs / THREADS, THREADS>>>((float4 *)job.y, ((size_t)1 << s) / 4);
+    CUDA_CHECK(cudaGetLastError());
+}
+
+FWT_STEP(.title = "Rows, then a launch a stage", .run = launch, .limit = needs_float4)

@@ -1,0 +1,92 @@
+/**
+ * @file
+ * Each step moves the counter that it claims to move.
+ */
+#include "counted.h"
+
+#include <criterion/criterion.h>
+
+/** The step has at most that share of what the one before it had. */
+static void assert_falls(const char *its_track, int number, shape at, counter which, double share)
+{
+    const uint64_t before = total_of(label_of("%s/%02d", its_track, number - 1).chars, at, which);
+    const uint64_t after = total_of(label_of("%s/%02d", its_track, number).chars, at, which);
+
+    cr_assert(before > 0 && (double)after <= share * (double)before,
+              "%s/%02d: %s went from %lu to %lu", its_track, number, counter_name(which), before,
+              after);
+}
+
+Test(ideas, gemm)
+{
+    assert_falls("day15/gemm", 4, (shape){{32, 32, 32}, 1}, GLOBAL_SECTORS, 0.16);
+}
+
+Test(ideas, reduce)
+{
+    const shape one_block = {{2048}, 1}, many_blocks = {{1 << 17}, 1};
+
+    assert_falls("day16/reduce", 2, one_block, GLOBAL_LINES, 0.2);
+    assert_falls("day16/reduce", 2, one_block, DIVERGENT_BRANCHES, 0.05);
+    assert_falls("day16/reduce", 3, one_block, GLOBAL_REQUESTS, 0.35);
+    cr_assert_eq(total_of("day16/reduce/04", many_blocks, ATOMICS), (1 << 17) / 2048);
+    assert_falls("day16/reduce", 5, many_blocks, BARRIERS, 1.0 / 32);
+    assert_falls("day16/reduce", 6, many_blocks, BARRIERS, 0.1);
+    assert_falls("day16/reduce", 6, many_blocks, GLOBAL_REQUESTS, 0.26);
+}
+
+Test(ideas, the_coarsening_factor_divides_the_atomics)
+{
+    for (int factor = 1; factor <= 16; factor *= 4)
+        cr_assert_eq(total_of("day16/reduce/05", (shape){{1 << 15}, 1, factor}, ATOMICS),
+                     16 / factor);
+}
+
+Test(ideas, one_block_fwt)
+{
+    const shape at = {{13}, 1};
+
+    cr_assert_eq(total_of("day16/fwt/01", at, GLOBAL_SECTORS), 2 * (1 << 13) / 8);
+    assert_falls("day16/fwt", 2, at, BARRIERS, 10.0 / 14);
+    assert_falls("day16/fwt", 3, at, GLOBAL_REQUESTS, 0.25);
+    assert_falls("day16/fwt", 3, at, SHARED_WAVEFRONTS, 0.8);
+    assert_falls("day16/fwt", 4, at, BARRIERS, 0.25);
+    assert_falls("day16/fwt", 5, at, BANK_CONFLICTS, 0);
+}
+
+Test(ideas, the_swizzle_leaves_no_conflict_at_any_length)
+{
+    for (size_t n = 11; n <= 14; n++)
+        cr_assert_eq(total_of("day16/fwt/06", (shape){{n}, 1}, BANK_CONFLICTS), 0);
+}
+
+Test(ideas, transpose)
+{
+    const shape at = {{128, 64}, 1};
+
+    assert_falls("day17/transpose", 2, at, GLOBAL_SECTORS, 0.4);
+    assert_falls("day17/transpose", 3, at, BANK_CONFLICTS, 0);
+    assert_falls("day17/transpose", 4, at, LANE_SLOTS, 0.7);
+    cr_assert_eq(profile_worst_line(profile_of("day17/transpose/02", at))->cost.spent, 32);
+    cr_assert_eq(total_of("day17/transpose/03", at, SHARED_WAVEFRONTS),
+                 2 * total_of("day17/transpose/03", at, SHARED_REQUESTS));
+}
+
+static uint64_t trips_of(const char *id, size_t n, int knob)
+{
+    return total_of(id, (shape){{n}, 1, knob}, GLOBAL_SECTORS) / ((2U << n) / 8);
+}
+
+Test(ideas, trips_through_global_memory)
+{
+    cr_assert_eq(trips_of("day17/fwt/01", 18, 0), 5);
+    cr_assert_eq(trips_of("day17/fwt/02", 18, 0), 4);
+    cr_assert_eq(trips_of("day17/fwt/02", 15, 0), 4);
+    cr_assert_eq(trips_of("day17/fwt/03", 18, 0), 2);
+}
+
+Test(ideas, the_split_decides_the_passes)
+{
+    cr_assert_eq(trips_of("day17/fwt/04", 20, 10), 2);
+    cr_assert_eq(trips_of("day17/fwt/04", 21, 10), 3);
+}
