@@ -23,7 +23,10 @@ template <int CHUNKS> static __device__ void stages_across_lanes(float4 *v, unsi
     }
 }
 
-/** Leaves this thread's values in one place, and takes those that another has left. */
+/**
+ * Leaves this thread's values in one place, and takes those that another has left. The way back
+ * needs no further barrier first: it writes where this thread alone has read.
+ */
 template <int CHUNKS> static __device__ void exchange(float4 *v, unsigned from, unsigned to)
 {
     extern __shared__ float4 tile[];

@@ -1,6 +1,6 @@
 /**
  * @file
- * Shuffle each row of the tile, so that a column is spread over the banks.
+ * Permute each row of the tile, so that a column is spread over the banks.
  *
  * Eight lanes move their float4 together, and should cover all 32 banks. In the transposed order
  * they come from the same place in different warps' rows. XOR with the row's number parts them, and
@@ -32,7 +32,10 @@ static __device__ unsigned swizzle(unsigned i)
     return i ^ (i / 32 * columns_at_once % 8);
 }
 
-/** Leaves this thread's values in one place, and takes those that another has left. */
+/**
+ * Leaves this thread's values in one place, and takes those that another has left. The way back
+ * needs no further barrier first: it writes where this thread alone has read.
+ */
 template <int CHUNKS> static __device__ void exchange(float4 *v, unsigned from, unsigned to)
 {
     extern __shared__ float4 tile[];

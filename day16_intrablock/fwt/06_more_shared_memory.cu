@@ -31,7 +31,10 @@ static __device__ unsigned swizzle(unsigned i)
     return i ^ (i / 32 * columns_at_once % 8);
 }
 
-/** Leaves this thread's values in one place, and takes those that another has left. */
+/**
+ * Leaves this thread's values in one place, and takes those that another has left. The way back
+ * needs no further barrier first: it writes where this thread alone has read.
+ */
 template <int CHUNKS> static __device__ void exchange(float4 *v, unsigned from, unsigned to)
 {
     extern __shared__ float4 tile[];

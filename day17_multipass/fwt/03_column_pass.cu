@@ -22,6 +22,7 @@ static __global__ void __launch_bounds__(THREADS)
     const size_t chunk_pitch = (size_t)(THREADS >> width_bits) << pitch_bits;
     float4 v[CHUNKS];
 
+    // Past the earlier matrices, across to the strip, and down to this thread's place in it.
     y += (column - left) * height + left + ((size_t)(t >> width_bits) << pitch_bits) + t % width;
     for (int c = 0; c < CHUNKS; c++)
         v[c] = y[c * chunk_pitch];

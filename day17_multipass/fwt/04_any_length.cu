@@ -9,8 +9,8 @@
 
 enum { THREAD_BITS = 8, THREADS = 1 << THREAD_BITS };
 
-/** Leaves a strip of 64 bytes. Any narrower, and one pass costs more than two. */
-enum { MOST_COLUMN_BITS = 10 };
+/** Leaves a strip one sector wide. Any narrower, and one pass costs more than two. */
+enum { MOST_COLUMN_BITS = 11 };
 
 /** Counts in float4. The strip is 2^width_bits wide, in rows of 2^pitch_bits. */
 template <int CHUNKS>

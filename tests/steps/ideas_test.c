@@ -87,6 +87,6 @@ Test(ideas, trips_through_global_memory)
 
 Test(ideas, the_split_decides_the_passes)
 {
-    cr_assert_eq(trips_of("day17/fwt/04", 20, 10), 2);
-    cr_assert_eq(trips_of("day17/fwt/04", 21, 10), 3);
+    cr_assert_eq(trips_of("day17/fwt/04", 21, 10), 2);
+    cr_assert_eq(trips_of("day17/fwt/04", 22, 10), 3);
 }

@@ -1,6 +1,7 @@
 #include "sim/machine/grid.h"
 
 #include "host/memory.h"
+#include "host/progress.h"
 #include "sim/checks/arrivals.h"
 #include "sim/checks/ordering.h"
 #include "sim/checks/races.h"
@@ -97,6 +98,16 @@ static void run_cluster(grid *g, cluster *c)
         check_for_deadlock(c);
 }
 
+static void show_progress(grid *g, uint64_t started, uint64_t total)
+{
+    enum { INSTRUCTIONS_BETWEEN = 1 << 23 }; // About a second's worth.
+
+    if (sim_settings.keeps_reports || g->instructions - g->progress_shown < INSTRUCTIONS_BETWEEN)
+        return;
+    g->progress_shown = g->instructions;
+    progress("Simulating %s: %lu%%", g->launch.name, 100 * started / total);
+}
+
 static void run_clusters(grid *g)
 {
     const card_model *card = &g->launch.card;
@@ -108,6 +119,7 @@ static void run_clusters(grid *g)
         if (started < total &&
             (g->running_count == 0 || g->running_count * g->blocks_per_cluster < room))
             start_cluster(g, started++);
+        show_progress(g, started, total);
         for (size_t i = g->running_count; i-- > 0;) {
             cluster *c = g->clusters[i];
 
@@ -138,6 +150,9 @@ cudaError_t grid_run(const launch *l)
     ordering_start_grid(g);
     if (setjmp(g->on_fault) == 0)
         run_clusters(g);
+
+    if (g->progress_shown > 0)
+        progress_clear();
 
     const cudaError_t error = g->error;
     if (g->tally != NULL)

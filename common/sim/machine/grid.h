@@ -51,7 +51,7 @@ typedef struct grid {
     cluster **clusters; /**< The running ones, then those that can be used again. */
     size_t cluster_count, running_count;
     uint64_t writes; /**< Stands still while every thread only waits. */
-    uint64_t instructions;
+    uint64_t instructions, progress_shown;
     uint64_t deadline;   /**< The count of instructions by which another block must have ended. */
     struct tally *tally; /**< NULL if nobody counts. */
     grid_checks checks;

@@ -1,6 +1,7 @@
 #include "sim/machine/report.h"
 
 #include "host/memory.h"
+#include "host/progress.h"
 #include "sim/sim.h"
 
 #include <stdarg.h>
@@ -16,6 +17,7 @@ const char *sim_report(void)
 static void show(const char *kind, const message *text)
 {
     if (!sim_settings.keeps_reports) {
+        progress_clear();
         fflush(stdout);
         fprintf(stderr, "%s: %s\n", kind, text->chars);
     }
