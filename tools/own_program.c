@@ -1,5 +1,6 @@
 #include "own_program.h"
 
+#include "host/fail.h"
 #include "host/process.h"
 #include "host/progress.h"
 
@@ -28,7 +29,9 @@ static bool write_wrapper(const char *source, const char *wrapper)
     }
 
     FILE *file = fopen(wrapper, "w");
-    return file != NULL && (fprintf(file, "#include \"%s\"\n", absolute) > 0) & (fclose(file) == 0);
+    if (file == NULL || fprintf(file, "#include \"%s\"\n", absolute) < 0 || fclose(file) != 0)
+        fail(EXIT_FAILED, "cannot write '%s': %s", wrapper, strerror(errno));
+    return true;
 }
 
 typedef struct {

@@ -27,7 +27,7 @@ static _Noreturn void show_help(const char *command)
         "  --by GROUP      list counters by kernel (default), launch, line, instruction or "
         "interval\n"
         "  --csv FILE      write a row of counters for each launch\n"
-        "  --limit COUNT   warp instructions after which a block counts as an endless loop\n",
+        "  --limit COUNT   steps (default 2^27) after which a block counts as an endless loop\n",
         command);
     exit(EXIT_SUCCESS);
 }
@@ -39,7 +39,8 @@ static void set_csv(const char *csv)
     output_check(csv);
     // The program may change its folder before it ends.
     setenv("COURSE_SIM_CSV",
-           csv[0] == '/' ? csv : path_of("%s/%s", getcwd(folder, sizeof folder), csv).chars, 1);
+           starts_with(csv, "/") ? csv : path_of("%s/%s", getcwd(folder, sizeof folder), csv).chars,
+           1);
 }
 
 static bool is_same_file(const char *first, const char *second)

@@ -19,7 +19,6 @@ typedef struct {
     label shape, dtype;
     label size; /**< As `--size` takes it. */
     size_t batch;
-    status status;
     double error; /**< Relative L2, on random input. */
     timing time;
     label baseline;
@@ -31,6 +30,7 @@ typedef struct {
     message note;  /**< Why it failed or was skipped. */
     counts counts; /**< Of one call of a simulated kernel. */
     counter_set shown_counters;
+    status status;
 } result;
 
 typedef struct {

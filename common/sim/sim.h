@@ -25,8 +25,8 @@ struct profile;
 typedef struct {
     bool keeps_reports; /**< Prints nothing, for a caller that shows sim_report() itself. */
     bool skips_races;   /**< Saves the time, and nine times the memory, that finding them takes. */
-    uint64_t instruction_limit; /**< Warp instructions with no block ending: an endless loop. */
-    struct profile *profile;    /**< Where launches are counted; NULL if they are not. */
+    uint64_t effort_limit;   /**< Steps with no block ending that make an endless loop. */
+    struct profile *profile; /**< Where launches are counted; NULL if they are not. */
 } sim_options;
 
 /** May be changed between launches. */

@@ -244,13 +244,13 @@ Test(reports, a_mask_without_the_lane_itself)
 
 Test(reports, an_endless_loop)
 {
-    sim_settings.instruction_limit = 100000;
+    sim_settings.effort_limit = 100000;
     assert_reported("loops_for_ever", 1, 2, cudaErrorLaunchTimeout, "endless loop");
 }
 
 Test(reports, an_endless_wait_of_many_blocks)
 {
-    sim_settings.instruction_limit = 1000000;
+    sim_settings.effort_limit = 1000000;
     blocks = 10000;
     assert_reported("waits_for_ever", 64, 0, cudaErrorLaunchTimeout, "waits for a write");
 }

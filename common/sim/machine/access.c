@@ -181,6 +181,7 @@ void access_finish(const warp_access *a)
     warp *w = a->warp;
     lanes in_shared = 0, in_global = 0;
 
+    w->block->grid->effort += lane_count(a->active) / 2;
     if (a->kind != READS && (a->in->flags & IS_ORDERED) && !sim_settings.skips_races)
         ordering_release(w, a->in);
     for (int i = 0; i < a->part_count; i++) {

@@ -14,7 +14,7 @@
 /** Beyond the kernel's own frame, for the functions that it calls. */
 enum { CALL_STACK_BYTES = 32 * 1024 };
 
-sim_options sim_settings = {.instruction_limit = 1 << 27};
+sim_options sim_settings = {.effort_limit = 1 << 27};
 
 uint3 block_index(const launch *l, uint64_t number)
 {
@@ -100,12 +100,12 @@ static void run_cluster(grid *g, cluster *c)
 
 static void show_progress(grid *g, uint64_t started, uint64_t total)
 {
-    enum { INSTRUCTIONS_BETWEEN = 1 << 23 }; // About a second's worth.
+    enum { EFFORT_BETWEEN = 1 << 24 }; // About a second's worth.
 
-    if (sim_settings.keeps_reports || g->instructions - g->progress_shown < INSTRUCTIONS_BETWEEN)
+    if (sim_settings.keeps_reports || g->effort - g->progress_shown < EFFORT_BETWEEN)
         return;
-    g->progress_shown = g->instructions;
-    progress("Simulating %s: %lu%%", g->launch.name, 100 * started / total);
+    g->progress_shown = g->effort;
+    progress("Simulating %s: %.0f%%", g->launch.name, 100.0 * (double)started / (double)total);
 }
 
 static void run_clusters(grid *g)
@@ -130,7 +130,7 @@ static void run_clusters(grid *g)
                 report_unwritten_read(&c->blocks[rank]);
             g->clusters[i] = g->clusters[--g->running_count];
             g->clusters[g->running_count] = c;
-            g->deadline = g->instructions + sim_settings.instruction_limit;
+            g->deadline = g->effort + sim_settings.effort_limit;
         }
     }
 }
@@ -145,7 +145,7 @@ cudaError_t grid_run(const launch *l)
     g->blocks_per_cluster = (unsigned)volume(l->cluster_size);
     g->shared_bytes = p->dynamic_shared_offset + l->dynamic_shared_bytes;
     g->stack_bytes = p->routines[0].frame_bytes + (p->routine_count > 1 ? CALL_STACK_BYTES : 0);
-    g->deadline = sim_settings.instruction_limit;
+    g->deadline = sim_settings.effort_limit;
     g->tally = sim_settings.profile != NULL ? tally_start(p) : NULL;
     ordering_start_grid(g);
     if (setjmp(g->on_fault) == 0)

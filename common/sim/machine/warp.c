@@ -137,11 +137,10 @@ static bool finish_lap(warp *w, const instruction *in, lanes looping)
     const unsigned weight =
         g->writes == w->writes_seen ? LAPS_BEFORE_YIELD / IDLE_LAPS_BEFORE_YIELD : 1;
 
-    if (g->instructions > g->deadline)
+    if (g->effort > g->deadline)
         fault(
             w, in, first_lane(looping), cudaErrorLaunchTimeout,
-            "endless loop: no block has ended in %lu warp instructions.\n%s",
-            sim_settings.instruction_limit,
+            "endless loop: no block has ended in %lu steps.\n%s", sim_settings.effort_limit,
             w->has_polled
                 ? "This loop waits for a write that no running thread makes. A block may not wait "
                   "for one that the card has no room to start."
@@ -203,7 +202,7 @@ static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
         }
 
         const lanes enabled = in->guard == ZERO_ROW ? active : active & passing_guard(w, in);
-        g->instructions++;
+        g->effort++;
         if (by_pc != NULL) {
             by_pc[pc].of[LANE_SLOTS] += WARP_SIZE;
             by_pc[pc].of[ACTIVE_LANES] += lane_count(in->flow == FLOW_BRANCH ? active : enabled);

@@ -25,10 +25,9 @@ LANEWISE(in_other_block,
 
 static void read_clock(warp *w, const instruction *in, lanes active)
 {
-    report_note(
-        "a kernel reads the clock. Here that counts instructions, and is meaningless as a time.");
+    report_note("a kernel reads the clock. Here that counts steps, and is meaningless as a time.");
     FOR_LANES (lane, active)
-        w->rows[in->d][lane] = w->block->grid->instructions;
+        w->rows[in->d][lane] = w->block->grid->effort;
 }
 
 static void pack(warp *w, const instruction *in, lanes active)

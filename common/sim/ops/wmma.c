@@ -41,10 +41,11 @@ static int elements_in(const fragment *f)
     return f->row_count * 32 / f->type.bits;
 }
 
-/** Where a lane's element lies in the matrix, counted row by row. */
+/** Where a lane's element lies in the matrix, counted row by row. Not for those that are repeats.
+ */
 static int position(const fragment *f, unsigned lane, int element)
 {
-    const int tiles_down = f->height / 8, tile = element / 2 % (tiles_down * f->width / 8);
+    const int tiles_down = f->height / 8, tile = element / 2;
 
     return (tile % tiles_down * 8 + (int)lane / 4) * f->width + tile / tiles_down * 8 +
            (int)lane % 4 * 2 + element % 2;

@@ -58,7 +58,8 @@ cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags)
     const cudaError_t error = obtain(devPtr, size, MANAGED_MEMORY);
 
     (void)flags;
-    if (error == cudaSuccess && size > 0) // Fresh pages are zero, and many programs rely on it.
+    if (error == cudaSuccess && devPtr != NULL &&
+        *devPtr != NULL) // Fresh pages are zero, and many programs rely on it.
         memset(*devPtr, 0, size);
     return error;
 }

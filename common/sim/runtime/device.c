@@ -78,7 +78,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
 {
-    struct cudaDeviceProp p;
+    struct cudaDeviceProp p = {0};
     const cudaError_t error = cudaGetDeviceProperties(&p, device);
 
     if (error != cudaSuccess)

@@ -57,7 +57,7 @@ __attribute__((constructor(101))) void sim_standalone_begin(void)
     const char *limit = getenv("COURSE_SIM_LIMIT");
 
     if (limit != NULL)
-        sim_settings.instruction_limit = strtoull(limit, NULL, 10);
+        sim_settings.effort_limit = strtoull(limit, NULL, 10);
     sim_settings.profile = &counted;
     setvbuf(stdout, NULL, _IOLBF, 0); // So that what was printed before a crash is not lost.
     sigaction(SIGSEGV, &on_crash, NULL);
