@@ -12,8 +12,10 @@ typedef struct {
     message misses; /**< The other kernels' names, each followed by a space. */
 } agreement;
 
-/** A kernel agrees if all its launches do. Prints those that do not.
- * Ends the program if the two tables are not of the same launches. */
+/**
+ * A kernel agrees if all its launches do. Prints those that do not.  Ends the program if
+ * the two tables are not of the same launches.
+ */
 agreement compare_launches(const launch_table *simulated, const launch_table *measured);
 
 #endif

@@ -91,7 +91,7 @@ set_up() {
     for argument; do
         case $argument in
         --) break ;;
-        --help | -h) builds_kernels=false ;;
+        --help | -h) [ "$1" = transform ] || builds_kernels=false ;; # That help is in a built program.
         esac
     done
 

@@ -8,7 +8,9 @@
 #include "driver/options.h"
 #include "driver/result.h"
 
-/** Appends its rows. A step's failure is in its row; on any other trouble, this program ends too.
+/**
+ * Appends its rows. A step's failure is in its row; on any other trouble, this program
+ * ends too.
  */
 void day_process_run(const char *program, const options *o, result_list *results);
 

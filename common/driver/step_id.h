@@ -7,7 +7,9 @@
 
 #include "host/text.h"
 
-/** The plain form of an ID: `./day15_math/fwt/04_x.cu` gives `day15/fwt/04`. Empty if it is none.
+/**
+ * The plain form of an ID: `./day15_math/fwt/04_x.cu` gives `day15/fwt/04`. Empty if it is
+ * none.
  */
 label step_id_normalise(const char *text);
 

@@ -15,10 +15,10 @@ static __global__ void __launch_bounds__(THREADS)
     transform_strip(float4 *y, int width_bits, int pitch_bits)
 {
     extern __shared__ float4 tile[];
-    const unsigned t = threadIdx.x, width = 1u << width_bits,
-                   height = CHUNKS * THREADS >> width_bits;
-    const size_t column = (size_t)blockIdx.x << width_bits,
-                 left = column & (((size_t)1 << pitch_bits) - 1);
+    const unsigned t = threadIdx.x, width = 1u << width_bits;
+    const unsigned height = CHUNKS * THREADS >> width_bits;
+    const size_t column = (size_t)blockIdx.x << width_bits;
+    const size_t left = column & (((size_t)1 << pitch_bits) - 1);
     const size_t chunk_pitch = (size_t)(THREADS >> width_bits) << pitch_bits;
     float4 v[CHUNKS];
 

@@ -18,13 +18,14 @@ static __global__ void __launch_bounds__(THREADS)
     transform_strip(float4 *y, int width_bits, int pitch_bits)
 {
     extern __shared__ float4 tile[];
-    const unsigned t = threadIdx.x, width = 1u << width_bits,
-                   height = CHUNKS * THREADS >> width_bits;
-    const size_t column = (size_t)blockIdx.x << width_bits,
-                 left = column & (((size_t)1 << pitch_bits) - 1);
+    const unsigned t = threadIdx.x, width = 1u << width_bits;
+    const unsigned height = CHUNKS * THREADS >> width_bits;
+    const size_t column = (size_t)blockIdx.x << width_bits;
+    const size_t left = column & (((size_t)1 << pitch_bits) - 1);
     const size_t chunk_pitch = (size_t)(THREADS >> width_bits) << pitch_bits;
     float4 v[CHUNKS];
 
+    // Past the earlier matrices, across to the strip, and down to this thread's place in it.
     y += (column - left) * height + left + ((size_t)(t >> width_bits) << pitch_bits) + t % width;
     for (int c = 0; c < CHUNKS; c++)
         v[c] = y[c * chunk_pitch];

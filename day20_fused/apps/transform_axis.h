@@ -7,7 +7,9 @@
 
 #include <stddef.h>
 
-/** An array as `outer` x `length` x `inner`, the last running fastest. The middle is transformed.
+/**
+ * An array as `outer` x `length` x `inner`, the last running fastest. The middle is
+ * transformed.
  */
 typedef struct {
     size_t outer, length, inner;

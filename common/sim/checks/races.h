@@ -14,7 +14,9 @@
 /** Checks some lanes of an access, which all lie in `e`, and leaves their footprints. */
 void check_races(const warp_access *a, const extent *e, lanes these);
 
-/** At a barrier or the block's end it is too late for the missing write, so the read is reported.
+/**
+ * At a barrier or the block's end it is too late for the missing write, so the read is
+ * reported.
  */
 void report_unwritten_read(block *b);
 

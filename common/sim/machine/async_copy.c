@@ -10,27 +10,26 @@ typedef struct pending_copy {
     uint8_t data[16];
 } pending_copy;
 
-/** A lane that reads only a part may be at the very end of its array: it goes byte by byte. */
-static void read_source(warp *w, const instruction *in, lanes active, uint8_t data[][16])
+/** Reads `bytes` bytes from `start` on, for the lanes whose source has them and at most `most`. */
+static void read_piece(warp *w, const instruction *in, lanes active, unsigned start, unsigned bytes,
+                       uint32_t most, uint8_t data[][16])
 {
-    lanes whole = 0;
+    lanes these = 0;
     warp_access a;
 
-    FOR_LANES (lane, active)
-        whole |= (lanes)((uint32_t)w->rows[in->c][lane] >= (uint32_t)in->mode) << lane;
-    for (int byte = -1; byte < (whole == active ? 0 : in->mode); byte++) {
-        const unsigned start = byte < 0 ? 0 : byte;
-        lanes these = byte < 0 ? whole : 0;
+    FOR_LANES (lane, active) {
+        const uint32_t length = (uint32_t)w->rows[in->c][lane];
 
-        FOR_LANES (lane, byte < 0 ? 0 : active & ~whole)
-            these |= (lanes)(start < (uint32_t)w->rows[in->c][lane]) << lane;
-        access_begin(&a, w, in, these, READS, byte < 0 ? in->mode : 1);
-        access_aim(&a, GLOBAL, in->b, in->second_offset + start);
-        access_resolve(&a);
-        access_finish(&a);
-        FOR_LANES (lane, these)
-            memcpy(data[lane] + start, a.data[lane], a.bytes);
+        these |= (lanes)(start + bytes <= length && length <= most) << lane;
     }
+    if (these == 0)
+        return;
+    access_begin(&a, w, in, these, READS, bytes);
+    access_aim(&a, GLOBAL, in->b, in->second_offset + start);
+    access_resolve(&a);
+    access_finish(&a);
+    FOR_LANES (lane, these)
+        memcpy(data[lane] + start, a.data[lane], bytes);
 }
 
 void async_copy_start(warp *w, const instruction *in, lanes active)
@@ -38,7 +37,10 @@ void async_copy_start(warp *w, const instruction *in, lanes active)
     uint8_t data[WARP_SIZE][16] = {{0}};
     warp_access to;
 
-    read_source(w, in, active, data);
+    // A lane that reads only a part may be at the very end of its array: it goes byte by byte.
+    read_piece(w, in, active, 0, in->mode, UINT32_MAX, data);
+    for (int byte = 0; byte + 1 < in->mode; byte++)
+        read_piece(w, in, active, byte, 1, in->mode - 1, data);
     access_operand(&to, w, in, active, RESERVES, in->mode);
     access_finish(&to);
     FOR_LANES (lane, active) {

@@ -51,8 +51,10 @@ typedef struct grid {
     cluster **clusters; /**< The running ones, then those that can be used again. */
     size_t cluster_count, running_count;
     uint64_t writes; /**< Stands still while every thread only waits. */
-    /** One for a warp's instruction, and one for every two lanes of an access: about the time
-     * taken. */
+    /**
+     * One for a warp's instruction, and one for every two lanes of an access: about the
+     * time  taken.
+     */
     uint64_t effort;
     uint64_t deadline; /**< The effort by which another block must have ended. */
     uint64_t progress_shown;

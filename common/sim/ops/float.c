@@ -44,7 +44,9 @@ static double smaller(double a, double b, unsigned flags)
     return a < b || (a == b && signbit(a)) ? a : b;
 }
 
-/** An inexact sum gets an odd last bit, so that it cannot pass for a tie when it is rounded again.
+/**
+ * An inexact sum gets an odd last bit, so that it cannot pass for a tie when it is rounded
+ * again.
  */
 static double sum_to_odd(double a, double b)
 {

@@ -41,7 +41,9 @@ static int elements_in(const fragment *f)
     return f->row_count * 32 / f->type.bits;
 }
 
-/** Where a lane's element lies in the matrix, counted row by row. Not for those that are repeats.
+/**
+ * Where a lane's element lies in the matrix, counted row by row. Not for those that are
+ * repeats.
  */
 static int position(const fragment *f, unsigned lane, int element)
 {
@@ -128,7 +130,9 @@ static void gather(const warp *w, const fragment *f, double *matrix)
     }
 }
 
-/** The sum is exact and rounded once. A Tensor Core may be a few units in the last place off that.
+/**
+ * The sum is exact and rounded once. A Tensor Core may be a few units in the last place
+ * off that.
  */
 static void multiply(warp *w, const instruction *in, lanes active)
 {

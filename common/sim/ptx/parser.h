@@ -64,7 +64,9 @@ void require_routine(program *p, const function *f);
 /** The row for a shared array's address, which is known once the whole program has been read. */
 uint32_t require_shared_array(parser *p, const variable *v);
 
-/** Likewise for the kilobyte that the driver sets aside in each block. Cooperative groups use it.
+/**
+ * Likewise for the kilobyte that the driver sets aside in each block. Cooperative groups
+ * use it.
  */
 uint32_t require_reserved_shared_memory(parser *p);
 

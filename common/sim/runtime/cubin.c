@@ -3,7 +3,9 @@
 #include <elf.h>
 #include <string.h>
 
-/** A cubin is an ELF file, and its section `.nv.info` a list of these, each followed by its data.
+/**
+ * A cubin is an ELF file, and its section `.nv.info` a list of these, each followed by its
+ * data.
  */
 typedef struct {
     uint8_t format, attribute;
