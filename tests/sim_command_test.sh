@@ -41,7 +41,7 @@ int main(int argc, char **argv)
 }
 CODE
 
-expect 0 "$file" --csv rows.csv --by interval -- 20 100000
+expect 0 --arch 90 "$file" --csv rows.csv --by interval -- 20 100000
 has '3 arguments'
 has 'column interval 1'
 has 'tile.cu:6. One warp writes 4 bytes a lane of shared memory, in 32 wavefronts where 1 would do'

@@ -221,7 +221,7 @@ static __global__ void loops_for_ever(float *data, int n)
     unsigned i = n;
 #pragma unroll 1
     while (i != 7) // An even number stays even.
-        data[0] += i *= 6;
+        ((volatile float *)data)[0] = i *= 6;
 }
 BUG(loops_for_ever, 3)
 
