@@ -38,9 +38,8 @@ static void set_csv(const char *csv)
 
     output_check(csv);
     // The program may change its folder before it ends.
-    setenv("COURSE_SIM_CSV",
-           starts_with(csv, "/") ? csv : path_of("%s/%s", getcwd(folder, sizeof folder), csv).chars,
-           1);
+    const char *prefix = starts_with(csv, "/") ? "" : getcwd(folder, sizeof folder);
+    setenv("COURSE_SIM_CSV", path_of("%s/%s", prefix, csv).chars, 1);
 }
 
 static bool is_same_file(const char *first, const char *second)

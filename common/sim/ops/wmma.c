@@ -47,10 +47,11 @@ static int elements_in(const fragment *f)
  */
 static int position(const fragment *f, unsigned lane, int element)
 {
-    const int tiles_down = f->height / 8, tile = element / 2;
+    const int rows_passed = element / 2 * 8;
+    const int i = rows_passed % f->height + (int)lane / 4;
+    const int j = rows_passed / f->height * 8 + (int)lane % 4 * 2 + element % 2;
 
-    return (tile % tiles_down * 8 + (int)lane / 4) * f->width + tile / tiles_down * 8 +
-           (int)lane % 4 * 2 + element % 2;
+    return i * f->width + j;
 }
 
 static uint64_t get(const warp *w, const fragment *f, unsigned lane, int element)
