@@ -87,3 +87,12 @@ void fault(const warp *w, const instruction *in, unsigned lane, cudaError_t erro
     g->error = error;
     longjmp(g->on_fault, 1);
 }
+
+void require_whole_warp(const warp *w, const instruction *in, lanes active)
+{
+    if (active != ALL_LANES)
+        fault(w, in, first_lane(active), cudaErrorLaunchFailure,
+              "not all lanes reach this matrix instruction: only 0x%08x do.\nIt is the work of a "
+              "whole warp, so any condition around it must be the same for all 32 threads.",
+              active);
+}

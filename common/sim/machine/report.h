@@ -24,4 +24,7 @@ message location_text(location where);
 /** "block 3, thread (0, 1)". */
 label thread_text(const launch *l, uint64_t block_number, unsigned thread);
 
+/** Faults unless all 32 lanes take part, as a matrix instruction demands. */
+void require_whole_warp(const warp *w, const instruction *in, lanes active);
+
 #endif

@@ -207,9 +207,9 @@ static span split_opcode(decoder *d, span text)
 bool decode(program *p, instruction *in)
 {
     static const opcode *const families[] = {
-        integer_opcodes,    bit_opcodes,     float_opcodes,      compare_opcodes,
-        convert_opcodes,    move_opcodes,    memory_opcodes,     atomic_opcodes,
-        collective_opcodes, control_opcodes, async_copy_opcodes, wmma_opcodes,
+        integer_opcodes,    bit_opcodes,    float_opcodes,  compare_opcodes,    convert_opcodes,
+        move_opcodes,       memory_opcodes, atomic_opcodes, collective_opcodes, control_opcodes,
+        async_copy_opcodes, wmma_opcodes,   mma_opcodes,
     };
     decoder untouched = {.program = p};
     const span name = split_opcode(&untouched, in->opcode);

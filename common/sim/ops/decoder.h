@@ -34,7 +34,7 @@ typedef struct opcode {
 /** The families' tables. Each ends with an empty entry. */
 extern const opcode integer_opcodes[], bit_opcodes[], float_opcodes[], compare_opcodes[],
     convert_opcodes[], move_opcodes[], memory_opcodes[], atomic_opcodes[], collective_opcodes[],
-    control_opcodes[], async_copy_opcodes[], wmma_opcodes[];
+    control_opcodes[], async_copy_opcodes[], wmma_opcodes[], mma_opcodes[];
 
 /** Offers the instruction to every entry of its name. False if none accepts it. */
 bool decode(program *p, instruction *in);

@@ -70,16 +70,6 @@ static void set(warp *w, const fragment *f, unsigned lane, int element, uint64_t
     *word = (*word & ~mask) | (value << bit % 32 & mask);
 }
 
-static void require_whole_warp(const warp *w, const instruction *in, lanes active)
-{
-    if (active != ALL_LANES)
-        fault(w, in, first_lane(active), cudaErrorLaunchFailure,
-              "not all lanes reach this wmma call: only 0x%08x do.\nIt is the work of a whole "
-              "warp, so any "
-              "condition around it must be the same for all 32 threads.",
-              active);
-}
-
 /** The instruction's `mode` is its shape times four, plus the fragment's role. */
 static void transfer(warp *w, const instruction *in, lanes active)
 {
