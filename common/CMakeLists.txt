@@ -8,11 +8,16 @@ add_subdirectory(sim)
 add_library(day_main OBJECT driver/day_main.c)
 target_link_libraries(day_main PUBLIC course_headers)
 
-file(GLOB sources CONFIGURE_DEPENDS tracks/*.c verify/*.c)
+file(GLOB sources CONFIGURE_DEPENDS tracks/*.c verify/*.c verify/*.cu)
 add_library(course_driver OBJECT ${sources}
     driver/cuda_check.c driver/plan.c driver/runner.c driver/step.c
-    timing/cpu_clock.c timing/timing.c)
+    timing/cpu_clock.c timing/phases.c timing/timing.c)
 target_link_libraries(course_driver PUBLIC course_headers course_host)
+string(REGEX MATCH "[0-9]+" arch "${CMAKE_CUDA_ARCHITECTURES}")
+if(NOT arch)
+    message(FATAL_ERROR "CMAKE_CUDA_ARCHITECTURES must start with a number, such as 90")
+endif()
+target_compile_definitions(course_headers INTERFACE BUILT_FOR=${arch})
 
 find_package(OpenMP COMPONENTS C)
 if(OpenMP_C_FOUND)

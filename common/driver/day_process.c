@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    const char *words[24];
+    const char *words[32];
     size_t count;
 } command_line;
 
@@ -32,6 +32,7 @@ void day_process_run(const char *program, const options *o, result_list *results
     add(&line, true, "--seed", seed.chars);
     add(&line, o->batch > 0, "--batch", batch.chars);
     add(&line, o->size_text != NULL, "--size", o->size_text);
+    add(&line, o->types_text != NULL, "--dtype", o->types_text);
     add(&line, o->tune_text != NULL, "--tune", o->tune_text);
     add(&line, o->op != SUM, "--op", reduction_name(o->op));
     add(&line, o->counters, "--counters", NULL);

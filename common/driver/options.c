@@ -16,6 +16,8 @@ static _Noreturn void show_help(const char *command, audience who)
         "Verifies and times every step, or those of an ID such as day15, day15/fwt or\n"
         "day15/fwt/04. The path of a step's file or folder is an ID too.\n\n"
         "  --size SIZE[,SIZE...]  N for fwt, COUNT for reduce, RxC for transpose, MxNxK for gemm\n"
+        "                         N may be a range, such as 8..20\n"
+        "  --dtype TYPE[,TYPE...] such as float32 or bfloat16, or all that a step takes: all\n"
         "  --batch COUNT          vectors in one fwt call\n"
         "  --tune VALUE[,...]     sweep a step's own number, such as a coarsening factor\n"
         "  --op OPERATOR          for reduce: sum (default), product, min or max\n"
@@ -54,6 +56,23 @@ static int read_size(const char **text, shape *into)
     return 0;
 }
 
+static void add_size(options *o, shape size)
+{
+    if (o->sizes.count == MAX_SHAPES)
+        fail(EXIT_BAD_INPUT, "--size takes at most %d sizes", MAX_SHAPES);
+    o->sizes.shapes[o->sizes.count++] = size;
+}
+
+/** Moves past a "..20" that follows the number `first`. Without one, `last` is `first`. */
+static bool read_range_end(const char **text, size_t first, size_t *last)
+{
+    *last = first;
+    if (!starts_with(*text, ".."))
+        return true;
+    *text += 2;
+    return read_number(text, last) && *last >= first;
+}
+
 static void parse_sizes(options *o, const char *text)
 {
     const char *rest = text;
@@ -61,17 +80,41 @@ static void parse_sizes(options *o, const char *text)
     o->size_text = text;
     o->sizes.count = 0;
     do {
-        if (o->sizes.count == MAX_SHAPES)
-            fail(EXIT_BAD_INPUT, "--size takes at most %d sizes", MAX_SHAPES);
+        shape size = {0};
+        const int dimensions = read_size(&rest, &size);
+        size_t last = size.size[0];
 
-        const int dimensions = read_size(&rest, &o->sizes.shapes[o->sizes.count]);
-        if (dimensions == 0 || (*rest != ',' && *rest != '\0') ||
-            (o->sizes.count > 0 && dimensions != o->dimensions))
-            fail(EXIT_BAD_INPUT, "--size takes sizes such as 12, 8,12,16 or 64x32x16, not '%s'",
-                 text);
+        if (dimensions == 0 || (dimensions == 1 && !read_range_end(&rest, size.size[0], &last)) ||
+            (*rest != ',' && *rest != '\0') || (o->sizes.count > 0 && dimensions != o->dimensions))
+            fail(EXIT_BAD_INPUT,
+                 "--size takes sizes such as 12, 8,12,16, 8..20 or 64x32x16, not '%s'", text);
         o->dimensions = dimensions;
-        o->sizes.count++;
+        do
+            add_size(o, size);
+        while (size.size[0]++ < last);
     } while (*rest++ == ',');
+}
+
+static void parse_types(options *o, const char *text)
+{
+    o->types_text = text;
+    o->types = strcmp(text, "all") == 0 ? ALL_TYPES : 0;
+    for (const char *rest = text; o->types != ALL_TYPES; rest++) {
+        const label name = label_of("%.*s", (int)strcspn(rest, ","), rest);
+        element_type type = 0;
+
+        while (type < TYPE_COUNT && strcmp(name.chars, facts_of(type).name) != 0)
+            type++;
+        if (type == TYPE_COUNT)
+            fail(EXIT_BAD_INPUT,
+                 "--dtype takes all, or some of float32, float64, float16, bfloat16, int32, int64, "
+                 "complex64 and complex128, not '%s'",
+                 text);
+        o->types |= TYPE(type);
+        rest += strlen(name.chars);
+        if (*rest == '\0')
+            break;
+    }
 }
 
 static void parse_knobs(options *o, const char *text)
@@ -112,30 +155,34 @@ static void group_counters(options *o, const char *by)
     o->counters = o->lists_counters = true;
 }
 
+static size_t most_rows(const options *o)
+{
+    enum { DEFAULT_SIZES = 2, DEFAULT_TYPES = 3 };
+
+    return (o->knob_count > 0 ? o->knob_count : 1) *
+           (o->sizes.count > 0 ? o->sizes.count : DEFAULT_SIZES) *
+           (o->types != 0 ? __builtin_popcount(o->types) : DEFAULT_TYPES);
+}
+
 options options_parse(int argc, char **argv, const char *command, audience who)
 {
     static const struct option known[] = {
-        {"size", required_argument, NULL, 's'},
-        {"batch", required_argument, NULL, 'b'},
-        {"seed", required_argument, NULL, 'r'},
-        {"csv", required_argument, NULL, 'c'},
-        {"backend", required_argument, NULL, 'B'},
-        {"arch", required_argument, NULL, 'A'},
-        {"tune", required_argument, NULL, 't'},
-        {"op", required_argument, NULL, 'o'},
-        {"counters", no_argument, NULL, 'C'},
-        {"by", required_argument, NULL, 'g'},
-        {"once", no_argument, NULL, 'O'},
-        {"kernels-only", no_argument, NULL, 'K'},
-        {"results", required_argument, NULL, 'R'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"size", required_argument, NULL, 's'},   {"dtype", required_argument, NULL, 'd'},
+        {"batch", required_argument, NULL, 'b'},  {"seed", required_argument, NULL, 'r'},
+        {"csv", required_argument, NULL, 'c'},    {"backend", required_argument, NULL, 'B'},
+        {"arch", required_argument, NULL, 'A'},   {"tune", required_argument, NULL, 't'},
+        {"op", required_argument, NULL, 'o'},     {"counters", no_argument, NULL, 'C'},
+        {"by", required_argument, NULL, 'g'},     {"once", no_argument, NULL, 'O'},
+        {"kernels-only", no_argument, NULL, 'K'}, {"results", required_argument, NULL, 'R'},
+        {"help", no_argument, NULL, 'h'},         {0},
     };
     options o = {.seed = 1};
 
     for (int code; (code = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (code == 's')
             parse_sizes(&o, optarg);
+        else if (code == 'd')
+            parse_types(&o, optarg);
         else if (code == 'b')
             o.batch = parse_number("--batch", optarg, 1, (size_t)1 << 40);
         else if (code == 't')
@@ -169,9 +216,9 @@ options options_parse(int argc, char **argv, const char *command, audience who)
         fail(EXIT_BAD_INPUT, "one ID at a time: '%s' is one too many", argv[optind + 1]);
     if (optind < argc)
         o.id = argv[optind];
-    if (o.knob_count * (o.sizes.count > 0 ? o.sizes.count : 2) > MAX_SHAPES)
-        fail(EXIT_BAD_INPUT, "--size and --tune together make more than %d rows for a step",
-             MAX_SHAPES);
+    if (most_rows(&o) > MAX_SHAPES)
+        fail(EXIT_BAD_INPUT,
+             "--size, --tune and --dtype together make more than %d rows for a step", MAX_SHAPES);
     if (o.csv != NULL)
         output_check(o.csv);
     return o;

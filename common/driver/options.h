@@ -19,6 +19,8 @@ typedef struct {
     int knobs[MAX_SHAPES];
     size_t knob_count;
     reduction op;
+    const char *types_text; /**< `--dtype` as it was typed, or NULL. */
+    type_set types;
     uint64_t seed;
     const char *csv;
 

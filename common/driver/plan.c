@@ -3,8 +3,13 @@
 #include "driver/backend.h"
 #include "driver/cuda_check.h"
 #include "host/memory.h"
+#include "verify/on_device.h"
+#include "verify/trial.h"
 
 #include <math.h>
+
+/** What a run without `--dtype` shows of a step that takes several. */
+#define USUAL_TYPES (TYPE(FLOAT32) | TYPE(FLOAT64) | TYPE(BFLOAT16))
 
 static bool is_sized_for_simulator;
 
@@ -27,18 +32,20 @@ static budget budget_for(const step *s)
 
 double plan_bytes(const problem *p)
 {
-    double elements = (double)p->rows * (double)p->columns;
+    double scalars = (double)output_count(p);
 
     for (int i = 0; i < MAX_INPUTS; i++)
-        elements += (double)p->input_counts[i];
-    return elements * sizeof(float) + p->workspace_bytes;
+        scalars += (double)p->input_counts[i];
+    return scalars * (double)facts_of(p->shape.type).scalar_bytes + p->workspace_bytes;
 }
 
-static message memory_refusal(const problem *p)
+static message memory_refusal(const step *s, const problem *p)
 {
-    const double on_device = plan_bytes(p);
-    // The verifier keeps a copy of each array, and a few float64 rows.
-    double on_host = on_device - p->workspace_bytes + (double)p->columns * sizeof(double);
+    const int piece_bits = trial_piece_bits(s, p);
+    const double on_device =
+        plan_bytes(p) + (piece_bits > 0 ? ldexp(REFERENCE_BYTES, piece_bits) : 0);
+    // The verifier keeps a copy of each array, and a few rows of the reference.
+    double on_host = on_device - p->workspace_bytes + (double)p->columns * 3 * sizeof(double);
     size_t device_free, device_total;
 
     CUDA_CHECK(cudaMemGetInfo(&device_free, &device_total));
@@ -51,7 +58,7 @@ static message memory_refusal(const problem *p)
                           bytes_text(on_device).chars, bytes_text((double)device_free).chars);
 
     on_host += on_device; // Room for the simulator's or a CPU step's own arrays.
-    if (on_host > (double)host_free_bytes())
+    if (piece_bits == 0 && on_host > (double)host_free_bytes())
         return message_of("checking it would take %s of host memory, and %s is free",
                           bytes_text(on_host).chars, bytes_text((double)host_free_bytes()).chars);
     return (message){0};
@@ -70,8 +77,13 @@ problem plan_problem(const step *s, shape at)
     if (s->knob.name != NULL && (at.knob < s->knob.least || at.knob > s->knob.most))
         p.refusal =
             message_of("its %s can be from %d to %d", s->knob.name, s->knob.least, s->knob.most);
+    if (!(step_types(s) & TYPE(at.type)))
+        p.refusal = message_of("it does not take %s", facts_of(at.type).name);
+    if (s->needs.arch > BUILT_FOR)
+        p.refusal = message_of("%s came with compute capability %.1f, and this is built for %.1f",
+                               s->needs.feature, s->needs.arch / 10.0, BUILT_FOR / 10.0);
     if (!is_refused(&p))
-        p.refusal = memory_refusal(&p);
+        p.refusal = memory_refusal(s, &p);
     if (!is_refused(&p) && p.operations > most)
         p.refusal = message_of("%.1e operations would take too long: the limit here is %.1e",
                                p.operations, most);
@@ -82,41 +94,66 @@ problem plan_problem(const step *s, shape at)
 static size_t default_batch(const step *s, shape at)
 {
     const budget b = budget_for(s);
+    const size_t scalars = b.elements * sizeof(float) / facts_of(at.type).scalar_bytes;
 
-    for (at.batch = b.elements; at.batch > 1; at.batch /= 2) {
+    for (at.batch = scalars; at.batch > 1; at.batch /= 2) {
         const problem p = s->track->describe(s, at);
 
-        if (!is_refused(&p) && p.rows * p.columns <= b.elements && p.operations <= b.operations &&
-            memory_refusal(&p).chars[0] == '\0')
+        if (!is_refused(&p) && output_count(&p) <= scalars && p.operations <= b.operations &&
+            memory_refusal(s, &p).chars[0] == '\0')
             break;
     }
     return at.batch;
 }
 
-shape_list plan_shapes(const step *s, const options *o)
+int plan_usual_knob(const step *s, shape at)
+{
+    return s->knob.usual_for != NULL ? s->knob.usual_for(at.size[0], at.type) : s->knob.usual;
+}
+
+static void add_shapes(shape_list *list, const step *s, const options *o, element_type type)
 {
     const budget b = budget_for(s);
     const shape_list sizes = o->sizes.count > 0 ? o->sizes : s->track->default_sizes(&b);
     const size_t knobs = s->knob.name != NULL && o->knob_count > 0 ? o->knob_count : 1;
-    shape_list asked = {0}, reached = {0};
 
-    for (size_t i = 0; i < sizes.count * knobs && i < MAX_SHAPES; i++) {
+    for (size_t i = 0; i < sizes.count * knobs && list->count < MAX_SHAPES; i++) {
         shape at = sizes.shapes[i / knobs];
 
         at.op = o->op;
-        at.knob = o->knob_count > 0 ? o->knobs[i % knobs] : s->knob.usual;
+        at.type = type;
+        at.knob = o->knob_count > 0 ? o->knobs[i % knobs] : plan_usual_knob(s, at);
         at.batch = !s->track->has_batch ? 1 : o->batch > 0 ? o->batch : default_batch(s, at);
-        asked.shapes[asked.count++] = at;
-
-        const problem p = plan_problem(s, at);
-        if (!is_refused(&p))
-            reached.shapes[reached.count++] = at;
+        list->shapes[list->count++] = at;
     }
+}
+
+/** Those of `--dtype` that the step takes. If there are none, one of them is there to be refused.
+ */
+static type_set types_to_run(const step *s, const options *o)
+{
+    const type_set own = step_types(s), usual = own & USUAL_TYPES;
+
+    if (o->types == 0)
+        return usual != 0 ? usual : own;
+    return (own & o->types) != 0 ? own & o->types : o->types & -o->types;
+}
+
+shape_list plan_shapes(const step *s, const options *o)
+{
+    shape_list asked = {0}, reached = {0};
+
+    for (element_type type = 0; type < TYPE_COUNT; type++)
+        if (types_to_run(s, o) & TYPE(type))
+            add_shapes(&asked, s, o, type);
+    for (size_t i = 0; i < asked.count; i++)
+        if (plan_problem(s, asked.shapes[i]).refusal.chars[0] == '\0')
+            reached.shapes[reached.count++] = asked.shapes[i];
     // A refusal is shown if the user chose what is refused, or if there is nothing else to show.
     return o->sizes.count > 0 || o->knob_count > 0 || reached.count == 0 ? asked : reached;
 }
 
-shape_list plan_edges(const step *s)
+shape_list plan_edges(const step *s, element_type type)
 {
     const shape_list all = s->track->edge_shapes();
     shape_list edges = {0};
@@ -124,7 +161,8 @@ shape_list plan_edges(const step *s)
     for (size_t i = 0; i < all.count; i++) {
         shape at = all.shapes[i];
 
-        at.knob = (int[]){s->knob.usual, s->knob.least, s->knob.most}[i % 3];
+        at.type = type;
+        at.knob = (int[]){plan_usual_knob(s, at), s->knob.least, s->knob.most}[i % 3];
 
         const problem p = plan_problem(s, at);
         if (!is_refused(&p) && p.operations <= budget_for(s).edge_operations)

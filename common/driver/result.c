@@ -19,6 +19,15 @@ static void put_number(FILE *csv, const char *format, double number)
         fprintf(csv, format, number);
 }
 
+static void put_phases(FILE *csv, const result *r)
+{
+    for (phase_kind kind = 0; kind < PHASE_COUNT; kind++) {
+        put_number(csv, "%.0f", has_phases(r) ? r->phases.bytes[kind] : NAN);
+        put_number(csv, "%.3f", has_phases(r) ? r->phases.time_us[kind] : NAN);
+    }
+    put_number(csv, "%.4f", has_phases(r) ? slowest_phase(r) : NAN);
+}
+
 static void put_rows(FILE *csv, const void *content)
 {
     const result_list *results = content;
@@ -27,6 +36,9 @@ static void put_rows(FILE *csv, const void *content)
           "size,batch,card,cache,title,note,library,library_ratio",
           csv);
     counts_put_csv(csv, NULL);
+    for (phase_kind kind = 0; kind < PHASE_COUNT; kind++)
+        fprintf(csv, ",%s_bytes,%s_us", phase_name(kind), phase_name(kind));
+    fputs(",slowest_phase", csv);
     fputc('\n', csv);
     for (size_t i = 0; i < results->count; i++) {
         const result *r = &results->rows[i];
@@ -49,6 +61,7 @@ static void put_rows(FILE *csv, const void *content)
             counts_put_csv(csv, &r->counts);
         for (int column = 0; !has_counts(r) && column < COUNTER_COUNT; column++)
             fputc(',', csv);
+        put_phases(csv, r);
         fputc('\n', csv);
     }
 }

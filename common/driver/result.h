@@ -7,6 +7,7 @@
 
 #include "host/counts.h"
 #include "host/text.h"
+#include "timing/phases.h"
 #include "timing/timing.h"
 
 typedef enum { STATUS_FAIL, STATUS_PASS, STATUS_SKIP } status;
@@ -19,13 +20,15 @@ typedef struct {
     label shape, dtype;
     label size; /**< As `--size` takes it. */
     size_t batch;
-    double error; /**< Relative L2, on random input. */
+    double copy_bytes; /**< What a copy of the input reads and writes. */
+    double error;      /**< Relative L2, on random input. */
     timing time;
     label baseline;
     double ratio;  /**< The step's time over the baseline's. */
     label library; /**< A second yardstick, if the track has one. */
     double library_ratio;
     double gflops;
+    phase_split phases;
     label cache;   /**< Where a timed kernel found its data: "cold", "L2" or "mixed". */
     message note;  /**< Why it failed or was skipped. */
     counts counts; /**< Of one call of a simulated kernel. */
@@ -41,6 +44,17 @@ typedef struct {
 static inline bool has_counts(const result *r)
 {
     return r->status == STATUS_PASS && r->counts.of[LAUNCHES] > 0;
+}
+
+static inline bool has_phases(const result *r)
+{
+    return r->status == STATUS_PASS && r->phases.bytes[MMA] > 0;
+}
+
+/** The most that any launch took, over what a copy would take for its bytes. */
+static inline double slowest_phase(const result *r)
+{
+    return r->phases.most_us_per_byte * r->copy_bytes * r->ratio / r->time.median_us;
 }
 
 /** "pass", "fail" or "skip". */

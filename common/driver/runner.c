@@ -44,9 +44,10 @@ static result first_draft(const step *s, const problem *p, const struct cudaDevi
                                                    : "gpu"),
         .card = label_of("%s", device->name),
         .shape = label_of("%s%s", p->name.chars, knob.chars),
-        .dtype = label_of(p->is_complex ? "complex64" : "float32"),
+        .dtype = label_of("%s", facts_of(p->shape.type).name),
         .size = size_text(s->track, p->shape),
         .batch = p->shape.batch,
+        .copy_bytes = 2.0 * (double)(p->input_counts[0] * facts_of(p->shape.type).scalar_bytes),
         .status = p->refusal.chars[0] != '\0' ? STATUS_SKIP : STATUS_FAIL,
         .error = NAN,
         .time = NOT_TIMED,
@@ -72,6 +73,7 @@ static void measure(const trial *t, const struct cudaDeviceProp *device, result 
 
     row->time = on_cpu ? time_on_cpu(trial_run, t) : backend_time(trial_run, t);
     row->gflops = t->problem.flops / row->time.median_us / 1e3;
+    row->phases = backend_is_simulated ? phases_of_last_call() : phases_time(trial_run, t);
     if (backend_is_simulated)
         return;
 
@@ -102,9 +104,9 @@ static verdict check(step_run *run, trial *t, shape at, bool is_counted)
     return trial_verify(t, run->options->seed);
 }
 
-static void check_edges(step_run *run)
+static void check_edges(step_run *run, element_type type)
 {
-    const shape_list edges = plan_edges(run->step);
+    const shape_list edges = plan_edges(run->step, type);
 
     for (size_t i = 0; i < edges.count; i++) {
         trial t;
@@ -137,7 +139,7 @@ static void run_in_own_process(void *state)
 {
     step_run *run = state;
     struct cudaDeviceProp device;
-    bool edges_checked = false;
+    type_set edges_checked = 0;
 
     CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
     const shape_list shapes = plan_shapes(run->step, run->options);
@@ -153,9 +155,9 @@ static void run_in_own_process(void *state)
 
         if (row->status == STATUS_SKIP)
             continue;
-        if (!edges_checked)
-            check_edges(run);
-        edges_checked = true;
+        if (!(edges_checked & TYPE(shapes.shapes[i].type)))
+            check_edges(run, shapes.shapes[i].type);
+        edges_checked |= TYPE(shapes.shapes[i].type);
 
         const verdict v = check(run, &t, shapes.shapes[i], true);
         row->error = v.error;
@@ -172,8 +174,10 @@ static void run_in_own_process(void *state)
 
 void run_step(const step *s, const options *o, result_list *results, FILE *details)
 {
-    step_run run = {.step = s, .options = o, .details = details};
+    static step_run run;
     message why;
+
+    run = (step_run){.step = s, .options = o, .details = details};
     const bool finished = isolate(run_in_own_process, &run, sizeof run, &why);
 
     progress_clear();

@@ -5,6 +5,8 @@
 #ifndef DRIVER_STEP_H
 #define DRIVER_STEP_H
 
+#include "driver/element.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -21,7 +23,15 @@ typedef enum { ON_GPU, ON_CPU } processor;
 typedef struct {
     const char *name; /**< NULL if the step has none. */
     int least, usual, most;
+    /** Takes the place of `usual`, if that depends on the problem. */
+    int (*usual_for)(size_t size, element_type type);
 } step_knob;
+
+/** Hardware that older cards lack. */
+typedef struct {
+    int arch; /**< The first compute capability that has it, such as 80. */
+    const char *feature;
+} step_need;
 
 typedef struct {
     const char *id; /**< Such as `day15/fwt/04`. */
@@ -30,19 +40,20 @@ typedef struct {
     step_knob knob;
     const struct track *track;
     const void *details; /**< The track's own description: an ::fwt_step, a ::gemm_step. */
+    step_need needs;
 } step;
 
 /**
  * Adds a step to the program before `main` starts. Each track wraps this in a macro of its own.
  * The build derives `STEP_ID` from the file's path.
  */
-#define REGISTER_STEP(type, its_track, ...)                           \
-    __attribute__((constructor)) static void register_this_step(void) \
-    {                                                                 \
-        static const type details = {__VA_ARGS__};                    \
-        const step s = {STEP_ID,      details.title, details.runs_on, \
-                        details.knob, &(its_track),  &details};       \
-        step_register(&s);                                            \
+#define REGISTER_STEP(type, its_track, ...)                                         \
+    __attribute__((constructor)) static void register_this_step(void)               \
+    {                                                                               \
+        static const type details = {__VA_ARGS__};                                  \
+        const step s = {STEP_ID,      details.title, details.runs_on, details.knob, \
+                        &(its_track), &details,      details.needs};                \
+        step_register(&s);                                                          \
     }
 
 void step_register(const step *s);

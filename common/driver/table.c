@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define VERDICT_COLUMNS "  %-2s  %-28s %-20s %-6s %-7s"
+#define VERDICT_COLUMNS "  %-2s  %-28s %-22s %-10s %-6s %-7s"
 #define TIME_COLUMNS " %9s %6s %9s %-5s"
 
 label ratio_text(double ratio)
@@ -29,7 +29,7 @@ void table_print_heading(const result *first)
     const char *id = first->step.chars;
 
     printf("\n%.*s on %s\n", (int)(strrchr(id, '/') - id), id, first->card.chars);
-    printf(VERDICT_COLUMNS, "", "step", "shape", "status", "error");
+    printf(VERDICT_COLUMNS, "", "step", "shape", "type", "status", "error");
     counts_print(stdout, NULL, first->shown_counters);
     if (first->baseline.chars[0] != '\0')
         printf(TIME_COLUMNS, "time", "spread", label_of("/ %s", first->baseline.chars).chars,
@@ -37,10 +37,28 @@ void table_print_heading(const result *first)
     putchar('\n');
 }
 
+static void print_phases(const result *r)
+{
+    const bool is_timed = !isnan(r->ratio);
+
+    printf("      %s in copies:", is_timed ? "time" : "bytes");
+    for (phase_kind kind = 0; kind < PHASE_COUNT; kind++) {
+        const double copies = is_timed ? r->phases.time_us[kind] * r->ratio / r->time.median_us
+                                       : r->phases.bytes[kind] / r->copy_bytes;
+
+        if (r->phases.bytes[kind] > 0)
+            printf("  %s %s", phase_name(kind), ratio_text(copies).chars);
+    }
+    if (is_timed)
+        printf(". No launch takes more than %s times a copy of its bytes",
+               ratio_text(slowest_phase(r)).chars);
+    putchar('\n');
+}
+
 void table_print_row(const result *r)
 {
     printf(VERDICT_COLUMNS, strrchr(r->step.chars, '/') + 1, r->title.chars, r->shape.chars,
-           r->status == STATUS_FAIL ? "FAIL" : status_name(r->status),
+           r->dtype.chars, r->status == STATUS_FAIL ? "FAIL" : status_name(r->status),
            isnan(r->error) ? "-" : label_of("%.1e", r->error).chars);
     if (has_counts(r))
         counts_print(stdout, &r->counts, r->shown_counters);
@@ -58,6 +76,8 @@ void table_print_row(const result *r)
             printf(" %6s GFLOP/s", ratio_text(r->gflops).chars);
     }
     putchar('\n');
+    if (has_phases(r))
+        print_phases(r);
     print_indented(6, r->note.chars);
     fflush(stdout);
 }

@@ -5,15 +5,17 @@
 #ifndef DRIVER_TRACK_H
 #define DRIVER_TRACK_H
 
+#include "driver/element.h"
 #include "driver/reduction.h"
 #include "driver/step.h"
 #include "host/counts.h"
 #include "host/text.h"
 #include "timing/timing.h"
+#include "verify/tally.h"
 
 #include <stdint.h>
 
-enum { MAX_DIMENSIONS = 3, MAX_INPUTS = 2, MAX_SHAPES = 64 };
+enum { MAX_DIMENSIONS = 3, MAX_INPUTS = 2, MAX_SHAPES = 512 };
 
 /** What the options can choose about a problem. */
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
     size_t batch; /**< 1 in a track without batches. */
     int knob;     /**< See ::step_knob. */
     reduction op;
+    element_type type;
 } shape;
 
 typedef struct {
@@ -28,28 +31,34 @@ typedef struct {
     size_t count;
 } shape_list;
 
-/** One step at one shape. Arrays are counted in float32, a complex number as two. */
+/** One step at one shape. Arrays are counted in scalars, a complex number as two. */
 typedef struct {
     shape shape;
     label name;                      /**< The shape, as tables show it. */
     message refusal;                 /**< Empty, unless the shape is beyond the step's limits. */
     size_t input_counts[MAX_INPUTS]; /**< 0 for an input that the track does not have. */
     size_t rows, columns;            /**< Of the output. */
+    size_t padding;                  /**< Follows each of its rows, and may hold anything. */
     double workspace_bytes;
     const char *workspace_name;
-    bool is_complex;
     bool consumes_input;   /**< The step may overwrite it. */
     size_t terms;          /**< How many products of inputs add up to one output. */
+    int exact_digits;      /**< Of a partial sum, where that is fewer than the type has. */
     double operations;     /**< What this step's algorithm spends on the whole problem. */
     double flops;          /**< For the table's GFLOP/s; 0 where that says nothing. */
     double error_bound;    /**< Relative L2, on random input. */
     double typical_output; /**< A floor under the reference's size; see comparison.h. */
 } problem;
 
+static inline size_t output_count(const problem *p)
+{
+    return p->rows * (p->columns + p->padding);
+}
+
 /** The arrays of one call, all in the host's memory or all in the device's. */
 typedef struct {
-    const float *inputs[MAX_INPUTS];
-    float *output;
+    const void *inputs[MAX_INPUTS];
+    void *output;
     void *workspace;
     bool exact; /**< The input is small integers, and the result must not be rounded. */
 } operands;
@@ -74,6 +83,7 @@ typedef struct track {
     bool has_batch;
     bool closes_the_day;
     bool has_operators; /**< `--op` applies. */
+    element_type type;  /**< Of a step that names no others. */
     yardstick baseline;
     yardstick library;    /**< A second yardstick, if the first is no library. */
     counter_set counters; /**< Those that its table shows. */
@@ -83,9 +93,11 @@ typedef struct track {
     /** The shapes on which every step is checked, as far as its limits and the budget allow. */
     shape_list (*edge_shapes)(void);
     problem (*describe)(const step *s, shape at);
+    /** The types that a step takes, or 0. May be NULL. */
+    type_set (*types_of)(const step *s);
 
-    /** Changes the first input on the host, where the usual values do not suit. May be NULL. */
-    void (*adapt_input)(const problem *p, float *input, bool exact);
+    /** Changes an input on the host, where the usual values do not suit. May be NULL. */
+    void (*adapt_input)(const problem *p, int which, void *input, bool exact);
     /** Fills the workspace. Not timed. May be NULL. */
     void (*prepare)(const step *s, const problem *p, const operands *o);
     void (*run)(const step *s, const problem *p, const operands *o);
@@ -98,6 +110,15 @@ typedef struct track {
      */
     void (*reference_checksums)(const problem *p, const operands *o, const double *weights,
                                 double *checksums);
+    /** The whole comparison, with operands on the device; see verify/on_device.h. May be NULL. */
+    tally (*compare_on_device)(const problem *p, const operands *o, int piece_bits);
 } track;
+
+static inline type_set step_types(const step *s)
+{
+    const type_set own = s->track->types_of != NULL ? s->track->types_of(s) : 0;
+
+    return own != 0 ? own : TYPE(s->track->type);
+}
 
 #endif

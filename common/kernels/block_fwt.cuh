@@ -93,4 +93,17 @@ static void launch(fwt_job job)
 
 } // namespace block_fwt
 
+/** The longest row that a block can hold on every card: 64 KiB. */
+enum { MOST_ROW_BITS = 14 };
+
+/**
+ * The stages of the lowest `row_bits` index bits, and the scale. To this kernel, rows are a batch.
+ */
+static inline void transform_rows(fwt_job job, int row_bits)
+{
+    job.batch <<= job.n - row_bits;
+    job.n = row_bits;
+    block_fwt::launch(job);
+}
+
 #endif

@@ -17,9 +17,10 @@ static void copy(const void *context)
 {
     const call *c = context;
 
-    CUDA_CHECK(cudaMemcpyAsync(c->operands->output, c->operands->inputs[0],
-                               c->problem->input_counts[0] * sizeof(float),
-                               cudaMemcpyDeviceToDevice, cudaStreamPerThread));
+    CUDA_CHECK(
+        cudaMemcpyAsync(c->operands->output, c->operands->inputs[0],
+                        c->problem->input_counts[0] * facts_of(c->problem->shape.type).scalar_bytes,
+                        cudaMemcpyDeviceToDevice, cudaStreamPerThread));
 }
 
 timing time_copy(const problem *p, const operands *o)
@@ -39,12 +40,14 @@ static void sgemm(const void *context)
 {
     const call *c = context;
     const int m = (int)c->problem->rows, n = (int)c->problem->columns, k = (int)c->problem->terms;
+    const int a_pitch = (int)(c->problem->input_counts[0] / m),
+              pitch = n + (int)c->problem->padding;
     const float one = 1, zero = 0;
 
     // cuBLAS reads matrices by columns, and so sees ours transposed: ask for C^T = B^T A^T.
     cublas_check(cublasSgemm(c->cublas, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one,
-                             c->operands->inputs[1], n, c->operands->inputs[0], k, &zero,
-                             c->operands->output, n));
+                             c->operands->inputs[1], pitch, c->operands->inputs[0], a_pitch, &zero,
+                             c->operands->output, pitch));
 }
 
 static void cgeam(const void *context)

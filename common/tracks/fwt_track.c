@@ -1,10 +1,15 @@
 #include "tracks/fwt_track.h"
 
 #include "driver/track.h"
+#include "host/memory.h"
 #include "timing/baselines.h"
 #include "verify/fwt_reference.h"
+#include "verify/on_device.h"
+#include "verify/scalars.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { LARGEST_N = 40 }; // Of a vector, and of the whole batch: 4 TiB.
 
@@ -36,6 +41,50 @@ static shape_list edge_shapes(void)
     return edges;
 }
 
+static fwt_job job_of(const problem *p, const operands *o)
+{
+    const int n = (int)p->shape.size[0];
+    // Never 1, so that a step cannot forget it; a power of two where nothing may be rounded.
+    const double scale = facts_of(p->shape.type).is_integer ? 1
+                         : o->exact                         ? 0.25
+                                                            : 0.9 * pow(2, -0.5 * n);
+
+    return (fwt_job){o->inputs[0],  o->output,    n, p->shape.batch, (float)scale, o->workspace,
+                     p->shape.knob, p->shape.type};
+}
+
+static const char *limit_of(const fwt_step *details, fwt_job job)
+{
+    const char *limit = details->limit != NULL ? details->limit(job.n) : NULL;
+
+    if (limit == NULL && details->job_limit != NULL)
+        limit = details->job_limit(job);
+    if (limit == NULL && job.batch > INT32_MAX)
+        limit = "a grid has fewer than 2^31 blocks, and so has a batch";
+    return limit;
+}
+
+static void set_precision(problem *p, const fwt_step *details, fwt_job job)
+{
+    const type_facts type = facts_of(job.type);
+    const bool is_narrow = type.scalar_bytes == 2; // These add in float32.
+    const double unit = ldexp(1, is_narrow ? -FLT_MANT_DIG : -type.digits);
+
+    // Each stage rounds once, and so does the scale. In a long sum the roundings mostly cancel.
+    p->error_bound =
+        type.is_integer
+            ? 0
+            : unit * (details->algorithm == FWT_DENSE ? 4 * sqrt((double)p->terms) : job.n + 1);
+    // One rounding to b bits is 0.43 * 2^-b in the mean, and r of them are sqrt(r) times that.
+    if (is_narrow)
+        p->error_bound += ldexp(1, -type.digits);
+    if (details->kept_bits != NULL) {
+        p->error_bound += ldexp(2, -details->kept_bits(job));
+        p->exact_digits = (int)fmin(details->kept_bits(job), type.digits);
+    }
+    p->typical_output = 0.1;
+}
+
 static problem describe(const step *s, shape at)
 {
     const fwt_step *details = s->details;
@@ -46,36 +95,27 @@ static problem describe(const step *s, shape at)
         return p;
     }
 
-    const int n = (int)at.size[0];
-    const char *limit = details->limit != NULL ? details->limit(n) : NULL;
-    if (limit != NULL || at.batch > INT32_MAX) {
-        p.refusal = message_of(
-            "%s", limit != NULL ? limit : "a grid has fewer than 2^31 blocks, and so has a batch");
+    const fwt_job job = job_of(&p, &(operands){0});
+    const char *limit = limit_of(details, job);
+    if (limit != NULL) {
+        p.refusal = message_of("%s", limit);
         return p;
     }
     p.rows = at.batch;
-    p.columns = p.terms = (size_t)1 << n;
+    p.terms = (size_t)1 << job.n;
+    p.columns = p.terms * facts_of(at.type).scalars;
     p.input_counts[0] = p.rows * p.columns;
     p.workspace_name = details->workspace_name;
-    p.workspace_bytes =
-        details->workspace_bytes != NULL ? details->workspace_bytes(n, at.batch) : 0;
-    p.typical_output = 0.1;
-
-    // Each stage rounds once, and so does the scale. In a long sum the roundings mostly cancel.
-    const bool dense = details->algorithm == FWT_DENSE;
-    p.error_bound = 0x1p-24 * (dense ? 4 * sqrt((double)p.terms) : n + 1);
-    p.operations = (double)p.input_counts[0] * (dense ? (double)p.terms : fmax(n, 1));
+    p.workspace_bytes = details->workspace_bytes != NULL ? details->workspace_bytes(job) : 0;
+    p.operations = (double)p.input_counts[0] *
+                   (details->algorithm == FWT_DENSE ? (double)p.terms : fmax(job.n, 1));
+    set_precision(&p, details, job);
     return p;
 }
 
-static fwt_job job_of(const problem *p, const operands *o)
+static type_set types_of(const step *s)
 {
-    const int n = (int)p->shape.size[0];
-    // Never 1, so that a step cannot forget it; a power of two where nothing may be rounded.
-    const double scale = o->exact ? 0.25 : 0.9 * pow(2, -0.5 * n);
-
-    return (fwt_job){o->inputs[0], o->output,    n, p->shape.batch, (float)scale,
-                     o->workspace, p->shape.knob};
+    return ((const fwt_step *)s->details)->types;
 }
 
 static void prepare(const step *s, const problem *p, const operands *o)
@@ -94,10 +134,25 @@ static void run(const step *s, const problem *p, const operands *o)
 static void reference_row(const problem *p, const operands *o, size_t row, double *expected)
 {
     const fwt_job job = job_of(p, o);
+    const size_t parts = facts_of(job.type).scalars;
+    long double *values = allocate(p->terms, sizeof *values);
 
-    for (size_t i = 0; i < p->columns; i++)
-        expected[i] = (double)job.scale * job.x[row * p->columns + i];
-    fwt_reference(expected, p->columns);
+    for (size_t part = 0; part < parts; part++) {
+        for (size_t i = 0; i < p->terms; i++)
+            values[i] = scalar_get(job.type, job.x, row * p->columns + i * parts + part);
+        fwt_reference(values, p->terms);
+        for (size_t i = 0; i < p->terms; i++)
+            expected[i * parts + part] = (double)(job.scale * values[i]);
+    }
+    free(values);
+}
+
+static tally compare_on_device(const problem *p, const operands *o, int piece_bits)
+{
+    const fwt_job job = job_of(p, o);
+
+    return device_compare_with_fwt(
+        (fwt_claim){job.type, job.x, job.y, output_count(p), job.n, job.scale}, piece_bits);
 }
 
 const track fwt_track = {
@@ -111,7 +166,9 @@ const track fwt_track = {
     .default_sizes = default_sizes,
     .edge_shapes = edge_shapes,
     .describe = describe,
+    .types_of = types_of,
     .prepare = prepare,
     .run = run,
     .reference_row = reference_row,
+    .compare_on_device = compare_on_device,
 };

@@ -22,8 +22,9 @@ typedef struct {
     int n;          /**< The number of qubits: a vector has 2^n elements. */
     size_t batch;
     float scale;
-    void *workspace; /**< As many bytes as the step asked for. */
-    int knob;        /**< The value of the step's knob, if it has one. */
+    void *workspace;   /**< As many bytes as the step asked for. */
+    int knob;          /**< The value of the step's knob, if it has one. */
+    element_type type; /**< What `x` and `y` really point to, in a step that lists `types`. */
 } fwt_job;
 
 /** How many terms an algorithm adds up, which sets its error bound and its default batch. */
@@ -37,14 +38,26 @@ typedef struct {
     const char *title;
     void (*run)(fwt_job job);
     processor runs_on;
+    step_need needs;
+    type_set types; /**< 0 for float32 alone. */
     fwt_algorithm algorithm;
+    /** The significant bits that it keeps of a value, if it rounds more than its type does. */
+    int (*kept_bits)(fwt_job job);
     step_knob knob;
     /** Why the step cannot do a vector of 2^n, or NULL if it can. */
     const char *(*limit)(int n);
-    const char *workspace_name;                     /**< For the message if it does not fit. */
-    double (*workspace_bytes)(int n, size_t batch); /**< A double, since it may be past 2^64. */
-    void (*prepare)(fwt_job job);                   /**< Fills the workspace; not timed. */
+    /** The same, where that depends on the type or the knob. The job has no arrays yet. */
+    const char *(*job_limit)(fwt_job job);
+    const char *workspace_name;             /**< For the message if it does not fit. */
+    double (*workspace_bytes)(fwt_job job); /**< A double, since it may be past 2^64. */
+    void (*prepare)(fwt_job job);           /**< Fills the workspace; not timed. */
 } fwt_step;
+
+/** The usual `workspace_bytes`. */
+static inline double one_more_array(fwt_job job)
+{
+    return (double)(job.batch << job.n) * sizeof(float);
+}
 
 extern const struct track fwt_track;
 

@@ -22,8 +22,9 @@ static shape_list edge_shapes(void)
 {
     // Around the tiles of 4, 32 and 128, with every side in turn the odd one out.
     static const size_t sizes[][MAX_DIMENSIONS] = {
-        {1, 1, 1},    {3, 5, 4},    {4, 4, 1},    {5, 3, 7},     {1, 70, 9},    {70, 1, 9},
-        {31, 33, 32}, {32, 32, 33}, {33, 31, 31}, {127, 129, 9}, {129, 127, 7}, {2, 3, 1025},
+        {1, 1, 1},     {3, 5, 4},    {4, 4, 1},      {5, 3, 7},    {1, 70, 9},
+        {70, 1, 9},    {31, 33, 32}, {32, 32, 33},   {33, 31, 31}, {127, 129, 9},
+        {129, 127, 7}, {2, 3, 1025}, {130, 133, 17},
     };
     shape_list edges = {.count = COUNT_OF(sizes)};
 
@@ -34,31 +35,53 @@ static shape_list edge_shapes(void)
 
 static problem describe(const step *s, shape at)
 {
+    const gemm_step *details = s->details;
     const size_t m = at.size[0], n = at.size[1], k = at.size[2];
+    const size_t multiple = details->padded ? 4 : 1;
     problem p = {.shape = at, .name = label_of("%zux%zux%zu", m, n, k)};
 
-    (void)s;
     for (int d = 0; d < MAX_DIMENSIONS; d++) {
         if (at.size[d] < 1 || at.size[d] > LONGEST_SIDE) {
             p.refusal = message_of("M, N and K must be from 1 to %d", LONGEST_SIDE);
             return p;
         }
     }
-    p.input_counts[0] = m * k;
-    p.input_counts[1] = k * n;
+    p.padding = -n % multiple;
+    p.input_counts[0] = m * (k + -k % multiple);
+    p.input_counts[1] = k * (n + p.padding);
     p.rows = m;
     p.columns = n;
     p.terms = k;
     p.operations = p.flops = 2 * (double)m * (double)n * (double)k;
     // The k roundings of a sum mostly cancel, and so do its terms: both grow as sqrt(k).
     p.error_bound = 0x1p-24 * 4 * sqrt((double)k);
+    if (details->kept_bits > 0)
+        p.error_bound += ldexp(4, -details->kept_bits);
     p.typical_output = 0.3 * sqrt((double)k);
     return p;
 }
 
 static gemm_job job_of(const problem *p, const operands *o)
 {
-    return (gemm_job){o->inputs[0], o->inputs[1], o->output, p->rows, p->columns, p->terms};
+    return (gemm_job){o->inputs[0],
+                      o->inputs[1],
+                      o->output,
+                      p->rows,
+                      p->columns,
+                      p->terms,
+                      p->input_counts[0] / p->rows,
+                      p->columns + p->padding};
+}
+
+static void zero_the_padding(const problem *p, int which, void *input, bool exact)
+{
+    const size_t rows = which == 0 ? p->rows : p->terms, width = which == 0 ? p->terms : p->columns;
+    const size_t pitch = p->input_counts[which] / rows;
+
+    (void)exact;
+    for (size_t row = 0; row < rows; row++)
+        for (size_t column = width; column < pitch; column++)
+            ((float *)input)[row * pitch + column] = 0;
 }
 
 static void run(const step *s, const problem *p, const operands *o)
@@ -74,16 +97,16 @@ static void reference_row(const problem *p, const operands *o, size_t row, doubl
         expected[j] = 0;
     for (size_t l = 0; l < job.k; l++)
         for (size_t j = 0; j < job.n; j++)
-            expected[j] += (double)job.a[row * job.k + l] * job.b[l * job.n + j];
+            expected[j] += (double)job.a[row * job.a_pitch + l] * job.b[l * job.pitch + j];
 }
 
-static void multiply_vector(const float *matrix, size_t rows, size_t columns, const double *vector,
-                            double *product)
+static void multiply_vector(const float *matrix, size_t rows, size_t columns, size_t pitch,
+                            const double *vector, double *product)
 {
     for (size_t i = 0; i < rows; i++) {
         product[i] = 0;
         for (size_t j = 0; j < columns; j++)
-            product[i] += matrix[i * columns + j] * vector[j];
+            product[i] += matrix[i * pitch + j] * vector[j];
     }
 }
 
@@ -94,8 +117,8 @@ static void reference_checksums(const problem *p, const operands *o, const doubl
     const gemm_job job = job_of(p, o);
     double *weighted_b = allocate(job.k, sizeof *weighted_b);
 
-    multiply_vector(job.b, job.k, job.n, weights, weighted_b);
-    multiply_vector(job.a, job.m, job.k, weighted_b, checksums);
+    multiply_vector(job.b, job.k, job.n, job.pitch, weights, weighted_b);
+    multiply_vector(job.a, job.m, job.k, job.a_pitch, weighted_b, checksums);
     free(weighted_b);
 }
 
@@ -108,6 +131,7 @@ const track gemm_track = {
     .default_sizes = default_sizes,
     .edge_shapes = edge_shapes,
     .describe = describe,
+    .adapt_input = zero_the_padding,
     .run = run,
     .reference_row = reference_row,
     .reference_checksums = reference_checksums,

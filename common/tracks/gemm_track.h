@@ -19,6 +19,7 @@ typedef struct {
     const float *a, *b; /**< Must be left as they are. */
     float *c;           /**< Holds rubbish at the start. */
     size_t m, n, k;
+    size_t a_pitch, pitch; /**< From one row to the next: in A; in B and C. See `padded`. */
 } gemm_job;
 
 /** What a step says about itself. Only `title` and `run` are needed; keep the fields in order. */
@@ -26,6 +27,13 @@ typedef struct {
     const char *title;
     void (*run)(gemm_job job);
     processor runs_on;
+    step_need needs;
+    /**
+     * Rows are padded to a multiple of 4 elements: with zeros in A and B, and in C with room that
+     * the step may write to. Otherwise the pitches are k and n.
+     */
+    bool padded;
+    int kept_bits; /**< Of an element of A or B, if it rounds them. */
     step_knob knob;
 } gemm_step;
 

@@ -3,6 +3,7 @@
 #include "host/memory.h"
 #include "verify/parallel.h"
 #include "verify/random.h"
+#include "verify/scalars.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,31 +11,9 @@
 /** The multiply-adds that the reference may spend on whole rows, about a second's worth. */
 #define REFERENCE_BUDGET 0x1p30
 
-typedef struct {
-    double squared_error, squared_reference;
-    size_t compared, different;
-    worst_element worst;
-} tally;
-
-static bool is_worse(const worst_element *a, const worst_element *b)
+static size_t index_of(const problem *p, size_t row, size_t column)
 {
-    return a->distance > b->distance || (a->distance == b->distance && a->row < b->row);
-}
-
-static void tally_row(tally *sum, const float *found, const double *expected, size_t row,
-                      size_t columns)
-{
-    for (size_t column = 0; column < columns; column++) {
-        const double difference = found[column] - expected[column];
-        const double distance = isnan(difference) ? INFINITY : fabs(difference);
-
-        sum->squared_error += difference * difference;
-        sum->squared_reference += expected[column] * expected[column];
-        sum->different += distance > 0;
-        if (distance > sum->worst.distance)
-            sum->worst = (worst_element){distance, row, column, found[column], expected[column]};
-    }
-    sum->compared += columns;
+    return row * (p->columns + p->padding) + column;
 }
 
 /** Marks the rows to compare in full: a sample, and those with a checksum that is off. */
@@ -66,7 +45,8 @@ static bool *choose_rows(const track *t, const problem *p, const operands *o, ui
         double checksum = 0;
 
         for (size_t column = 0; column < p->columns; column++)
-            checksum += weights[column] * o->output[row * p->columns + column];
+            checksum +=
+                weights[column] * scalar_get(p->shape.type, o->output, index_of(p, row, column));
         chosen[row] =
             sampled || row + 1 == p->rows || !(fabs(checksum - checksums[row]) <= tolerance);
     }
@@ -75,8 +55,7 @@ static bool *choose_rows(const track *t, const problem *p, const operands *o, ui
     return chosen;
 }
 
-comparison compare_with_reference(const track *t, const problem *p, const operands *o,
-                                  uint64_t seed)
+tally compare_with_reference(const track *t, const problem *p, const operands *o, uint64_t seed)
 {
     bool *chosen = choose_rows(t, p, o, seed);
     tally all = {0};
@@ -88,25 +67,27 @@ comparison compare_with_reference(const track *t, const problem *p, const operan
 
 #pragma omp for
         for (size_t row = 0; row < p->rows; row++) {
-            if (chosen == NULL || chosen[row]) {
-                t->reference_row(p, o, row, expected);
-                tally_row(&mine, o->output + row * p->columns, expected, row, p->columns);
+            if (chosen != NULL && !chosen[row])
+                continue;
+            t->reference_row(p, o, row, expected);
+            for (size_t column = 0; column < p->columns; column++) {
+                const size_t index = index_of(p, row, column);
+
+                tally_element(&mine, index, scalar_get(p->shape.type, o->output, index),
+                              expected[column]);
             }
         }
 #pragma omp critical
-        {
-            all.squared_error += mine.squared_error;
-            all.squared_reference += mine.squared_reference;
-            all.compared += mine.compared;
-            all.different += mine.different;
-            if (is_worse(&mine.worst, &all.worst))
-                all.worst = mine.worst;
-        }
+        tally_add(&all, &mine);
         free(expected);
     }
     free(chosen);
+    return all;
+}
 
-    const double floor = (double)all.compared * p->typical_output * p->typical_output;
-    return (comparison){sqrt(all.squared_error / fmax(all.squared_reference, floor)), all.compared,
-                        all.different, all.worst};
+double relative_error(const tally *found, const problem *p)
+{
+    const double floor = (double)found->compared * p->typical_output * p->typical_output;
+
+    return sqrt(found->squared_error / fmax(found->squared_reference, floor));
 }

@@ -14,22 +14,10 @@
 
 #include "driver/track.h"
 
-/** The element that is furthest from its reference, NaN being furthest of all. */
-typedef struct {
-    double distance;
-    size_t row, column;
-    float found;
-    double expected;
-} worst_element;
-
-typedef struct {
-    double error; /**< NaN if any output is. */
-    size_t compared, different;
-    worst_element worst;
-} comparison;
-
 /** `o` is on the host. */
-comparison compare_with_reference(const track *t, const problem *p, const operands *o,
-                                  uint64_t seed);
+tally compare_with_reference(const track *t, const problem *p, const operands *o, uint64_t seed);
+
+/** NaN if any output is. */
+double relative_error(const tally *found, const problem *p);
 
 #endif

@@ -1,6 +1,7 @@
 /**
  * @file
- * The Walsh-Hadamard transform in float64, as the yardstick for every FWT step.
+ * The Walsh-Hadamard transform in more bits than any element has, as the yardstick for every FWT
+ * step.
  */
 #ifndef VERIFY_FWT_REFERENCE_H
 #define VERIFY_FWT_REFERENCE_H
@@ -8,6 +9,6 @@
 #include <stddef.h>
 
 /** Unscaled, in natural order, in place. `length` is a power of two. */
-void fwt_reference(double *values, size_t length);
+void fwt_reference(long double *values, size_t length);
 
 #endif

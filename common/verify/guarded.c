@@ -7,98 +7,110 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GUARD_COUNT = 1 << 14, POISON_BYTE = 0xff };
+enum { GUARD_BYTES = 1 << 16, POISON_BYTE = 0xff };
 
-static void copy(const guarded *array, void *to, const void *from, size_t count)
+static size_t bytes_in(const guarded *array)
+{
+    return array->count * array->scalar_bytes;
+}
+
+static void copy(const guarded *array, void *to, const void *from, size_t bytes)
 {
     if (array->owner == ON_CPU)
-        memcpy(to, from, count * sizeof(float));
+        memcpy(to, from, bytes);
     else
-        CUDA_CHECK(cudaMemcpy(to, from, count * sizeof(float), cudaMemcpyDefault));
+        CUDA_CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
 }
 
-/** A signalling NaN that is different everywhere: neither copying nor arithmetic preserves it. */
-static uint32_t guard_word(const guarded *array, size_t position)
+/**
+ * Both zones, one after the other. Each word is a signalling NaN that is different everywhere:
+ * neither copying nor arithmetic preserves it. Read as another float type, it is NaN or huge.
+ */
+static const char *zones_of(const guarded *array)
 {
-    return 0x7f800000 | (array->signature % 127 + 1) << 15 | (uint32_t)position;
+    static uint32_t words[2 * (GUARD_BYTES / sizeof(uint32_t))];
+
+    for (uint32_t i = 0; i < array->guard_bytes / 2; i++)
+        words[i] = 0x7f800000 | (array->signature % 127 + 1) << 15 | i;
+    return (const char *)words;
 }
 
-guarded guarded_allocate(size_t count, processor owner)
+guarded guarded_allocate(size_t count, size_t scalar_bytes, processor owner)
 {
     static uint32_t arrays_made;
-    static uint32_t zones[2 * GUARD_COUNT];
-    const size_t guard_count = owner == ON_GPU && backend_is_simulated ? 0 : GUARD_COUNT;
-    guarded array = {NULL, count, guard_count, owner, arrays_made++};
+    const size_t guard = owner == ON_GPU && backend_is_simulated ? 0 : GUARD_BYTES;
+    guarded array = {NULL, count, scalar_bytes, guard, owner, arrays_made++};
     void *memory;
 
     if (count == 0)
         return (guarded){0};
     if (owner == ON_CPU)
-        memory = allocate(count + 2 * guard_count, sizeof(float));
+        memory = allocate(bytes_in(&array) + 2 * guard, 1);
     else
-        CUDA_CHECK(cudaMalloc(&memory, (count + 2 * guard_count) * sizeof(float)));
-    array.data = (float *)memory + guard_count;
+        CUDA_CHECK(cudaMalloc(&memory, bytes_in(&array) + 2 * guard));
+    array.data = (char *)memory + guard;
 
-    for (size_t i = 0; i < 2 * guard_count; i++)
-        zones[i] = guard_word(&array, i);
-    copy(&array, memory, zones, guard_count);
-    copy(&array, array.data + count, zones + guard_count, guard_count);
+    const char *zones = zones_of(&array);
+    copy(&array, memory, zones, guard);
+    copy(&array, array.data + bytes_in(&array), zones + guard, guard);
     return array;
 }
 
 void guarded_free(guarded *array)
 {
     if (array->count > 0 && array->owner == ON_CPU)
-        free(array->data - array->guard_count);
+        free(array->data - array->guard_bytes);
     else if (array->count > 0)
-        CUDA_CHECK(cudaFree(array->data - array->guard_count));
+        CUDA_CHECK(cudaFree(array->data - array->guard_bytes));
     *array = (guarded){0};
 }
 
 void guarded_poison(const guarded *array)
 {
     if (array->count > 0 && array->owner == ON_CPU)
-        memset(array->data, POISON_BYTE, array->count * sizeof(float));
+        memset(array->data, POISON_BYTE, bytes_in(array));
     else if (array->count > 0)
-        CUDA_CHECK(cudaMemset(array->data, POISON_BYTE, array->count * sizeof(float)));
+        CUDA_CHECK(cudaMemset(array->data, POISON_BYTE, bytes_in(array)));
 }
 
-bool guarded_is_poison(float value)
+bool guarded_is_poison(const guarded *array, size_t index)
 {
-    uint32_t bits;
+    uint64_t bits = UINT64_MAX;
 
-    memcpy(&bits, &value, sizeof bits);
-    return bits == POISON_BYTE * 0x01010101U;
+    copy(array, &bits, array->data + index * array->scalar_bytes, array->scalar_bytes);
+    return bits == UINT64_MAX;
 }
 
-void guarded_write(const guarded *array, const float *values)
+void guarded_write(const guarded *array, const void *scalars)
 {
-    copy(array, array->data, values, array->count);
+    copy(array, array->data, scalars, bytes_in(array));
 }
 
-void guarded_read(const guarded *array, float *values)
+void guarded_read(const guarded *array, void *scalars)
 {
-    copy(array, values, array->data, array->count);
+    copy(array, scalars, array->data, bytes_in(array));
 }
 
 bool guarded_find_damage(const guarded *array, ptrdiff_t *index)
 {
-    static uint32_t zones[2 * GUARD_COUNT];
-    const size_t size = array->guard_count;
+    static char found[2 * GUARD_BYTES];
+    const char *written = zones_of(array);
+    const size_t size = array->guard_bytes;
 
     if (size == 0)
         return false;
-    copy(array, zones, array->data - size, size);
-    copy(array, zones + size, array->data + array->count, size);
+    copy(array, found, array->data - size, size);
+    copy(array, found + size, array->data + bytes_in(array), size);
     for (size_t distance = 0; distance < size; distance++) {
         const size_t after = size + distance, before = size - 1 - distance;
 
-        *index = (ptrdiff_t)(array->count + distance);
-        if (zones[after] != guard_word(array, after))
+        if (found[after] != written[after] || found[before] != written[before]) {
+            const ptrdiff_t scalars = (ptrdiff_t)(distance / array->scalar_bytes);
+
+            *index =
+                found[after] != written[after] ? (ptrdiff_t)array->count + scalars : -1 - scalars;
             return true;
-        *index = -1 - (ptrdiff_t)distance;
-        if (zones[before] != guard_word(array, before))
-            return true;
+        }
     }
     return false;
 }

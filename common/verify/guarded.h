@@ -14,24 +14,24 @@
 #include <stdint.h>
 
 typedef struct {
-    float *data;
-    size_t count;
-    size_t guard_count; /**< Elements in each zone. */
+    char *data;
+    size_t count, scalar_bytes;
+    size_t guard_bytes; /**< In each zone. */
     processor owner;
     uint32_t signature; /**< Makes these zones differ from any other array's. */
 } guarded;
 
-guarded guarded_allocate(size_t count, processor owner);
+guarded guarded_allocate(size_t count, size_t scalar_bytes, processor owner);
 void guarded_free(guarded *array);
 
-/** Fills the array with a NaN that guarded_is_poison() knows. */
+/** Fills the array with bits that are NaN in every float type. */
 void guarded_poison(const guarded *array);
-bool guarded_is_poison(float value);
+bool guarded_is_poison(const guarded *array, size_t index);
 
-void guarded_write(const guarded *array, const float *values);
-void guarded_read(const guarded *array, float *values);
+void guarded_write(const guarded *array, const void *scalars);
+void guarded_read(const guarded *array, void *scalars);
 
-/** True if a zone has changed. `index` is then the changed element nearest to the array. */
+/** True if a zone has changed. `index` is then the changed scalar nearest to the array. */
 bool guarded_find_damage(const guarded *array, ptrdiff_t *index);
 
 #endif

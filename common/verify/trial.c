@@ -3,27 +3,45 @@
 #include "driver/backend.h"
 #include "driver/cuda_check.h"
 #include "host/memory.h"
+#include "timing/phases.h"
 #include "verify/comparison.h"
-#include "verify/random.h"
+#include "verify/on_device.h"
+#include "verify/scalars.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/** The host's copies of a trial's arrays. */
+/** The host's copies of a trial's arrays. Empty if it is checked on the device. */
 typedef struct {
-    float *inputs[MAX_INPUTS];
-    float *read_back; /**< Large enough for any of the arrays. */
+    void *inputs[MAX_INPUTS];
+    void *read_back; /**< Large enough for any of the arrays. */
 } host_copies;
+
+int trial_piece_bits(const step *s, const problem *p)
+{
+    enum { WORTH_KERNELS = 1 << 20, USUAL_PIECE = 24 };
+    const int count_bits = 63 - __builtin_clzll(output_count(p) | 1);
+
+    if (s->track->compare_on_device == NULL || s->runs_on == ON_CPU || backend_is_simulated ||
+        output_count(p) < WORTH_KERNELS)
+        return 0;
+    // Each piece of a long vector reads all of it, so there must not be many.
+    return count_bits - 6 > USUAL_PIECE ? count_bits - 6 : USUAL_PIECE;
+}
 
 static trial open_on(const step *s, shape at, processor owner)
 {
+    const size_t bytes = facts_of(at.type).scalar_bytes;
     trial t = {.step = s, .problem = s->track->describe(s, at)};
 
     for (int i = 0; i < MAX_INPUTS; i++)
-        t.inputs[i] = guarded_allocate(t.problem.input_counts[i], owner);
-    t.output = guarded_allocate(t.problem.rows * t.problem.columns, owner);
-    t.workspace = guarded_allocate((size_t)ceil(t.problem.workspace_bytes / sizeof(float)), owner);
+        t.inputs[i] = guarded_allocate(t.problem.input_counts[i], bytes, owner);
+    t.output = guarded_allocate(output_count(&t.problem), bytes, owner);
+    t.workspace =
+        guarded_allocate((size_t)ceil(t.problem.workspace_bytes / (double)bytes), bytes, owner);
+    t.piece_bits = trial_piece_bits(s, &t.problem);
     return t;
 }
 
@@ -60,30 +78,51 @@ void trial_run(const void *t)
     const trial *self = t;
     const operands o = trial_operands(self);
 
+    phases_begin_call();
     self->step->track->run(self->step, &self->problem, &o);
 }
 
-/** Thins out the first input until no sum of its terms, in any order, can pass 2^23. */
+/** Checksums and the reference count in float64, so the wider types get no more than that. */
+static int exact_digits(const problem *p)
+{
+    const int digits = p->exact_digits > 0 ? p->exact_digits : facts_of(p->shape.type).digits;
+
+    return digits < DBL_MANT_DIG ? digits : DBL_MANT_DIG;
+}
+
+/** Thins out the first input until no sum of its terms, in any order, can lose a digit. */
 static size_t integer_gap(const problem *p)
 {
     const size_t largest_term =
         p->input_counts[1] > 0 ? LARGEST_INTEGER * LARGEST_INTEGER : LARGEST_INTEGER;
 
-    return (p->terms * largest_term - 1) / (1 << 23) + 1;
+    return ((p->terms * largest_term - 1) >> (exact_digits(p) - 1)) + 1;
+}
+
+static recipe recipe_of(const trial *t, int which, uint64_t seed)
+{
+    const problem *p = &t->problem;
+    recipe r = {p->shape.type, random_bits(seed, 2 * which + t->exact), 0, 1};
+
+    if (t->exact)
+        r.gap = which == 0 ? integer_gap(p) : 1;
+    else if (facts_of(r.type).is_integer) // As large as leaves room for the sums.
+        r.range = fmax(2, ldexp(1, exact_digits(p)) / (double)p->terms);
+    return r;
 }
 
 static void set_up(const trial *t, const host_copies *host, uint64_t seed)
 {
     for (int i = 0; i < MAX_INPUTS && t->inputs[i].count > 0; i++) {
-        const uint64_t own_seed = random_bits(seed, 2 * i + t->exact);
+        const recipe r = recipe_of(t, i, seed);
 
-        if (t->exact)
-            random_integers(host->inputs[i], t->inputs[i].count,
-                            i == 0 ? integer_gap(&t->problem) : 1, own_seed);
-        else
-            random_floats(host->inputs[i], t->inputs[i].count, own_seed);
-        if (i == 0 && t->step->track->adapt_input != NULL)
-            t->step->track->adapt_input(&t->problem, host->inputs[0], t->exact);
+        if (t->piece_bits > 0) {
+            device_fill(&r, t->inputs[i].data, t->inputs[i].count);
+            continue;
+        }
+        random_fill(&r, host->inputs[i], t->inputs[i].count);
+        if (t->step->track->adapt_input != NULL)
+            t->step->track->adapt_input(&t->problem, i, host->inputs[i], t->exact);
         guarded_write(&t->inputs[i], host->inputs[i]);
     }
     guarded_poison(&t->output);
@@ -101,27 +140,47 @@ static bool stayed_inside(const guarded *array, const char *name, message *reaso
     return false;
 }
 
-static bool preserved_input(const guarded *input, const float *original, float *read_back,
+static bool preserved_input(const trial *t, int which, const host_copies *host, uint64_t seed,
                             message *reason)
 {
-    size_t index = 0;
+    const guarded *input = &t->inputs[which];
+    const recipe r = recipe_of(t, which, seed);
+    tally changes = {0};
 
-    guarded_read(input, read_back);
-    if (memcmp((void *)read_back, (const void *)original, input->count * sizeof(float)) == 0)
-        return true;
-    while (index + 1 < input->count && read_back[index] == original[index])
-        index++;
-    *reason = message_of("changed its input: element %zu was %.9g and is %.9g", index,
-                         original[index], read_back[index]);
-    return false;
+    if (t->piece_bits > 0) {
+        changes = device_compare_with_recipe(&r, input->data, input->count);
+    } else {
+        guarded_read(input, host->read_back);
+        if (memcmp(host->read_back, host->inputs[which], input->count * input->scalar_bytes) == 0)
+            return true;
+        for (size_t i = 0; i < input->count && changes.different == 0; i++)
+            tally_element(&changes, i, scalar_get(r.type, host->read_back, i),
+                          scalar_get(r.type, host->inputs[which], i));
+    }
+    if (changes.different > 0)
+        *reason = message_of("changed its input: element %zu was %.9g and is %.9g",
+                             changes.worst.index, changes.worst.expected, changes.worst.found);
+    return changes.different == 0;
 }
 
-static message describe_miss(const comparison *c, const trial *t)
+static tally compare_output(const trial *t, const host_copies *host, uint64_t seed)
+{
+    const operands on_device = trial_operands(t);
+    const operands on_host = {{host->inputs[0], host->inputs[1]}, host->read_back, NULL, t->exact};
+
+    if (t->piece_bits > 0)
+        return t->step->track->compare_on_device(&t->problem, &on_device, t->piece_bits);
+    guarded_read(&t->output, host->read_back);
+    return compare_with_reference(t->step->track, &t->problem, &on_host, seed);
+}
+
+static message describe_miss(const tally *c, const trial *t)
 {
     const worst_element *w = &c->worst;
-    const label place = label_of("row %zu, column %zu", w->row, w->column);
+    const size_t pitch = t->problem.columns + t->problem.padding;
+    const label place = label_of("row %zu, column %zu", w->index / pitch, w->index % pitch);
 
-    if (guarded_is_poison(w->found))
+    if (isnan(w->found) && guarded_is_poison(&t->output, w->index))
         return message_of("never wrote %s of the output, or read it before writing it",
                           place.chars);
     if (isnan(w->found))
@@ -132,7 +191,8 @@ static message describe_miss(const comparison *c, const trial *t)
         return message_of("on small integers, %zu of %zu outputs are wrong: %s is %.9g, not %.9g",
                           c->different, c->compared, place.chars, w->found, w->expected);
     return message_of("on random input, the error is %.1e and may be %.1e: %s is %.9g, not %.9g",
-                      c->error, t->problem.error_bound, place.chars, w->found, w->expected);
+                      relative_error(c, &t->problem), t->problem.error_bound, place.chars, w->found,
+                      w->expected);
 }
 
 static void call_once(const trial *t)
@@ -154,7 +214,6 @@ static void call_once(const trial *t)
 
 static verdict check(const trial *t, const host_copies *host, uint64_t seed)
 {
-    const track *its_track = t->step->track;
     verdict v = {.error = NAN};
 
     set_up(t, host, seed);
@@ -164,18 +223,16 @@ static verdict check(const trial *t, const host_copies *host, uint64_t seed)
         return v;
     for (int i = 0; i < MAX_INPUTS && t->inputs[i].count > 0; i++)
         if (!stayed_inside(&t->inputs[i], "input", &v.reason) ||
-            (!t->problem.consumes_input &&
-             !preserved_input(&t->inputs[i], host->inputs[i], host->read_back, &v.reason)))
+            (!t->problem.consumes_input && !preserved_input(t, i, host, seed, &v.reason)))
             return v;
 
-    guarded_read(&t->output, host->read_back);
-    const operands on_host = {{host->inputs[0], host->inputs[1]}, host->read_back, NULL, t->exact};
-    const comparison c = compare_with_reference(its_track, &t->problem, &on_host, seed);
+    const tally c = compare_output(t, host, seed);
+    const double error = relative_error(&c, &t->problem);
 
     // Written so that NaN fails: it is neither equal to nor less than anything.
-    v.passed = t->exact ? c.different == 0 : c.error <= t->problem.error_bound;
+    v.passed = t->exact ? c.different == 0 : error <= t->problem.error_bound;
     if (!t->exact)
-        v.error = c.error;
+        v.error = error;
     if (!v.passed)
         v.reason = describe_miss(&c, t);
     return v;
@@ -184,14 +241,16 @@ static verdict check(const trial *t, const host_copies *host, uint64_t seed)
 static host_copies allocate_copies(const trial *t)
 {
     size_t largest = t->output.count;
-    host_copies host;
+    host_copies host = {0};
 
+    if (t->piece_bits > 0)
+        return host;
     for (int i = 0; i < MAX_INPUTS; i++) {
-        host.inputs[i] = allocate(t->inputs[i].count, sizeof(float));
+        host.inputs[i] = allocate(t->inputs[i].count, t->output.scalar_bytes);
         if (t->inputs[i].count > largest)
             largest = t->inputs[i].count;
     }
-    host.read_back = allocate(largest, sizeof(float));
+    host.read_back = allocate(largest, t->output.scalar_bytes);
     return host;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     const step *step;
     problem problem;
     guarded inputs[MAX_INPUTS], output, workspace;
+    int piece_bits;  /**< See trial_piece_bits(). */
     bool exact;      /**< Which of the two inputs the arrays now hold. */
     bool is_counted; /**< Its call on random input goes into the counters. */
 } trial;
@@ -25,6 +26,9 @@ typedef struct {
     double error; /**< Relative L2 on random input; NaN if it did not get that far. */
     message reason;
 } verdict;
+
+/** For a problem that is checked on the device, the log of a piece of the reference. Else 0. */
+int trial_piece_bits(const step *s, const problem *p);
 
 /** Allocates the arrays where the step runs. */
 trial trial_open(const step *s, shape at);

@@ -40,9 +40,9 @@ static void build_matrix(fwt_job job)
     }
 }
 
-static double matrix_bytes(int n, size_t)
+static double matrix_bytes(fwt_job job)
 {
-    return sizeof(float) * pow(4, n);
+    return sizeof(float) * pow(4, job.n);
 }
 
 static __global__ void multiply(fwt_job job)

@@ -12,8 +12,8 @@ struct call {
 
 static cudaError_t sum(call *c)
 {
-    return cub::DeviceReduce::Sum(c->scratch, c->scratch_bytes, c->arrays->inputs[0],
-                                  c->arrays->output, c->count, cudaStreamPerThread);
+    return cub::DeviceReduce::Sum(c->scratch, c->scratch_bytes, (const float *)c->arrays->inputs[0],
+                                  (float *)c->arrays->output, c->count, cudaStreamPerThread);
 }
 
 timing time_cub(const problem *p, const operands *o)

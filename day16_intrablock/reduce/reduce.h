@@ -29,6 +29,7 @@ typedef struct {
     const char *title;
     void (*run)(reduce_job job);
     processor runs_on;
+    step_need needs;
     step_knob knob;
     bool sums_in_one_block; /**< It only adds, and at most 2048 elements. */
     bool consumes_input;

@@ -67,8 +67,11 @@ static float adapted(reduction op, float value, size_t i, size_t count, bool exa
     return op == MINIMUM ? size : -size;
 }
 
-static void adapt_input(const problem *p, float *input, bool exact)
+static void adapt_input(const problem *p, int which, void *scalars, bool exact)
 {
+    float *input = scalars;
+
+    (void)which;
     for (size_t i = 0; p->shape.op != SUM && i < p->terms; i++)
         input[i] = adapted(p->shape.op, input[i], i, p->terms, exact);
 }
@@ -82,10 +85,11 @@ static void run(const step *s, const problem *p, const operands *o)
 static void reference_row(const problem *p, const operands *o, size_t row, double *expected)
 {
     const reduction op = p->shape.op;
-    double total = o->inputs[0][row];
+    const float *input = o->inputs[0];
+    double total = input[row];
 
     for (size_t i = 1; i < p->terms; i++) {
-        const double x = o->inputs[0][i];
+        const double x = input[i];
 
         total = op == SUM       ? total + x
                 : op == PRODUCT ? total * x

@@ -49,10 +49,5 @@ static const char *two_rows_long(int n)
                                  : needs_float4(n);
 }
 
-static double one_more_array(int n, size_t batch)
-{
-    return n > MOST_ROW_BITS ? sizeof(float) * (batch << n) : 0;
-}
-
 FWT_STEP(.title = "Rows, transpose, rows, back", .run = launch, .limit = two_rows_long,
          .workspace_name = "the transposed array", .workspace_bytes = one_more_array)

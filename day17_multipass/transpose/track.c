@@ -32,7 +32,7 @@ static shape_list edge_shapes(void)
 static problem describe(const step *s, shape at)
 {
     const size_t rows = at.size[0], columns = at.size[1];
-    problem p = {.shape = at, .name = label_of("%zux%zu", rows, columns), .is_complex = true};
+    problem p = {.shape = at, .name = label_of("%zux%zu", rows, columns)};
 
     (void)s;
     if (rows < 1 || rows > MOST_ROWS || columns < 1 || columns > UINT32_MAX) {
@@ -60,7 +60,7 @@ static void run(const step *s, const problem *p, const operands *o)
 static void reference_row(const problem *p, const operands *o, size_t row, double *expected)
 {
     for (size_t i = 0; i < p->shape.size[0]; i++) {
-        const float *z = o->inputs[0] + 2 * (i * p->shape.size[1] + row);
+        const float *z = (const float *)o->inputs[0] + 2 * (i * p->shape.size[1] + row);
 
         expected[2 * i] = z[0];
         expected[2 * i + 1] = -z[1];
@@ -70,6 +70,7 @@ static void reference_row(const problem *p, const operands *o, size_t row, doubl
 const track transpose_track = {
     .size_form = "RxC",
     .dimensions = 2,
+    .type = COMPLEX64,
     .baseline = {"copy", time_copy},
     .library = {"cublasCgeam", time_cgeam},
     .counters = COUNTER(GLOBAL_SECTORS) | COUNTER(SHARED_WAVEFRONTS) | COUNTER(BANK_CONFLICTS) |

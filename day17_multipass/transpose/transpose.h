@@ -26,6 +26,7 @@ typedef struct {
     const char *title;
     void (*run)(transpose_job job);
     processor runs_on;
+    step_need needs;
     step_knob knob;
 } transpose_step;
 

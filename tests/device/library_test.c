@@ -7,8 +7,8 @@
 #include "fwt.h"
 #include "host/memory.h"
 #include "support/device_array.h"
+#include "support/inputs.h"
 #include "verify/fwt_reference.h"
-#include "verify/random.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -44,7 +44,7 @@ static void assert_exact(call c)
     const size_t output_shift = c.in_place ? c.input_shift : c.output_shift;
     float *values = allocate(count + 4, sizeof *values),
           *found = allocate(count + 4, sizeof *found);
-    double *expected = allocate(length, sizeof *expected);
+    long double *expected = allocate(length, sizeof *expected);
     fwt_options options = FWT_DEFAULT_OPTIONS;
     size_t wrong = 0;
 

@@ -6,8 +6,8 @@
 #include "host/memory.h"
 #include "npy.h"
 #include "support/files.h"
+#include "support/inputs.h"
 #include "support/programs.h"
-#include "verify/random.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

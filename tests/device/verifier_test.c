@@ -5,7 +5,11 @@
 #include "driver/backend.h"
 #include "driver/runner.h"
 #include "faulty_steps.h"
+#include "support/device_array.h"
 #include "support/files.h"
+#include "verify/comparison.h"
+#include "verify/on_device.h"
+#include "verify/scalars.h"
 
 #include <stdlib.h>
 
@@ -147,4 +151,38 @@ Test(verifier, crash)
 Test(verifier, early_exit_with_status_zero)
 {
     assert_fails_on(ON_CPU, EXITS_EARLY, "exited on its own");
+}
+
+/** A right transform of each type, made on the host, and then with one output spoilt. */
+Test(verifier, the_check_on_the_device_agrees_with_the_one_on_the_host)
+{
+    enum { BATCH = 3, PIECE_BITS = 6 };
+    const step s = {.track = &fwt_track, .details = &(const fwt_step){0}};
+
+    for (int turn = 0; turn < 2 * TYPE_COUNT; turn++) { // Vectors within a piece, and across four.
+        const element_type type = turn / 2;
+        const problem p = fwt_track.describe(&s, (shape){{turn % 2 ? 8 : 4}, BATCH, .type = type});
+        const size_t count = output_count(&p), spoilt = count - 7;
+        const recipe r = {type, 5, 0, facts_of(type).is_integer ? 1000 : 1};
+        double x[BATCH << 9], y[BATCH << 9], row[1 << 9];
+
+        random_fill(&r, x, count);
+        for (size_t i = 0; i < count; i++) {
+            if (i % p.columns == 0)
+                fwt_track.reference_row(&p, &(operands){{x}}, i / p.columns, row);
+            scalar_set(type, y, i, row[i % p.columns] + 9 * (i == spoilt));
+        }
+
+        const operands o = {{to_device(y, sizeof y)}, to_device(y, sizeof y)};
+        cr_assert_gt(device_compare_with_recipe(&r, o.inputs[0], count).different, count / 2);
+        device_fill(&r, (void *)o.inputs[0], count);
+        cr_assert_eq(device_compare_with_recipe(&r, o.inputs[0], count).different, 0);
+
+        const tally there = fwt_track.compare_on_device(&p, &o, PIECE_BITS);
+        const tally here = compare_with_reference(&fwt_track, &p, &(operands){{x}, y}, 1);
+        cr_assert(there.compared == count && there.worst.index == spoilt, "turn %d", turn);
+        cr_assert_float_eq(there.squared_error, here.squared_error, 1e-12);
+        CUDA_CHECK(cudaFree((void *)o.inputs[0]));
+        CUDA_CHECK(cudaFree(o.output));
+    }
 }

@@ -3,6 +3,7 @@
  * A kernel in common/kernels/ is the very text of the step that taught it.
  */
 #include "build.h"
+#include "host/text.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>
@@ -27,14 +28,26 @@ static char *text_between(const char *name, const char *opening, const char *clo
     return strndup(start + strlen(opening), end - start - strlen(opening));
 }
 
-Test(kernels, block_fwt_is_day_16s_last_step)
+static void assert_same(const char *step, const char *opening, const char *closing,
+                        const char *name)
 {
-    char *taught = text_between("day16_intrablock/fwt/06_more_shared_memory.cu",
-                                "#include \"one_block.h\"\n", "static const char *fits_the_card");
-    char *kept =
-        text_between("common/kernels/block_fwt.cuh", "namespace block_fwt\n{\n", "} // namespace");
+    char *taught = text_between(step, opening, closing);
+    char *kept = text_between(label_of("common/kernels/%s.cuh", name).chars,
+                              label_of("namespace %s\n{\n", name).chars, "} // namespace");
 
     cr_assert_str_eq(kept, taught);
     free(taught);
     free(kept);
+}
+
+Test(kernels, block_fwt_is_day_16s_last_step)
+{
+    assert_same("day16_intrablock/fwt/06_more_shared_memory.cu", "#include \"one_block.h\"\n",
+                "static const char *fits_the_card", "block_fwt");
+}
+
+Test(kernels, multipass_fwt_is_day_17s_last_step)
+{
+    assert_same("day17_multipass/fwt/04_any_length.cu", "#include \"multipass.h\"\n", "FWT_STEP",
+                "multipass_fwt");
 }

@@ -3,20 +3,22 @@
  * The references, and the comparison that only samples a large product.
  */
 #include "host/memory.h"
+#include "support/inputs.h"
 #include "tracks/gemm_track.h"
 #include "verify/comparison.h"
 #include "verify/fwt_reference.h"
-#include "verify/random.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
 #include <stdlib.h>
 
+static const step plain_gemm = {.details = &(const gemm_step){0}};
+
 Test(reference, fwt_is_the_matrix_of_parities)
 {
     for (size_t length = 1; length <= 256; length *= 2) {
         float x[256];
-        double y[256];
+        long double y[256];
 
         random_integers(x, length, 1, length);
         for (size_t i = 0; i < length; i++)
@@ -34,7 +36,7 @@ Test(reference, fwt_is_the_matrix_of_parities)
 
 Test(reference, gemm_of_a_known_product)
 {
-    const problem p = gemm_track.describe(NULL, (shape){{2, 3, 2}, 1});
+    const problem p = gemm_track.describe(&plain_gemm, (shape){{2, 3, 2}, 1});
     const operands o = {{(float[]){1, 2, 3, 4}, (float[]){5, 6, 7, 8, 9, 10}}};
     double row[3];
 
@@ -76,7 +78,7 @@ Test(reference, sparse_integers_have_one_in_each_group)
 Test(reference, a_large_product_is_sampled_and_one_wrong_element_is_still_found)
 {
     enum { SIDE = 1536, COUNT = SIDE * SIDE };
-    const problem p = gemm_track.describe(NULL, (shape){{SIDE, SIDE, SIDE}, 1});
+    const problem p = gemm_track.describe(&plain_gemm, (shape){{SIDE, SIDE, SIDE}, 1});
     float *identity = allocate(COUNT, sizeof(float)), *b = allocate(COUNT, sizeof(float));
     float *c = allocate(COUNT, sizeof(float));
     const operands o = {{identity, b}, c, NULL, true};
@@ -88,10 +90,10 @@ Test(reference, a_large_product_is_sampled_and_one_wrong_element_is_still_found)
     for (size_t row = 0; row < 20; row++)
         c[(70 * row + 1) * SIDE + row] += row % 2 ? 1 : NAN;
 
-    const comparison found = compare_with_reference(&gemm_track, &p, &o, 1);
+    const tally found = compare_with_reference(&gemm_track, &p, &o, 1);
     cr_assert_lt(found.compared, COUNT / 2);
     cr_assert_eq(found.different, 20);
-    cr_assert(isnan(found.error));
+    cr_assert(isnan(relative_error(&found, &p)));
     free(identity);
     free(b);
     free(c);

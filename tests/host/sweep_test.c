@@ -41,3 +41,29 @@ Test(sweeps, options_that_do_not_suit)
     assert_says(RUN("day16_sim", "day16/reduce", "--tune=2,x"), 2, "--tune takes");
     assert_says(RUN("day16_sim", "day16", "--size=12"), 2, "Name one track");
 }
+
+Test(sweeps, ranges_and_types)
+{
+    const outcome o = RUN("day16_sim", "day16/fwt/01", "--size=3..5,8", "--dtype=all");
+
+    assert_says(o, 0, "4 passed, 0 failed, 0 skipped");
+    assert_says(RUN("day16_sim", "day16/fwt/01", "--dtype=int32,float64"), 2, "not take float64");
+    assert_says(RUN("day16_sim", "day16/fwt", "--dtype=float32,"), 2, "--dtype takes");
+    assert_says(RUN("day16_sim", "day16/fwt", "--size=5..3"), 2, "--size takes");
+    assert_says(RUN("day16_sim", "day16/fwt", "--size=0..18446744073709551615"), 2, "at most 512");
+}
+
+Test(sweeps, tensor_core_steps_run_or_say_what_the_card_lacks)
+{
+    const outcome o = RUN("day18_sim", "day18/fwt/06", "--size=8", "--tune=1,2", "--dtype=float64");
+
+    if (BUILT_FOR < 80) {
+        assert_says(o, 2, "came with compute capability 8.0");
+        return;
+    }
+    assert_says(o, 0, "moduli can be from 2 to 16");
+    assert_says(o, 0,
+                "bytes in copies:  conversion 1.50  layout 2.00  mma 2.00  reconstruction 1.00");
+    assert_says(RUN("day18_sim", "day18/fwt/06", "--size=13", "--tune=2"), 2, "fewer than 3 bits");
+    assert_says(RUN("day18_sim", "day18/fwt/03", "--size=7"), 2, "below N = 8");
+}

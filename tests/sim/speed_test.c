@@ -7,7 +7,7 @@
 #include "sim/counters/profile.h"
 #include "sim/sim.h"
 #include "support/device_array.h"
-#include "verify/random.h"
+#include "support/inputs.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

@@ -1,6 +1,8 @@
 #include "counted.h"
 
+#include "driver/plan.h"
 #include "sim/sim.h"
+#include "support/steps.h"
 #include "verify/trial.h"
 
 #include <criterion/criterion.h>
@@ -8,14 +10,12 @@
 const profile *profile_of(const char *id, shape at)
 {
     static profile counted;
-    size_t count;
-    const step *s = step_list(&count), *end = s + count;
+    const step *s = step_named(id);
 
-    while (s < end && strcmp(s->id, id) != 0)
-        s++;
-    cr_assert(s < end, "there is no %s", id);
+    if (!(step_types(s) & TYPE(at.type)))
+        at.type = __builtin_ctz(step_types(s));
     if (at.knob == 0)
-        at.knob = s->knob.usual;
+        at.knob = plan_usual_knob(s, at);
 
     trial t = trial_open(s, at);
     const verdict v = trial_verify(&t, 1);
