@@ -43,7 +43,7 @@ set_tests_properties(host_tests PROPERTIES ENVIRONMENT "CUDACXX=${CMAKE_CUDA_COM
 file(GLOB sources CONFIGURE_DEPENDS device/*.c device/*.cu)
 add_steps(device_test_objects ${sources})
 target_link_libraries(device_test_objects PUBLIC test_support fwt)
-add_program(device_tests device_test_objects fwt)
+add_program(device_tests device_test_objects day18_steps fwt)
 add_dependencies(device_tests fwt-transform)
 add_dependencies(device_tests_sim fwt-transform_sim)
 add_test(NAME device_tests_sim COMMAND device_tests_sim)
@@ -59,7 +59,7 @@ add_test(NAME sim_tests COMMAND sim_tests)
 # steps/ runs the course's own steps on the simulator, for their counters.
 file(GLOB sources CONFIGURE_DEPENDS steps/*.c)
 add_executable(step_tests ${sources})
-target_link_libraries(step_tests PRIVATE day15_steps day16_steps day17_steps test_support course_sim)
+target_link_libraries(step_tests PRIVATE day15_steps day16_steps day17_steps day18_steps test_support course_sim)
 add_test(NAME step_tests COMMAND step_tests)
 
 add_test(NAME setup_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")

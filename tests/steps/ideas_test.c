@@ -3,6 +3,7 @@
  * Each step moves the counter that it claims to move.
  */
 #include "counted.h"
+#include "timing/phases.h"
 
 #include <criterion/criterion.h>
 
@@ -89,4 +90,40 @@ Test(ideas, the_split_decides_the_passes)
 {
     cr_assert_eq(trips_of("day17/fwt/04", 21, 10), 2);
     cr_assert_eq(trips_of("day17/fwt/04", 22, 10), 3);
+}
+
+Test(ideas, gemm_tiles)
+{
+    const shape at = {{128, 128, 32}, 1};
+
+    cr_assert_leq(20 * total_of("day18/gemm/01", at, GLOBAL_REQUESTS),
+                  total_of("day15/gemm/04", at, GLOBAL_REQUESTS));
+    assert_falls("day18/gemm", 2, at, SHARED_WAVEFRONTS, 0.25);
+    assert_falls("day18/gemm", 3, at, GLOBAL_REQUESTS, 0.25);
+    assert_falls("day18/gemm", 4, at, BANK_CONFLICTS, 0);
+    assert_falls("day18/gemm", 5, at, BARRIERS, 0.5);
+    assert_falls("day18/gemm", 6, at, LANE_SLOTS, 0.4);
+    cr_assert_eq(total_of("day18/gemm/06", at, BANK_CONFLICTS), 0);
+}
+
+Test(ideas, fused_tensor_core_steps_make_one_trip)
+{
+    cr_assert_eq(trips_of("day18/fwt/02", 12, 0), 4);
+    cr_assert_eq(trips_of("day18/fwt/03", 12, 0), 1);
+    cr_assert_eq(total_of("day18/fwt/07", (shape){{12}, 1}, LAUNCHES), 1);
+}
+
+Test(ideas, phases_announce_the_bytes_that_they_move)
+{
+    const char *const ids[] = {"day18/fwt/02", "day18/fwt/05", "day18/fwt/06"};
+
+    for (int i = 0; i < 3; i++) {
+        const double counted = 32.0 * (double)total_of(ids[i], (shape){{13}, 1}, GLOBAL_SECTORS);
+        const phase_split split = phases_of_last_call();
+        const double announced = split.bytes[CONVERSION] + split.bytes[LAYOUT] + split.bytes[MMA] +
+                                 split.bytes[RECONSTRUCTION];
+
+        // A wide integer's sector is asked for twice, and found in L1 the second time.
+        cr_assert(announced <= counted && counted <= 1.25 * announced, "%s", ids[i]);
+    }
 }
