@@ -31,7 +31,7 @@ target_link_libraries(test_support PUBLIC course_commands npy "${CRITERION_LIBRA
 # host/ needs no device. It runs the days' programs and the tool, and gives the tool a mock driver.
 file(GLOB sources CONFIGURE_DEPENDS host/*_test.c)
 add_executable(host_tests ${sources})
-target_link_libraries(host_tests PRIVATE test_support course_sim)
+target_link_libraries(host_tests PRIVATE test_support fwt course_sim)
 add_library(mock_driver SHARED support/mock_driver.c)
 set_target_properties(mock_driver PROPERTIES PREFIX "" OUTPUT_NAME libcuda SUFFIX .so.1
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/mock")
@@ -39,13 +39,15 @@ target_compile_definitions(host_tests PRIVATE "ARCHITECTURES=\"${CMAKE_CUDA_ARCH
 add_test(NAME host_tests COMMAND host_tests)
 set_tests_properties(host_tests PROPERTIES ENVIRONMENT "CUDACXX=${CMAKE_CUDA_COMPILER};COURSE_ROOT=${PROJECT_SOURCE_DIR}")
 
-# device/ must pass on a GPU and on the simulator alike.
+# device/ must pass on a GPU and on the simulator alike. gpu/ needs what only a GPU has.
 file(GLOB sources CONFIGURE_DEPENDS device/*.c device/*.cu)
 add_steps(device_test_objects ${sources})
 target_link_libraries(device_test_objects PUBLIC test_support fwt)
 add_program(device_tests device_test_objects day18_steps fwt)
 add_dependencies(device_tests fwt-transform)
 add_dependencies(device_tests_sim fwt-transform_sim)
+target_sources(device_tests PRIVATE gpu/library_test.c)
+target_link_libraries(device_tests PRIVATE test_support)
 add_test(NAME device_tests_sim COMMAND device_tests_sim)
 add_test(NAME device_tests COMMAND device_tests --jobs 4)
 set_tests_properties(device_tests PROPERTIES SKIP_RETURN_CODE 77)
@@ -59,8 +61,12 @@ add_test(NAME sim_tests COMMAND sim_tests)
 # steps/ runs the course's own steps on the simulator, for their counters.
 file(GLOB sources CONFIGURE_DEPENDS steps/*.c)
 add_executable(step_tests ${sources})
-target_link_libraries(step_tests PRIVATE day15_steps day16_steps day17_steps day18_steps test_support course_sim)
+target_link_libraries(step_tests PRIVATE day15_steps day16_steps day17_steps day18_steps day20_steps fwt test_support course_sim)
 add_test(NAME step_tests COMMAND step_tests)
+
+add_test(NAME bernstein_vazirani_sim COMMAND bernstein_vazirani_sim 16 40503)
+set_tests_properties(bernstein_vazirani_sim PROPERTIES
+    PASS_REGULAR_EXPRESSION "finds 40503 with probability 1.000000")
 
 add_test(NAME setup_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")
 add_test(NAME sim_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/sim_command_test.sh")

@@ -71,9 +71,41 @@ static bool read_dictionary(FILE *file, npy_header *header, message *error)
     return is_read;
 }
 
+/** Without its byte order. */
+static const char *type_code(const npy_header *header)
+{
+    const char *type = header->type.chars;
+
+    return type + (*type != '\0' && strchr("<>=|", *type) != NULL);
+}
+
+static bool find_type(npy_array *array, message *error)
+{
+    static const struct {
+        const char *code;
+        size_t bytes;
+        fwt_type type;
+    } known[] = {{"f2", 2, FWT_FLOAT16},     {"f4", 4, FWT_FLOAT32}, {"f8", 8, FWT_FLOAT64},
+                 {"i4", 4, FWT_INT32},       {"i8", 8, FWT_INT64},   {"c8", 8, FWT_COMPLEX64},
+                 {"c16", 16, FWT_COMPLEX128}};
+
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (strcmp(type_code(&array->header), known[i].code) == 0) {
+            array->type = known[i].type;
+            array->element_bytes = known[i].bytes;
+            return true;
+        }
+    }
+    return refuse(
+        error,
+        message_of("holds an unsupported type, %s. Save array.astype(T), where T is float16, "
+                   "float32, float64, int32, int64, complex64 or complex128",
+                   npy_type_name(&array->header).chars));
+}
+
 static bool count_values(npy_array *array, message *error)
 {
-    size_t bytes = sizeof(float);
+    size_t bytes = array->element_bytes;
     bool is_empty = false;
 
     // Even an empty array's other axes must multiply without overflow, as NumPy demands.
@@ -84,7 +116,7 @@ static bool count_values(npy_array *array, message *error)
         if (length > 0 && __builtin_mul_overflow(bytes, length, &bytes))
             return refuse(error, message_of("has a shape too large for any memory"));
     }
-    array->count = is_empty ? 0 : bytes / sizeof(float);
+    array->count = is_empty ? 0 : bytes / array->element_bytes;
     return true;
 }
 
@@ -111,34 +143,40 @@ bool npy_read_header(FILE *file, npy_array *array, message *error)
     if (!read_magic(file, error) || !read_dictionary(file, &array->header, error))
         return false;
 
-    const char *type = array->header.type.chars;
-    if (strcmp(type + (*type != '\0' && strchr("<>=|", *type) != NULL), "f4") != 0)
-        return refuse(error, message_of("holds an unsupported type, %s. Only float32 is supported: "
-                                        "save array.astype('float32')",
-                                        npy_type_name(&array->header).chars));
-    return count_values(array, error) && check_size(file, array->count * sizeof(float), error);
+    return find_type(array, error) && count_values(array, error) &&
+           check_size(file, array->count * array->element_bytes, error);
+}
+
+static void reverse_byte_order(const npy_array *array)
+{
+    const bool is_complex = array->type == FWT_COMPLEX64 || array->type == FWT_COMPLEX128;
+    const size_t size = array->element_bytes / (is_complex ? 2 : 1);
+    char *bytes = array->values;
+
+    for (size_t i = 0; i < array->count * array->element_bytes; i++) {
+        const size_t mirror = i ^ (size - 1);
+        const char byte = bytes[i];
+
+        if (i < mirror) {
+            bytes[i] = bytes[mirror];
+            bytes[mirror] = byte;
+        }
+    }
 }
 
 bool npy_read_values(FILE *file, npy_array *array, message *error)
 {
-    array->values = allocate(array->count, sizeof(float));
-    if (!read_exactly(file, array->values, array->count * sizeof(float), "data", error))
+    array->values = allocate(array->count, array->element_bytes);
+    if (!read_exactly(file, array->values, array->count * array->element_bytes, "data", error))
         return false;
     // numpy.save can append. Transforming only the first array in place would lose the others.
     if (fgetc(file) != EOF)
         return refuse(error, message_of("has more bytes after its array, perhaps further arrays. "
                                         "Save each array in a file of its own"));
 
-    if (array->header.type.chars[0] == '>') {
-        for (size_t i = 0; i < array->count; i++) {
-            uint32_t word;
-
-            memcpy(&word, &array->values[i], sizeof word);
-            word = __builtin_bswap32(word);
-            memcpy(&array->values[i], &word, sizeof word);
-        }
-    }
-    array->header.type = label_of("<f4");
+    if (array->header.type.chars[0] == '>')
+        reverse_byte_order(array);
+    array->header.type = label_of("<%s", type_code(&array->header));
     return true;
 }
 
@@ -155,6 +193,6 @@ void npy_write(FILE *file, const void *array)
     fwrite((uint8_t[]){1, 0}, 2, 1, file);
     fwrite(&length, sizeof length, 1, file);
     fprintf(file, "%-*s\n", length - 1, dictionary);
-    fwrite(self->values, sizeof(float), self->count, file);
+    fwrite(self->values, self->element_bytes, self->count, file);
     free(dictionary);
 }

@@ -1,10 +1,11 @@
 /**
  * @file
- * Reading and writing float32 arrays in NumPy's `.npy` format, versions 1 to 3.
+ * Reading and writing the library's types in NumPy's `.npy` format, versions 1 to 3.
  */
 #ifndef APPS_NPY_H
 #define APPS_NPY_H
 
+#include "fwt.h"
 #include "npy_header.h"
 
 #include <stdio.h>
@@ -12,7 +13,9 @@
 typedef struct {
     npy_header header;
     size_t count;
-    float *values; /**< In the file's order, and the host's byte order. */
+    void *values; /**< In the file's order, and the host's byte order. */
+    size_t element_bytes;
+    fwt_type type;
 } npy_array;
 
 /** Reads up to the data, and checks that the file holds just as much of it as it says. */

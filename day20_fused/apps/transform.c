@@ -50,9 +50,8 @@ static void require_memory(const char *path, const char *kind, double needed, si
 
 static void check_memory(const npy_array *array, axis_layout layout, const char *path)
 {
-    const double on_device = (double)transform_device_bytes(layout);
-    const double on_host =
-        (double)(array->count * sizeof(float)) + (double)transform_host_bytes(layout);
+    const double on_device = (double)transform_device_bytes(array, layout);
+    const double on_host = (double)(array->count * array->element_bytes);
     size_t device_free, device_total;
 
     require_memory(path, "host", on_host + (backend_is_simulated ? on_device : 0),
@@ -74,6 +73,11 @@ int main(int argc, char **argv)
         fail(EXIT_BAD_INPUT, "'%s' %s", o.input, error.chars);
 
     const axis_layout layout = find_layout(&array.header, &o);
+    if (o.norm_power != 0 && (array.type == FWT_INT32 || array.type == FWT_INT64))
+        fail(EXIT_BAD_INPUT,
+             "'%s' holds integers, which cannot be scaled. Leave out --norm, or save "
+             "array.astype('float64')",
+             o.input);
     output_check(o.output);
     check_memory(&array, layout, o.input);
     if (!npy_read_values(file, &array, &error))
@@ -82,7 +86,7 @@ int main(int argc, char **argv)
 
     backend_trust_kernels();
     if (array.count > 0)
-        transform_axis(array.values, layout, pow((double)layout.length, -o.norm_power));
+        transform_axis(&array, layout, pow((double)layout.length, -o.norm_power));
     output_write(o.output, npy_write, &array);
     fprintf(stderr, "Wrote '%s': a batch of %zu, length %zu, transformed on the %s.\n", o.output,
             layout.outer * layout.inner, layout.length, backend_is_simulated ? "simulator" : "GPU");

@@ -11,7 +11,8 @@
 static _Noreturn void show_help(const char *command)
 {
     printf("usage: %s IN.npy OUT.npy [OPTION...]\n\n"
-           "Applies the Walsh-Hadamard transform to a float32 array. OUT may be IN.\n\n"
+           "Applies the Walsh-Hadamard transform to an array of floats, complex numbers,\n"
+           "int32 or int64. OUT has the same type, and may be IN. Integers wrap round.\n\n"
            "  --norm none|ortho|forward  scale by 1 (default), 1/sqrt(length) or 1/length\n"
            "  --axis NUMBER              as NumPy counts them (default -1, the last)\n",
            command);

@@ -8,6 +8,7 @@
 #include "support/files.h"
 #include "support/inputs.h"
 #include "support/programs.h"
+#include "verify/scalars.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -46,22 +47,44 @@ Test(transform, known_answer_in_every_format_version)
     }
 }
 
-Test(transform, big_endian)
+Test(transform, every_type_in_both_byte_orders)
 {
-    static const uint8_t three_and_one[] = {0x40, 0x40, 0, 0, 0x3f, 0x80, 0, 0};
+    static const char *const codes[TYPE_COUNT] = {"f4", "f8", "f2", NULL, "i4", "i8", "c8", "c16"};
 
-    write_npy("in.npy", 1, "{'descr': '>f4', 'fortran_order': False, 'shape': (2,)}", three_and_one,
-              8);
-    cr_assert_arr_eq(load("out.npy", TRANSFORM("in.npy", "out.npy"))->values, ((float[]){4, 2}), 8);
+    for (int turn = 0; turn < 2 * TYPE_COUNT; turn++) {
+        const element_type type = turn / 2;
+        const size_t parts = facts_of(type).scalars,
+                     mirror = turn % 2 ? facts_of(type).scalar_bytes - 1 : 0;
+        double scalars[16];
+        char bytes[sizeof scalars];
+
+        if (codes[type] == NULL) // NumPy has no bfloat16.
+            continue;
+        for (size_t i = 0; i < 8 * parts; i++)
+            scalar_set(type, scalars, i, example[i / parts] * (i % parts == 0 ? 1 : -3));
+        for (size_t i = 0; i < 8 * bytes_of(type); i++)
+            bytes[i] = ((char *)scalars)[i ^ mirror];
+        write_npy("in.npy", 1,
+                  label_of("{'descr': '%c%s', 'fortran_order': False, 'shape': (8,)}",
+                           "<>"[turn % 2], codes[type])
+                      .chars,
+                  bytes, 8 * bytes_of(type));
+
+        const npy_array *out = load("out.npy", TRANSFORM("in.npy", "out.npy"));
+        cr_assert_str_eq(out->header.type.chars, label_of("<%s", codes[type]).chars);
+        for (size_t i = 0; i < 8 * parts; i++)
+            cr_assert_eq(scalar_get(type, out->values, i),
+                         answer[i / parts] * (i % parts == 0 ? 1 : -3));
+    }
 }
 
 Test(transform, norms)
 {
     write_npy("in.npy", 1, VECTOR_OF(8), example, sizeof example);
-    cr_assert_eq(load("a", TRANSFORM("in.npy", "a", "--norm", "none"))->values[0], 4);
-    cr_assert_eq(load("b", TRANSFORM("--norm=forward", "in.npy", "b"))->values[0], 0.5);
-    cr_assert_float_eq(load("c", TRANSFORM("in.npy", "c", "--norm", "ortho"))->values[0], M_SQRT2,
-                       2e-7);
+    cr_assert_eq(*(float *)load("a", TRANSFORM("in.npy", "a", "--norm", "none"))->values, 4);
+    cr_assert_eq(*(float *)load("b", TRANSFORM("--norm=forward", "in.npy", "b"))->values, 0.5);
+    cr_assert_float_eq(*(float *)load("c", TRANSFORM("in.npy", "c", "--norm", "ortho"))->values,
+                       M_SQRT2, 2e-7);
 }
 
 Test(transform, every_axis_in_both_orders)
@@ -91,7 +114,7 @@ Test(transform, every_axis_in_both_orders)
 
                 for (size_t j = 0; j < lengths[axis]; j++)
                     sum += (__builtin_parityl(i & j) ? -1.0F : 1.0F) * input[at + (j - i) * stride];
-                cr_assert_eq(out->values[at], sum);
+                cr_assert_eq(((float *)out->values)[at], sum);
             }
         }
     }
@@ -99,17 +122,17 @@ Test(transform, every_axis_in_both_orders)
 
 Test(transform, more_vectors_than_one_chunk)
 {
-    enum { INNER = (1 << 21) + 3 };
-    float *input = allocate((size_t)2 * INNER, sizeof *input);
+    enum { BATCH = (1 << 21) + 3 };
+    float *input = allocate((size_t)2 * BATCH, sizeof *input);
     size_t wrong = 0;
 
-    random_integers(input, (size_t)2 * INNER, 1, 1);
-    write_npy("in.npy", 1, "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 2097155)}", input,
-              sizeof *input * 2 * INNER);
-    const float *out = load("out.npy", TRANSFORM("in.npy", "out.npy", "--axis=0"))->values;
-    for (size_t i = 0; i < INNER; i++)
-        wrong +=
-            out[i] != input[i] + input[INNER + i] || out[INNER + i] != input[i] - input[INNER + i];
+    random_integers(input, (size_t)2 * BATCH, 1, 1);
+    write_npy("in.npy", 1, "{'descr': '<f4', 'fortran_order': False, 'shape': (2097155, 2)}", input,
+              sizeof *input * 2 * BATCH);
+    const float *out = load("out.npy", TRANSFORM("in.npy", "out.npy"))->values;
+    for (size_t i = 0; i < BATCH; i++)
+        wrong += out[2 * i] != input[2 * i] + input[2 * i + 1] ||
+                 out[2 * i + 1] != input[2 * i] - input[2 * i + 1];
     cr_assert_eq(wrong, 0);
     free(input);
 }
@@ -122,7 +145,7 @@ Test(transform, empty_batch_and_scalar)
 
     write_npy("in.npy", 1, "{'descr': '<f4', 'fortran_order': False, 'shape': ()}", answer, 4);
     const npy_array *scalar = load("out.npy", TRANSFORM("in.npy", "out.npy"));
-    cr_assert(scalar->header.rank == 0 && scalar->values[0] == 4);
+    cr_assert(scalar->header.rank == 0 && *(float *)scalar->values == 4);
 }
 
 Test(transform, in_place_through_a_link_keeps_link_and_mode)
@@ -168,8 +191,10 @@ Test(transform, refuses_bad_files)
     assert_refused(NULL, "length 6 along axis 0, which is not a power of two");
     write_npy("in.npy", 1, VECTOR_OF(0), "", 0);
     assert_refused(NULL, "not a power of two");
-    write_npy("in.npy", 1, "{'descr': '<f8', 'fortran_order': False, 'shape': (4,)}", example, 32);
-    assert_refused(NULL, "unsupported type, float64");
+    write_npy("in.npy", 1, "{'descr': '<u8', 'fortran_order': False, 'shape': (4,)}", example, 32);
+    assert_refused(NULL, "unsupported type, uint64");
+    write_npy("in.npy", 1, "{'descr': '<i8', 'fortran_order': False, 'shape': (4,)}", example, 32);
+    assert_refused("--norm=ortho", "holds integers");
     write_npy("in.npy", 1, VECTOR_OF(4611686018427387904), "", 0);
     assert_refused(NULL, "too large");
 }

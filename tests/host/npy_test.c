@@ -72,7 +72,8 @@ Test(npy, a_file_cut_off_anywhere_is_called_truncated)
     char whole[160];
     FILE *file = fmemopen(whole, sizeof whole, "w");
 
-    npy_write(file, &(npy_array){{{"<f4"}, false, 2, {2, 2}}, 4, (float[]){1, 2, 3, 4}});
+    npy_write(file,
+              &(npy_array){{{"<f4"}, false, 2, {2, 2}}, 4, (float[]){1, 2, 3, 4}, sizeof(float)});
     const size_t size = (size_t)ftell(file);
     fclose(file);
     for (size_t kept = 1; kept <= size; kept++) {

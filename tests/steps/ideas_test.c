@@ -127,3 +127,32 @@ Test(ideas, phases_announce_the_bytes_that_they_move)
         cr_assert(announced <= counted && counted <= 1.25 * announced, "%s", ids[i]);
     }
 }
+
+Test(ideas, fused)
+{
+    const shape one_block = {{12}, 4}, short_vectors = {{6}, 256};
+
+    cr_assert_eq(total_of("day20/fwt/01", one_block, BANK_CONFLICTS), 0);
+    cr_assert_lt(total_of("day20/fwt/01", one_block, LANE_SLOTS),
+                 total_of("day16/fwt/06", one_block, LANE_SLOTS));
+    assert_falls("day20/fwt", 2, short_vectors, GLOBAL_REQUESTS, 1.0 / 32);
+    cr_assert_eq(trips_of("day20/fwt/03", 19, 0), 2);
+    cr_assert_lt(total_of("day20/fwt/03", (shape){{20}, 1}, SHARED_WAVEFRONTS),
+                 total_of("day17/fwt/04", (shape){{20}, 1}, SHARED_WAVEFRONTS));
+    cr_assert_eq(total_of("day20/fwt/05", (shape){{17}, 2}, LAUNCHES), 1);
+}
+
+Test(ideas, a_cluster_saves_a_trip)
+{
+    cr_assert_eq(trips_of("day20/fwt/04", 17, 0), 1);
+    cr_assert_eq(trips_of("day20/fwt/06", 17, 0), 1);
+}
+
+Test(ideas, the_library_has_no_bank_conflict)
+{
+    for (size_t n = 8; n <= 19; n++) {
+        cr_assert_eq(total_of("day20/fwt/06", (shape){{n}, 1}, BANK_CONFLICTS), 0, "N = %zu", n);
+        cr_assert_eq(total_of("day20/fwt/06", (shape){{n}, 1, .type = FLOAT16}, BANK_CONFLICTS), 0,
+                     "N = %zu", n);
+    }
+}

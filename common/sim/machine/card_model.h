@@ -16,6 +16,7 @@ enum {
     PORTABLE_CLUSTER_BLOCKS = 8,
     MOST_CLUSTER_BLOCKS = 16,
     FIRST_CLUSTER_ARCH = 90,
+    FIRST_SMALL_CLUSTER_ARCH = 120, /**< From here on, only the portable size is assumed. */
     DEFAULT_SHARED_BYTES = 48 * 1024,
 };
 

@@ -131,6 +131,12 @@ static void decode_prefetch(decoder *d)
     take_address(d);
 }
 
+/** A launch is over before the next one starts, so there is nothing to wait for. */
+static void decode_launch_overlap(decoder *d)
+{
+    require(d, take_one_of(d, "wait launch_dependents") != ABSENT);
+}
+
 const opcode memory_opcodes[] = {
     {"ld", decode_load, load},
     {"ldu", decode_load, load},
@@ -138,5 +144,6 @@ const opcode memory_opcodes[] = {
     {"membar", decode_fence, fence},
     {"fence", decode_fence, fence},
     {"prefetch", decode_prefetch, do_nothing},
+    {"griddepcontrol", decode_launch_overlap, do_nothing},
     {0},
 };

@@ -15,6 +15,16 @@ size_t most_threads(const kernel *k)
     return bound > 0 ? bound : MOST_BLOCK_THREADS;
 }
 
+unsigned most_cluster_blocks(const kernel *k)
+{
+    const int arch = registry_card().arch;
+
+    if (arch < FIRST_CLUSTER_ARCH)
+        return 1;
+    return k->allows_large_clusters && arch < FIRST_SMALL_CLUSTER_ARCH ? MOST_CLUSTER_BLOCKS
+                                                                       : PORTABLE_CLUSTER_BLOCKS;
+}
+
 int occupancy(const kernel *k, size_t threads, size_t dynamic_shared_bytes)
 {
     const card_model card = registry_card();
@@ -101,4 +111,17 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlock
     (void)flags;
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize,
                                                          dynamicSMemSize);
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *clusterSize, const void *func,
+                                                 const cudaLaunchConfig_t *launchConfig)
+{
+    const kernel *k = registry_find_kernel(func);
+
+    if (k == NULL)
+        return record(cudaErrorInvalidDeviceFunction);
+    *clusterSize = occupancy(k, volume(launchConfig->blockDim), launchConfig->dynamicSmemBytes) > 0
+                       ? (int)most_cluster_blocks(k)
+                       : 0;
+    return cudaSuccess;
 }

@@ -15,4 +15,6 @@ size_t most_threads(const kernel *k);
 /** How many of its blocks an SM holds at once. */
 int occupancy(const kernel *k, size_t threads, size_t dynamic_shared_bytes);
 
+unsigned most_cluster_blocks(const kernel *k);
+
 #endif

@@ -116,6 +116,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
         {cudaDevAttrConcurrentManagedAccess, p.concurrentManagedAccess},
         {cudaDevAttrCooperativeLaunch, p.cooperativeLaunch},
         {cudaDevAttrClusterLaunch, p.clusterLaunch},
+        {cudaDevAttrMemoryPoolsSupported, 1},
         {cudaDevAttrClockRate, 0},
         {cudaDevAttrMemoryClockRate, 0},
         {cudaDevAttrGlobalMemoryBusWidth, 0},

@@ -57,9 +57,7 @@ static objection check_groups(const kernel *k, const configuration *c)
 {
     const card_model card = registry_card();
     const dim3 size = c->cluster_size;
-    const unsigned most = card.arch < FIRST_CLUSTER_ARCH ? 1
-                          : k->allows_large_clusters     ? MOST_CLUSTER_BLOCKS
-                                                         : PORTABLE_CLUSTER_BLOCKS;
+    const unsigned most = most_cluster_blocks(k);
     const uint64_t room =
         (uint64_t)card.sm_count * occupancy(k, volume(c->block_size), c->shared_bytes);
 
@@ -163,7 +161,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *fu
             c.cluster_size = (dim3){a->val.clusterDim.x, a->val.clusterDim.y, a->val.clusterDim.z};
         else if (a->id == cudaLaunchAttributeCooperative)
             c.is_cooperative = a->val.cooperative;
-        else if (a->id != cudaLaunchAttributeIgnore && a->id != cudaLaunchAttributePriority)
+        else if (a->id != cudaLaunchAttributeIgnore && a->id != cudaLaunchAttributePriority &&
+                 a->id != cudaLaunchAttributeProgrammaticStreamSerialization)
             return REFUSE(cudaErrorNotSupported,
                           "the simulator does not have cudaLaunchAttributeID %d.", a->id);
     }

@@ -1,0 +1,55 @@
+/**
+ * @file
+ * Do every stage in registers, four at a time.
+ *
+ * A shuffle moves each value once for one stage. An exchange moves it twice for four. Three windows
+ * cover a vector, and the first and last leave neighbouring lanes at neighbouring addresses.
+ */
+#include "rounds.cuh"
+
+template <int BITS> static __global__ void __launch_bounds__(THREADS, 2) transform_rows(fwt_job job)
+{
+    const int bits = BITS, top = bits - WINDOW_BITS, middle = min(top, WINDOW_BITS);
+    const size_t first = (size_t)blockIdx.x << bits;
+    const float4 *x = (const float4 *)job.x + first;
+    float4 *y = (float4 *)job.y + first;
+    unsigned stages = (1u << bits) - 1;
+    float4 v[SLOTS];
+
+    for (int slot = 0; slot < SLOTS; slot++) {
+        const unsigned i = index_of(threadIdx.x, top, slot);
+
+        v[slot] = x[i];
+    }
+    for (int slot = 0; slot < SLOTS; slot++)
+        v[slot] = first_two_stages(v[slot], job.scale);
+    stages = round_at(v, top, stages);
+    exchange(v, top, 0);
+    stages = round_at(v, 0, stages);
+    exchange(v, 0, middle);
+    round_at(v, middle, stages);
+    for (int slot = 0; slot < SLOTS; slot++) {
+        const unsigned i = index_of(threadIdx.x, middle, slot);
+
+        y[i] = v[slot];
+    }
+}
+
+static void launch(fwt_job job)
+{
+    static void (*const kernels[])(fwt_job) = {
+        transform_rows<4>,  transform_rows<5>,  transform_rows<6>,
+        transform_rows<7>,  transform_rows<8>,  transform_rows<9>,
+        transform_rows<10>, transform_rows<11>, transform_rows<12>};
+
+    allow_tile(kernels[job.n - 6]);
+    kernels[job.n - 6]<<<job.batch, 1 << (job.n - 6), sizeof(float) << job.n>>>(job);
+    CUDA_CHECK(cudaGetLastError());
+}
+
+static const char *fits_one_block(int n)
+{
+    return n < 6 || n > 14 ? "a vector must fill one thread and fit one block: N = 6 to 14" : NULL;
+}
+
+FWT_STEP(.title = "Rounds in registers", .run = launch, .limit = fits_one_block)

@@ -1,0 +1,147 @@
+/**
+ * @file
+ * Let a cluster of blocks hold one vector.
+ *
+ * The blocks of a cluster run at the same time, and can write to each other's shared memory. The
+ * first window is at the top of the whole vector. Once its stages are done, each block's part is a
+ * vector of its own, so the first exchange sends every float4 to the block that owns it.
+ */
+#include "rounds.cuh"
+
+#include <cooperative_groups.h>
+
+enum { COLUMN_BITS = 2 * WINDOW_BITS, MOST_CLUSTER_BITS = 3 };
+
+static __device__ void row_tile(const fwt_job &job, size_t number)
+{
+    const int bits = min(job.n - 2, TILE_BITS), top = TILE_BITS - WINDOW_BITS, middle = WINDOW_BITS;
+    const size_t first = number << TILE_BITS;
+    const unsigned end = min(float4_count(job) - first, (size_t)1 << TILE_BITS);
+    const float4 *x = (const float4 *)job.x + first;
+    float4 *y = (float4 *)job.y + first;
+    unsigned stages = (1u << bits) - 1;
+    float4 v[SLOTS];
+
+    for (int slot = 0; slot < SLOTS; slot++) {
+        const unsigned i = index_of(threadIdx.x, top, slot);
+
+        v[slot] = i < end ? x[i] : float4{};
+    }
+    for (int slot = 0; slot < SLOTS; slot++)
+        v[slot] = first_two_stages(v[slot], job.scale);
+    stages = round_at(v, top, stages);
+    exchange(v, top, 0);
+    stages = round_at(v, 0, stages);
+    exchange(v, 0, middle);
+    round_at(v, middle, stages);
+    for (int slot = 0; slot < SLOTS; slot++) {
+        const unsigned i = index_of(threadIdx.x, middle, slot);
+
+        if (i < end)
+            y[i] = v[slot];
+    }
+}
+
+/** How far a thread's slot lies from the strip's corner. The two parts simply add up. */
+static __device__ size_t in_strip(int window, int slot, int run_bits, int pitch_bits)
+{
+    const unsigned mine = index_of(threadIdx.x, window, 0), slots = slot << window,
+                   run = 1u << run_bits;
+
+    return (((size_t)(mine >> run_bits) << pitch_bits) + mine % run) +
+           (((size_t)(slots >> run_bits) << pitch_bits) + slots % run);
+}
+
+/** `bits` stages from bit `first` up, in place. Both count in float4. */
+static __device__ void column_tile(float4 *y, size_t number, int first, int bits)
+{
+    const int run_bits = TILE_BITS - bits, top = TILE_BITS - WINDOW_BITS, middle = WINDOW_BITS;
+    const size_t column = number << run_bits, left = column % ((size_t)1 << first);
+    float4 v[SLOTS];
+
+    y += ((column - left) << bits) + left;
+    for (int slot = 0; slot < SLOTS; slot++)
+        v[slot] = y[in_strip(top, slot, run_bits, first)];
+
+    const unsigned stages = round_at(v, top, ((1u << bits) - 1) << run_bits);
+    exchange(v, top, middle);
+    round_at(v, middle, stages);
+    for (int slot = 0; slot < SLOTS; slot++)
+        y[in_strip(middle, slot, run_bits, first)] = v[slot];
+}
+
+static __global__ void __launch_bounds__(THREADS, 2) transform_rows(fwt_job job)
+{
+    row_tile(job, blockIdx.x);
+}
+
+static __global__ void __launch_bounds__(THREADS, 2)
+    transform_columns(float4 *y, int first, int bits)
+{
+    column_tile(y, blockIdx.x, first, bits);
+}
+
+template <int CLUSTER_BITS>
+static __global__ void __launch_bounds__(THREADS, 2) transform_cluster(fwt_job job)
+{
+#if __CUDA_ARCH__ >= 900
+    const cooperative_groups::cluster_group cluster = cooperative_groups::this_cluster();
+    const int top = TILE_BITS + CLUSTER_BITS - WINDOW_BITS, last = TILE_BITS - WINDOW_BITS;
+    const unsigned thread = blockIdx.x % (1 << CLUSTER_BITS) * THREADS + threadIdx.x;
+    const size_t first = (size_t)(blockIdx.x >> CLUSTER_BITS) << (TILE_BITS + CLUSTER_BITS);
+    float4 v[SLOTS];
+
+    cluster.barrier_arrive();
+    for (int slot = 0; slot < SLOTS; slot++)
+        v[slot] = ((const float4 *)job.x)[first + index_of(thread, top, slot)];
+    for (int slot = 0; slot < SLOTS; slot++)
+        v[slot] = first_two_stages(v[slot], job.scale);
+    unsigned stages = round_at(v, top, ~0u);
+
+    cluster.barrier_wait(); // No block may be written to before it has started.
+    for (int slot = 0; slot < SLOTS; slot++) {
+        const unsigned i = index_of(thread, top, slot);
+
+        *cluster.map_shared_rank(&tile[swizzle(i) % (1 << TILE_BITS)], i >> TILE_BITS) = v[slot];
+    }
+    cluster.sync();
+    take(v, 0);
+
+    for (int window = 0; window < last; window += WINDOW_BITS) {
+        stages = round_at(v, window, stages);
+        exchange(v, window, window + WINDOW_BITS);
+    }
+    round_at(v, last, stages);
+    for (int slot = 0; slot < SLOTS; slot++)
+        ((float4 *)job.y)[((size_t)blockIdx.x << TILE_BITS) + index_of(threadIdx.x, last, slot)] =
+            v[slot];
+#endif
+}
+
+static void launch_rows(fwt_job job, unsigned tiles, int cluster_bits)
+{
+    static void (*const kernels[])(fwt_job) = {transform_rows, transform_cluster<1>,
+                                               transform_cluster<2>, transform_cluster<3>};
+    cudaLaunchAttribute size = {cudaLaunchAttributeClusterDimension};
+    const cudaLaunchConfig_t config = {tiles, THREADS, TILE_BYTES, 0, &size, 1};
+
+    size.val.clusterDim = {1u << cluster_bits, 1, 1};
+    allow_tile(kernels[cluster_bits]);
+    CUDA_CHECK(cudaLaunchKernelEx(&config, kernels[cluster_bits], job));
+}
+
+static void launch(fwt_job job)
+{
+    const unsigned tiles = blocks_for(float4_count(job), 1 << TILE_BITS);
+    int done = min(max(job.n - 2, TILE_BITS), TILE_BITS + MOST_CLUSTER_BITS);
+
+    allow_tile(transform_columns);
+    launch_rows(job, tiles, done - TILE_BITS);
+    for (; done < job.n - 2; done += COLUMN_BITS)
+        transform_columns<<<tiles, THREADS, TILE_BYTES>>>((float4 *)job.y, done,
+                                                          min(job.n - 2 - done, COLUMN_BITS));
+    CUDA_CHECK(cudaGetLastError());
+}
+
+FWT_STEP(.title = "One vector in a cluster", .run = launch, .needs = {90, "thread block clusters"},
+         .limit = needs_float4)

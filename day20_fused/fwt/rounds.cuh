@@ -1,0 +1,89 @@
+/**
+ * @file
+ * Day 20's `fwt` track: butterflies only ever in registers.
+ *
+ * A thread holds 16 float4 of a tile. It owns the two index bits inside a float4, and a *window* of
+ * four more, which number its slots. Its own number fills the rest. Counted in float4:
+ *
+ *     tile index = | thread, high part | window: the slot | thread, low part |
+ *
+ * In a *round* it runs the stages of those bits. An exchange then moves the window.
+ */
+#ifndef ROUNDS_CUH
+#define ROUNDS_CUH
+
+#include "kernels/butterflies.cuh"
+#include "tracks/fwt_track.h"
+
+enum { WINDOW_BITS = 4, SLOTS = 1 << WINDOW_BITS };
+
+/** The tile that every card can hold: 2^12 float4, which is 2^14 floats and 64 KiB. */
+enum {
+    TILE_BITS = 12,
+    TILE_BYTES = sizeof(float4) << TILE_BITS,
+    THREADS = 1 << (TILE_BITS - WINDOW_BITS)
+};
+
+static inline __device__ unsigned index_of(unsigned thread, int window, int slot)
+{
+    return (thread >> window << (window + WINDOW_BITS)) + thread % (1u << window) +
+           (slot << window);
+}
+
+/** Runs those of `stages` that are in the window, and returns the others. */
+static inline __device__ unsigned round_at(float4 *v, int window, unsigned stages)
+{
+#pragma unroll
+    for (int distance = 1; distance < SLOTS; distance *= 2)
+        if (stages & distance << window)
+#pragma unroll
+            for (int pair = 0; pair < SLOTS / 2; pair++)
+                butterfly(&v[lower_of_pair(pair, distance)],
+                          &v[lower_of_pair(pair, distance) + distance]);
+    return stages & ~((SLOTS - 1) << window);
+}
+
+/** Day 16's XOR, for lanes that are a whole window apart. */
+static inline __device__ unsigned swizzle(unsigned index)
+{
+    return index ^ (index >> WINDOW_BITS) % 8;
+}
+
+extern __shared__ float4 tile[];
+
+/** Above the three bits that it changes, the slot is a constant that the instruction can add. */
+static inline __device__ float4 *place_of(int window, int slot)
+{
+    const unsigned slots = swizzle(slot << window);
+
+    return &tile[(swizzle(index_of(threadIdx.x, window, 0)) ^ slots % 8) + slots / 8 * 8];
+}
+
+static inline __device__ void take(float4 *v, int window)
+{
+    for (int slot = 0; slot < SLOTS; slot++)
+        v[slot] = *place_of(window, slot);
+}
+
+/** A thread writes only where it has itself just read, so one barrier is enough. */
+static inline __device__ void exchange(float4 *v, int from, int to)
+{
+    for (int slot = 0; slot < SLOTS; slot++)
+        *place_of(from, slot) = v[slot];
+    __syncthreads();
+    take(v, to);
+}
+
+/** A block gets more than 48 KiB only if it asks. */
+template <class Kernel> static void allow_tile(Kernel kernel)
+{
+    CUDA_CHECK(
+        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, TILE_BYTES));
+}
+
+static inline __host__ __device__ size_t float4_count(const fwt_job &job)
+{
+    return job.batch << (job.n - 2);
+}
+
+#endif

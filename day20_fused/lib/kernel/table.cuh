@@ -1,0 +1,31 @@
+/**
+ * @file
+ * The kernels of one type. Each size of scalar has its own file, so that they build side by side.
+ */
+#ifndef FWT_TABLE_CUH
+#define FWT_TABLE_CUH
+
+#include "fused.cuh"
+
+#include <stdint.h>
+
+template <class S, int ThreadsPerSm, int Cost> static const void *kernel_if_used(void)
+{
+    if constexpr (Cost > 0)
+        return (const void *)one_pass<S, ThreadsPerSm>;
+    else
+        return NULL;
+}
+
+#define FWT_KERNEL(layout, block, window, cluster, threads, cost, cost_16) \
+    kernel_if_used<shape<T, layout, block, window, cluster>, threads,      \
+                   sizeof(T) == 2 ? cost_16 : cost>(),
+
+template <class T> static const void *kernel_number(int number)
+{
+    static const void *const kernels[] = {FWT_SHAPES(FWT_KERNEL)(const void *) two_passes<T>};
+
+    return kernels[number];
+}
+
+#endif

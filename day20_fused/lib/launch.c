@@ -1,0 +1,83 @@
+#include "launch.h"
+
+enum { UNASKED_SHARED_BYTES = 48 << 10, PORTABLE_CLUSTER_BITS = 3, HOPPER = 90 };
+
+static const void *kernel_of(const request *r, int number)
+{
+    const bool other = r->type == FWT_BFLOAT16 || r->type == FWT_INT32 || r->type == FWT_INT64;
+
+    return (r->scalar_bytes == 2   ? fwt_kernel_16
+            : r->scalar_bytes == 4 ? fwt_kernel_32
+                                   : fwt_kernel_64)(other, number);
+}
+
+static cudaError_t configure(const void *kernel, const tile_shape *s, cudaLaunchConfig_t *config)
+{
+    config->blockDim = (dim3){1U << (s->block_bits - s->window_bits), 1, 1};
+    config->dynamicSmemBytes = s->layout == SHORT_VECTORS ? 0 : 16U << s->block_bits;
+    if (config->dynamicSmemBytes > UNASKED_SHARED_BYTES)
+        TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 (int)config->dynamicSmemBytes));
+    if (s->cluster_bits > PORTABLE_CLUSTER_BITS)
+        TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
+    return cudaSuccess;
+}
+
+/** A part of a card, or one with little shared memory, has no room for the largest. */
+static cudaError_t read_largest_cluster(const request *r, int *blocks)
+{
+    int number = 0;
+
+    while (fwt_shapes[number].cluster_bits <= PORTABLE_CLUSTER_BITS ||
+           fwt_shapes[number].costs[r->scalar_bytes == 2] == 0)
+        number++;
+
+    cudaLaunchConfig_t config = {.gridDim = {1U << fwt_shapes[number].cluster_bits, 1, 1}};
+    TRY(configure(kernel_of(r, number), &fwt_shapes[number], &config));
+    return cudaOccupancyMaxPotentialClusterSize(blocks, kernel_of(r, number), &config);
+}
+
+cudaError_t fwt_read_card(int device, const request *r, fwt_card *card)
+{
+    struct cudaFuncAttributes built;
+    int has_pools;
+
+    TRY(cudaDeviceGetAttribute(&card->sm_count, cudaDevAttrMultiProcessorCount, device));
+    TRY(cudaDeviceGetAttribute(&card->shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
+                               device));
+    TRY(cudaDeviceGetAttribute(&card->l2_bytes, cudaDevAttrL2CacheSize, device));
+    TRY(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, device));
+    card->has_pools = has_pools;
+
+    // A new card can run code that was built for an old one, so it is the code that must be asked.
+    TRY(cudaFuncGetAttributes(&built, kernel_of(r, 0)));
+    card->overlaps_launches = built.ptxVersion >= HOPPER;
+    card->cluster_blocks = 1;
+
+    const bool fits_one_block = r->n + bits_for(r->inner) <= pack_bits_of(r) + FUSED_BLOCK_BITS;
+    return built.ptxVersion < HOPPER || fits_one_block
+               ? cudaSuccess
+               : read_largest_cluster(r, &card->cluster_blocks);
+}
+
+cudaError_t fwt_launch(const request *r, const fwt_card *card, cut c, unsigned tiles,
+                       void **arguments)
+{
+    const tile_shape *s = &fwt_shapes[c.shape];
+    const void *kernel = kernel_of(r, c.fused_bits > 0 ? fwt_shape_count : c.shape);
+    cudaLaunchAttribute attributes[2];
+    cudaLaunchConfig_t config = {
+        .gridDim = {tiles << s->cluster_bits, 1, 1}, .stream = r->stream, .attrs = attributes};
+
+    if (s->cluster_bits > 0)
+        attributes[config.numAttrs++] =
+            (cudaLaunchAttribute){.id = cudaLaunchAttributeClusterDimension,
+                                  .val.clusterDim = {1U << s->cluster_bits, 1, 1}};
+    // The kernel itself waits for the one before it, once it has worked out its addresses.
+    if (card->overlaps_launches && c.fused_bits == 0)
+        attributes[config.numAttrs++] =
+            (cudaLaunchAttribute){.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                  .val.programmaticStreamSerializationAllowed = 1};
+    TRY(configure(kernel, s, &config));
+    return cudaLaunchKernelExC(&config, kernel, arguments);
+}

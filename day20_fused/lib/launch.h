@@ -1,0 +1,27 @@
+/**
+ * @file
+ * What the CUDA runtime must be told to launch one of the kernels. Not for callers.
+ */
+#ifndef FWT_LAUNCH_H
+#define FWT_LAUNCH_H
+
+#include "plan.h"
+
+#include <cuda_runtime_api.h>
+
+/** Returns from the calling function unless the call succeeds. */
+#define TRY(call)                       \
+    do {                                \
+        const cudaError_t why = (call); \
+        if (why != cudaSuccess)         \
+            return why;                 \
+    } while (0)
+
+/** What the current device, which has that number, offers this request. */
+cudaError_t fwt_read_card(int device, const request *r, fwt_card *card);
+
+/** The cut's kernel, with a block or a cluster for each of `tiles`. */
+cudaError_t fwt_launch(const request *r, const fwt_card *card, cut c, unsigned tiles,
+                       void **arguments);
+
+#endif

@@ -1,0 +1,113 @@
+/**
+ * @file
+ * One trip of an array through the SMs, as the host describes it to a kernel. Not for callers.
+ *
+ * A pass sees the array as a matrix of scalars, and transforms a few bits of the row number. A tile
+ * is a *run* of 2^run_bits neighbouring columns, in as many rows as fill it:
+ *
+ *     tile index = | row | column: run_bits |
+ *
+ * So whole vectors are the case of one column, and complex ones of two. Threads hold a tile in
+ * *packs*: the 16 bytes of sums that one instruction moves.
+ */
+#ifndef FWT_PASS_H
+#define FWT_PASS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __CUDACC__
+#define FWT_ANYWHERE __host__ __device__
+extern "C" {
+#else
+#define FWT_ANYWHERE
+#endif
+
+/** What a kernel may assume about its tile. The more, the fewer instructions it needs. */
+typedef enum {
+    SHORT_VECTORS, /**< No gaps, and a warp holds whole vectors. */
+    ONE_VECTOR, /**< No gaps, and every bit is transformed but the one that picks a complex part. */
+    COLUMNS,    /**< Runs of at least 8 packs, and none reaches past the edge. */
+    PACKS,      /**< No pack is split or misaligned. */
+    SCALARS,    /**< Nothing. */
+} tile_layout;
+
+/**
+ * Every kernel there is. A block holds 2^BLOCK packs, a thread 2^WINDOW of them, and 2^CLUSTER
+ * blocks share a tile. THREADS on an SM is what caps the registers. The costs are hundredths of a
+ * copy on an H100, for wide types and for those of 16 bits; 0 where the kernel is not built.
+ */
+// clang-format off
+#define FWT_SHAPES(X)                                          \
+/*    LAYOUT         BLOCK WINDOW CLUSTER THREADS  COSTS */    \
+    X(SHORT_VECTORS,     8,     1,      0,   1024,  99,  99)   \
+    X(SHORT_VECTORS,     9,     2,      0,   1024, 100, 100)   \
+    X(ONE_VECTOR,        8,     3,      0,   1024, 100, 100)   \
+    X(ONE_VECTOR,        9,     3,      0,   1024, 100, 100)   \
+    X(ONE_VECTOR,       10,     3,      0,   1024, 100, 100)   \
+    X(ONE_VECTOR,       11,     4,      0,    512, 100, 100)   \
+    X(ONE_VECTOR,       12,     4,      0,    512, 100, 100)   \
+    X(ONE_VECTOR,       13,     4,      0,    512, 100, 101)   \
+    X(ONE_VECTOR,       12,     4,      1,    768,   0, 100)   \
+    X(ONE_VECTOR,       12,     5,      1,    384, 101,   0)   \
+    X(ONE_VECTOR,       12,     4,      2,    768,   0, 112)   \
+    X(ONE_VECTOR,       12,     5,      2,    384, 100,   0)   \
+    X(ONE_VECTOR,       12,     5,      3,    384, 100, 134)   \
+    X(ONE_VECTOR,       12,     4,      4,    768, 106,   0)   \
+    X(ONE_VECTOR,       12,     5,      4,    384,   0, 160)   \
+    X(COLUMNS,          12,     4,      1,    512, 103, 115)   \
+    X(COLUMNS,          13,     4,      0,    512, 106, 125)   \
+    X(COLUMNS,          12,     4,      2,    768, 107, 120)   \
+    X(COLUMNS,          12,     4,      3,    768, 109, 130)   \
+    X(PACKS,            12,     4,      0,    512, 101, 102)   \
+    X(SCALARS,          12,     4,      0,    512, 105, 140)
+// clang-format on
+
+/** The kernel after the last of the list: a ONE_VECTOR and a COLUMNS pass of this size together. */
+enum { FUSED_BLOCK_BITS = 12, FUSED_WINDOW_BITS = 4 };
+
+enum { MOST_TILE_BITS = 18 };
+
+typedef enum { FROM, TO } pass_side;
+
+typedef struct {
+    size_t rows, columns;
+    double scale;
+    unsigned stages; /**< A mask of the tile index's bits to transform. */
+    unsigned tiles, tiles_across;
+    unsigned ahead; /**< If not 0, a tile asks L2 for the one that is this many further on. */
+    int run_bits;
+    int slice_bits; /**< There may be a gap after every 2^slice_bits rows. */
+    char *data[2];
+    size_t stride[2]; /**< In scalars, from one slice of rows to the next. */
+    /** How far each bit of a tile index leads. Last, since most kernels need not fetch it. */
+    size_t bit_bytes[2][MOST_TILE_BITS];
+} pass;
+
+static inline FWT_ANYWHERE size_t offset_of(const pass *p, pass_side side, size_t row,
+                                            size_t column)
+{
+    const size_t slice = row >> p->slice_bits;
+
+    return slice * p->stride[side] + (row - (slice << p->slice_bits)) * p->columns + column;
+}
+
+/** How the tiles of two passes share a launch. See kernel/fused.cuh. */
+typedef struct {
+    unsigned *tickets;
+    unsigned *finished; /**< For each group, how many of its first tiles are in memory. */
+    unsigned first_tile, tiles;
+    unsigned lead;
+    int group_bits, burst_bits;
+} schedule;
+
+/** Kernel `number` for the float type of that size or, with `other`, for bfloat16 or an integer. */
+const void *fwt_kernel_16(bool other, int number);
+const void *fwt_kernel_32(bool other, int number);
+const void *fwt_kernel_64(bool other, int number);
+
+#ifdef __CUDACC__
+}
+#endif
+
+#endif

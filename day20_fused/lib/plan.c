@@ -1,0 +1,134 @@
+#include "plan.h"
+
+#include <stdint.h>
+
+#define LINE(layout, block, window, cluster, threads, cost, cost_16) \
+    {layout, block, window, cluster, threads, {cost, cost_16}},
+
+const tile_shape fwt_shapes[] = {FWT_SHAPES(LINE)};
+const int fwt_shape_count = sizeof fwt_shapes / sizeof *fwt_shapes;
+
+enum {
+    IMPOSSIBLE = 1 << 20,
+    FUSED_COST = 150,
+    FUSED_COST_16 = 175,
+    LANE_BITS = 5,
+    LEAST_RUN_PACK_BITS = 3
+};
+
+static bool is_power_of_two(size_t count)
+{
+    return (count & (count - 1)) == 0;
+}
+
+/** Whether every pack of the pass after `done` stages is aligned, and lies in one piece. */
+static bool moves_packs(const request *r, int done)
+{
+    const size_t columns = r->inner << done;
+    const size_t rows = (has_gaps(r) ? 1 : r->batch) << (r->n - done);
+    size_t starts = is_power_of_two(columns) ? columns * rows : columns;
+
+    starts |= (uintptr_t)r->output / r->scalar_bytes | (has_gaps(r) ? r->output_stride : 0);
+    if (done == 0)
+        starts |= (uintptr_t)r->input / r->scalar_bytes | (has_gaps(r) ? r->input_stride : 0);
+    return starts % (1U << pack_bits_of(r)) == 0;
+}
+
+static bool suits(const request *r, const tile_shape *s, int done, int bits)
+{
+    const size_t columns = r->inner << done;
+    const int run_bits = tile_bits_of(r, s) - bits, pack_bits = pack_bits_of(r);
+    const bool is_wide = run_bits >= pack_bits + LEAST_RUN_PACK_BITS;
+
+    if (run_bits < 0 || (s->layout != SCALARS && !moves_packs(r, done)))
+        return false;
+    switch (s->layout) {
+    case SHORT_VECTORS:
+        return bits == r->n && !has_gaps(r) && is_power_of_two(columns) &&
+               bits_for(columns) + bits <= pack_bits + LANE_BITS + s->window_bits;
+    case ONE_VECTOR: return columns == 1U << run_bits && run_bits <= (r->scalar_bytes > 2);
+    case COLUMNS: return is_wide && columns % (1U << run_bits) == 0;
+    default: return is_wide || run_bits >= bits_for(columns);
+    }
+}
+
+static int cost_of(const request *r, const fwt_card *card, const tile_shape *s, int done, int bits)
+{
+    if (s->costs[r->scalar_bytes == 2] == 0 || 16 << s->block_bits > card->shared_bytes ||
+        1 << s->cluster_bits > card->cluster_blocks || !suits(r, s, done, bits))
+        return IMPOSSIBLE;
+
+    // Memory likes long runs. A tile that takes whole rows has no runs to speak of.
+    const int run_bits = tile_bits_of(r, s) - bits;
+    const size_t run_bytes =
+        run_bits >= bits_for(r->inner << done) ? SIZE_MAX : r->scalar_bytes << run_bits;
+    return s->costs[r->scalar_bytes == 2] + (run_bytes > 256    ? 0
+                                             : run_bytes == 256 ? 2
+                                             : run_bytes == 128 ? 9
+                                                                : 40);
+}
+
+/** Whether a second pass of `bits` can follow this first one in the same launch, and gains by it.
+ */
+static bool can_fuse(const request *r, const fwt_card *card, cut first, int bits)
+{
+    const tile_shape *s = &fwt_shapes[first.shape];
+    const size_t group_bytes = r->scalar_bytes << (tile_bits_of(r, s) + bits);
+    const size_t array_bytes = r->scalar_bytes * r->inner * r->batch << r->n;
+
+    return s->layout == ONE_VECTOR && s->block_bits == FUSED_BLOCK_BITS && s->cluster_bits == 0 &&
+           bits <= 2 * FUSED_WINDOW_BITS && 3 * group_bytes <= (size_t)card->l2_bytes &&
+           2 * array_bytes > (size_t)card->l2_bytes && (card->has_pools || r->scratch != NULL);
+}
+
+typedef struct {
+    const request *request;
+    const fwt_card *card;
+    cut *cuts;
+    int costs[MOST_STAGES]; /**< Of all that follows so many stages. 0 until it is known. */
+} search;
+
+static int cost_from(search *s, int done);
+
+static void consider(search *s, int done, cut c, int cost)
+{
+    const int after = done + c.bits + c.fused_bits;
+
+    // A further launch costs nearly 100, so there is often no need to look at it.
+    if (after < s->request->n)
+        cost += cost + 99 < s->costs[done] ? cost_from(s, after) : IMPOSSIBLE;
+    if (cost < s->costs[done]) {
+        s->costs[done] = cost;
+        s->cuts[done] = c;
+    }
+}
+
+static int cost_from(search *s, int done)
+{
+    const int left = s->request->n - done;
+
+    if (s->costs[done] != 0)
+        return s->costs[done];
+    s->costs[done] = IMPOSSIBLE;
+    for (int bits = left < MOST_TILE_BITS ? left : MOST_TILE_BITS; bits >= (left > 0); bits--) {
+        for (cut c = {0, bits}; c.shape < fwt_shape_count; c.shape++) {
+            const int cost = cost_of(s->request, s->card, &fwt_shapes[c.shape], done, bits);
+
+            if (cost == IMPOSSIBLE)
+                continue;
+            consider(s, done, c, cost);
+            for (int more = 1; bits + more <= left && can_fuse(s->request, s->card, c, more);
+                 more++)
+                consider(s, done, (cut){c.shape, bits, more},
+                         s->request->scalar_bytes == 2 ? FUSED_COST_16 : FUSED_COST);
+        }
+        if (s->costs[done] < FUSED_COST) // One pass does it all.
+            break;
+    }
+    return s->costs[done];
+}
+
+void fwt_plan(const request *r, const fwt_card *card, cut cuts[MOST_STAGES])
+{
+    cost_from(&(search){r, card, cuts}, 0);
+}

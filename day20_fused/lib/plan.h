@@ -1,0 +1,58 @@
+/**
+ * @file
+ * Splits the stages into passes: H_(a+b) = (H_a ⊗ I)(I ⊗ H_b). Not for callers.
+ *
+ * Every pass costs at least one copy. The plan is the cheapest chain of the kernels that the card
+ * can run and the arrays allow.
+ */
+#ifndef FWT_PLAN_H
+#define FWT_PLAN_H
+
+#include "pass.h"
+#include "request.h"
+
+typedef struct {
+    int sm_count, shared_bytes, l2_bytes;
+    int cluster_blocks;     /**< The most that can share a tile. */
+    bool overlaps_launches; /**< A kernel may start while the one before it ends. */
+    bool has_pools;         /**< `cudaMallocAsync` works. */
+} fwt_card;
+
+/** A line of ::FWT_SHAPES. */
+typedef struct {
+    tile_layout layout;
+    int block_bits, window_bits, cluster_bits, threads_per_sm;
+    int costs[2];
+} tile_shape;
+
+extern const tile_shape fwt_shapes[];
+extern const int fwt_shape_count;
+
+/** One launch. */
+typedef struct {
+    int shape;      /**< Its number among the shapes. */
+    int bits;       /**< The stages that it does. */
+    int fused_bits; /**< If not 0, it does these too, in a second pass that reads from L2. */
+} cut;
+
+enum { MOST_STAGES = 40 };
+
+/** Sets `cuts[done]` to the launch that follows `done` stages, for each that is on the way. */
+void fwt_plan(const request *r, const fwt_card *card, cut cuts[MOST_STAGES]);
+
+static inline int bits_for(size_t count)
+{
+    return count > 1 ? 64 - __builtin_clzll(count - 1) : 0;
+}
+
+static inline int pack_bits_of(const request *r)
+{
+    return r->scalar_bytes == 8 ? 1 : 2;
+}
+
+static inline int tile_bits_of(const request *r, const tile_shape *s)
+{
+    return pack_bits_of(r) + s->block_bits + s->cluster_bits;
+}
+
+#endif

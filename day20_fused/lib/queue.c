@@ -1,0 +1,132 @@
+#include "queue.h"
+
+#include <math.h>
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/**
+ * The factor that the first `done` stages have been given. The last pass completes the scale, and
+ * earlier ones apply powers of two: as much of it as keeps their output below the largest input or
+ * the largest result. So nothing overflows on the way, and little underflows.
+ */
+static double scale_after(const request *r, int done)
+{
+    if (done == 0 || r->scale == 0)
+        return 1;
+    return ldexp(1, (int)fmin(0, fmax(-done, ilogb(r->scale))));
+}
+
+static void aim(pass *p, pass_side side, size_t scalar_bytes)
+{
+    for (int bit = 0; bit < MOST_TILE_BITS; bit++) {
+        const size_t index = (size_t)1 << bit;
+
+        p->bit_bytes[side][bit] =
+            scalar_bytes * offset_of(p, side, index >> p->run_bits, index % (1U << p->run_bits));
+    }
+}
+
+/** The pass that does `bits` stages after `done`. All but the first work in place in the output. */
+static pass describe(const request *r, int tile_bits, int done, int bits)
+{
+    pass p = {
+        .rows = r->batch << (r->n - done),
+        .columns = r->inner << done,
+        .scale =
+            (done + bits == r->n ? r->scale : scale_after(r, done + bits)) / scale_after(r, done),
+        .run_bits = (int)smaller(bits_for(r->inner << done), tile_bits - bits),
+        .slice_bits = has_gaps(r) ? r->n - done : MOST_STAGES + 1,
+        .data = {done == 0 ? (char *)r->input : r->output, r->output},
+        .stride = {done == 0 ? r->input_stride : r->output_stride, r->output_stride},
+    };
+
+    p.stages = ((1U << bits) - 1) << p.run_bits;
+    p.tiles_across = ((p.columns - 1) >> p.run_bits) + 1;
+    p.tiles = p.tiles_across * (((p.rows - 1) >> (tile_bits - p.run_bits)) + 1);
+    aim(&p, FROM, r->scalar_bytes);
+    aim(&p, TO, r->scalar_bytes);
+    return p;
+}
+
+static cudaError_t queue_one_pass(const request *r, const fwt_card *card, int done, cut c)
+{
+    const tile_shape *s = &fwt_shapes[c.shape];
+    pass p = describe(r, tile_bits_of(r, s), done, c.bits);
+
+    // A block that computes asks nothing of memory. Asking ahead fills those pauses, unless it is
+    // so far ahead that L2 drops the lines again.
+    const size_t ahead_bytes = smaller((size_t)card->sm_count << 15, card->l2_bytes / 8);
+    if (s->layout == ONE_VECTOR || r->scalar_bytes == 2)
+        p.ahead = ahead_bytes / r->scalar_bytes >> tile_bits_of(r, s);
+    return fwt_launch(r, card, c, p.tiles, (void *[]){&p});
+}
+
+static cudaError_t queue_two_passes(const request *r, const fwt_card *card, int done, cut c,
+                                    unsigned *scratch)
+{
+    enum { TICKET_WORDS = 32, GROUPS = FWT_SCRATCH_BYTES / sizeof(unsigned) - TICKET_WORDS };
+    const int tile_bits = pack_bits_of(r) + FUSED_BLOCK_BITS;
+    pass rows = describe(r, tile_bits, done, c.bits),
+         columns = describe(r, tile_bits, done + c.bits, c.fused_bits);
+    const size_t group_bytes = r->scalar_bytes << (tile_bits + c.fused_bits);
+    schedule s = {scratch, scratch + TICKET_WORDS, .group_bits = c.fused_bits};
+
+    // Taking turns in bursts leaves less in L2 on average, which matters once a group crowds it.
+    s.burst_bits = 4 * group_bytes > (size_t)card->l2_bytes ? c.fused_bits - 1 : 0;
+    for (; s.first_tile < rows.tiles; s.first_tile += s.tiles) {
+        s.tiles = smaller(rows.tiles - s.first_tile, GROUPS << s.group_bits);
+        s.lead = smaller((1U << s.group_bits) + card->sm_count, s.tiles);
+        TRY(cudaMemsetAsync(scratch, 0, FWT_SCRATCH_BYTES, r->stream));
+        TRY(fwt_launch(r, card, c, 2 * s.tiles, (void *[]){&rows, &columns, &s}));
+    }
+    return cudaSuccess;
+}
+
+static cudaError_t queue_with_scratch(const request *r, const fwt_card *card, int done, cut c)
+{
+    void *scratch = r->scratch;
+
+    if (scratch != NULL)
+        return queue_two_passes(r, card, done, c, scratch);
+    TRY(cudaMallocAsync(&scratch, FWT_SCRATCH_BYTES, r->stream));
+
+    const cudaError_t error = queue_two_passes(r, card, done, c, scratch);
+    const cudaError_t freed = cudaFreeAsync(scratch, r->stream);
+    return error != cudaSuccess ? error : freed;
+}
+
+static cudaError_t queue_passes(const request *r, const fwt_card *card)
+{
+    cut cuts[MOST_STAGES];
+    int done = 0;
+
+    fwt_plan(r, card, cuts);
+    do {
+        const cut c = cuts[done];
+
+        TRY(c.fused_bits > 0 ? queue_with_scratch(r, card, done, c)
+                             : queue_one_pass(r, card, done, c));
+        done += c.bits + c.fused_bits;
+    } while (done < r->n);
+    return cudaSuccess;
+}
+
+cudaError_t fwt_queue(const request *r, const fwt_card *card)
+{
+    const size_t slice = r->inner << r->n, odd = r->batch % (1U << pack_bits_of(r));
+    request most = *r, rest = *r;
+
+    if (slice > 2 || odd == 0 || odd == r->batch || has_gaps(r))
+        return queue_passes(r, card);
+
+    // Vectors shorter than a pack: the few that fill no pack must not slow down all the others.
+    most.batch -= odd;
+    rest.batch = odd;
+    rest.input += most.batch * slice * r->scalar_bytes;
+    rest.output += most.batch * slice * r->scalar_bytes;
+    TRY(queue_passes(&most, card));
+    return queue_passes(&rest, card);
+}
