@@ -1,6 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
 project(fwt_course C)
 
+# Another project that fetches this one wants the library alone.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(day20_fused/lib)
+    return()
+endif()
+
 include(common/cmake/course.cmake)
 
 file(GLOB days LIST_DIRECTORIES true CONFIGURE_DEPENDS day[0-9][0-9]_*)

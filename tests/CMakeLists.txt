@@ -4,6 +4,10 @@ add_library(probe_objects OBJECT ${sources})
 add_program(probes probe_objects)
 target_link_libraries(probes_sim PRIVATE sim_standalone)
 
+# tests/install/run.sh builds this against an installed library. Here it is for the linter.
+add_executable(caller EXCLUDE_FROM_ALL install/caller.c)
+target_link_libraries(caller PRIVATE fwt::fwt)
+
 # Whole programs, which check themselves.
 file(GLOB sources CONFIGURE_DEPENDS programs/*.cu)
 foreach(source IN LISTS sources)
@@ -31,7 +35,7 @@ target_link_libraries(test_support PUBLIC course_commands npy "${CRITERION_LIBRA
 # host/ needs no device. It runs the days' programs and the tool, and gives the tool a mock driver.
 file(GLOB sources CONFIGURE_DEPENDS host/*_test.c)
 add_executable(host_tests ${sources})
-target_link_libraries(host_tests PRIVATE test_support fwt course_sim)
+target_link_libraries(host_tests PRIVATE test_support fwt_objects course_sim)
 add_library(mock_driver SHARED support/mock_driver.c)
 set_target_properties(mock_driver PROPERTIES PREFIX "" OUTPUT_NAME libcuda SUFFIX .so.1
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/mock")
@@ -42,8 +46,8 @@ set_tests_properties(host_tests PROPERTIES ENVIRONMENT "CUDACXX=${CMAKE_CUDA_COM
 # device/ must pass on a GPU and on the simulator alike. gpu/ needs what only a GPU has.
 file(GLOB sources CONFIGURE_DEPENDS device/*.c device/*.cu)
 add_steps(device_test_objects ${sources})
-target_link_libraries(device_test_objects PUBLIC test_support fwt)
-add_program(device_tests device_test_objects day18_steps fwt)
+target_link_libraries(device_test_objects PUBLIC test_support fwt_objects)
+add_program(device_tests device_test_objects day18_steps fwt_objects)
 add_dependencies(device_tests fwt-transform)
 add_dependencies(device_tests_sim fwt-transform_sim)
 target_sources(device_tests PRIVATE gpu/library_test.c)
@@ -55,13 +59,13 @@ set_tests_properties(device_tests PROPERTIES SKIP_RETURN_CODE 77)
 # sim/ is about what only the simulator does: its reports.
 file(GLOB sources CONFIGURE_DEPENDS sim/*.c sim/*.cu)
 add_executable(sim_tests ${sources})
-target_link_libraries(sim_tests PRIVATE test_support fwt course_sim)
+target_link_libraries(sim_tests PRIVATE test_support fwt_objects course_sim)
 add_test(NAME sim_tests COMMAND sim_tests)
 
 # steps/ runs the course's own steps on the simulator, for their counters.
 file(GLOB sources CONFIGURE_DEPENDS steps/*.c)
 add_executable(step_tests ${sources})
-target_link_libraries(step_tests PRIVATE day15_steps day16_steps day17_steps day18_steps day20_steps fwt test_support course_sim)
+target_link_libraries(step_tests PRIVATE day15_steps day16_steps day17_steps day18_steps day20_steps fwt_objects test_support course_sim)
 add_test(NAME step_tests COMMAND step_tests)
 
 add_test(NAME bernstein_vazirani_sim COMMAND bernstein_vazirani_sim 16 40503)

@@ -3,9 +3,9 @@ target_include_directories(npy PUBLIC . ../lib)
 target_link_libraries(npy PUBLIC course_host)
 
 add_library(transform_main OBJECT transform.c transform_axis.c transform_options.c)
-target_link_libraries(transform_main PUBLIC course_headers fwt npy)
-add_program(fwt-transform transform_main fwt)
+target_link_libraries(transform_main PUBLIC course_headers fwt_objects npy)
+add_program(fwt-transform transform_main fwt_objects)
 
 add_library(bernstein_vazirani_main OBJECT bernstein_vazirani.c)
-target_link_libraries(bernstein_vazirani_main PUBLIC course_headers fwt)
-add_program(bernstein_vazirani bernstein_vazirani_main fwt)
+target_link_libraries(bernstein_vazirani_main PUBLIC course_headers fwt_objects)
+add_program(bernstein_vazirani bernstein_vazirani_main fwt_objects)

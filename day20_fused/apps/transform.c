@@ -56,7 +56,10 @@ static void check_memory(const npy_array *array, axis_layout layout, const char 
 
     require_memory(path, "host", on_host + (backend_is_simulated ? on_device : 0),
                    host_free_bytes());
-    CUDA_CHECK(cudaMemGetInfo(&device_free, &device_total));
+
+    const cudaError_t error = cudaMemGetInfo(&device_free, &device_total);
+    if (error != cudaSuccess)
+        fail(EXIT_FAILED, "cannot use a GPU: %s", cudaGetErrorString(error));
     require_memory(path, "device", on_device, device_free);
 }
 

@@ -1,4 +1,48 @@
-add_library(fwt OBJECT fwt.c launch.c plan.c queue.c request.c
+# The library, by itself or as a part of the course or of any other project: the target fwt::fwt.
+cmake_minimum_required(VERSION 3.22)
+
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Runs on every card from 7.5 on: those after 9.0 compile its PTX when it is first loaded.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+endif()
+if(NOT DEFINED ENV{CUDACXX})
+    find_program(CMAKE_CUDA_COMPILER nvcc PATHS "$ENV{CUDA_HOME}/bin" /usr/local/cuda/bin REQUIRED)
+endif()
+project(fwt VERSION 1.0.0 DESCRIPTION "The fast Walsh-Hadamard transform for CUDA" LANGUAGES C CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+
+# The course links these objects to its simulator too.
+add_library(fwt_objects OBJECT fwt.c launch.c plan.c queue.c request.c
     kernel/scalars_16.cu kernel/scalars_32.cu kernel/scalars_64.cu)
-target_include_directories(fwt PUBLIC .)
-target_include_directories(fwt SYSTEM PRIVATE "$<$<COMPILE_LANGUAGE:C>:${CUDAToolkit_INCLUDE_DIRS}>")
+set_target_properties(fwt_objects PROPERTIES C_STANDARD 11 CUDA_STANDARD 17
+    POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY None)
+target_include_directories(fwt_objects PUBLIC .)
+target_include_directories(fwt_objects SYSTEM PRIVATE
+    "$<$<COMPILE_LANGUAGE:C>:${CUDAToolkit_INCLUDE_DIRS}>")
+
+# It carries a CUDA runtime of its own, so its callers need only the driver.
+add_library(fwt SHARED)
+add_library(fwt::fwt ALIAS fwt)
+set_target_properties(fwt PROPERTIES VERSION ${fwt_VERSION} SOVERSION ${fwt_VERSION_MAJOR}
+    CUDA_RUNTIME_LIBRARY None)
+target_link_libraries(fwt PRIVATE fwt_objects CUDA::cudart_static m)
+target_link_options(fwt PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+# Of this folder's headers, a caller sees only one.
+configure_file(fwt.h include/fwt.h COPYONLY)
+target_include_directories(fwt INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>")
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(fwtConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+file(RELATIVE_PATH to_headers "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(fwt.pc.in fwt.pc @ONLY)
+
+install(TARGETS fwt EXPORT fwtConfig INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(FILES fwt.h TYPE INCLUDE)
+install(EXPORT fwtConfig NAMESPACE fwt:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/fwt")
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/fwtConfigVersion.cmake"
+    DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/fwt")
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/fwt.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

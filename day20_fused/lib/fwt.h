@@ -19,9 +19,6 @@
 extern "C" {
 #endif
 
-/** Marks the functions that a shared library exports. */
-#define FWT_API __attribute__((visibility("default")))
-
 /** How a call ended. The numbers never change. */
 typedef enum fwt_status {
     FWT_SUCCESS = 0,     /**< The work is queued on the stream. */
@@ -94,11 +91,11 @@ typedef struct fwt_options {
  * @param batch   Any number. An empty array succeeds, and its pointers are not looked at.
  * @param options NULL for the defaults.
  */
-FWT_API fwt_status fwt_transform(const void *input, void *output, size_t length, size_t batch,
-                                 const fwt_options *options);
+fwt_status fwt_transform(const void *input, void *output, size_t length, size_t batch,
+                         const fwt_options *options);
 
 /** A sentence for `status`. Never NULL, and never to be freed. */
-FWT_API const char *fwt_status_message(fwt_status status);
+const char *fwt_status_message(fwt_status status);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,17 @@
+# What `pip install` builds: the library, and the .npy tool. Nothing here knows of PyTorch.
+cmake_minimum_required(VERSION 3.22)
+project(fwt_cuda C)
+
+add_subdirectory(../lib lib)
+include(../../common/cmake/host.cmake)
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+
+file(GLOB tool ../apps/npy*.c ../apps/transform*.c)
+set(from_common driver/backend_gpu.c driver/cuda_check.c timing/gpu_clock.c timing/timing.c)
+list(TRANSFORM from_common PREPEND "${COURSE_COMMON}/")
+add_executable(fwt-transform ${tool} ${from_common})
+target_link_libraries(fwt-transform PRIVATE course_host fwt_objects CUDA::cudart_static)
+
+install(TARGETS fwt-transform DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
+install(FILES $<TARGET_FILE:fwt> DESTINATION fwt_cuda RENAME libfwt.so COMPONENT python)

@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.22)
+project(caller C)
+
+if(FROM_GIT)
+    include(FetchContent)
+    FetchContent_Declare(fwt GIT_REPOSITORY "${FROM_GIT}" GIT_TAG main)
+    FetchContent_MakeAvailable(fwt)
+else()
+    find_package(fwt 1.0 REQUIRED)
+endif()
+add_executable(caller caller.c)
+target_link_libraries(caller PRIVATE fwt::fwt)

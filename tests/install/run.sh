@@ -1,0 +1,43 @@
+#!/bin/sh
+# Installs the library in each of its ways, outside the checkout, and uses it.
+# usage: tests/install/run.sh PYTHON, where PYTHON has pip, pytest and PyTorch.
+set -eux
+
+python=$1
+root=$(cd "$(dirname "$0")/../.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# PTX for the oldest card is the quickest to build, and runs on any.
+export CUDAARCHS="${CUDAARCHS:-75-virtual}" CMAKE_BUILD_PARALLEL_LEVEL=3
+
+git init -q -b main repository
+(cd "$root" && git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$scratch/repository")
+git -C repository add .
+git -C repository -c user.name=test -c user.email=test@example.org commit -qm 'The working tree'
+
+cmake -S repository/day20_fused/lib -B library && cmake --build library
+cmake --install library --prefix "$scratch/prefix"
+rm -r library
+[ "$(nm -D --defined-only --format=just-symbols prefix/lib*/libfwt.so | xargs)" = 'fwt_status_message fwt_transform' ]
+[ "$(ls prefix/include)" = fwt.h ]
+
+# shellcheck disable=SC2046 # One word for each flag.
+gcc -std=c99 -Wall -Werror "$root/tests/install/caller.c" -o caller \
+    $(PKG_CONFIG_PATH=$(echo "$scratch"/prefix/lib*/pkgconfig) pkg-config --cflags --libs fwt)
+./caller
+
+cmake -S "$root/tests/install" -B found -DCMAKE_PREFIX_PATH="$scratch/prefix"
+cmake --build found
+found/caller
+
+cmake -S "$root/tests/install" -B fetched -DFROM_GIT="file://$scratch/repository"
+cmake --build fetched
+fetched/caller
+[ -z "$(find fetched -name '*.o' ! -path '*/fwt_objects.dir/*' ! -name 'caller*' ! -path '*/CompilerId*')" ]
+
+"$python" -m pip wheel --no-deps --wheel-dir wheels "git+file://$scratch/repository"
+"$python" -m pip install --no-deps --target site wheels/fwt_cuda-*-py3-none-*.whl
+site/bin/fwt-transform --help | grep 'usage: .*fwt-transform IN.npy'
+PYTHONPATH=$scratch/site "$python" -m pytest -q -p no:cacheprovider "$root/tests/python"
