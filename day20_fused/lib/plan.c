@@ -11,10 +11,15 @@ const int fwt_shape_count = sizeof fwt_shapes / sizeof *fwt_shapes;
 enum {
     IMPOSSIBLE = 1 << 20,
     FUSED_COST = 150,
-    FUSED_COST_16 = 175,
+    FUSED_COST_16 = 185,
     LANE_BITS = 5,
     LEAST_RUN_PACK_BITS = 3
 };
+
+static int least(int a, int b)
+{
+    return a < b ? a : b;
+}
 
 static bool is_power_of_two(size_t count)
 {
@@ -28,9 +33,11 @@ static bool moves_packs(const request *r, int done)
     const size_t rows = (has_gaps(r) ? 1 : r->batch) << (r->n - done);
     size_t starts = is_power_of_two(columns) ? columns * rows : columns;
 
-    starts |= (uintptr_t)r->output / r->scalar_bytes | (has_gaps(r) ? r->output_stride : 0);
+    starts |=
+        (uintptr_t)r->output >> bits_for(r->scalar_bytes) | (has_gaps(r) ? r->output_stride : 0);
     if (done == 0)
-        starts |= (uintptr_t)r->input / r->scalar_bytes | (has_gaps(r) ? r->input_stride : 0);
+        starts |=
+            (uintptr_t)r->input >> bits_for(r->scalar_bytes) | (has_gaps(r) ? r->input_stride : 0);
     return starts % (1U << pack_bits_of(r)) == 0;
 }
 
@@ -68,17 +75,16 @@ static int cost_of(const request *r, const fwt_card *card, const tile_shape *s, 
                                                                 : 40);
 }
 
-/** Whether a second pass of `bits` can follow this first one in the same launch, and gains by it.
- */
-static bool can_fuse(const request *r, const fwt_card *card, cut first, int bits)
+/** Whether the cut's second pass can share a launch with its first, and gains by it. */
+static bool can_fuse(const request *r, const fwt_card *card, cut c)
 {
-    const tile_shape *s = &fwt_shapes[first.shape];
-    const size_t group_bytes = r->scalar_bytes << (tile_bits_of(r, s) + bits);
+    const tile_shape *s = &fwt_shapes[c.shape];
+    const size_t group_bytes = r->scalar_bytes << (tile_bits_of(r, s) + c.fused_bits);
     const size_t array_bytes = r->scalar_bytes * r->inner * r->batch << r->n;
 
     return s->layout == ONE_VECTOR && s->block_bits == FUSED_BLOCK_BITS && s->cluster_bits == 0 &&
-           bits <= 2 * FUSED_WINDOW_BITS && 3 * group_bytes <= (size_t)card->l2_bytes &&
-           2 * array_bytes > (size_t)card->l2_bytes && (card->has_pools || r->scratch != NULL);
+           3 * group_bytes <= (size_t)card->l2_bytes && 2 * array_bytes > (size_t)card->l2_bytes &&
+           (card->has_pools || r->scratch != NULL);
 }
 
 typedef struct {
@@ -103,27 +109,40 @@ static void consider(search *s, int done, cut c, int cost)
     }
 }
 
+static void try_cut(search *s, int done, cut c)
+{
+    const request *r = s->request;
+    const int cost = cost_of(r, s->card, &fwt_shapes[c.shape], done, c.bits);
+    const int left = r->n - done - c.bits;
+
+    if (cost == IMPOSSIBLE)
+        return;
+    consider(s, done, c, cost);
+    c.fused_bits = least(left, 2 * FUSED_WINDOW_BITS);
+    while (c.fused_bits > 0 && !can_fuse(r, s->card, c))
+        c.fused_bits--;
+    if (c.fused_bits > 0)
+        consider(s, done, c, r->scalar_bytes == 2 ? FUSED_COST_16 : FUSED_COST);
+}
+
 static int cost_from(search *s, int done)
 {
-    const int left = s->request->n - done;
+    const request *r = s->request;
+    const int least_run = least(bits_for(r->inner << done), pack_bits_of(r) + LEAST_RUN_PACK_BITS);
 
     if (s->costs[done] != 0)
         return s->costs[done];
     s->costs[done] = IMPOSSIBLE;
-    for (int bits = left < MOST_TILE_BITS ? left : MOST_TILE_BITS; bits >= (left > 0); bits--) {
-        for (cut c = {0, bits}; c.shape < fwt_shape_count; c.shape++) {
-            const int cost = cost_of(s->request, s->card, &fwt_shapes[c.shape], done, bits);
+    for (int shape = 0; shape < fwt_shape_count; shape++)
+        try_cut(s, done, (cut){shape, r->n - done});
 
-            if (cost == IMPOSSIBLE)
-                continue;
-            consider(s, done, c, cost);
-            for (int more = 1; bits + more <= left && can_fuse(s->request, s->card, c, more);
-                 more++)
-                consider(s, done, (cut){c.shape, bits, more},
-                         s->request->scalar_bytes == 2 ? FUSED_COST_16 : FUSED_COST);
-        }
-        if (s->costs[done] < FUSED_COST) // One pass does it all.
-            break;
+    // Otherwise a kernel does all the stages that it can, or one or two fewer for longer runs.
+    const bool is_one_pass = s->costs[done] < IMPOSSIBLE;
+    for (int shape = fwt_shape_count - 1; shape >= 0 && !is_one_pass; shape--) {
+        const int most = tile_bits_of(r, &fwt_shapes[shape]) - least_run;
+
+        for (int bits = least(most, r->n - done - 1); bits > 0 && bits > most - 3; bits--)
+            try_cut(s, done, (cut){shape, bits});
     }
     return s->costs[done];
 }

@@ -78,7 +78,8 @@ static cudaError_t queue_two_passes(const request *r, const fwt_card *card, int 
     s.burst_bits = 4 * group_bytes > (size_t)card->l2_bytes ? c.fused_bits - 1 : 0;
     for (; s.first_tile < rows.tiles; s.first_tile += s.tiles) {
         s.tiles = smaller(rows.tiles - s.first_tile, GROUPS << s.group_bits);
-        s.lead = smaller((1U << s.group_bits) + card->sm_count, s.tiles);
+        // Far enough that columns seldom wait, and no further: L2 must hold all of it.
+        s.lead = smaller((1U << s.group_bits) + card->sm_count - card->sm_count / 16, s.tiles);
         TRY(cudaMemsetAsync(scratch, 0, FWT_SCRATCH_BYTES, r->stream));
         TRY(fwt_launch(r, card, c, 2 * s.tiles, (void *[]){&rows, &columns, &s}));
     }

@@ -39,6 +39,7 @@ VIEWS = [
     lambda x: x[:0],
     lambda x: x[:, :0],
     lambda x: x.conj(),
+    lambda x: x.conj().imag,
 ]
 
 

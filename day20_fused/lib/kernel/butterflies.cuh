@@ -77,12 +77,21 @@ template <class S> static __device__ void widen_with_mma(float *v, const uint2 *
 template <class S, class Piece>
 static __device__ void widen(typename S::sum *v, const Piece *pieces)
 {
-    typename S::scalar stored[S::HELD];
-
-    memcpy((void *)stored, pieces, sizeof stored);
+    if constexpr (std::is_same_v<typename S::scalar, __nv_bfloat16> && S::LAYOUT != SCALARS) {
 #pragma unroll
-    for (int i = 0; i < S::HELD; i++)
-        v[i] = stored[i];
+        for (int i = 0; i < S::HELD; i++) { // A bfloat16 is the upper half of its float32.
+            const unsigned word = i % 4 < 2 ? pieces[i / 4].x : pieces[i / 4].y;
+
+            v[i] = __uint_as_float(i % 2 ? word & 0xffff0000 : word << 16);
+        }
+    } else {
+        typename S::scalar stored[S::HELD];
+
+        memcpy((void *)stored, pieces, sizeof stored);
+#pragma unroll
+        for (int i = 0; i < S::HELD; i++)
+            v[i] = stored[i];
+    }
 }
 
 template <class S, class Piece>

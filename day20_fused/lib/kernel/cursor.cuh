@@ -83,6 +83,12 @@ template <class S> static __device__ unsigned index_of(unsigned thread, int wind
     return S::PACK * (S::thread_part(thread, window) | i << window);
 }
 
+/** Most threads have, and need not ask for each. With only a few pieces, asking is quicker. */
+template <class S> static __device__ bool has_every_piece(const cursor<S> &c, int window)
+{
+    return S::LAYOUT != SHORT_VECTORS && is_inside(c, index_of<S>(0, window, PIECES<S> - 1));
+}
+
 /** The pass's stages, with the pack's bits lowest. */
 template <class S> static __device__ unsigned stages_of(const pass &p)
 {
@@ -100,8 +106,7 @@ enum caching { KEEPS_ALL, KEEPS_OUTPUT, KEEPS_NOTHING };
 template <caching Caching, class S>
 static __device__ void load(piece<S> pieces[], const cursor<S> &c)
 {
-    // All but a few threads have every piece, and need not ask for each.
-    if (is_inside(c, index_of<S>(0, S::FIRST, PIECES<S> - 1))) {
+    if (has_every_piece(c, S::FIRST)) {
 #pragma unroll
         for (int i = 0; i < PIECES<S>; i++) {
             const piece<S> *from = address_of<piece<S>>(c, index_of<S>(0, S::FIRST, i));
@@ -121,26 +126,28 @@ static __device__ void load(piece<S> pieces[], const cursor<S> &c)
     }
 }
 
+template <caching Caching, class Piece> static __device__ void write(Piece *to, Piece value)
+{
+    if constexpr (Caching == KEEPS_NOTHING)
+        __stcs(to, value);
+    else if constexpr (sizeof value < sizeof(uint2))
+        *to = value;
+    else // The same, but the compiler cannot split this one into smaller stores.
+        __stwb(to, value);
+}
+
 template <caching Caching, class S>
 static __device__ void store(const piece<S> pieces[], const cursor<S> &c)
 {
-    if (is_inside(c, index_of<S>(0, S::LAST, PIECES<S> - 1))) {
+    if (has_every_piece(c, S::LAST)) {
 #pragma unroll
-        for (int i = 0; i < PIECES<S>; i++) {
-            piece<S> *to = address_of<piece<S>>(c, index_of<S>(0, S::LAST, i));
-
-            if constexpr (Caching == KEEPS_NOTHING)
-                __stcs(to, pieces[i]);
-            else if constexpr (S::LAYOUT == SCALARS)
-                *to = pieces[i];
-            else // The default, but the compiler cannot split this into smaller stores.
-                __stwb(to, pieces[i]);
-        }
+        for (int i = 0; i < PIECES<S>; i++)
+            write<Caching>(address_of<piece<S>>(c, index_of<S>(0, S::LAST, i)), pieces[i]);
     } else {
 #pragma unroll
         for (int i = 0; i < PIECES<S>; i++)
             if (is_inside(c, index_of<S>(0, S::LAST, i)))
-                *address_of<piece<S>>(c, index_of<S>(0, S::LAST, i)) = pieces[i];
+                write<Caching>(address_of<piece<S>>(c, index_of<S>(0, S::LAST, i)), pieces[i]);
     }
 }
 

@@ -14,6 +14,11 @@ torch.library.custom_op(
     "fwt_cuda::transform_into", _tensors.transform_into, mutates_args=["out"], device_types="cuda"
 )
 
+# PyTorch's own handling of lazy conjugates and negations fails on an operator with no result.
+_operators = torch.library.Library("fwt_cuda", "IMPL")  # type: ignore[no-untyped-call]
+for _key in ("Conjugate", "Negative"):
+    _operators.impl("transform_into", torch.library.fallthrough_kernel, _key)  # type: ignore[no-untyped-call]
+
 
 def _shape_of_result(x: torch.Tensor, scale: float, dim: int) -> torch.Tensor:
     return torch.empty_like(x, memory_format=torch.contiguous_format)

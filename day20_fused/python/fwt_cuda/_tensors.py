@@ -23,7 +23,9 @@ _ONE_PASS = 1 << 12
 
 
 def _row_stride(x: torch.Tensor, dim: int) -> int | None:
-    """The stride of the axes before `dim`, if they have just one and the others have no gaps."""
+    """The one stride of the axes before `dim`, or None if the library cannot take x as it lies."""
+    if x.is_conj() or x.is_neg():
+        return None
     if x.is_contiguous():
         return 0
     try:
@@ -35,7 +37,7 @@ def _row_stride(x: torch.Tensor, dim: int) -> int | None:
 
 def _call(x: torch.Tensor, out: torch.Tensor, scale: float, dim: int) -> int:
     if (stride := _row_stride(x, dim)) is None:
-        x, stride = x.contiguous(), 0
+        x, stride = x.resolve_conj().resolve_neg().contiguous(), 0
     shape = x.shape
     # PyTorch's allocator knows about streams and graphs, and is quicker than CUDA's.
     needs_scratch = shape[dim] > _ONE_PASS
