@@ -4,9 +4,11 @@
  */
 #include "driver/backend.h"
 #include "driver/day_process.h"
+#include "driver/plan.h"
 #include "driver/runner.h"
 #include "driver/step_id.h"
 #include "driver/table.h"
+#include "driver/watch.h"
 #include "host/fail.h"
 #include "host/memory.h"
 #include "host/process.h"
@@ -101,13 +103,17 @@ static void add_counters(options o, result_list *results)
     day_process_run(twin, &o, results);
 }
 
-static void launch_once(const selection *chosen, const options *o)
+static void watch(const selection *chosen, const options *o, result_list *results)
 {
+    if (o->once) // The same few launches on either backend.
+        plan_as_for_simulator();
     backend_count(true);
     for (size_t i = 0; i < chosen->count; i++)
         if (chosen->steps[i].runs_on == ON_GPU)
-            launch_step_once(&chosen->steps[i], o);
-    backend_take_counts(&(counter_report){.csv = o->csv});
+            watch_step(&chosen->steps[i], o, results);
+    backend_take_counts(&(counter_report){.csv = o->once ? o->csv : NULL});
+    if (!o->once && o->csv != NULL)
+        results_write_csv(results, o->csv);
 }
 
 int main(int argc, char **argv)
@@ -119,8 +125,8 @@ int main(int argc, char **argv)
 
     chosen = select_steps(o.id);
     refuse_unfitting_options(&chosen, &o);
-    if (o.once) {
-        launch_once(&chosen, &o);
+    if (o.once || o.profiled || o.save != NULL) {
+        watch(&chosen, &o, &results);
         return EXIT_SUCCESS;
     }
     if (backend_is_simulated && o.results == NULL)

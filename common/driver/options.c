@@ -11,22 +11,24 @@
 
 static _Noreturn void show_help(const char *command, audience who)
 {
-    printf(
-        "usage: %s [ID] [OPTION...]\n\n"
-        "Verifies and times every step, or those of an ID such as day15, day15/fwt or\n"
-        "day15/fwt/04. The path of a step's file or folder is an ID too.\n\n"
-        "  --size SIZE[,SIZE...]  N for fwt, COUNT for reduce, RxC for transpose, MxNxK for gemm\n"
-        "                         N may be a range, such as 8..20\n"
-        "  --dtype TYPE[,TYPE...] such as float32 or bfloat16, or all that a step takes: all\n"
-        "  --batch COUNT          vectors in one fwt call\n"
-        "  --tune VALUE[,...]     sweep a step's own number, such as a coarsening factor\n"
-        "  --op OPERATOR          for reduce: sum (default), product, min or max\n"
-        "  --seed NUMBER          of the random input (default 1)\n"
-        "  --csv FILE             write the rows there as well\n"
-        "  --counters             on a GPU, add the simulator's counters\n"
-        "  --by GROUP             list them by kernel, launch, line, instruction or interval\n",
-        command);
-    if (who == FOR_COURSE)
+    printf(who == FOR_PROFILE ? "usage: %s ID [OPTION...]\n\nAsks Nsight Compute what holds back "
+                                "the kernels of an ID such as day15, day15/fwt or\n"
+                              : "usage: %s [ID] [OPTION...]\n\nVerifies and times every step, or "
+                                "those of an ID such as day15, day15/fwt or\n",
+           command);
+    puts("day15/fwt/04. The path of a step's file or folder is an ID too.\n\n"
+         "  --size SIZE[,SIZE...]  N for fwt, COUNT for reduce, RxC for transpose, MxNxK for gemm\n"
+         "                         N may be a range, such as 8..20\n"
+         "  --dtype TYPE[,TYPE...] such as float32 or bfloat16, or all that a step takes: all\n"
+         "  --batch COUNT          vectors in one fwt call\n"
+         "  --tune VALUE[,...]     sweep a step's own number, such as a coarsening factor\n"
+         "  --op OPERATOR          for reduce: sum (default), product, min or max\n"
+         "  --csv FILE             write the rows there as well");
+    if (who != FOR_PROFILE)
+        puts("  --seed NUMBER          of the random input (default 1)\n"
+             "  --counters             on a GPU, add the simulator's counters\n"
+             "  --by GROUP             list them by kernel, launch, line, instruction or interval");
+    if (who != FOR_DAY)
         puts("  --backend gpu|sim      default: the GPU if one works, else the simulator\n"
              "  --arch NUMBER          compute capability to build for, such as 75 or 90");
     exit(EXIT_SUCCESS);
@@ -124,13 +126,16 @@ static void parse_knobs(options *o, const char *text)
     o->tune_text = text;
     o->knob_count = 0;
     do {
-        size_t value;
+        size_t value, last;
 
-        if (o->knob_count == MAX_SHAPES || !read_number(&rest, &value) || value > INT32_MAX ||
+        if (!read_number(&rest, &value) || !read_range_end(&rest, value, &last) ||
+            last > INT32_MAX || last - value >= MAX_SHAPES - o->knob_count ||
             (*rest != ',' && *rest != '\0'))
-            fail(EXIT_BAD_INPUT, "--tune takes up to %d whole numbers, such as 1,2,4, not '%s'",
-                 MAX_SHAPES, text);
-        o->knobs[o->knob_count++] = (int)value;
+            fail(EXIT_BAD_INPUT,
+                 "--tune takes up to %d whole numbers, such as 1,2,4 or 1..8, not '%s'", MAX_SHAPES,
+                 text);
+        while (value <= last)
+            o->knobs[o->knob_count++] = (int)value++;
     } while (*rest++ == ',');
 }
 
@@ -155,6 +160,20 @@ static void group_counters(options *o, const char *by)
     o->counters = o->lists_counters = true;
 }
 
+/** Those with which the tool calls a day's program. False if it is none of them. */
+static bool take_private_option(options *o, int code)
+{
+    switch (code) {
+    case 'R': o->results = optarg; break;
+    case 'S': o->save = optarg; break;
+    case 'O': o->once = true; break;
+    case 'P': o->profiled = true; break;
+    case 'K': o->kernels_only = true; break;
+    default: return false;
+    }
+    return true;
+}
+
 static size_t most_rows(const options *o)
 {
     enum { DEFAULT_SIZES = 2, DEFAULT_TYPES = 3 };
@@ -173,6 +192,7 @@ options options_parse(int argc, char **argv, const char *command, audience who)
         {"arch", required_argument, NULL, 'A'},   {"tune", required_argument, NULL, 't'},
         {"op", required_argument, NULL, 'o'},     {"counters", no_argument, NULL, 'C'},
         {"by", required_argument, NULL, 'g'},     {"once", no_argument, NULL, 'O'},
+        {"profiled", no_argument, NULL, 'P'},     {"save", required_argument, NULL, 'S'},
         {"kernels-only", no_argument, NULL, 'K'}, {"results", required_argument, NULL, 'R'},
         {"help", no_argument, NULL, 'h'},         {0},
     };
@@ -193,23 +213,17 @@ options options_parse(int argc, char **argv, const char *command, audience who)
             o.seed = parse_number("--seed", optarg, 0, SIZE_MAX);
         else if (code == 'c')
             o.csv = optarg;
-        else if (code == 'B' && who == FOR_COURSE)
+        else if (code == 'B' && who != FOR_DAY)
             o.backend = parse_backend(optarg);
-        else if (code == 'A' && who == FOR_COURSE)
+        else if (code == 'A' && who != FOR_DAY)
             o.arch = (int)parse_number("--arch", optarg, OLDEST_ARCH, 999);
-        else if (code == 'R' && who == FOR_DAY)
-            o.results = optarg;
         else if (code == 'C')
             o.counters = true;
         else if (code == 'g')
             group_counters(&o, optarg);
-        else if (code == 'O' && who == FOR_DAY)
-            o.once = true;
-        else if (code == 'K' && who == FOR_DAY)
-            o.kernels_only = true;
         else if (code == 'h')
             show_help(command, who);
-        else
+        else if (who != FOR_DAY || !take_private_option(&o, code))
             fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", command);
     }
     if (argc - optind > 1)

@@ -35,11 +35,13 @@ typedef struct {
     // Only for a day's program, when another program runs it:
     const char *results; /**< The file to which it appends its rows. */
     bool kernels_only;   /**< Leaves out the CPU steps. */
-    bool once;           /**< See launch_step_once(). `csv` then gets a row for each launch. */
+    bool once;           /**< See watch_step(). `csv` gets a row for each simulated launch. */
+    bool profiled;       /**< Likewise, but at a GPU's sizes. `csv` gets a row for each shape. */
+    const char *save;    /**< See watch_step(). */
 } options;
 
 /** Who is asking: only `./course` chooses the backend and the target. */
-typedef enum { FOR_COURSE, FOR_DAY } audience;
+typedef enum { FOR_COURSE, FOR_PROFILE, FOR_DAY } audience;
 
 /** Ends the program on `--help` and on bad usage. `command` is for the messages. */
 options options_parse(int argc, char **argv, const char *command, audience who);

@@ -18,16 +18,20 @@ void plan_as_for_simulator(void)
     is_sized_for_simulator = true;
 }
 
+bool plan_is_for_simulator(void)
+{
+    return backend_is_simulated || is_sized_for_simulator;
+}
+
 static budget budget_for(const step *s)
 {
     // A default array of 1 GiB is far past any L2.
     static const budget gpu = {1 << 28, 0x1p37, 0x1p32, 0x1p42};
     static const budget simulator = {1 << 14, 0x1p24, 0x1p22, 0x1p31, true};
-    const budget device = backend_is_simulated || is_sized_for_simulator ? simulator : gpu;
+    const budget device = plan_is_for_simulator() ? simulator : gpu;
+    const budget cpu = {device.elements, 0x1p29, 0x1p26, 0x1p36, device.simulated};
 
-    return s->runs_on == ON_GPU
-               ? device
-               : (budget){device.elements, 0x1p29, 0x1p26, 0x1p36, device.simulated};
+    return s->runs_on == ON_CPU || (has_host_arrays(s) && !device.simulated) ? cpu : device;
 }
 
 double plan_bytes(const problem *p)
@@ -114,7 +118,7 @@ int plan_usual_knob(const step *s, shape at)
 static void add_shapes(shape_list *list, const step *s, const options *o, element_type type)
 {
     const budget b = budget_for(s);
-    const shape_list sizes = o->sizes.count > 0 ? o->sizes : s->track->default_sizes(&b);
+    const shape_list sizes = o->sizes.count > 0 ? o->sizes : s->track->default_sizes(s, &b);
     const size_t knobs = s->knob.name != NULL && o->knob_count > 0 ? o->knob_count : 1;
 
     for (size_t i = 0; i < sizes.count * knobs && list->count < MAX_SHAPES; i++) {

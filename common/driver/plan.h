@@ -9,6 +9,7 @@
 
 /** Gives a GPU the same small problems, so that the two can be compared. */
 void plan_as_for_simulator(void);
+bool plan_is_for_simulator(void);
 
 /** The shapes that the options ask for or, without `--size`, the defaults that the step reaches. */
 shape_list plan_shapes(const step *s, const options *o);

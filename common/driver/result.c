@@ -38,7 +38,7 @@ static void put_rows(FILE *csv, const void *content)
     counts_put_csv(csv, NULL);
     for (phase_kind kind = 0; kind < PHASE_COUNT; kind++)
         fprintf(csv, ",%s_bytes,%s_us", phase_name(kind), phase_name(kind));
-    fputs(",slowest_phase", csv);
+    fputs(",slowest_phase,tune,rate,unit", csv);
     fputc('\n', csv);
     for (size_t i = 0; i < results->count; i++) {
         const result *r = &results->rows[i];
@@ -62,6 +62,9 @@ static void put_rows(FILE *csv, const void *content)
         for (int column = 0; !has_counts(r) && column < COUNTER_COUNT; column++)
             fputc(',', csv);
         put_phases(csv, r);
+        csv_put_text(csv, r->tune.chars);
+        put_number(csv, "%.6g", r->rate > 0 ? r->rate : NAN);
+        csv_put_text(csv, r->unit.chars);
         fputc('\n', csv);
     }
 }

@@ -27,7 +27,9 @@ typedef struct {
     double ratio;  /**< The step's time over the baseline's. */
     label library; /**< A second yardstick, if the track has one. */
     double library_ratio;
-    double gflops;
+    double rate; /**< In `unit`, for a problem that has one. */
+    label unit;
+    label tune; /**< The value of its knob, if it has one. */
     phase_split phases;
     label cache;   /**< Where a timed kernel found its data: "cold", "L2" or "mixed". */
     message note;  /**< Why it failed or was skipped. */

@@ -31,7 +31,7 @@ static label size_text(const track *t, shape at)
     return text;
 }
 
-static result first_draft(const step *s, const problem *p, const struct cudaDeviceProp *device)
+result first_draft(const step *s, const problem *p, const struct cudaDeviceProp *device)
 {
     const label knob =
         s->knob.name != NULL ? label_of(" %s=%d", s->knob.name, p->shape.knob) : (label){0};
@@ -47,6 +47,9 @@ static result first_draft(const step *s, const problem *p, const struct cudaDevi
         .dtype = label_of("%s", facts_of(p->shape.type).name),
         .size = size_text(s->track, p->shape),
         .batch = p->shape.batch,
+        .tune = s->knob.name != NULL ? label_of("%d", p->shape.knob) : (label){0},
+        .rate = NAN,
+        .unit = label_of("%s", p->unit != NULL ? p->unit : ""),
         .copy_bytes = 2.0 * (double)(p->input_counts[0] * facts_of(p->shape.type).scalar_bytes),
         .status = p->refusal.chars[0] != '\0' ? STATUS_SKIP : STATUS_FAIL,
         .error = NAN,
@@ -69,10 +72,11 @@ static label cache_state(const problem *p, const struct cudaDeviceProp *device)
 
 static void measure(const trial *t, const struct cudaDeviceProp *device, result *row)
 {
-    const bool on_cpu = t->step->runs_on == ON_CPU;
+    const bool on_cpu = has_host_arrays(t->step);
+    const bool is_simulated = backend_is_simulated && t->step->runs_on == ON_GPU;
 
-    row->time = on_cpu ? time_on_cpu(trial_run, t) : backend_time(trial_run, t);
-    row->gflops = t->problem.flops / row->time.median_us / 1e3;
+    row->time = on_cpu && !is_simulated ? time_on_cpu(trial_run, t) : backend_time(trial_run, t);
+    row->rate = t->problem.work > 0 ? t->problem.work / row->time.median_us / 1e3 : NAN;
     row->phases = backend_is_simulated ? phases_of_last_call() : phases_time(trial_run, t);
     if (backend_is_simulated)
         return;
@@ -199,21 +203,6 @@ void run_step(const step *s, const options *o, result_list *results, FILE *detai
             row->time = NOT_TIMED;
             row->ratio = NAN;
             row->note = message_of("at shape %s: %s", run.current_shape.chars, why.chars);
-        }
-    }
-}
-
-void launch_step_once(const step *s, const options *o)
-{
-    plan_as_for_simulator();
-
-    const shape_list shapes = plan_shapes(s, o);
-    for (size_t i = 0; i < shapes.count; i++) {
-        if (plan_problem(s, shapes.shapes[i]).refusal.chars[0] == '\0') {
-            trial t = trial_open(s, shapes.shapes[i]);
-
-            trial_run_unchecked(&t, o->seed);
-            trial_close(&t);
         }
     }
 }

@@ -8,13 +8,15 @@
 #include "driver/options.h"
 #include "driver/result.h"
 
+struct cudaDeviceProp;
+
 /**
  * Appends a row for each of the step's shapes. Whatever the step does, this returns.
  * What the counters show beyond the row goes to `details`, unless that is NULL.
  */
 void run_step(const step *s, const options *o, result_list *results, FILE *details);
 
-/** No checks and no clock: the same few launches on either backend, for a profiler to watch. */
-void launch_step_once(const step *s, const options *o);
+/** A problem's row, before it has run: a skip if it is refused, and otherwise a failure. */
+result first_draft(const step *s, const problem *p, const struct cudaDeviceProp *device);
 
 #endif

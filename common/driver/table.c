@@ -72,8 +72,8 @@ void table_print_row(const result *r)
                    ratio_text(r->ratio).chars, r->cache.chars);
         if (r->library_ratio > 0)
             printf(" %6s of %s", ratio_text(r->library_ratio).chars, r->library.chars);
-        if (r->gflops > 0)
-            printf(" %6s GFLOP/s", ratio_text(r->gflops).chars);
+        if (r->rate > 0)
+            printf(" %6s %s", ratio_text(r->rate).chars, r->unit.chars);
     }
     putchar('\n');
     if (has_phases(r))

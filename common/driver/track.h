@@ -34,6 +34,7 @@ typedef struct {
 /** One step at one shape. Arrays are counted in scalars, a complex number as two. */
 typedef struct {
     shape shape;
+    const step *step;                /**< Set for the calls of a trial. */
     label name;                      /**< The shape, as tables show it. */
     message refusal;                 /**< Empty, unless the shape is beyond the step's limits. */
     size_t input_counts[MAX_INPUTS]; /**< 0 for an input that the track does not have. */
@@ -45,7 +46,8 @@ typedef struct {
     size_t terms;          /**< How many products of inputs add up to one output. */
     int exact_digits;      /**< Of a partial sum, where that is fewer than the type has. */
     double operations;     /**< What this step's algorithm spends on the whole problem. */
-    double flops;          /**< For the table's GFLOP/s; 0 where that says nothing. */
+    double work;           /**< For the table's rate; 0 where that says nothing. */
+    const char *unit;      /**< 10^9 of that work in a second, such as GFLOP/s. */
     double error_bound;    /**< Relative L2, on random input. */
     double typical_output; /**< A floor under the reference's size; see comparison.h. */
 } problem;
@@ -82,14 +84,15 @@ typedef struct track {
     int dimensions;
     bool has_batch;
     bool closes_the_day;
-    bool has_operators; /**< `--op` applies. */
-    element_type type;  /**< Of a step that names no others. */
+    bool has_host_arrays; /**< Although its steps use the GPU. */
+    bool has_operators;   /**< `--op` applies. */
+    element_type type;    /**< Of a step that names no others. */
     yardstick baseline;
     yardstick library;    /**< A second yardstick, if the first is no library. */
     counter_set counters; /**< Those that its table shows. */
 
     /** The sizes of a run without `--size`. Those that a step refuses are left out. */
-    shape_list (*default_sizes)(const budget *b);
+    shape_list (*default_sizes)(const step *s, const budget *b);
     /** The shapes on which every step is checked, as far as its limits and the budget allow. */
     shape_list (*edge_shapes)(void);
     problem (*describe)(const step *s, shape at);
@@ -98,6 +101,8 @@ typedef struct track {
 
     /** Changes an input on the host, where the usual values do not suit. May be NULL. */
     void (*adapt_input)(const problem *p, int which, void *input, bool exact);
+    /** Called once the arrays exist, and before they are freed. Not timed. May be NULL. */
+    void (*open_or_close)(const step *s, const problem *p, const operands *o, bool opens);
     /** Fills the workspace. Not timed. May be NULL. */
     void (*prepare)(const step *s, const problem *p, const operands *o);
     void (*run)(const step *s, const problem *p, const operands *o);
@@ -113,6 +118,11 @@ typedef struct track {
     /** The whole comparison, with operands on the device; see verify/on_device.h. May be NULL. */
     tally (*compare_on_device)(const problem *p, const operands *o, int piece_bits);
 } track;
+
+static inline bool has_host_arrays(const step *s)
+{
+    return s->runs_on == ON_CPU || s->track->has_host_arrays;
+}
 
 static inline type_set step_types(const step *s)
 {

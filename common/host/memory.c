@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /** The number after `key` at the start of a line of `path`, times `unit`. SIZE_MAX if none. */
 static size_t read_limit(const char *path, const char *key, size_t unit)
@@ -50,6 +51,16 @@ static void *checked(void *memory, size_t count, size_t element_size)
 void *allocate(size_t count, size_t element_size)
 {
     return checked(calloc(count > 0 ? count : 1, element_size), count, element_size);
+}
+
+void *allocate_pages(size_t bytes)
+{
+    enum { HUGE_PAGE = 1 << 21 };
+    void *memory = NULL;
+
+    if (posix_memalign(&memory, HUGE_PAGE, bytes > 0 ? bytes : 1) == 0 && bytes >= HUGE_PAGE)
+        madvise(memory, bytes, MADV_HUGEPAGE); // Or first touching a gigabyte takes seconds.
+    return checked(memory, bytes, 1);
 }
 
 void *grow(void *array, size_t count, size_t element_size)

@@ -13,6 +13,9 @@ size_t host_free_bytes(void);
 /** Zeroed memory for `count` elements. Ends the program if there is none. */
 void *allocate(size_t count, size_t element_size);
 
+/** For large arrays: starts on a page, is not zeroed, and asks for huge pages. Use free(). */
+void *allocate_pages(size_t bytes);
+
 /**
  * Makes room for element number `count` in an array that has only ever grown through this call.
  * The new element is zeroed. Returns the array, which may have moved.

@@ -89,3 +89,12 @@ label descriptor_path(FILE *file)
 {
     return label_of("/proc/self/fd/%d", fileno(file));
 }
+
+label scratch_path(void)
+{
+    label name = {"/tmp/course-XXXXXX"};
+
+    if (close(mkstemp(name.chars)) != 0)
+        fail(EXIT_FAILED, "cannot make a temporary file: %s", strerror(errno));
+    return name;
+}

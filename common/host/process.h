@@ -26,4 +26,7 @@ void collect_line(const char *line, void *context);
 FILE *scratch_file(void);
 label descriptor_path(FILE *file);
 
+/** The name of a new, empty temporary file. Remove it after use. */
+label scratch_path(void);
+
 #endif

@@ -20,12 +20,23 @@ static void copy(const void *context)
     CUDA_CHECK(
         cudaMemcpyAsync(c->operands->output, c->operands->inputs[0],
                         c->problem->input_counts[0] * facts_of(c->problem->shape.type).scalar_bytes,
-                        cudaMemcpyDeviceToDevice, cudaStreamPerThread));
+                        cudaMemcpyDefault, cudaStreamPerThread));
 }
 
 timing time_copy(const problem *p, const operands *o)
 {
     return time_on_gpu(copy, &(call){p, o, NULL});
+}
+
+timing time_upload(const problem *p, const operands *o)
+{
+    void *pinned;
+
+    CUDA_CHECK(cudaMallocHost(&pinned, p->input_counts[0] * facts_of(p->shape.type).scalar_bytes));
+
+    const timing t = time_copy(p, &(operands){{pinned}, o->output});
+    CUDA_CHECK(cudaFreeHost(pinned));
+    return t;
 }
 
 #ifdef HAVE_CUBLAS

@@ -14,6 +14,9 @@
 /** A device-to-device copy of the input to the output. */
 GPU_ONLY timing time_copy(const problem *p, const operands *o);
 
+/** A copy of as many bytes from pinned memory on the host to the output. */
+GPU_ONLY timing time_upload(const problem *p, const operands *o);
+
 /** cuBLAS's float32 product, without Tensor Cores. NaN if the toolkit has no cuBLAS. */
 GPU_ONLY timing time_sgemm(const problem *p, const operands *o);
 

@@ -13,8 +13,9 @@
 
 enum { LARGEST_N = 40 }; // Of a vector, and of the whole batch: 4 TiB.
 
-static shape_list default_sizes(const budget *b)
+static shape_list default_sizes(const step *s, const budget *b)
 {
+    (void)s;
     // One length that a block can hold, and one that no block can.
     return (shape_list){{{.size = {12}}, {.size = {b->simulated ? 18 : 24}}}, 2};
 }
@@ -118,6 +119,14 @@ static type_set types_of(const step *s)
     return ((const fwt_step *)s->details)->types;
 }
 
+static void open_or_close(const step *s, const problem *p, const operands *o, bool opens)
+{
+    const fwt_step *details = s->details;
+
+    if (details->open != NULL)
+        (opens ? details->open : details->close)(job_of(p, o));
+}
+
 static void prepare(const step *s, const problem *p, const operands *o)
 {
     const fwt_step *details = s->details;
@@ -167,6 +176,7 @@ const track fwt_track = {
     .edge_shapes = edge_shapes,
     .describe = describe,
     .types_of = types_of,
+    .open_or_close = open_or_close,
     .prepare = prepare,
     .run = run,
     .reference_row = reference_row,

@@ -51,6 +51,8 @@ typedef struct {
     const char *workspace_name;             /**< For the message if it does not fit. */
     double (*workspace_bytes)(fwt_job job); /**< A double, since it may be past 2^64. */
     void (*prepare)(fwt_job job);           /**< Fills the workspace; not timed. */
+    void (*open)(fwt_job job),
+        (*close)(fwt_job job); /**< Once for each set of arrays; not timed. */
 } fwt_step;
 
 /** The usual `workspace_bytes`. */

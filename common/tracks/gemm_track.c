@@ -9,10 +9,11 @@
 
 enum { LONGEST_SIDE = 1 << 20 };
 
-static shape_list default_sizes(const budget *b)
+static shape_list default_sizes(const step *s, const budget *b)
 {
     size_t side = 4096;
 
+    (void)s;
     while (2 * pow((double)side, 3) > b->operations)
         side /= 2;
     return (shape_list){{{.size = {side, side, side}}}, 1};
@@ -52,7 +53,8 @@ static problem describe(const step *s, shape at)
     p.rows = m;
     p.columns = n;
     p.terms = k;
-    p.operations = p.flops = 2 * (double)m * (double)n * (double)k;
+    p.operations = p.work = 2 * (double)m * (double)n * (double)k;
+    p.unit = "GFLOP/s";
     // The k roundings of a sum mostly cancel, and so do its terms: both grow as sqrt(k).
     p.error_bound = 0x1p-24 * 4 * sqrt((double)k);
     if (details->kept_bits > 0)

@@ -45,7 +45,7 @@ guarded guarded_allocate(size_t count, size_t scalar_bytes, processor owner)
     if (count == 0)
         return (guarded){0};
     if (owner == ON_CPU)
-        memory = allocate(bytes_in(&array) + 2 * guard, 1);
+        memory = allocate_pages(bytes_in(&array) + 2 * guard);
     else
         CUDA_CHECK(cudaMalloc(&memory, bytes_in(&array) + 2 * guard));
     array.data = (char *)memory + guard;

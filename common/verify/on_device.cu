@@ -48,6 +48,16 @@ static tally close_tallies(tally *tallies, size_t count)
     return sum;
 }
 
+static __global__ void mark(void)
+{
+}
+
+void device_mark(void)
+{
+    mark<<<1, 1>>>();
+    CUDA_CHECK(cudaGetLastError());
+}
+
 static __global__ void fill(recipe r, void *scalars, size_t count)
 {
     FOR_EACH (i, count)

@@ -13,6 +13,9 @@
 extern "C" {
 #endif
 
+/** Launches a kernel that does nothing, as a mark in a profile. */
+void device_mark(void);
+
 void device_fill(const recipe *r, void *scalars, size_t count);
 
 /** Holds an array against what device_fill() put there. */

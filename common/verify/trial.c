@@ -31,29 +31,42 @@ int trial_piece_bits(const step *s, const problem *p)
     return count_bits - 6 > USUAL_PIECE ? count_bits - 6 : USUAL_PIECE;
 }
 
+static void open_or_close(const trial *t, bool opens)
+{
+    const operands o = trial_operands(t);
+
+    if (t->step->track->open_or_close != NULL && !t->is_twin)
+        t->step->track->open_or_close(t->step, &t->problem, &o, opens);
+}
+
 static trial open_on(const step *s, shape at, processor owner)
 {
     const size_t bytes = facts_of(at.type).scalar_bytes;
     trial t = {.step = s, .problem = s->track->describe(s, at)};
 
+    t.problem.step = s;
     for (int i = 0; i < MAX_INPUTS; i++)
         t.inputs[i] = guarded_allocate(t.problem.input_counts[i], bytes, owner);
     t.output = guarded_allocate(output_count(&t.problem), bytes, owner);
-    t.workspace =
-        guarded_allocate((size_t)ceil(t.problem.workspace_bytes / (double)bytes), bytes, owner);
+    t.workspace = guarded_allocate((size_t)ceil(t.problem.workspace_bytes / (double)bytes), bytes,
+                                   s->runs_on);
     t.piece_bits = trial_piece_bits(s, &t.problem);
     return t;
 }
 
 trial trial_open(const step *s, shape at)
 {
-    return open_on(s, at, s->runs_on);
+    const trial t = open_on(s, at, has_host_arrays(s) ? ON_CPU : ON_GPU);
+
+    open_or_close(&t, true);
+    return t;
 }
 
 trial trial_open_on_device(const trial *t)
 {
-    const trial twin = open_on(t->step, t->problem.shape, ON_GPU);
+    trial twin = open_on(t->step, t->problem.shape, ON_GPU);
 
+    twin.is_twin = true;
     for (int i = 0; i < MAX_INPUTS && t->inputs[i].count > 0; i++)
         guarded_write(&twin.inputs[i], t->inputs[i].data);
     return twin;
@@ -61,6 +74,7 @@ trial trial_open_on_device(const trial *t)
 
 void trial_close(trial *t)
 {
+    open_or_close(t, false);
     for (int i = 0; i < MAX_INPUTS; i++)
         guarded_free(&t->inputs[i]);
     guarded_free(&t->output);
@@ -127,6 +141,12 @@ static void set_up(const trial *t, const host_copies *host, uint64_t seed)
     }
     guarded_poison(&t->output);
     guarded_poison(&t->workspace);
+    if (t->step->runs_on == ON_GPU) // The step's own streams would not wait for all this.
+        CUDA_CHECK(cudaDeviceSynchronize());
+
+    const operands o = trial_operands(t);
+    if (t->step->track->prepare != NULL)
+        t->step->track->prepare(t->step, &t->problem, &o);
 }
 
 static bool stayed_inside(const guarded *array, const char *name, message *reason)
@@ -197,10 +217,6 @@ static message describe_miss(const tally *c, const trial *t)
 
 static void call_once(const trial *t)
 {
-    const operands o = trial_operands(t);
-
-    if (t->step->track->prepare != NULL)
-        t->step->track->prepare(t->step, &t->problem, &o);
     if (t->is_counted && !t->exact)
         backend_count(true);
     trial_run(t);
@@ -246,11 +262,11 @@ static host_copies allocate_copies(const trial *t)
     if (t->piece_bits > 0)
         return host;
     for (int i = 0; i < MAX_INPUTS; i++) {
-        host.inputs[i] = allocate(t->inputs[i].count, t->output.scalar_bytes);
+        host.inputs[i] = allocate_pages(t->inputs[i].count * t->output.scalar_bytes);
         if (t->inputs[i].count > largest)
             largest = t->inputs[i].count;
     }
-    host.read_back = allocate(largest, t->output.scalar_bytes);
+    host.read_back = allocate_pages(largest * t->output.scalar_bytes);
     return host;
 }
 
@@ -275,12 +291,11 @@ verdict trial_verify(trial *t, uint64_t seed)
     return v;
 }
 
-void trial_run_unchecked(trial *t, uint64_t seed)
+void trial_prepare(trial *t, uint64_t seed)
 {
     host_copies host = allocate_copies(t);
 
     t->exact = false;
     set_up(t, &host, seed);
-    call_once(t);
     free_copies(&host);
 }

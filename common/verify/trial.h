@@ -19,6 +19,7 @@ typedef struct {
     int piece_bits;  /**< See trial_piece_bits(). */
     bool exact;      /**< Which of the two inputs the arrays now hold. */
     bool is_counted; /**< Its call on random input goes into the counters. */
+    bool is_twin;    /**< From trial_open_on_device(). */
 } trial;
 
 typedef struct {
@@ -33,7 +34,7 @@ int trial_piece_bits(const step *s, const problem *p);
 /** Allocates the arrays where the step runs. */
 trial trial_open(const step *s, shape at);
 
-/** A CPU step's trial again, with the same input on the device, for the baseline. */
+/** A trial with host arrays again, with the same input on the device, for the baseline. */
 trial trial_open_on_device(const trial *t);
 
 void trial_close(trial *t);
@@ -41,8 +42,8 @@ void trial_close(trial *t);
 /** Runs both checks, and leaves the random input in place for timing. */
 verdict trial_verify(trial *t, uint64_t seed);
 
-/** Prepares and calls the step once, on random input. */
-void trial_run_unchecked(trial *t, uint64_t seed);
+/** Makes it ready for trial_run(), on random input, without checking anything. */
+void trial_prepare(trial *t, uint64_t seed);
 
 operands trial_operands(const trial *t);
 

@@ -6,8 +6,9 @@
 #include "host/memory.h"
 #include "reduce.h"
 
-static shape_list default_sizes(const budget *b)
+static shape_list default_sizes(const step *s, const budget *b)
 {
+    (void)s;
     return (shape_list){{{.size = {2048}}, {.size = {b->simulated ? 1 << 18 : b->elements}}}, 2};
 }
 

@@ -7,10 +7,11 @@
 
 enum { MOST_ROWS = 65535 * 32 };
 
-static shape_list default_sizes(const budget *b)
+static shape_list default_sizes(const step *s, const budget *b)
 {
     const size_t side = b->simulated ? 256 : 8192;
 
+    (void)s;
     return (shape_list){{{.size = {side, side}}}, 1};
 }
 
