@@ -26,6 +26,16 @@ path path_of(const char *format, ...)
     return p;
 }
 
+path glob_escaped(const char *text)
+{
+    path escaped = {0};
+
+    for (; *text != '\0'; text++)
+        escaped =
+            path_of("%s%s%c", escaped.chars, strchr("*?[]{}\\", *text) != NULL ? "\\" : "", *text);
+    return escaped;
+}
+
 const char *course_root(void)
 {
     const char *root = getenv("COURSE_ROOT");

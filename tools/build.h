@@ -20,6 +20,9 @@ typedef struct {
 
 __attribute__((format(printf, 1, 2))) path path_of(const char *format, ...);
 
+/** A path as the start of a pattern for glob(). */
+path glob_escaped(const char *text);
+
 /** The folder that `./course` is in. */
 const char *course_root(void);
 

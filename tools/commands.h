@@ -9,6 +9,9 @@ int command_run(int argc, char **argv);
 int command_transform(int argc, char **argv);
 int command_sim(int argc, char **argv);
 int command_crosscheck(int argc, char **argv);
+int command_profile(int argc, char **argv);
+int command_reproduce(int argc, char **argv);
+int command_tables(int argc, char **argv);
 int command_test(int argc, char **argv);
 int command_doctor(int argc, char **argv);
 

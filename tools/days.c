@@ -7,6 +7,7 @@
 
 #include <dirent.h>
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static int is_day_folder(const struct dirent *entry)
@@ -35,4 +36,19 @@ day_list select_days(const char *typed)
         fail(EXIT_BAD_INPUT, "there is no step '%s'. An ID looks like day15/fwt/04; the days are%s",
              typed, known.chars);
     return days;
+}
+
+glob_t find_steps(const char *typed)
+{
+    const label id = step_id_normalise(typed);
+    label day = {0}, track = {"*"}, number = {"[0-9][0-9]"};
+    glob_t files = {0};
+
+    if (sscanf(id.chars, "%5s/%79[^/]/%2s", day.chars, track.chars, number.chars) < 1 ||
+        glob(path_of("%s/%s_*/%s/%s_*.c*", glob_escaped(course_root()).chars, day.chars,
+                     track.chars, number.chars)
+                 .chars,
+             0, NULL, &files) != 0)
+        fail(EXIT_BAD_INPUT, "there is no step '%s'. An ID looks like day15/fwt/04", typed);
+    return files;
 }

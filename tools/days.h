@@ -7,6 +7,8 @@
 
 #include "host/text.h"
 
+#include <glob.h>
+
 typedef struct {
     label *names;
     size_t count;
@@ -14,5 +16,8 @@ typedef struct {
 
 /** The day of an ID, or all days for NULL. Ends the program if there is none. */
 day_list select_days(const char *typed);
+
+/** The file of each step of an ID, in order. Ends the program if there is none. Use globfree(). */
+glob_t find_steps(const char *typed);
 
 #endif

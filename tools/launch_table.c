@@ -5,9 +5,10 @@
 #include "host/fail.h"
 #include "host/memory.h"
 #include "host/process.h"
+#include "sheet.h"
 
-#include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,78 +24,47 @@ static const char *const metrics[COMPARED_COUNT] = {
     "l1tex__data_bank_conflicts_pipe_lsu_mem_shared",
 };
 
-enum { MOST_COLUMNS = 512 };
-
-/** Nsight Compute writes thousands with separators. */
-static uint64_t digits_of(const char *text)
+/** Nsight Compute has loads and stores apart, and the simulator's files have their sum. */
+static uint64_t count_of(const sheet *s, size_t row, int which)
 {
-    uint64_t number = 0;
+    const double sum = sheet_number(s, row, counter_name(compared_counters[which]));
+    const double loads = sheet_number(s, row, label_of("%s_op_ld.sum", metrics[which]).chars);
+    const double stores = sheet_number(s, row, label_of("%s_op_st.sum", metrics[which]).chars);
 
-    for (; *text != '\0'; text++)
-        if (isdigit((unsigned char)*text))
-            number = 10 * number + (uint64_t)(*text - '0');
-    return number;
+    return (uint64_t)fmax(isnan(sum) ? loads + stores : sum, 0);
 }
 
-/** Nsight Compute also gives each metric's `.avg`, `.max` and `.min` over the SMs. */
-static void take_field(launch_row *row, const char *column, const char *field)
+static const char *either(const char *first, const char *second)
 {
-    const char *slash = strrchr(field, '/');
-
-    if (strcmp(column, "program") == 0)
-        row->program = label_of("%s", field);
-    if (strcmp(column, "kernel") == 0 || strcmp(column, "Kernel Name") == 0)
-        row->kernel = label_of("%s", field);
-    if (strcmp(column, "source") == 0)
-        row->source = label_of("%s", slash != NULL ? slash + 1 : field);
-    for (int i = 0; i < COMPARED_COUNT; i++)
-        if (strcmp(column, counter_name(compared_counters[i])) == 0 ||
-            (starts_with(column, metrics[i]) && strstr(column, ".sum") != NULL))
-            row->counts.of[compared_counters[i]] += digits_of(field);
+    return *first != '\0' ? first : second;
 }
 
 static void read_rows(launch_table *table, const char *csv, const char *program)
 {
-    FILE *file = fopen(csv, "r");
-    const char *columns[MOST_COLUMNS], *fields[MOST_COLUMNS];
-    char *header = NULL, *line = NULL;
-    size_t column_count = 0, capacity = 0;
+    sheet s = {0};
 
-    if (file == NULL)
+    if (!sheet_read(&s, csv))
         fail(EXIT_FAILED, "cannot read '%s': %s", csv, strerror(errno));
-    while (getline(&line, &capacity, file) >= 0) {
-        launch_row row = {label_of("%s", program)};
+    for (size_t i = 0; i < s.count; i++) {
+        const char *source = sheet_text(&s, i, "source"), *slash = strrchr(source, '/');
+        launch_row row = {
+            .program = label_of("%s", either(sheet_text(&s, i, "program"), program)),
+            .kernel = label_of(
+                "%s", either(sheet_text(&s, i, "kernel"), sheet_text(&s, i, "Kernel Name"))),
+            .source = label_of("%s", slash != NULL ? slash + 1 : source),
+        };
 
-        if (starts_with(line, "==")) // Nsight Compute's messages.
-            continue;
-        if (header == NULL) {
-            column_count = csv_split(header = strdup(line), columns, MOST_COLUMNS);
-            continue;
-        }
-
-        const size_t count = csv_split(line, fields, MOST_COLUMNS);
-        for (size_t i = 0; i < count && i < column_count && i < MOST_COLUMNS; i++)
-            take_field(&row, columns[i], fields[i]);
-        if (row.kernel.chars[0] != '\0') // Its second row holds the units.
+        for (int which = 0; which < COMPARED_COUNT; which++)
+            row.counts.of[compared_counters[which]] = count_of(&s, i, which);
+        if (row.kernel.chars[0] != '\0') // Nsight Compute's first row holds the units.
             *APPEND(table->rows, table->count) = row;
     }
-    free(header);
-    free(line);
-    fclose(file);
+    sheet_free(&s);
 }
 
 void launch_table_read(launch_table *table, const char *csv)
 {
     read_rows(table, csv, "");
-}
-
-static label new_scratch_path(void)
-{
-    label name = {"/tmp/course-launches-XXXXXX"};
-
-    if (close(mkstemp(name.chars)) != 0)
-        fail(EXIT_FAILED, "cannot make a temporary file: %s", strerror(errno));
-    return name;
 }
 
 static void run_and_read(launch_table *table, const char *const *command, const char *csv,
@@ -117,7 +87,7 @@ static void run_and_read(launch_table *table, const char *const *command, const 
 
 void launch_table_simulate(launch_table *table, const char *folder, const char *program)
 {
-    const label csv = new_scratch_path();
+    const label csv = scratch_path();
 
     setenv("COURSE_SIM_CSV", csv.chars, 1);
     run_and_read(
@@ -127,7 +97,7 @@ void launch_table_simulate(launch_table *table, const char *folder, const char *
 
 void launch_table_profile(launch_table *table, const char *folder, const char *program)
 {
-    const label csv = new_scratch_path();
+    const label csv = scratch_path();
     message wanted = {0};
 
     for (int i = 0; i < COMPARED_COUNT; i++)

@@ -27,9 +27,11 @@ int main(int argc, char **argv)
         const char *name;
         int (*run)(int argc, char **argv);
     } commands[] = {
-        {"run", command_run},   {"transform", command_transform},
-        {"sim", command_sim},   {"crosscheck", command_crosscheck},
-        {"test", command_test}, {"doctor", command_doctor},
+        {"run", command_run},         {"transform", command_transform},
+        {"sim", command_sim},         {"crosscheck", command_crosscheck},
+        {"test", command_test},       {"doctor", command_doctor},
+        {"profile", command_profile}, {"reproduce", command_reproduce},
+        {"tables", command_tables},
     };
 
     for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++) {

@@ -87,7 +87,7 @@ install_wheels() {
 set_up() {
     CUDACXX=${CUDACXX:-$(find_nvcc)}
     builds_kernels=true
-    [ "$1" != doctor ] || builds_kernels=false
+    [ "$1" != doctor ] && [ "$1" != tables ] || builds_kernels=false
     for argument; do
         case $argument in
         --) break ;;

@@ -1,0 +1,98 @@
+#include "record.h"
+
+#include "columns.h"
+#include "host/counts.h"
+#include "host/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+/** Or as much as the two rows' own spreads, if that is more. */
+#define TOLERANCE 0.05
+
+static bool is_same(const sheet *a, size_t row_a, const sheet *b, size_t row_b, const char *column)
+{
+    return strcmp(sheet_text(a, row_a, column), sheet_text(b, row_b, column)) == 0;
+}
+
+/** A smaller card takes a smaller batch, so the batch counts only where the record has several. */
+static size_t find_record(const sheet *measured, size_t row, const sheet *recorded)
+{
+    static const char *const naming[] = {"step", "size", "dtype", "tune", "kernel"};
+    size_t found = recorded->count;
+
+    for (size_t other = 0; other < recorded->count; other++) {
+        size_t same = 0;
+
+        while (same < COUNT_OF(naming) && is_same(measured, row, recorded, other, naming[same]))
+            same++;
+        if (same == COUNT_OF(naming) &&
+            (found == recorded->count || is_same(measured, row, recorded, other, "batch")))
+            found = other;
+    }
+    return found;
+}
+
+static void print_pair(FILE *to, const sheet *measured, size_t row, const sheet *recorded,
+                       size_t other, const char *column, bool differs)
+{
+    const bool is_ratio = strcmp(column, "ratio") == 0;
+
+    fprintf(to, "  %-23s %-24s %-10s %-7s %8s, recorded %8s%s\n", sheet_text(measured, row, "step"),
+            sheet_text(measured, row, "shape"), sheet_text(measured, row, "dtype"),
+            is_ratio ? sheet_text(measured, row, "baseline") : column,
+            is_ratio ? column_text(measured, row, column).chars : sheet_text(measured, row, column),
+            is_ratio ? column_text(recorded, other, column).chars
+                     : sheet_text(recorded, other, column),
+            differs ? "  differs" : "");
+}
+
+static bool holds(FILE *to, const sheet *measured, size_t row, const sheet *recorded, size_t other,
+                  const char *column)
+{
+    const bool is_equal = is_same(measured, row, recorded, other, column);
+
+    if (!is_equal)
+        print_pair(to, measured, row, recorded, other, column, true);
+    return is_equal;
+}
+
+void record_compare(FILE *to, const sheet *measured, const sheet *recorded, likeness *sum)
+{
+    for (size_t row = 0; row < measured->count; row++) {
+        const size_t other = find_record(measured, row, recorded);
+
+        if (strcmp(sheet_text(measured, row, "status"), "skip") == 0) {
+            if (other < recorded->count && !is_same(measured, row, recorded, other, "status"))
+                fprintf(to, "  %s left out %s: %s\n", sheet_text(measured, row, "step"),
+                        sheet_text(measured, row, "shape"), sheet_text(measured, row, "note"));
+            continue;
+        }
+        if (other == recorded->count)
+            continue;
+
+        // A copy is no yardstick for a ceiling, so there it is the rate itself that is compared.
+        const bool is_ceiling = *sheet_text(measured, row, "unit") != '\0' &&
+                                strcmp(sheet_text(measured, row, "baseline"), "copy") == 0;
+        const char *figure = is_ceiling ? "rate" : "ratio";
+        const double change =
+            sheet_number(measured, row, figure) / sheet_number(recorded, other, figure) - 1;
+        if (!isnan(change)) {
+            const double spread =
+                sheet_number(measured, row, "spread") + sheet_number(recorded, other, "spread");
+            const bool is_close = fabs(change) <= fmax(TOLERANCE, spread);
+
+            print_pair(to, measured, row, recorded, other, figure, !is_close);
+            sum->ratios++;
+            sum->close_ratios += is_close;
+        } else if (*sheet_text(measured, row, "verdict") != '\0') {
+            sum->verdicts++;
+            sum->equal_verdicts += holds(to, measured, row, recorded, other, "verdict");
+        }
+        for (counter which = 0;
+             which < COUNTER_COUNT && *sheet_text(measured, row, "lane_slots") != '\0'; which++) {
+            sum->counts++;
+            sum->equal_counts += holds(to, measured, row, recorded, other, counter_name(which));
+        }
+    }
+}
