@@ -115,7 +115,15 @@ def step_rows(build: Path, step: str, dtype: str, cases: list[Case]) -> Iterator
     """The step's own program makes an input and transforms it, and then times itself."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        command = [str(build / step[:5]), step, "--dtype", dtype, "--csv", str(folder / "rows")]
+        command = [
+            str(build / step[:5]),
+            step,
+            "--dtype",
+            dtype,
+            "--csv",
+            str(folder / "rows"),
+            "--without-edges",
+        ]
         sizes = ["--size", ",".join(str(n) for _, n, _ in cases)]
         subprocess.run([*command, *sizes, "--batch", "16", "--save", name], check=True)
         batch = ["--batch", str(cases[0][2])] if len(cases) == 1 else []

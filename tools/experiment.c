@@ -30,17 +30,15 @@ experiment_list experiments_read(void)
     return list;
 }
 
-/** Builds each program once, however many lines use it. */
+/** The first call for a backend builds all of its programs, side by side. */
 static path program_of(const build *b, const char *day)
 {
-    static message built;
-    const label name = label_of(" %d%s%s ", b->arch, day, b->simulated ? "_sim" : "");
+    static bool is_built[2];
 
-    if (strstr(built.chars, name.chars) == NULL) {
-        built = message_of("%s%s", built.chars, name.chars);
-        return build_program(b, day);
-    }
-    return path_of("%s/%s%s", b->folder.chars, day, b->simulated ? "_sim" : "");
+    if (!is_built[b->simulated])
+        build_program(b, "days");
+    is_built[b->simulated] = true;
+    return path_of("%s/%.5s%s", b->folder.chars, day, b->simulated ? "_sim" : "");
 }
 
 static void keep_the_end(const char *line, void *text)
@@ -85,12 +83,11 @@ experiment_outcome experiment_run(const experiment *e, const build *gpu, sheet *
         return (experiment_outcome){false, {"it needs a GPU"}};
 
     const build b = counts ? build_choose("sim", ARCH_WITHOUT_CARD) : *gpu;
-    const path program = is_peer ? path_of("%s/day19_profile/peer.py", course_root())
-                                 : program_of(&b, label_of("%.5s", arguments.chars).chars);
-    for (int day = 16; is_peer && day <= 20; day++)
-        program_of(&b, label_of("day%d", day).chars);
-    words_add_all(&command, is_peer ? ARGUMENTS("python3", program.chars, b.folder.chars)
-                                    : ARGUMENTS(program.chars));
+    const path program = program_of(&b, arguments.chars);
+    const path script = path_of("%s/day19_profile/peer.py", course_root());
+    // Each shape that is measured is still verified. The edge shapes are for `run` and `test`.
+    words_add_all(&command, is_peer ? ARGUMENTS("python3", script.chars, b.folder.chars)
+                                    : ARGUMENTS(program.chars, "--without-edges"));
     words_add_all(&command, words_split(arguments.chars, " ").at);
     if (counts)
         words_add(&command, "--kernels-only");

@@ -168,6 +168,7 @@ static bool take_private_option(options *o, int code)
     case 'S': o->save = optarg; break;
     case 'O': o->once = true; break;
     case 'P': o->profiled = true; break;
+    case 'E': o->without_edges = true; break;
     case 'K': o->kernels_only = true; break;
     default: return false;
     }
@@ -186,15 +187,25 @@ static size_t most_rows(const options *o)
 options options_parse(int argc, char **argv, const char *command, audience who)
 {
     static const struct option known[] = {
-        {"size", required_argument, NULL, 's'},   {"dtype", required_argument, NULL, 'd'},
-        {"batch", required_argument, NULL, 'b'},  {"seed", required_argument, NULL, 'r'},
-        {"csv", required_argument, NULL, 'c'},    {"backend", required_argument, NULL, 'B'},
-        {"arch", required_argument, NULL, 'A'},   {"tune", required_argument, NULL, 't'},
-        {"op", required_argument, NULL, 'o'},     {"counters", no_argument, NULL, 'C'},
-        {"by", required_argument, NULL, 'g'},     {"once", no_argument, NULL, 'O'},
-        {"profiled", no_argument, NULL, 'P'},     {"save", required_argument, NULL, 'S'},
-        {"kernels-only", no_argument, NULL, 'K'}, {"results", required_argument, NULL, 'R'},
-        {"help", no_argument, NULL, 'h'},         {0},
+        {"size", required_argument, NULL, 's'},
+        {"dtype", required_argument, NULL, 'd'},
+        {"batch", required_argument, NULL, 'b'},
+        {"seed", required_argument, NULL, 'r'},
+        {"csv", required_argument, NULL, 'c'},
+        {"backend", required_argument, NULL, 'B'},
+        {"arch", required_argument, NULL, 'A'},
+        {"tune", required_argument, NULL, 't'},
+        {"op", required_argument, NULL, 'o'},
+        {"counters", no_argument, NULL, 'C'},
+        {"by", required_argument, NULL, 'g'},
+        {"once", no_argument, NULL, 'O'},
+        {"profiled", no_argument, NULL, 'P'},
+        {"save", required_argument, NULL, 'S'},
+        {"without-edges", no_argument, NULL, 'E'},
+        {"kernels-only", no_argument, NULL, 'K'},
+        {"results", required_argument, NULL, 'R'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     options o = {.seed = 1};
 

@@ -143,7 +143,7 @@ static void run_in_own_process(void *state)
 {
     step_run *run = state;
     struct cudaDeviceProp device;
-    type_set edges_checked = 0;
+    type_set edges_checked = run->options->without_edges ? ALL_TYPES : 0;
 
     CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
     const shape_list shapes = plan_shapes(run->step, run->options);

@@ -55,12 +55,18 @@ void *allocate(size_t count, size_t element_size)
 
 void *allocate_pages(size_t bytes)
 {
-    enum { HUGE_PAGE = 1 << 21 };
-    void *memory = NULL;
+    enum { PAGE_BYTES = 1 << 16 }; // The largest in use.
+    void *memory;
 
-    if (posix_memalign(&memory, HUGE_PAGE, bytes > 0 ? bytes : 1) == 0 && bytes >= HUGE_PAGE)
-        madvise(memory, bytes, MADV_HUGEPAGE); // Or first touching a gigabyte takes seconds.
-    return checked(memory, bytes, 1);
+    return checked(posix_memalign(&memory, PAGE_BYTES, bytes + 1) == 0 ? memory : NULL, bytes, 1);
+}
+
+void *allocate_huge_pages(size_t bytes)
+{
+    void *memory = allocate_pages(bytes);
+
+    madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
 }
 
 void *grow(void *array, size_t count, size_t element_size)

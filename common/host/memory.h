@@ -13,8 +13,15 @@ size_t host_free_bytes(void);
 /** Zeroed memory for `count` elements. Ends the program if there is none. */
 void *allocate(size_t count, size_t element_size);
 
-/** For large arrays: starts on a page, is not zeroed, and asks for huge pages. Use free(). */
+/** Starts on a page, and is not zeroed. Use free(). */
 void *allocate_pages(size_t bytes);
+
+/**
+ * The same, in huge pages if the system has them, which are far quicker to touch for the first
+ * time. Not for arrays whose use is timed: strides of a power of two then collide in the CPU's
+ * caches.
+ */
+void *allocate_huge_pages(size_t bytes);
 
 /**
  * Makes room for element number `count` in an array that has only ever grown through this call.

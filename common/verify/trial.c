@@ -262,11 +262,11 @@ static host_copies allocate_copies(const trial *t)
     if (t->piece_bits > 0)
         return host;
     for (int i = 0; i < MAX_INPUTS; i++) {
-        host.inputs[i] = allocate_pages(t->inputs[i].count * t->output.scalar_bytes);
+        host.inputs[i] = allocate_huge_pages(t->inputs[i].count * t->output.scalar_bytes);
         if (t->inputs[i].count > largest)
             largest = t->inputs[i].count;
     }
-    host.read_back = allocate_pages(largest * t->output.scalar_bytes);
+    host.read_back = allocate_huge_pages(largest * t->output.scalar_bytes);
     return host;
 }
 
