@@ -12,6 +12,8 @@ set(from_common driver/backend_gpu.c driver/cuda_check.c timing/gpu_clock.c timi
 list(TRANSFORM from_common PREPEND "${COURSE_COMMON}/")
 add_executable(fwt-transform ${tool} ${from_common})
 target_link_libraries(fwt-transform PRIVATE course_host fwt_objects CUDA::cudart_static)
+# It only links kernels, which the library has compiled.
+set_target_properties(fwt-transform PROPERTIES CUDA_ARCHITECTURES OFF CUDA_RUNTIME_LIBRARY None)
 
 install(TARGETS fwt-transform DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
 install(FILES $<TARGET_FILE:fwt> DESTINATION fwt_cuda RENAME libfwt.so COMPONENT python)

@@ -10,7 +10,7 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 # PTX for the oldest card is the quickest to build, and runs on any.
-export CUDAARCHS="${CUDAARCHS:-75-virtual}" CMAKE_BUILD_PARALLEL_LEVEL=3
+export CUDAARCHS=75-virtual CMAKE_BUILD_PARALLEL_LEVEL=3
 
 git init -q -b main repository
 (cd "$root" && git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$scratch/repository")
@@ -37,6 +37,7 @@ cmake --build fetched
 fetched/caller
 [ -z "$(find fetched -name '*.o' ! -path '*/fwt_objects.dir/*' ! -name 'caller*' ! -path '*/CompilerId*')" ]
 
+unset CUDAARCHS # As a user builds it, for every card.
 "$python" -m pip wheel --no-deps --wheel-dir wheels "git+file://$scratch/repository"
 "$python" -m pip install --no-deps --target site wheels/fwt_cuda-*-py3-none-*.whl
 site/bin/fwt-transform --help | grep 'usage: .*fwt-transform IN.npy'
