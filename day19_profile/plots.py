@@ -43,7 +43,7 @@ def log_copies(axes: Axes, ticks: list[float]) -> None:
 
 
 def ladder(axes: Axes, folder: Path) -> None:
-    """The ladder: the last step of each day, and where it began"""
+    """The ladder"""
     rows = only(read(folder, "day15", "day16", "day17", "day18", "library"), dtype="float32")
     steps = ["15/fwt/01", "15/fwt/04", "16/fwt/01", "16/fwt/06", "17/fwt/01", "17/fwt/04"]
     steps += ["18/fwt/02", "18/fwt/04", "20/fwt/06"]
@@ -51,7 +51,7 @@ def ladder(axes: Axes, folder: Path) -> None:
         found = [(i, row) for i, step in enumerate(steps) for row in only(rows, step, size=size)]
         copies = [float(row["ratio"]) for _, row in found]
         bars = axes.barh([i + shift for i, _ in found], copies, 0.4, color=colour)
-        axes.bar_label(bars, [f"{c:.3g}" if c < 999 else f"{c:.0f}" for c in copies], padding=3)
+        axes.bar_label(bars, [f"{c:.2f}" if c < 10 else f"{c:.0f}" for c in copies], padding=3)
         bars.set_label(f"N = {size}")
     titles = [f"Day {step[:2]}: {only(rows, step)[0]['title']}" for step in steps]
     axes.set_yticks(range(len(steps)), titles)
@@ -91,7 +91,10 @@ def roofline(axes: Axes, folder: Path) -> None:
         axes.plot(*point, "o", color=BLUE)
         label = f"day{step}, N = {size}"
         axes.annotate(
-            label, (point[0], point[1]), (7, -6 * (size == 17)), textcoords="offset points"
+            label,
+            (point[0], point[1]),
+            (7, -9 if step == "16/fwt/01" else -2),
+            textcoords="offset points",
         )
     gemm = read(folder, "day15", "day18")
     for step in ("15/gemm/04", "18/gemm/02", "18/gemm/05"):
@@ -126,7 +129,7 @@ def error(axes: Axes, folder: Path) -> None:
     sweeps = read(folder, "day18_bytes")
     for step, name, colour in (
         ("05", "05: 1 to 8 slices", ORANGE),
-        ("06", "06: 2 to 10 moduli", GREEN),
+        ("06", "06: 3 to 10 moduli", GREEN),
     ):
         rows = only(sweeps, f"fwt/{step}", dtype="float64")
         x, y = numbers(rows, "ratio"), numbers(rows, "error")
@@ -134,11 +137,9 @@ def error(axes: Axes, folder: Path) -> None:
     for row in only(read(folder, "day18"), "/fwt/", size="12"):
         if not row["tune"]:
             place = float(row["ratio"]), float(row["error"])
-            drop = {"01": 4, "04": -7, "07": -11 * (row["dtype"] == "float32")}.get(
-                row["step"][-2:], -3
-            )
+            drop = {"01": 12, "04": 1, "07": -6}.get(row["step"][-2:], -3)
             axes.plot(*place, "o", color=BLUE)
-            label = f"{row['step'][-2:]} {row['title']}" + f", {row['dtype']}" * (
+            label = f"{row['step'][-2:]} {row['title'].split(' and ')[0]}" + f", {row['dtype']}" * (
                 "07" in row["step"]
             )
             axes.annotate(label, place, (7, drop), textcoords="offset points")

@@ -32,7 +32,7 @@ static const struct {
 };
 
 /** A part that is this busy sets the pace. If none is, the warps are too few to keep any busy. */
-enum { SATURATED_PERCENT = 70 };
+enum { SATURATED_PERCENT = 70, STREAMING_PERCENT = 80 };
 
 static const char *verdict_of(const sheet *s, size_t row)
 {
@@ -45,6 +45,9 @@ static const char *verdict_of(const sheet *s, size_t row)
     for (size_t i = 1; i < COUNT_OF(parts); i++)
         if (sheet_number(s, row, parts[i][0]) > sheet_number(s, row, parts[busiest][0]))
             busiest = i;
+    // All that goes to DRAM goes through L2, which then looks at least as busy.
+    if (strcmp(parts[busiest][0], "l2") == 0 && sheet_number(s, row, "dram") >= STREAMING_PERCENT)
+        busiest = 0;
     return sheet_number(s, row, parts[busiest][0]) >= SATURATED_PERCENT ? parts[busiest][1]
                                                                         : "occupancy";
 }

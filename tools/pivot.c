@@ -79,18 +79,19 @@ static void put_lines(FILE *to, const pivot *p, const key_list *lines, const key
 {
     const bool has_groups = p->across.count > 0, has_names = p->show.count > 1 || !has_groups;
 
+    // Where only one thing is shown, it is named once, in the corner.
     for (size_t i = 0; i < p->rows.count; i++)
-        fprintf(to, "| %s%s ", column_heading(p->rows.at[i]),
-                i + 1 < p->rows.count || has_names
-                    ? ""
-                    : label_of("; %s by %s", column_heading(p->show.at[0]),
-                               column_heading(p->across.at[0]))
-                          .chars);
+        fprintf(to, "| %s ",
+                has_names ? column_heading(p->rows.at[i])
+                : i == 0  ? column_heading(p->show.at[0])
+                          : "");
     fputc('|', to);
     for (size_t g = 0; g < groups->count; g++)
         for (size_t i = 0; i < p->show.count; i++)
-            fprintf(to, " %s%s%s |", has_names ? column_heading(p->show.at[i]) : "",
-                    has_names && has_groups ? ", " : "", groups->keys[g].chars);
+            fprintf(to, " %s%s%s%s |", has_names ? column_heading(p->show.at[i]) : "",
+                    has_names && has_groups ? ", " : "",
+                    g == 0 && has_groups && strcmp(p->across.at[0], "n") == 0 ? "N = " : "",
+                    groups->keys[g].chars);
     put_rule(to, p->rows.count + groups->count * p->show.count);
     for (size_t l = 0; l < lines->count; l++) {
         fprintf(to, "\n| %s |", lines->keys[l].chars);

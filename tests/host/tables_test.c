@@ -1,0 +1,80 @@
+/**
+ * @file
+ * From recorded results to the tables in the pages, and to a reader's comparison.
+ */
+#include "build.h"
+#include "host/output_file.h"
+#include "record.h"
+#include "support/files.h"
+#include "tables.h"
+
+#include <sys/stat.h>
+
+TestSuite(tables, .init = enter_scratch_folder, .fini = remove_scratch_folder);
+
+Test(tables, every_page_of_the_course_is_as_recorded)
+{
+    cr_assert_str_empty(tables_refresh(course_root(), false).chars, "run './course tables'");
+}
+
+Test(tables, a_page_that_drifts_is_found_and_mended)
+{
+    cr_assert(mkdir("docs", 0777) == 0 && mkdir("docs/results", 0777) == 0);
+    write_text("docs/results/a.csv",
+               "step,title,size,status,ratio\nd/t/01,One,3,pass,12.34\nd/t/01,One,4,pass,1.005\n"
+               "d/t/02,Two,4,pass,2\nd/t/02,Two,5,skip,\ne/t/01,Other,4,pass,9\n");
+    write_text("docs/results/b.csv", "size,step,title,barriers\r\n4,d/t/02,Two,7\r\n");
+    write_text(
+        "README.md",
+        "Before\n<!-- table from=a step=d rows=number across=n show=copies -->\n\n| old "
+        "|\n\nBetween\n"
+        "<!-- table from=a,b step=d/t/02 across=n show=copies,barriers -->\nAfter\n\n| typed |\n");
+
+    cr_assert_str_eq(tables_refresh(".", false).chars, " README.md");
+    assert_contains(read_text("README.md").chars, "| old |");
+    tables_refresh(".", true);
+    cr_assert_str_eq(
+        read_text("README.md").chars,
+        "Before\n<!-- table from=a step=d rows=number across=n show=copies -->\n\n"
+        "| Copies | N = 3 | 4 |\n|---|---|---|\n| 01 One | 12.3 | 1.00 |\n| 02 Two |  | 2.00 "
+        "|\n\nBetween\n"
+        "<!-- table from=a,b step=d/t/02 across=n show=copies,barriers -->\n\n"
+        "| N | 4 |\n|---|---|\n| Copies | 2.00 |\n| Barriers | 7 |\n\nAfter\n\n| typed |\n");
+    cr_assert_str_empty(tables_refresh(".", false).chars);
+}
+
+Test(tables, a_sheet_keeps_quoted_text_and_line_ends_inside_it)
+{
+    sheet s = {0};
+
+    write_text("in.csv",
+               "==PROF== Connected\nstep,note,count\na,\"one,\ntwo \"\"2\"\"\",\"1,024\"\n\nb");
+    cr_assert(sheet_read(&s, "in.csv") && s.count == 2);
+    cr_assert_eq(sheet_number(&s, 0, "count"), 1024);
+    sheet_set(&s, 1, "new", "=x");
+    output_write("out.csv", sheet_put, &s);
+    cr_assert_str_eq(read_text("out.csv").chars,
+                     "step,note,count,new\na,\"one, two \"\"2\"\"\",\"1,024\",\nb,,,'=x\n");
+    sheet_free(&s);
+}
+
+Test(tables, a_readers_results_are_held_against_the_record)
+{
+#define HEADER "step,size,batch,ratio,spread,lane_slots\n"
+    sheet measured = {0}, recorded = {0};
+    likeness sum = {0};
+    FILE *report = fopen("report", "w");
+
+    write_text("recorded.csv",
+               HEADER "a,1,8,1.00,0,\nb,1,8,1.00,0,\nc,1,8,1.00,0.1,\nd,1,8,,,32\n");
+    write_text("measured.csv",
+               HEADER "a,1,4,1.04,0,\nb,1,8,1.06,0,\nc,1,8,1.09,0,\nd,1,8,,,64\nnew,1,8,1,0,\n");
+    sheet_read(&recorded, "recorded.csv");
+    sheet_read(&measured, "measured.csv");
+    record_compare(report, &measured, &recorded, &sum);
+    fclose(report);
+    cr_assert(sum.ratios == 3 && sum.close_ratios == 2 && sum.equal_counts + 1 == sum.counts);
+    assert_contains(read_text("report").chars, "1.06, recorded     1.00  differs");
+    sheet_free(&measured);
+    sheet_free(&recorded);
+}
