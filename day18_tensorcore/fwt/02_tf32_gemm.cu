@@ -41,10 +41,11 @@ static __global__ void multiply(const float *x, float *y, size_t rows, int bits,
         }
     }
 
-    for (int half = 0; half < 2 && top + row + 8 * half < rows; half++)
+    for (int half = 0; half < 2; half++)
         for (int j = 0; j < ROW / 8; j++)
-            *(float2 *)&y[(top + row + 8 * half) * ROW + 8 * j + 2 * t] =
-                make_float2(scale * sum[j][2 * half], scale * sum[j][2 * half + 1]);
+            if (top + row + 8 * half < rows)
+                *(float2 *)&y[(top + row + 8 * half) * ROW + 8 * j + 2 * t] =
+                    make_float2(scale * sum[j][2 * half], scale * sum[j][2 * half + 1]);
 }
 
 static void launch(fwt_job job)

@@ -45,29 +45,40 @@ template <class T> static __device__ void *place_of(unsigned i, unsigned p)
     return tile + swizzled / 8 * 8 * sizeof(quad<T>) + (8 * p + swizzled % 8) * alignof(quad<T>);
 }
 
-template <int BYTES> struct __align__(BYTES) piece
+/** Piece p of a quad of wide integers is word p of each, so unused high words need not move. */
+template <class T> struct __align__(alignof(quad<T>)) piece
 {
-    unsigned words[BYTES / 4];
+    enum { WORDS = alignof(quad<T>) / 4, COUNT = sizeof(quad<T>) / alignof(quad<T>) };
+    unsigned words[WORDS];
 };
 
 template <class T> static __device__ quad<T> get(unsigned i)
 {
-    piece<alignof(quad<T>)> pieces[sizeof(quad<T>) / alignof(quad<T>)];
+    unsigned words[sizeof(quad<T>) / 4];
     quad<T> q;
 
-    for (unsigned p = 0; p < sizeof q / sizeof *pieces; p++)
-        pieces[p] = *(piece<sizeof *pieces> *)place_of<T>(i, p);
-    memcpy((void *)&q, pieces, sizeof q);
+    for (int p = 0; p < piece<T>::COUNT; p++) {
+        const piece<T> one = *(piece<T> *)place_of<T>(i, p);
+
+        for (int w = 0; w < one.WORDS; w++)
+            words[w * one.COUNT + p] = one.words[w];
+    }
+    memcpy((void *)&q, words, sizeof q);
     return q;
 }
 
 template <class T> static __device__ void put(unsigned i, quad<T> q)
 {
-    piece<alignof(quad<T>)> pieces[sizeof(quad<T>) / alignof(quad<T>)];
+    unsigned words[sizeof(quad<T>) / 4];
 
-    memcpy(pieces, &q, sizeof q);
-    for (unsigned p = 0; p < sizeof q / sizeof *pieces; p++)
-        *(piece<sizeof *pieces> *)place_of<T>(i, p) = pieces[p];
+    memcpy(words, &q, sizeof q);
+    for (int p = 0; p < piece<T>::COUNT; p++) {
+        piece<T> one;
+
+        for (int w = 0; w < one.WORDS; w++)
+            one.words[w] = words[w * one.COUNT + p];
+        *(piece<T> *)place_of<T>(i, p) = one;
+    }
 }
 
 /**

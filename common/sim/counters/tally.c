@@ -1,6 +1,7 @@
 #include "sim/counters/tally.h"
 
 #include "host/memory.h"
+#include "sim/machine/addresses.h"
 
 #include <stdlib.h>
 
@@ -62,6 +63,21 @@ static void count_request(const warp_access *a, const request *r)
     (*kept)->spent += cost.spent;
 }
 
+/** As on a card, an access to another block's shared memory is no wavefront of this block's. */
+static lanes in_own_block(const warp_access *a, lanes in_shared)
+{
+    const block *b = a->warp->block;
+    lanes own = in_shared;
+
+    FOR_LANES (lane, b->grid->blocks_per_cluster > 1 ? in_shared : 0) {
+        const uint32_t owner = (uint32_t)a->addresses[lane] >> SHARED_RANK_SHIFT;
+
+        if (owner != 0 && &b->cluster->blocks[owner - 1] != b)
+            own &= ~(1U << lane);
+    }
+    return own;
+}
+
 void tally_access(const warp_access *a, lanes in_global, lanes in_shared)
 {
     const unsigned bytes = a->in->merged.bytes > 0 ? a->in->merged.bytes : a->bytes;
@@ -79,7 +95,7 @@ void tally_access(const warp_access *a, lanes in_global, lanes in_shared)
     r.is_load = a->kind == READS;
     for (int is_shared = 0; is_shared < 2; is_shared++) {
         r.is_shared = is_shared;
-        r.active = is_shared ? in_shared : in_global;
+        r.active = is_shared ? in_own_block(a, in_shared) : in_global;
         if (r.active != 0)
             count_request(a, &r);
     }
