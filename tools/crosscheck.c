@@ -15,8 +15,6 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-enum { REQUIRED_PERCENT = 95 };
-
 static const char *parse_options(int argc, char **argv)
 {
     static const struct option known[] = {
@@ -62,13 +60,18 @@ int command_crosscheck(int argc, char **argv)
     progress_clear();
 
     const agreement found = compare_launches(&simulated, &measured);
-    printf("%zu of %zu kernels (%zu launches) have the same requests, sectors, wavefronts and "
-           "conflicts as %s.\n",
-           found.agreeing, found.kernels, simulated.count,
-           b.simulated ? "on the recorded H100" : "in Nsight Compute");
+    printf("Kernels with the same requests, sectors, wavefronts and conflicts as %s, in all of %zu "
+           "launches:\n"
+           "  %zu of %zu by the hardware's counters, and %zu of %zu among the probes and days 15 "
+           "to 17\n"
+           "  %zu of %zu without the wavefronts that it repeats for other reasons than their "
+           "addresses\n",
+           b.simulated ? "on the recorded H100" : "in Nsight Compute", simulated.count,
+           found.hardware.agreeing, found.hardware.kernels, found.early.agreeing,
+           found.early.kernels, found.by_addresses.agreeing, found.by_addresses.kernels);
     for (size_t i = 0; i < measured.count; i++)
         measured.rows[i].kernel = simulated.rows[i].kernel; // The shorter name.
     if (csv != NULL)
         output_write(csv, launch_table_put_csv, &measured);
-    return 100 * found.agreeing >= REQUIRED_PERCENT * found.kernels ? EXIT_SUCCESS : EXIT_FAILED;
+    return is_good_enough(&found) ? EXIT_SUCCESS : EXIT_FAILED;
 }

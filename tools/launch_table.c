@@ -24,6 +24,8 @@ static const char *const metrics[COMPARED_COUNT] = {
     "l1tex__data_bank_conflicts_pipe_lsu_mem_shared",
 };
 
+#define ADDRESS_METRIC "memory_l1_wavefronts_shared"
+
 /** Nsight Compute has loads and stores apart, and the simulator's files have their sum. */
 static uint64_t count_of(const sheet *s, size_t row, int which)
 {
@@ -56,6 +58,7 @@ static void read_rows(launch_table *table, const char *csv, const char *program)
 
         for (int which = 0; which < COMPARED_COUNT; which++)
             row.counts.of[compared_counters[which]] = count_of(&s, i, which);
+        row.address_wavefronts = (uint64_t)fmax(sheet_number(&s, i, ADDRESS_METRIC), 0);
         if (row.kernel.chars[0] != '\0') // Nsight Compute's first row holds the units.
             *APPEND(table->rows, table->count) = row;
     }
@@ -98,11 +101,10 @@ void launch_table_simulate(launch_table *table, const char *folder, const char *
 void launch_table_profile(launch_table *table, const char *folder, const char *program)
 {
     const label csv = scratch_path();
-    message wanted = {0};
+    message wanted = {ADDRESS_METRIC};
 
     for (int i = 0; i < COMPARED_COUNT; i++)
-        wanted = message_of("%s%s%s_op_ld.sum,%s_op_st.sum", wanted.chars, i > 0 ? "," : "",
-                            metrics[i], metrics[i]);
+        wanted = message_of("%s,%s_op_ld.sum,%s_op_st.sum", wanted.chars, metrics[i], metrics[i]);
     run_and_read(table,
                  ARGUMENTS("ncu", "--clock-control=none", "--csv", "--page=raw",
                            "--print-units=base", "--metrics", wanted.chars, "--log-file", csv.chars,
@@ -117,11 +119,13 @@ void launch_table_put_csv(FILE *csv, const void *table)
     fputs("program,kernel", csv);
     for (int i = 0; i < COMPARED_COUNT; i++)
         fprintf(csv, ",%s", counter_name(compared_counters[i]));
+    fputs("," ADDRESS_METRIC, csv);
     for (const launch_row *row = self->rows; row < self->rows + self->count; row++) {
         fprintf(csv, "\n%s", row->program.chars);
         csv_put_text(csv, row->kernel.chars);
         for (int i = 0; i < COMPARED_COUNT; i++)
             fprintf(csv, ",%lu", row->counts.of[compared_counters[i]]);
+        fprintf(csv, ",%lu", row->address_wavefronts);
     }
     fputc('\n', csv);
 }

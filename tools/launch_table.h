@@ -16,6 +16,8 @@ typedef struct {
     label program, kernel;
     label source; /**< The kernel's file and line, where the simulator gave the row. */
     counts counts;
+    /** What Nsight Compute works out from the addresses, apart from the hardware's counter. */
+    uint64_t address_wavefronts;
 } launch_row;
 
 typedef struct {

@@ -25,9 +25,9 @@ Test(record, the_simulator_agrees_with_the_h100)
     launch_table_read(&recorded, path_of("%s/docs/h100_counters.csv", course_root()).chars);
 
     const agreement found = compare_launches(&simulated, &recorded);
-    cr_assert_geq(100 * found.agreeing, 95 * found.kernels);
+    cr_assert(is_good_enough(&found));
     // docs/simulator.md explains each of these.
-    cr_assert_str_eq(found.misses.chars,
+    cr_assert_str_eq(found.early.misses.chars,
                      "reduce transform<16> unrolled_loops_of_different_lengths ");
 }
 
@@ -50,6 +50,23 @@ Test(record, nsight_computes_rows_are_read_and_a_difference_is_found, .init = cr
     launch_table_read(&measured, "ncu.csv");
 
     const agreement found = compare_launches(&simulated, &measured);
-    cr_assert(found.kernels == 2 && found.agreeing == 1);
-    cr_assert_str_eq(found.misses.chars, "other ");
+    cr_assert(found.hardware.kernels == 2 && found.hardware.agreeing == 1 &&
+              !is_good_enough(&found));
+    cr_assert_str_eq(found.by_addresses.misses.chars, "other ");
+}
+
+Test(record, only_repeats_that_the_addresses_rule_out_are_taken_off, .init = cr_redirect_stdout)
+{
+    static launch_table simulated, measured;
+
+    write_text("sim.csv",
+               "kernel,shared_wavefronts,bank_conflicts\nrepeated,8,0\nconflicted,8,0\n");
+    write_text("card.csv", "kernel,shared_wavefronts,bank_conflicts,memory_l1_wavefronts_"
+                           "shared\nrepeated,11,3,8\nconflicted,11,3,10\n");
+    launch_table_read(&simulated, "sim.csv");
+    launch_table_read(&measured, "card.csv");
+
+    const agreement found = compare_launches(&simulated, &measured);
+    cr_assert_str_eq(found.hardware.misses.chars, "repeated conflicted ");
+    cr_assert_str_eq(found.by_addresses.misses.chars, "conflicted ");
 }
