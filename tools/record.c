@@ -34,7 +34,7 @@ static size_t find_record(const sheet *measured, size_t row, const sheet *record
 }
 
 static void print_pair(FILE *to, const sheet *measured, size_t row, const sheet *recorded,
-                       size_t other, const char *column, bool differs)
+                       size_t other, const char *column, const char *remark)
 {
     const bool is_ratio = strcmp(column, "ratio") == 0;
 
@@ -44,7 +44,7 @@ static void print_pair(FILE *to, const sheet *measured, size_t row, const sheet 
             is_ratio ? column_text(measured, row, column).chars : sheet_text(measured, row, column),
             is_ratio ? column_text(recorded, other, column).chars
                      : sheet_text(recorded, other, column),
-            differs ? "  differs" : "");
+            remark);
 }
 
 static bool holds(FILE *to, const sheet *measured, size_t row, const sheet *recorded, size_t other,
@@ -53,8 +53,16 @@ static bool holds(FILE *to, const sheet *measured, size_t row, const sheet *reco
     const bool is_equal = is_same(measured, row, recorded, other, column);
 
     if (!is_equal)
-        print_pair(to, measured, row, recorded, other, column, true);
+        print_pair(to, measured, row, recorded, other, column, "  differs");
     return is_equal;
+}
+
+/** Their ratios change with the CPU and its load, so they are shown and not counted. */
+static bool depends_on_host(const sheet *s, size_t row)
+{
+    return strcmp(sheet_text(s, row, "backend"), "cpu") == 0 ||
+           strcmp(sheet_text(s, row, "baseline"), "link") == 0 ||
+           starts_with(sheet_text(s, row, "unit"), "launches");
 }
 
 void record_compare(FILE *to, const sheet *measured, const sheet *recorded, likeness *sum)
@@ -81,10 +89,14 @@ void record_compare(FILE *to, const sheet *measured, const sheet *recorded, like
             const double spread =
                 sheet_number(measured, row, "spread") + sheet_number(recorded, other, "spread");
             const bool is_close = fabs(change) <= fmax(TOLERANCE, spread);
+            const bool is_counted = !depends_on_host(measured, row);
 
-            print_pair(to, measured, row, recorded, other, figure, !is_close);
-            sum->ratios++;
-            sum->close_ratios += is_close;
+            print_pair(to, measured, row, recorded, other, figure,
+                       !is_counted ? "  set by the host"
+                       : is_close  ? ""
+                                   : "  differs");
+            sum->ratios += is_counted;
+            sum->close_ratios += is_counted && is_close;
         } else if (*sheet_text(measured, row, "verdict") != '\0') {
             sum->verdicts++;
             sum->equal_verdicts += holds(to, measured, row, recorded, other, "verdict");

@@ -167,7 +167,7 @@ static bool preserved_input(const trial *t, int which, const host_copies *host, 
     const recipe r = recipe_of(t, which, seed);
     tally changes = {0};
 
-    if (t->piece_bits > 0) {
+    if (host->read_back == NULL || host->inputs[which] == NULL) {
         changes = device_compare_with_recipe(&r, input->data, input->count);
     } else {
         guarded_read(input, host->read_back);

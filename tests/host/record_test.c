@@ -29,6 +29,10 @@ Test(record, the_simulator_agrees_with_the_h100)
     // docs/simulator.md explains each of these.
     cr_assert_str_eq(found.early.misses.chars,
                      "reduce transform<16> unrolled_loops_of_different_lengths ");
+    cr_assert_str_eq(
+        found.by_addresses.misses.chars,
+        "transform<double, __int128> transform_both unrolled_loops_of_different_lengths ");
+    cr_assert_eq(found.hardware.kernels - found.hardware.agreeing, 12);
 }
 
 Test(record, nsight_computes_rows_are_read_and_a_difference_is_found, .init = cr_redirect_stdout)

@@ -77,7 +77,7 @@ static void decode_mma(decoder *d)
     require(d, shape != ABSENT && take(d, "sync") && take(d, "aligned") && take(d, "row") &&
                    take(d, "col") && in->type.bits == 32 && c.bits == 32 && a.bits == b.bits &&
                    !a.is_pair && (is_float(a) ? a.bits <= 32 && a.kind == b.kind : a.bits == 8));
-    if (d->failed)
+    if (shape == ABSENT || d->failed)
         return;
     in->mode = terms[shape];
     in->flags = (b.kind == SIGNED ? B_IS_SIGNED : 0) | (height == MOST_ROWS ? HAS_16_ROWS : 0);
