@@ -73,4 +73,5 @@ set_tests_properties(bernstein_vazirani_sim PROPERTIES
     PASS_REGULAR_EXPRESSION "finds 40503 with probability 1.000000")
 
 add_test(NAME setup_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")
+add_test(NAME diff_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/diff_command_test.sh")
 add_test(NAME sim_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/sim_command_test.sh")

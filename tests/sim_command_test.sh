@@ -2,18 +2,10 @@
 # './course sim' on a student's files, from the outside.
 set -eu
 
-course=$(readlink -f "$(dirname "$0")/../course")
+root=$(readlink -f "$(dirname "$0")/..")
 # shellcheck source=tests/support/expect.sh
 . "$(dirname "$0")/support/expect.sh"
 cd "$scratch"
-
-# expect STATUS ARGUMENT...
-expect() {
-    wanted=$1 status=0
-    shift
-    seen=$("$course" sim "$@" 2>&1) || status=$?
-    [ $status = "$wanted" ] || { echo "status $status, not $wanted: $seen" && exit 1; }
-}
 
 # shellcheck disable=SC2016 # The name must stay as it is, all the way through nvcc.
 file='my $(touch oops) tile.cu'
@@ -41,7 +33,7 @@ int main(int argc, char **argv)
 }
 CODE
 
-expect 0 --arch 90 "$file" --csv rows.csv --by interval -- 20 100000
+exits 0 sim --arch 90 "$file" --csv rows.csv --by interval -- 20 100000
 has '3 arguments'
 has 'column interval 1'
 has 'tile.cu:6. One warp writes 4 bytes a lane of shared memory, in 32 wavefronts where 1 would do'
@@ -54,28 +46,28 @@ lacks '
 oops'
 
 cp rows.csv before.csv
-expect 1 "$file" --csv rows.csv -- 21 4096
+exits 1 sim "$file" --csv rows.csv -- 21 4096
 has 'tile.cu:9: in column, block 0, thread 20'
 cmp rows.csv before.csv
 
-expect 1 --arch 75 "$file" -- 20 100000
+exits 1 sim --arch 75 "$file" -- 20 100000
 has 'a card of sm_75 can give it 65536'
-expect 0 --arch 86 "$file" -- 20 101376
-expect 1 --arch 86 "$file" -- 20 101377
+exits 0 sim --arch 86 "$file" -- 20 101376
+exits 1 sim --arch 86 "$file" -- 20 101377
 has 'a card of sm_86 can give it 101376'
 
-expect 1 "$file" -- 20 4096 crash
+exits 1 sim "$file" -- 20 4096 crash
 has 'following a device pointer'
 
 echo 'int main() { cudaGraph_t graph; return cudaGraphCreate(&graph, 0); }' >graph.cu
-expect 2 graph.cu
+exits 2 sim graph.cu
 has 'the simulator does not have cudaGraphCreate'
 echo 'int main() { oops }' >broken.cu
-expect 2 broken.cu
+exits 2 sim broken.cu
 has 'broken.cu(1)'
-expect 2 missing.cu
+exits 2 sim missing.cu
 has "cannot read 'missing.cu'"
-expect 2 graph.cu --csv graph.cu
+exits 2 sim graph.cu --csv graph.cu
 has 'would overwrite'
 
 echo "$passed passed, 0 failed"

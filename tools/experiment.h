@@ -11,6 +11,7 @@
 typedef struct {
     label name, kind;
     message arguments;
+    bool is_alone; /**< No other day will be needed, so only its own is built. */
 } experiment;
 
 typedef struct {

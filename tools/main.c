@@ -19,7 +19,8 @@ int main(int argc, char **argv)
         {"sim", command_sim},         {"crosscheck", command_crosscheck},
         {"test", command_test},       {"doctor", command_doctor},
         {"profile", command_profile}, {"reproduce", command_reproduce},
-        {"tables", command_tables},
+        {"tables", command_tables},   {"diff", command_diff},
+        {"docs", command_docs},
     };
 
     for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++) {

@@ -87,7 +87,7 @@ install_wheels() {
 set_up() {
     CUDACXX=${CUDACXX:-$(find_nvcc)}
     builds_kernels=true
-    [ "$1" != doctor ] && [ "$1" != tables ] || builds_kernels=false
+    case $1 in doctor | tables | docs) builds_kernels=false ;; esac
     for argument; do
         case $argument in
         --) break ;;
@@ -99,6 +99,7 @@ set_up() {
     has gcc && has g++ || missing="$missing g++"
     has make || missing="$missing make"
     has cmake || missing="$missing cmake"
+    [ "$1" != docs ] || has doxygen || missing="$missing doxygen"
     if $builds_kernels && lacks_wheels && ! python3 -m pip --version >/dev/null 2>&1; then
         missing="$missing python3-pip"
     fi

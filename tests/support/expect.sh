@@ -18,3 +18,11 @@ lacks() {
     *) passed=$((passed + 1)) ;;
     esac
 }
+
+# exits STATUS ARGUMENT...: runs the course at $root, and keeps what it says.
+exits() {
+    wanted=$1 status=0
+    shift
+    seen=$("${root:?}/course" "$@" 2>&1) || status=$?
+    [ $status = "$wanted" ] || { echo "status $status, not $wanted: $seen" && exit 1; }
+}

@@ -1,0 +1,154 @@
+/**
+ * @file
+ * `./course diff`: what one step changes against another, in code and in counters.
+ */
+#include "commands.h"
+#include "days.h"
+#include "driver/step_id.h"
+#include "driver/table.h"
+#include "experiment.h"
+#include "host/counts.h"
+#include "host/fail.h"
+#include "host/process.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+static _Noreturn void show_usage(const char *command, int status)
+{
+    fprintf(
+        status == EXIT_SUCCESS ? stdout : stderr,
+        "usage: %s ID [ID] [--size SIZE] [--batch COUNT] [--dtype TYPE]\n\n"
+        "Shows what a step changes against the one before it, or the second against the first:\n"
+        "in code, and in the simulator's counters. A track's ID shows each of its steps in turn.\n",
+        command);
+    exit(status);
+}
+
+/** The options, as words for a day's program, which is the one to judge them. */
+static message parse_settings(int argc, char **argv)
+{
+    static const struct option known[] = {{"size", required_argument},
+                                          {"batch", required_argument},
+                                          {"dtype", required_argument},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    message settings = {0};
+
+    for (int code, which; (code = getopt_long(argc, argv, "h", known, &which)) != -1;) {
+        if (code != 0 || strchr(optarg, ' ') != NULL)
+            show_usage(argv[0], code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
+        settings = message_of("%s --%s=%s", settings.chars, known[which].name, optarg);
+    }
+    if (argc - optind < 1 || argc - optind > 2)
+        show_usage(argv[0], EXIT_BAD_INPUT);
+    return settings;
+}
+
+static sheet count_step(const char *file, const message *settings)
+{
+    const experiment e = {.kind = {"count"},
+                          .arguments =
+                              message_of("%s%s", step_id_normalise(file).chars, settings->chars),
+                          .is_alone = true};
+    sheet rows = {0};
+
+    if (strstr(file + strlen(file) - strlen(".cu"), ".cu") != NULL &&
+        experiment_run(&e, &(build){0}, &rows).has_failed)
+        exit(rows.count > 0 ? EXIT_FAILED : EXIT_BAD_INPUT);
+    return rows;
+}
+
+static bool is_comparable(const sheet *a, size_t row_a, const sheet *b, size_t row_b)
+{
+    return strcmp(sheet_text(a, row_a, "size"), sheet_text(b, row_b, "size")) == 0 &&
+           *sheet_text(a, row_a, "launches") != '\0' && *sheet_text(b, row_b, "launches") != '\0';
+}
+
+static void print_counters(const sheet *before, size_t old, const sheet *after, size_t new)
+{
+    printf(
+        "\n%-20s %26s %26s\n%-20s %26s %26s   factor\n", "", sheet_text(before, old, "step"),
+        sheet_text(after, new, "step"), "",
+        label_of("%s %s", sheet_text(before, old, "shape"), sheet_text(before, old, "dtype")).chars,
+        label_of("%s %s", sheet_text(after, new, "shape"), sheet_text(after, new, "dtype")).chars);
+    for (int which = 0; which <= COUNTER_COUNT; which++) {
+        const char *name = which < COUNTER_COUNT ? counter_name(which) : "error";
+        const double from = sheet_number(before, old, name), to = sheet_number(after, new, name);
+
+        if (from != 0 || to != 0)
+            printf("%-20s %26s %26s %8s\n", name, sheet_text(before, old, name),
+                   sheet_text(after, new, name),
+                   from == to || from == 0 ? "" : ratio_text(to / from).chars);
+    }
+}
+
+static void show_change(const char *first, const char *second, const message *settings)
+{
+    fflush(stdout);
+    if (process_run(ARGUMENTS("diff", "--unified", "--color=auto", "--", from_current_folder(first),
+                              from_current_folder(second))) > 1)
+        fail(EXIT_FAILED, "diff could not compare the two files");
+
+    sheet before = count_step(first, settings), after = count_step(second, settings);
+    const char *shown = "";
+    for (size_t old = 0; old < before.count; old++) {
+        for (size_t new = 0; new < after.count; new ++) {
+            if (is_comparable(&before, old, &after, new) &&
+                strcmp(shown, sheet_text(&before, old, "size")) != 0) {
+                shown = sheet_text(&before, old, "size");
+                print_counters(&before, old, &after, new);
+            }
+        }
+    }
+    puts(*shown != '\0' ? ""
+                        : "\nNo counters: one of them runs on the CPU, or they take no size in "
+                          "common. Try --size.\n");
+    sheet_free(&before);
+    sheet_free(&after);
+}
+
+static path file_of(const char *typed)
+{
+    glob_t files = find_steps(typed);
+    const path file = path_of("%s", files.gl_pathv[0]);
+    const size_t count = files.gl_pathc;
+
+    globfree(&files);
+    if (count > 1)
+        fail(EXIT_BAD_INPUT, "'%s' is %zu steps. With two IDs, each must be one step", typed,
+             count);
+    return file;
+}
+
+int command_diff(int argc, char **argv)
+{
+    const message settings = parse_settings(argc, argv);
+
+    if (argc - optind == 2) {
+        show_change(file_of(argv[optind]).chars, file_of(argv[optind + 1]).chars, &settings);
+        return EXIT_SUCCESS;
+    }
+
+    const label id = step_id_normalise(argv[optind]);
+    glob_t files = find_steps(argv[optind]);
+    size_t shown = 0;
+
+    globfree(&files); // It was only to refuse an ID that names nothing.
+    files = find_steps(label_of("%.5s", id.chars).chars);
+    for (size_t i = 1; i < files.gl_pathc; i++) {
+        const char *previous = files.gl_pathv[i - 1], *file = files.gl_pathv[i];
+        const bool is_same_track = strncmp(previous, file, strrchr(file, '/') + 1 - file) == 0;
+
+        if (is_same_track && step_id_selects(id.chars, step_id_normalise(file).chars)) {
+            show_change(previous, file, &settings);
+            shown++;
+        }
+    }
+    globfree(&files);
+    if (shown == 0)
+        fail(EXIT_BAD_INPUT, "%s opens its track. Name the step to compare it with as well",
+             id.chars);
+    return EXIT_SUCCESS;
+}
