@@ -59,20 +59,22 @@ static bool suits(const request *r, const tile_shape *s, int done, int bits)
     }
 }
 
+/** What memory charges for runs that are short. */
+static int surcharge(size_t run_bytes)
+{
+    return run_bytes > 256 ? 0 : run_bytes == 256 ? 2 : run_bytes == 128 ? 9 : 40;
+}
+
 static int cost_of(const request *r, const fwt_card *card, const tile_shape *s, int done, int bits)
 {
     if (s->costs[r->scalar_bytes == 2] == 0 || 16 << s->block_bits > card->shared_bytes ||
         1 << s->cluster_bits > card->cluster_blocks || !suits(r, s, done, bits))
         return IMPOSSIBLE;
 
-    // Memory likes long runs. A tile that takes whole rows has no runs to speak of.
     const int run_bits = tile_bits_of(r, s) - bits;
-    const size_t run_bytes =
-        run_bits >= bits_for(r->inner << done) ? SIZE_MAX : r->scalar_bytes << run_bits;
-    return s->costs[r->scalar_bytes == 2] + (run_bytes > 256    ? 0
-                                             : run_bytes == 256 ? 2
-                                             : run_bytes == 128 ? 9
-                                                                : 40);
+    const bool takes_whole_rows = run_bits >= bits_for(r->inner << done);
+    return s->costs[r->scalar_bytes == 2] +
+           (takes_whole_rows ? 0 : surcharge(r->scalar_bytes << run_bits));
 }
 
 /** Whether the cut's second pass can share a launch with its first, and gains by it. */
