@@ -15,15 +15,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static _Noreturn void show_usage(const char *command, int status)
+static _Noreturn void show_usage(const char *command, int ending)
 {
     fprintf(
-        status == EXIT_SUCCESS ? stdout : stderr,
+        ending == EXIT_SUCCESS ? stdout : stderr,
         "usage: %s ID [ID] [--size SIZE] [--batch COUNT] [--dtype TYPE]\n\n"
         "Shows what a step changes against the one before it, or the second against the first:\n"
         "in code, and in the simulator's counters. A track's ID shows each of its steps in turn.\n",
         command);
-    exit(status);
+    exit(ending);
 }
 
 /** The options, as words for a day's program, which is the one to judge them. */
