@@ -49,7 +49,6 @@ Test(profile, launches_are_gathered_by_problem_and_kernel_and_judged)
 Test(profile, a_missing_ncu_and_a_missing_permission_are_named)
 {
     const words command = {{"day"}, 1};
-    char *search_path = strdup(getenv("PATH"));
     sheet found = {0};
 
     setenv("PATH", ".", 1);
@@ -61,6 +60,5 @@ Test(profile, a_missing_ncu_and_a_missing_permission_are_named)
     assert_contains(nsight_profile(&found, command).chars, "./course doctor");
     cr_assert_str_eq(read_text("arguments").chars, "--clock-control=none\n");
     cr_assert_eq(found.count, 0);
-    setenv("PATH", search_path, 1);
-    free(search_path);
+    unsetenv("PATH"); // So that the scratch folder can be removed, by the system's own rm.
 }
