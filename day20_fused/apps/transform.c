@@ -5,7 +5,6 @@
  * Everything that can be refused is refused before the data is read.
  */
 #include "driver/backend.h"
-#include "driver/cuda_check.h"
 #include "host/fail.h"
 #include "host/memory.h"
 #include "host/output_file.h"
@@ -13,6 +12,7 @@
 #include "transform_axis.h"
 #include "transform_options.h"
 
+#include <cuda_runtime_api.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
