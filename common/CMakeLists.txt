@@ -10,7 +10,7 @@ target_link_libraries(day_main PUBLIC course_headers)
 
 file(GLOB sources CONFIGURE_DEPENDS tracks/*_track.c verify/*.c verify/*.cu)
 add_library(course_driver OBJECT ${sources}
-    step/cuda_check.c driver/plan.c driver/runner.c driver/step_list.c driver/watch.c
+    step/cuda_check.c driver/estimator.c driver/plan.c driver/runner.c driver/step_list.c driver/watch.c
     timing/cpu_clock.c timing/phases.c timing/timing.c)
 target_link_libraries(course_driver PUBLIC course_headers course_host)
 string(REGEX MATCH "[0-9]+" arch "${CMAKE_CUDA_ARCHITECTURES}")

@@ -4,6 +4,11 @@ add_library(probe_objects OBJECT ${sources})
 add_program(probes probe_objects)
 target_link_libraries(probes_sim PRIVATE sim_standalone)
 
+# What './course crosscheck --estimates' runs beside them.
+file(GLOB sources CONFIGURE_DEPENDS ordinary/*.c ordinary/*.cu)
+add_steps(ordinary_objects ${sources})
+add_program(ordinary ordinary_objects)
+
 # tests/install/run.sh builds this against an installed library. Here it is for the linter.
 add_executable(caller EXCLUDE_FROM_ALL install/caller.c)
 target_link_libraries(caller PRIVATE fwt::fwt)

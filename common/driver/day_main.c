@@ -130,8 +130,12 @@ int main(int argc, char **argv)
         watch(&chosen, &o, &results);
         return EXIT_SUCCESS;
     }
+    if (!backend_is_simulated && o.backend != NULL)
+        fail(EXIT_BAD_INPUT, "--estimate and --html need the simulator: run %s_sim", argv[0]);
     if (backend_is_simulated && o.results == NULL)
-        puts("Simulated on the CPU: kernels are verified and counted, not timed.");
+        puts(o.estimates_for != NO_ESTIMATE
+                 ? estimate_caveat()
+                 : "Simulated on the CPU: kernels are verified and counted, not timed.");
 
     for (size_t first = 0, end = 0; first < chosen.count; first = end) {
         while (end < chosen.count && chosen.steps[end].track == chosen.steps[first].track)

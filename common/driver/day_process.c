@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    const char *words[32];
+    const char *words[40];
     size_t count;
 } command_line;
 
@@ -38,6 +38,8 @@ void day_process_run(const char *program, const options *o, result_list *results
     add(&line, o->counters, "--counters", NULL);
     add(&line, o->lists_counters, "--by", grouping_name(o->by));
     add(&line, o->order != ORDER_FORWARD, "--order", block_order_name(o->order));
+    add(&line, o->estimates_for != NO_ESTIMATE, "--card", estimate_card_option(o->estimates_for));
+    add(&line, o->html != NULL, "--html", o->html);
     add(&line, o->kernels_only, "--kernels-only", NULL);
     add(&line, o->id != NULL, "--", o->id);
 

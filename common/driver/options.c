@@ -25,10 +25,15 @@ static _Noreturn void show_help(const char *command, audience who)
          "  --op OPERATOR          for reduce: sum (default), product, min or max\n"
          "  --csv FILE             write the rows there as well");
     if (who != FOR_PROFILE)
-        puts("  --seed NUMBER          of the random input (default 1)\n"
-             "  --counters             on a GPU, add the simulator's counters\n"
-             "  --by GROUP             list them by kernel, launch, line, instruction or interval\n"
-             "  --order ORDER          simulate the blocks in forward, reverse or random order");
+        puts(
+            "  --seed NUMBER          of the random input (default 1)\n"
+            "  --counters             on a GPU, add the simulator's counters\n"
+            "  --by GROUP             list them by kernel, launch, line, instruction or interval\n"
+            "  --order ORDER          simulate the blocks in forward, reverse or random order\n"
+            "  --estimate             with no GPU: estimate the times at full size, and their "
+            "bounds\n"
+            "  --html FILE            write a page with the source, its counters and the estimate");
+    puts("  --card h100|h200       the card to estimate for (default h100)");
     if (who != FOR_DAY)
         puts("  --backend gpu|sim      default: the GPU if one works, else the simulator\n"
              "  --arch NUMBER          compute capability to build for, such as 75 or 90");
@@ -185,19 +190,41 @@ static size_t most_rows(const options *o)
            (o->types != 0 ? __builtin_popcount(o->types) : DEFAULT_TYPES);
 }
 
+static void choose_simulator(options *o)
+{
+    if (o->backend != NULL && strcmp(o->backend, "gpu") == 0)
+        fail(EXIT_BAD_INPUT, "%s comes from the simulator, so it cannot go with --backend gpu",
+             o->html != NULL ? "--html" : "an estimate");
+    o->backend = "sim";
+    o->arch = estimate_arch(o->estimates_for, o->arch);
+}
+
 options options_parse(int argc, char **argv, const char *command, audience who)
 {
     static const struct option known[] = {
-        {"size", required_argument, NULL, 's'},   {"dtype", required_argument, NULL, 'd'},
-        {"batch", required_argument, NULL, 'b'},  {"seed", required_argument, NULL, 'r'},
-        {"csv", required_argument, NULL, 'c'},    {"backend", required_argument, NULL, 'B'},
-        {"arch", required_argument, NULL, 'A'},   {"tune", required_argument, NULL, 't'},
-        {"op", required_argument, NULL, 'o'},     {"counters", no_argument, NULL, 'C'},
-        {"by", required_argument, NULL, 'g'},     {"order", required_argument, NULL, 'e'},
-        {"once", no_argument, NULL, 'O'},         {"profiled", no_argument, NULL, 'P'},
-        {"save", required_argument, NULL, 'S'},   {"without-edges", no_argument, NULL, 'E'},
-        {"kernels-only", no_argument, NULL, 'K'}, {"results", required_argument, NULL, 'R'},
-        {"help", no_argument, NULL, 'h'},         {0},
+        {"size", required_argument, NULL, 's'},
+        {"dtype", required_argument, NULL, 'd'},
+        {"batch", required_argument, NULL, 'b'},
+        {"seed", required_argument, NULL, 'r'},
+        {"csv", required_argument, NULL, 'c'},
+        {"backend", required_argument, NULL, 'B'},
+        {"arch", required_argument, NULL, 'A'},
+        {"tune", required_argument, NULL, 't'},
+        {"op", required_argument, NULL, 'o'},
+        {"counters", no_argument, NULL, 'C'},
+        {"by", required_argument, NULL, 'g'},
+        {"order", required_argument, NULL, 'e'},
+        {"once", no_argument, NULL, 'O'},
+        {"profiled", no_argument, NULL, 'P'},
+        {"save", required_argument, NULL, 'S'},
+        {"without-edges", no_argument, NULL, 'E'},
+        {"kernels-only", no_argument, NULL, 'K'},
+        {"results", required_argument, NULL, 'R'},
+        {"estimate", no_argument, NULL, 'i'},
+        {"card", required_argument, NULL, 'a'},
+        {"html", required_argument, NULL, 'H'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     options o = {.seed = 1};
 
@@ -226,6 +253,12 @@ options options_parse(int argc, char **argv, const char *command, audience who)
             group_counters(&o, optarg);
         else if (code == 'e')
             o.order = block_order_named(optarg);
+        else if (code == 'i')
+            o.estimates_for = o.estimates_for != NO_ESTIMATE ? o.estimates_for : ESTIMATE_FOR_H100;
+        else if (code == 'a')
+            o.estimates_for = estimate_card_named(optarg);
+        else if (code == 'H' && who != FOR_PROFILE)
+            o.html = optarg;
         else if (code == 'h')
             show_help(command, who);
         else if (who != FOR_DAY || !take_private_option(&o, code))
@@ -240,5 +273,9 @@ options options_parse(int argc, char **argv, const char *command, audience who)
              "--size, --tune and --dtype together make more than %d rows for a step", MAX_SHAPES);
     if (o.csv != NULL)
         output_check(o.csv);
+    if (o.html != NULL)
+        output_check(o.html);
+    if (o.estimates_for != NO_ESTIMATE || o.html != NULL)
+        choose_simulator(&o);
     return o;
 }

@@ -9,6 +9,7 @@
 #define DRIVER_OPTIONS_H
 
 #include "host/block_order.h"
+#include "host/estimate.h"
 #include "host/grouping.h"
 #include "verify/track.h"
 
@@ -32,6 +33,8 @@ typedef struct {
     bool lists_counters; /**< `--by` was given. */
     grouping by;
     block_order order;
+    estimate_card estimates_for;
+    const char *html;
 
     // Only for `./course`:
     const char *backend; /**< "gpu", "sim" or NULL. */

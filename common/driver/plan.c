@@ -11,7 +11,7 @@
 /** What a run without `--dtype` shows of a step that takes several. */
 #define USUAL_TYPES (TYPE(FLOAT32) | TYPE(FLOAT64) | TYPE(BFLOAT16))
 
-static bool is_sized_for_simulator;
+static bool is_sized_for_simulator, is_sampled;
 
 void plan_as_for_simulator(void)
 {
@@ -20,7 +20,13 @@ void plan_as_for_simulator(void)
 
 bool plan_is_for_simulator(void)
 {
-    return backend_is_simulated || is_sized_for_simulator;
+    return (backend_is_simulated && !is_sampled) || is_sized_for_simulator;
+}
+
+void plan_estimates_for(estimate_card card)
+{
+    is_sampled = card != NO_ESTIMATE;
+    backend_estimate_for(card);
 }
 
 static budget budget_for(const step *s)
@@ -62,7 +68,8 @@ static message memory_refusal(const step *s, const problem *p)
                           bytes_text(on_device).chars, bytes_text((double)device_free).chars);
 
     on_host += on_device; // Room for the simulator's or a CPU step's own arrays.
-    if (piece_bits == 0 && on_host > (double)host_free_bytes())
+    if (piece_bits == 0 && (!is_sampled || s->track->has_telling_input) &&
+        on_host > (double)host_free_bytes())
         return message_of("checking it would take %s of host memory, and %s is free",
                           bytes_text(on_host).chars, bytes_text((double)host_free_bytes()).chars);
     return (message){0};

@@ -15,6 +15,9 @@
 void plan_as_for_simulator(void);
 bool plan_is_for_simulator(void);
 
+/** While it is on, the simulator gets a GPU's large problems, and runs only samples of them. */
+void plan_estimates_for(estimate_card card);
+
 /** The shapes that the options ask for or, without `--size`, the defaults that the step reaches. */
 shape_list plan_shapes(const step *s, const options *o);
 

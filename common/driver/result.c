@@ -47,7 +47,8 @@ static void put_rows(FILE *csv, const void *content)
     for (phase_kind kind = 0; kind < PHASE_COUNT; kind++)
         fprintf(csv, ",%s_bytes,%s_us", phase_name(kind), phase_name(kind));
     fputs(",slowest_phase,tune,rate,unit", csv);
-    counts_put_csv(csv, NULL, ATOMICS_BY_SPACE); // Last, so that each older column keeps its place.
+    counts_put_csv(csv, NULL, ATOMICS_BY_SPACE); // Here, so that each older column keeps its place.
+    estimate_put_csv(csv, NULL);
     fputc('\n', csv);
     for (size_t i = 0; i < results->count; i++) {
         const result *r = &results->rows[i];
@@ -72,6 +73,7 @@ static void put_rows(FILE *csv, const void *content)
         put_number(csv, "%.6g", r->rate > 0 ? r->rate : NAN);
         csv_put_text(csv, r->unit.chars);
         put_counts(csv, r, ATOMICS_BY_SPACE);
+        estimate_put_csv(csv, &r->estimate);
         fputc('\n', csv);
     }
 }

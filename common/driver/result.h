@@ -9,6 +9,7 @@
 #define DRIVER_RESULT_H
 
 #include "host/counts.h"
+#include "host/estimate.h"
 #include "host/text.h"
 #include "timing/phases.h"
 #include "timing/timing.h"
@@ -37,6 +38,9 @@ typedef struct {
     label cache;   /**< Where a timed kernel found its data: "cold", "L2" or "mixed". */
     message note;  /**< Why it failed or was skipped. */
     counts counts; /**< Of one call of a simulated kernel. */
+    estimate_card estimated_for; /**< If so, it was verified at small shapes only. */
+    estimate estimate;
+    double estimated_copies; /**< Over the estimate for a copy, in a track that is held to one. */
     counter_set shown_counters;
     status status;
 } result;

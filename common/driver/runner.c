@@ -1,5 +1,6 @@
 #include "driver/runner.h"
 
+#include "driver/estimator.h"
 #include "driver/plan.h"
 #include "driver/step_id.h"
 #include "host/fail.h"
@@ -137,52 +138,76 @@ static void take_counts(const step_run *run, result *row)
     const bool is_counted = row->status == STATUS_PASS && run->step->runs_on == ON_GPU;
 
     // A step's other shapes would mostly repeat the last one's picture.
-    const bool is_shown = is_counted && (row == &run->rows[run->count - 1] || o->sizes.count > 0 ||
-                                         o->lists_counters);
+    const bool is_estimated = o->estimates_for != NO_ESTIMATE;
+    const bool is_shown =
+        is_counted && (is_estimated ? is_alone || o->counters
+                                    : row == &run->rows[run->count - 1] || o->sizes.count > 0 ||
+                                          o->lists_counters);
 
-    row->counts =
-        backend_take_counts(&(counter_report){is_shown ? run->details : NULL, heading.chars,
-                                              o->lists_counters, o->by, is_alone || o->counters});
+    row->counts = backend_take_counts(&(counter_report){is_shown ? run->details : NULL,
+                                                        heading.chars, o->lists_counters, o->by,
+                                                        is_alone || o->counters, is_estimated});
+}
+
+static void verify_and_measure(step_run *run, shape at, const struct cudaDeviceProp *device,
+                               result *row)
+{
+    trial t;
+    const verdict v = check(run, &t, at, true);
+
+    row->error = v.error;
+    if (v.passed) {
+        progress("%s: timing %s", run->step->id, row->shape.chars);
+        measure(&t, device, row);
+        row->status = STATUS_PASS;
+    }
+    take_counts(run, row);
+    trial_close(&t);
+    if (!v.passed) {
+        const message why = smallest_failure(run, at, &v);
+
+        row->note = message_of("at shape %s: %s", run->current_shape.chars, why.chars);
+    }
+}
+
+static void estimate_row(step_run *run, shape at, result *row)
+{
+    run->current_shape = row->shape;
+    progress("%s: estimating %s", run->step->id, row->shape.chars);
+    estimate_step(run->step, at, run->options, row);
+    take_counts(run, row);
+    row->counts = (counts){{0}}; // The columns are for what was counted, and these are scaled up.
 }
 
 static void run_in_own_process(void *state)
 {
     step_run *run = state;
+    const estimate_card card = run->options->estimates_for;
     struct cudaDeviceProp device;
     type_set edges_checked = run->options->without_edges ? ALL_TYPES : 0;
 
     CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
+    plan_estimates_for(card);
     const shape_list shapes = plan_shapes(run->step, run->options);
     for (; run->count < shapes.count; run->count++) {
         const problem p = plan_problem(run->step, shapes.shapes[run->count]);
 
         run->rows[run->count] = first_draft(run->step, &p, &device);
+        if (card != NO_ESTIMATE)
+            estimate_draft(run->step, card, &run->rows[run->count]);
     }
+    plan_estimates_for(NO_ESTIMATE);
 
     for (size_t i = 0; i < shapes.count; i++) {
-        result *row = &run->rows[i];
-        trial t;
-
-        if (row->status == STATUS_SKIP)
+        if (run->rows[i].status == STATUS_SKIP)
             continue;
         if (!(edges_checked & TYPE(shapes.shapes[i].type)))
             check_edges(run, shapes.shapes[i].type);
         edges_checked |= TYPE(shapes.shapes[i].type);
-
-        const verdict v = check(run, &t, shapes.shapes[i], true);
-        row->error = v.error;
-        if (v.passed) {
-            progress("%s: timing %s", run->step->id, row->shape.chars);
-            measure(&t, &device, row);
-            row->status = STATUS_PASS;
-        }
-        take_counts(run, row);
-        trial_close(&t);
-        if (!v.passed) {
-            const message why = smallest_failure(run, shapes.shapes[i], &v);
-
-            row->note = message_of("at shape %s: %s", run->current_shape.chars, why.chars);
-        }
+        if (card != NO_ESTIMATE)
+            estimate_row(run, shapes.shapes[i], &run->rows[i]);
+        else
+            verify_and_measure(run, shapes.shapes[i], &device, &run->rows[i]);
     }
 }
 

@@ -3,33 +3,23 @@
 #include <stdio.h>
 #include <string.h>
 
-#define VERDICT_COLUMNS "  %-2s  %-28s %-22s %-10s %-6s %-7s"
+#define STEP_COLUMNS "  %-2s  %-28s %-22s %-10s %-6s"
+#define ERROR_COLUMN " %-7s"
+#define ESTIMATE_COLUMNS " %9s %7s %10s  %s"
 #define TIME_COLUMNS " %9s %6s %9s %-5s"
-
-label ratio_text(double ratio)
-{
-    if (isnan(ratio))
-        return label_of("-");
-    return label_of("%.*f", ratio < 10 ? 2 : ratio < 100 ? 1 : 0, ratio);
-}
-
-label time_text(double microseconds)
-{
-    if (isnan(microseconds))
-        return label_of("-");
-    if (microseconds < 1)
-        return label_of("%s ns", ratio_text(microseconds * 1000).chars);
-    if (microseconds < 1000)
-        return label_of("%s us", ratio_text(microseconds).chars);
-    return label_of("%s ms", ratio_text(microseconds / 1000).chars);
-}
 
 void table_print_heading(const result *first)
 {
     const char *id = first->step.chars;
 
+    if (first->estimated_for != NO_ESTIMATE) {
+        printf("\n%.*s, estimated for an %s\n" STEP_COLUMNS ESTIMATE_COLUMNS "\n",
+               (int)(strrchr(id, '/') - id), id, estimate_card_name(first->estimated_for), "",
+               "step", "shape", "type", "status", "estimate", "/ copy", "DRAM", "bound by");
+        return;
+    }
     printf("\n%.*s on %s\n", (int)(strrchr(id, '/') - id), id, first->card.chars);
-    printf(VERDICT_COLUMNS, "", "step", "shape", "type", "status", "error");
+    printf(STEP_COLUMNS ERROR_COLUMN, "", "step", "shape", "type", "status", "error");
     counts_print(stdout, NULL, first->shown_counters);
     if (first->baseline.chars[0] != '\0')
         printf(TIME_COLUMNS, "time", "spread", label_of("/ %s", first->baseline.chars).chars,
@@ -59,10 +49,15 @@ void table_print_row(const result *r)
 {
     const char *number = strrchr(r->step.chars, '/') + 1; // An instructor's own step has a name.
 
-    printf(VERDICT_COLUMNS, starts_with(r->step.chars, "own/") ? "" : number, r->title.chars,
+    printf(STEP_COLUMNS, starts_with(r->step.chars, "own/") ? "" : number, r->title.chars,
            r->shape.chars, r->dtype.chars,
-           r->status == STATUS_FAIL ? "FAIL" : status_name(r->status),
-           isnan(r->error) ? "-" : label_of("%.1e", r->error).chars);
+           r->status == STATUS_FAIL ? "FAIL" : status_name(r->status));
+    if (r->estimated_for == NO_ESTIMATE)
+        printf(ERROR_COLUMN, isnan(r->error) ? "-" : label_of("%.1e", r->error).chars);
+    if (r->estimate.time_us > 0)
+        printf(ESTIMATE_COLUMNS, time_text(r->estimate.time_us).chars,
+               ratio_text(r->estimated_copies).chars, bytes_text(r->estimate.dram_bytes).chars,
+               bottleneck_title(r->estimate.bound));
     if (has_counts(r))
         counts_print(stdout, &r->counts, r->shown_counters);
     if (!isnan(r->time.median_us)) {

@@ -12,10 +12,4 @@ void table_print_heading(const result *first);
 
 void table_print_row(const result *r);
 
-/** "712 us", "41.3 ms"; "-" for NaN. */
-label time_text(double microseconds);
-
-/** Three or more significant digits and no exponent; "-" for NaN. */
-label ratio_text(double ratio);
-
 #endif

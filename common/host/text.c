@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -83,4 +84,22 @@ bool read_number(const char **text, size_t *number)
     *number = strtoull(*text, &end, 10);
     *text = end;
     return errno == 0;
+}
+
+label ratio_text(double ratio)
+{
+    if (isnan(ratio))
+        return label_of("-");
+    return label_of("%.*f", ratio < 10 ? 2 : ratio < 100 ? 1 : 0, ratio);
+}
+
+label time_text(double microseconds)
+{
+    if (isnan(microseconds))
+        return label_of("-");
+    if (microseconds < 1)
+        return label_of("%s ns", ratio_text(microseconds * 1000).chars);
+    if (microseconds < 1000)
+        return label_of("%s us", ratio_text(microseconds).chars);
+    return label_of("%s ms", ratio_text(microseconds / 1000).chars);
 }

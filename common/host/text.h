@@ -31,6 +31,12 @@ __attribute__((format(printf, 1, 0))) message message_from(const char *format, v
 /** "4 TiB", "1.5 GiB", "12 bytes". */
 label bytes_text(double bytes);
 
+/** "712 us", "41.3 ms"; "-" for NaN. */
+label time_text(double microseconds);
+
+/** Three or more significant digits and no exponent; "-" for NaN. */
+label ratio_text(double ratio);
+
 bool starts_with(const char *text, const char *prefix);
 
 /** Prints each line of `text` after `indent` spaces. */

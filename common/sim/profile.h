@@ -9,6 +9,7 @@
 #define SIM_PROFILE_H
 
 #include "host/counts.h"
+#include "host/estimate.h"
 #include "host/grouping.h"
 #include "host/text.h"
 
@@ -22,13 +23,37 @@ typedef struct {
     uint32_t line;
 } sim_location;
 
+/** How long one part of the card would take for its share of a launch, and who asks most of it. */
+typedef struct {
+    double time_us;
+    sim_location line;
+    double line_share; /**< 0 if no line is to blame. */
+} sim_need;
+
+typedef struct {
+    estimate total;
+    sim_need needs[BOTTLENECK_COUNT];
+    uint64_t sampled_blocks;
+    int blocks_per_sm;
+    bool rests_on_unknown_data;
+    const char *failure; /**< Why there is no estimate, if one was asked for. Else NULL. */
+} sim_estimate;
+
+/** If it was sampled, its counts are scaled up to the whole grid. */
 typedef struct {
     const char *kernel;
     sim_location where;
     dim3 grid_size, block_size;
     counts counts;
     uint64_t busiest_warp; /**< The most instructions that any one warp has run. */
+    sim_estimate estimate;
 } sim_launch;
+
+/** Launches of one kernel and size that are estimated to take about the same time. */
+typedef struct {
+    const sim_launch *first;
+    size_t count;
+} sim_launch_group;
 
 /** The instructions of one kind on one line, in one interval, over all of a kernel's launches. */
 typedef struct {
@@ -66,7 +91,8 @@ typedef struct sim_profile {
     sim_launch *launches;
     sim_site *sites;
     sim_waste *lines;
-    size_t launch_count, site_count, line_count;
+    estimate *transfers; /**< Copies and memsets within the device, if times are estimated. */
+    size_t launch_count, site_count, line_count, transfer_count;
     uint64_t copied_bytes;   /**< That `cudaMemcpy` has read from the device's memory. */
     uint64_t uploaded_bytes; /**< That it has read from the host's. */
 } sim_profile;
@@ -83,6 +109,27 @@ void sim_profile_print(FILE *to, const sim_profile *p, grouping by);
 
 /** A row for each launch of the ::sim_profile, in order. Suits output_write(). */
 void sim_profile_put_csv(FILE *csv, const void *p);
+
+/** Of all its launches and transfers, one after another. None if any launch has none. */
+estimate sim_profile_estimate(const sim_profile *p);
+
+/** For each group of launches: its time, and a bar for each part of the card. */
+void sim_profile_print_estimates(FILE *to, const sim_profile *p);
+
+/** In the order of their first launches. Free them after use. */
+sim_launch_group *sim_profile_group_launches(const sim_profile *p, size_t *count);
+
+/** Lists the needs that are worth showing, the largest first, and returns how many there are. */
+size_t sim_estimate_rank(const sim_estimate *e, bottleneck *order);
+
+/** A sentence with the estimate and its bound, or with the reason why there is none. */
+message sim_launch_verdict(const sim_launch_group *g);
+
+/** Its traffic, its occupancy and the size of the sample. */
+message sim_launch_remarks(const sim_launch *l);
+
+/** "add<<<64, 256>>>". */
+message sim_launch_text(const sim_launch *l);
 
 /** Draws the line's worst request: which lane hit which sector or bank. */
 void sim_waste_draw(FILE *to, const sim_waste *line);

@@ -23,6 +23,11 @@ typedef struct {
     unsigned resident_limit;
     uint64_t effort_limit; /**< Steps with no progress that make an endless loop. */
     sim_profile *profile;  /**< Where launches are counted; NULL if they are not. */
+    /**
+     * Unless it is `NO_ESTIMATE`, only a sample of each launch runs, and the profile gets an
+     * estimate of its time. Set `skips_checks` with it, before any array is allocated.
+     */
+    estimate_card estimates_for;
     /** If set before the first launch, what this file calls counts as the line of the call. */
     const char *own_file;
 } sim_options;
@@ -32,6 +37,9 @@ extern sim_options sim_settings;
 
 /** Reports will call the allocation at `pointer` by that name, such as "the output". */
 void sim_name_allocation(const void *pointer, const char *role);
+
+/** For a copy or a memset within the device, which reads and writes so many bytes in all. */
+estimate sim_estimate_transfer(double bytes, estimate_card card);
 
 /** Whether a launch or a copy has been queued that the host has not waited for. */
 bool sim_has_unawaited_work(void);

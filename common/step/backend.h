@@ -7,6 +7,7 @@
 
 #include "host/block_order.h"
 #include "host/counts.h"
+#include "host/estimate.h"
 #include "host/grouping.h"
 
 #include <stdbool.h>
@@ -29,6 +30,18 @@ void backend_order_blocks(block_order order);
 /** Turns the counting of launches on or off. A GPU counts nothing. */
 void backend_count(bool is_on);
 
+/**
+ * From now on the simulator runs only a sample of each launch, for an estimate of its time on that
+ * card. `NO_ESTIMATE` ends that.
+ */
+void backend_estimate_for(estimate_card card);
+
+/** Of all that has been counted. If there is none, `why` gets the reason. */
+estimate backend_estimate(message *why);
+
+/** For a copy that reads and writes so many bytes in all. */
+double backend_estimate_copy_us(double bytes);
+
 /** What to say about the launches that have been counted. */
 typedef struct {
     FILE *to; /**< NULL for nothing. */
@@ -36,7 +49,8 @@ typedef struct {
     bool lists; /**< Adds a table, grouped by `by`. */
     grouping by;
     bool always_draws; /**< The worst line is drawn even if it wastes nothing. */
-    const char *csv;   /**< If not NULL, gets a row for each launch. */
+    bool shows_estimates;
+    const char *csv; /**< If not NULL, gets a row for each launch. */
 } counter_report;
 
 /** Their total. Counting then starts afresh. */

@@ -26,6 +26,23 @@ void backend_count(bool is_on)
     (void)is_on;
 }
 
+void backend_estimate_for(estimate_card card)
+{
+    (void)card;
+}
+
+estimate backend_estimate(message *why)
+{
+    *why = message_of("a GPU is measured");
+    return (estimate){0};
+}
+
+double backend_estimate_copy_us(double bytes)
+{
+    (void)bytes;
+    return 0;
+}
+
 counts backend_take_counts(const counter_report *report)
 {
     (void)report;

@@ -37,14 +37,36 @@ void backend_count(bool is_on)
     sim_settings.profile = is_on ? &counted : NULL;
 }
 
+void backend_estimate_for(estimate_card card)
+{
+    sim_settings.estimates_for = card;
+    sim_settings.skips_checks = card != NO_ESTIMATE;
+}
+
+estimate backend_estimate(message *why)
+{
+    *why = message_of("it launches no kernel");
+    for (size_t i = 0; i < counted.launch_count; i++)
+        if (counted.launches[i].estimate.failure != NULL)
+            *why = message_of("%s", counted.launches[i].estimate.failure);
+    return sim_profile_estimate(&counted);
+}
+
+double backend_estimate_copy_us(double bytes)
+{
+    return sim_estimate_transfer(bytes, sim_settings.estimates_for).time_us;
+}
+
 counts backend_take_counts(const counter_report *report)
 {
     const counts total = sim_profile_total(&counted);
     const sim_waste *worst = sim_profile_worst_line(&counted);
     const bool draws = worst != NULL && (report->always_draws || worst->excess > 0);
 
-    if (report->to != NULL && (draws || report->lists)) {
+    if (report->to != NULL && (draws || report->lists || report->shows_estimates)) {
         fprintf(report->to, "\n%s\n", report->heading);
+        if (report->shows_estimates)
+            sim_profile_print_estimates(report->to, &counted);
         if (report->lists)
             sim_profile_print(report->to, &counted, report->by);
         if (draws)

@@ -120,6 +120,7 @@ __attribute__((constructor(101))) static void derive_before_the_step_registers(v
         .default_sizes = default_sizes,
         .edge_shapes = edge_shapes,
         .describe = describe,
+        .has_telling_input = true,
         .adapt_input = adapt_input,
         .run = run,
         .reference_row = reference_row,

@@ -86,8 +86,10 @@ typedef struct track {
     bool has_batch;
     bool closes_the_day;
     bool has_host_arrays; /**< Although its steps use the GPU. */
-    bool has_operators;   /**< `--op` applies. */
-    element_type type;    /**< Of a step that names no others. */
+    bool
+        has_telling_input; /**< Its steps' times may depend on the values, as a histogram's does. */
+    bool has_operators;    /**< `--op` applies. */
+    element_type type;     /**< Of a step that names no others. */
     baseline_method baseline;
     baseline_method library; /**< A second baseline, which is always a library. */
     counter_set counters;    /**< Those that its table shows. */

@@ -314,3 +314,13 @@ void trial_prepare(trial *t, uint64_t seed)
     set_up(t, &host, seed);
     free_copies(&host);
 }
+
+void trial_prepare_sample(trial *t, uint64_t seed)
+{
+    const operands o = trial_operands(t);
+
+    if (t->step->track->has_telling_input)
+        trial_prepare(t, seed);
+    else if (t->step->track->prepare != NULL)
+        t->step->track->prepare(t->step, &t->problem, &o);
+}

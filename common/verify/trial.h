@@ -47,6 +47,9 @@ verdict trial_verify(trial *t, uint64_t seed);
 /** Makes it ready for trial_run(), on random input, without checking anything. */
 void trial_prepare(trial *t, uint64_t seed);
 
+/** The same for a run of which only a sample is simulated. The input stays zero if that will do. */
+void trial_prepare_sample(trial *t, uint64_t seed);
+
 operands trial_operands(const trial *t);
 
 /** One call of the step. `t` is a ::trial. */

@@ -70,10 +70,17 @@ int command_run(int argc, char **argv)
         fail(EXIT_BAD_INPUT, "you have no file for that yet. './course start %s' writes one",
              o.id != NULL ? o.id : "");
 
-    if (o.id == NULL)
+    if (o.id == NULL && o.estimates_for != NO_ESTIMATE)
+        ladder_print_estimates(stdout, &results);
+    else if (o.id == NULL)
         ladder_print(stdout, &results);
-    if (b.simulated)
-        puts("\nThe kernels were simulated on the CPU: they are verified and counted, not timed.");
+    if (o.estimates_for != NO_ESTIMATE)
+        printf("\nThe kernels were verified at small shapes. At those shown only a sample of the "
+               "blocks ran, so\nno results were computed. %s\n",
+               estimate_caveat());
+    else if (b.simulated)
+        puts("\nThe kernels were simulated on the CPU: they are verified and counted, not "
+             "timed.\n--estimate estimates their times.");
     if (o.csv != NULL)
         results_write_csv(&results, o.csv);
     return results_conclude(&results);

@@ -68,6 +68,8 @@ static int check_words(const char *command, const word_list *list)
                  files > 0 ? ". If it is for your program, put -- before it" : "");
         if (is_same_file(word, getenv("COURSE_SIM_CSV")))
             fail(EXIT_BAD_INPUT, "--csv would overwrite the program itself");
+        if (is_same_file(word, getenv("COURSE_SIM_HTML")))
+            fail(EXIT_BAD_INPUT, "--html would overwrite the program itself");
         files++;
     }
     if (files == 0)

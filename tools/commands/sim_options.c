@@ -12,10 +12,17 @@
 #include <unistd.h>
 
 static const struct option known[] = {
-    {"arch", required_argument, NULL, 'a'},  {"by", required_argument, NULL, 'g'},
-    {"csv", required_argument, NULL, 'c'},   {"limit", required_argument, NULL, 'l'},
-    {"order", required_argument, NULL, 'o'}, {"no-checks", no_argument, NULL, 'n'},
-    {"help", no_argument, NULL, 'h'},        {0},
+    {"arch", required_argument, NULL, 'a'},
+    {"by", required_argument, NULL, 'g'},
+    {"csv", required_argument, NULL, 'c'},
+    {"limit", required_argument, NULL, 'l'},
+    {"order", required_argument, NULL, 'o'},
+    {"no-checks", no_argument, NULL, 'n'},
+    {"estimate", no_argument, NULL, 'e'},
+    {"card", required_argument, NULL, 'C'},
+    {"html", required_argument, NULL, 'H'},
+    {"help", no_argument, NULL, 'h'},
+    {0},
 };
 
 static _Noreturn void show_help(const char *command, const char *usage)
@@ -28,19 +35,22 @@ static _Noreturn void show_help(const char *command, const char *usage)
         "  --csv FILE      write a row of counters for each launch\n"
         "  --limit COUNT   steps (default 2^27) after which a block counts as an endless loop\n"
         "  --order ORDER   start the blocks in forward (default), reverse or random order\n"
-        "  --no-checks     only compute, on all cores: no counters, and no search for races\n",
+        "  --no-checks     only compute, on all cores: no counters, and no search for races\n"
+        "  --estimate      run a sample of each launch, and estimate its time and what bounds it\n"
+        "  --card CARD     estimate for an h100 (default) or an h200\n"
+        "  --html FILE     write a page with the source, its counters, reports and estimates\n",
         command, usage);
     exit(EXIT_SUCCESS);
 }
 
-static void set_csv(const char *csv)
+static void set_output(const char *variable, const char *file)
 {
     char folder[PATH_MAX];
 
-    output_check(csv);
+    output_check(file);
     // The program may change its folder before it ends.
-    const char *prefix = starts_with(csv, "/") ? "" : getcwd(folder, sizeof folder);
-    setenv("COURSE_SIM_CSV", path_of("%s/%s", prefix, csv).chars, 1);
+    const char *prefix = starts_with(file, "/") ? "" : getcwd(folder, sizeof folder);
+    setenv(variable, path_of("%s/%s", prefix, file).chars, 1);
 }
 
 bool is_sim_option(const char *word, bool *takes_next)
@@ -60,6 +70,7 @@ bool is_sim_option(const char *word, bool *takes_next)
 
 int sim_options_parse(int argc, char **argv, const char *usage)
 {
+    estimate_card card = NO_ESTIMATE;
     int arch = 0;
 
     for (int code; (code = getopt_long(argc, argv, "+h", known, NULL)) != -1;) {
@@ -68,7 +79,13 @@ int sim_options_parse(int argc, char **argv, const char *usage)
         else if (code == 'g')
             setenv("COURSE_SIM_BY", grouping_name(grouping_named(optarg)), 1);
         else if (code == 'c')
-            set_csv(optarg);
+            set_output("COURSE_SIM_CSV", optarg);
+        else if (code == 'H')
+            set_output("COURSE_SIM_HTML", optarg);
+        else if (code == 'e')
+            card = card != NO_ESTIMATE ? card : ESTIMATE_FOR_H100;
+        else if (code == 'C')
+            card = estimate_card_named(optarg);
         else if (code == 'l')
             setenv("COURSE_SIM_LIMIT",
                    label_of("%zu", parse_number("--limit", optarg, 1, INT64_MAX)).chars, 1);
@@ -81,8 +98,12 @@ int sim_options_parse(int argc, char **argv, const char *usage)
         else
             fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", argv[0]);
     }
+    if (card != NO_ESTIMATE)
+        setenv("COURSE_SIM_CARD", estimate_card_option(card), 1);
     if (getenv("COURSE_SIM_NO_CHECKS") != NULL &&
-        (getenv("COURSE_SIM_CSV") != NULL || getenv("COURSE_SIM_BY") != NULL))
-        fail(EXIT_BAD_INPUT, "--no-checks counts nothing, so it cannot go with --csv or --by");
-    return arch;
+        (getenv("COURSE_SIM_CSV") != NULL || getenv("COURSE_SIM_BY") != NULL ||
+         getenv("COURSE_SIM_HTML") != NULL || card != NO_ESTIMATE))
+        fail(EXIT_BAD_INPUT,
+             "--no-checks counts nothing, so it cannot go with --csv, --by, --html or --estimate");
+    return estimate_arch(card, arch);
 }

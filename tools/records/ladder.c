@@ -1,13 +1,14 @@
 #include "records/ladder.h"
 
-#include "driver/table.h"
 #include "host/memory.h"
+#include "records/recorded_times.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define STEP_COLUMNS "  %-13s %-30s %-9s"
 #define SIZE_COLUMNS " %12s %8s"
+#define ESTIMATE_COLUMNS " %-21s %9s %9s  %s\n"
 
 enum { SECTOR_BYTES = 32 };
 
@@ -78,4 +79,26 @@ void ladder_print(FILE *to, const result_list *results)
         fputc('\n', to);
     }
     free(sizes);
+}
+
+void ladder_print_estimates(FILE *to, const result_list *results)
+{
+    const result *first = find(results, NULL, NULL), *end = results->rows + results->count;
+
+    if (first == NULL)
+        return;
+
+    const char *card = estimate_card_name(first->estimated_for);
+    csv_table record = recorded_times(first->estimated_for);
+    fprintf(to, "\nThe ladder: estimates for an %s, beside the times that were measured on one\n",
+            card);
+    fprintf(to, STEP_COLUMNS ESTIMATE_COLUMNS, "step", "", "type", "shape", "estimated", "measured",
+            "bound by");
+    for (const result *r = first; r < end; r++)
+        if (is_rung(r, results) && r->estimate.time_us > 0)
+            fprintf(to, STEP_COLUMNS ESTIMATE_COLUMNS, r->step.chars, r->title.chars,
+                    r->dtype.chars, r->shape.chars, time_text(r->estimate.time_us).chars,
+                    time_text(recorded_time_of(&record, r)).chars,
+                    bottleneck_title(r->estimate.bound));
+    csv_table_free(&record);
 }

@@ -11,4 +11,7 @@
 
 void ladder_print(FILE *to, const result_list *results);
 
+/** The estimates for a call, each beside the time that the record has for it. */
+void ladder_print_estimates(FILE *to, const result_list *results);
+
 #endif

@@ -20,6 +20,9 @@ enum {
     DEFAULT_SHARED_BYTES = 48 * 1024,
 };
 
+/** An H100's, whatever the target. */
+#define CARD_MEMORY_BYTES ((size_t)85017493504)
+
 typedef struct {
     int arch;
     int sm_count;

@@ -5,6 +5,7 @@
 #include "sim/machine/deadlock.h"
 #include "sim/machine/events.h"
 #include "sim/machine/pace.h"
+#include "sim/machine/sample.h"
 #include "sim/machine/warp.h"
 #include "sim/sim.h"
 
@@ -124,6 +125,17 @@ static uint64_t in_chosen_order(uint64_t turn, uint64_t total)
                                                  : shuffled(turn, total, seed);
 }
 
+/** False if no more are to run. */
+static bool choose_cluster(const grid *g, uint64_t turn, uint64_t total, uint64_t *number)
+{
+    if (turn >= total)
+        return false;
+    if (g->launch.sample != NULL)
+        return sample_next(g, number);
+    *number = in_chosen_order(turn, total);
+    return true;
+}
+
 static size_t room_for_blocks(const grid *g)
 {
     const card_model *card = &g->launch.card;
@@ -161,15 +173,18 @@ static void run_clusters(grid *g, pace *shown)
 
         if (started < total && (waiting == 0 || waiting * g->blocks_per_cluster < room)) {
             const uint64_t turn = g->team->started++;
+            uint64_t number;
 
-            started = turn < total ? turn + 1 : total;
-            if (turn >= total)
-                continue;
-            if (turn == 0 && sim_settings.order != ORDER_FORWARD) {
-                stragglers = start_straggler(g, in_chosen_order(turn, total));
+            if (!choose_cluster(g, turn, total, &number)) {
+                started = total;
                 continue;
             }
-            start_cluster(g, in_chosen_order(turn, total));
+            started = turn + 1;
+            if (turn == 0 && sim_settings.order != ORDER_FORWARD && g->launch.sample == NULL) {
+                stragglers = start_straggler(g, number);
+                continue;
+            }
+            start_cluster(g, number);
             run_cluster(g, waiting);
             // A waiter must get the chance to go on too soon. To try all would be quadratic.
             if (waiting > stragglers)
@@ -262,7 +277,11 @@ cudaError_t grid_run(const launch *l)
         grids[i] = (grid){&shared, *l};
     while (count < wanted && pthread_create(&helpers[count], NULL, help, &grids[count]) == 0)
         count++;
-    run_share(grids, &shown);
+    if (l->sample != NULL)
+        l->sample->is_in_order = l->grid_barrier != 0 || !has_independent_blocks(l->program);
+    run_share(grids, l->sample == NULL ? &shown : NULL);
+    if (l->sample != NULL)
+        l->sample->effort = grids->effort;
 
     cudaError_t error = grids->error;
     while (--count > 0) {

@@ -3,10 +3,12 @@
 #include "host/memory.h"
 #include "sim/machine/addresses.h"
 #include "sim/machine/report.h"
+#include "sim/sim.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { SURE_TO_FIT = 1 << 24, ALIGNMENT = 256, REMEMBERED_ON_HOST = 64 };
 
@@ -56,37 +58,58 @@ static allocation *add_on_host(uint8_t *data, size_t bytes, memory_kind kind)
     return on_host = a;
 }
 
+static uint8_t *map_zeros(size_t bytes)
+{
+    uint8_t *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+    return pages != MAP_FAILED ? pages : NULL;
+}
+
 /** It gets pages of its own, so that the host's touching them can be caught. */
 static allocation *allocate_on_host(size_t bytes, memory_kind kind)
 {
-    uint8_t *pages = mmap(NULL, bytes + 2 * margin_of(kind), PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    uint8_t *pages = map_zeros(bytes + 2 * margin_of(kind));
 
-    return pages != MAP_FAILED ? add_on_host(pages + margin_of(kind), bytes, kind) : NULL;
+    return pages != NULL ? add_on_host(pages + margin_of(kind), bytes, kind) : NULL;
 }
 
-static allocation *allocate_on_device(size_t bytes, memory_kind kind)
+static allocation *allocate_on_device(size_t bytes, memory_kind kind, bool is_lazy)
 {
     allocation *a = free_slot();
     void *data;
 
-    if (a == NULL || posix_memalign(&data, ALIGNMENT, bytes + 1) != 0)
+    if (a == NULL || (is_lazy ? (data = map_zeros(bytes + 1)) == NULL
+                              : posix_memalign(&data, ALIGNMENT, bytes + 1) != 0))
         return NULL;
-    *a = (allocation){device_address(a - slots), bytes, data, kind};
+    if (is_lazy) // A sample touches a little here and there, and each touch would take 2 MiB.
+        madvise(data, bytes + 1, MADV_NOHUGEPAGE);
+    *a = (allocation){device_address(a - slots), bytes, data, kind, is_lazy};
     bytes_by_kind[kind] += bytes;
     return a;
 }
 
+size_t heap_free_bytes(void)
+{
+    const size_t taken = bytes_by_kind[DEVICE_MEMORY];
+
+    if (sim_settings.estimates_for == NO_ESTIMATE)
+        return host_free_bytes();
+    return taken < CARD_MEMORY_BYTES ? CARD_MEMORY_BYTES - taken : 0;
+}
+
 allocation *heap_allocate(size_t bytes, memory_kind kind)
 {
+    const bool is_lazy = sim_settings.estimates_for != NO_ESTIMATE && kind != KERNEL_HEAP;
+
     // Linux would promise more than it has, and kill the process when it is used.
-    if ((bytes > SURE_TO_FIT && bytes > host_free_bytes()) ||
+    if ((bytes > SURE_TO_FIT && bytes > heap_free_bytes()) ||
         (kind == KERNEL_HEAP && bytes_by_kind[kind] + bytes > kernel_heap_limit))
         return NULL;
 
-    allocation *a =
-        kind >= MANAGED_MEMORY ? allocate_on_host(bytes, kind) : allocate_on_device(bytes, kind);
-    if (a != NULL && kind != MANAGED_MEMORY)
+    allocation *a = kind >= MANAGED_MEMORY ? allocate_on_host(bytes, kind)
+                                           : allocate_on_device(bytes, kind, is_lazy);
+    if (a != NULL && kind != MANAGED_MEMORY && !is_lazy)
         memset(a->data, 0xff, bytes); // NaN, so that relying on it shows.
     return a;
 }
@@ -94,6 +117,21 @@ allocation *heap_allocate(size_t bytes, memory_kind kind)
 allocation *heap_register(void *data, size_t bytes)
 {
     return add_on_host(data, bytes, REGISTERED_MEMORY);
+}
+
+void heap_fill(const allocation *a, uint8_t *start, int value, size_t bytes)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), head = -(uintptr_t)start % page;
+    const size_t whole =
+        a->is_lazy && value == 0 && bytes > head ? (bytes - head) / page * page : 0;
+
+    if (whole == 0) {
+        memset(start, value, bytes);
+        return;
+    }
+    memset(start, 0, head);
+    madvise(start + head, whole, MADV_DONTNEED);
+    memset(start + head + whole, 0, bytes - head - whole);
 }
 
 /** Gives the pages back, but keeps their addresses out of reach. */
@@ -119,7 +157,9 @@ void heap_free(allocation *a)
         free(first);
     }
     bytes_by_kind[a->kind] -= a->bytes;
-    if (!is_on_host(a))
+    if (a->is_lazy)
+        munmap(a->data, a->bytes + 1);
+    else if (!is_on_host(a))
         free(a->data);
     a->data = NULL;
     if (!is_on_host(a))

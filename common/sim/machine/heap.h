@@ -27,6 +27,7 @@ typedef struct allocation {
     size_t bytes;
     uint8_t *data; /**< NULL once it is freed. */
     memory_kind kind;
+    bool is_lazy;     /**< It starts as zeros, and only the pages that are written take memory. */
     span symbol;      /**< Of a variable. */
     const char *role; /**< What reports call it, or NULL. */
     host_site *made_at, *freed_at;
@@ -37,10 +38,16 @@ typedef struct allocation {
 /** How much all kernels together can get from `malloc`. */
 extern size_t kernel_heap_limit;
 
+/** How much more can be allocated: what the host has, or all the card's if arrays are lazy. */
+size_t heap_free_bytes(void);
+
 /** NULL if there is no room. Only managed memory is zeroed, as on a GPU. */
 allocation *heap_allocate(size_t bytes, memory_kind kind);
 
 allocation *heap_register(void *data, size_t bytes);
+
+/** A `memset` of some of its data. Zeros take no memory in an allocation that is lazy. */
+void heap_fill(const allocation *a, uint8_t *start, int value, size_t bytes);
 
 void heap_free(allocation *a);
 

@@ -4,6 +4,7 @@
 #include "host/progress.h"
 #include "sim/machine/events.h"
 #include "sim/machine/lock.h"
+#include "sim/machine/sample.h"
 #include "sim/sim.h"
 
 #include <pthread.h>
@@ -174,6 +175,11 @@ static _Noreturn void end_launch(culprit who, const message *cause, cudaError_t 
 void fault(const warp *w, const instruction *in, unsigned lane, cudaError_t error,
            const char *format, ...)
 {
+    const sample *sampled = w->block->grid->launch.sample;
+
+    if (sampled != NULL && sampled->may_fault_falsely)
+        sample_give_up(w->block->grid, "it cannot run on values that an earlier sample has left "
+                                       "uncomputed. Make its input on the host");
     FORMATTED(cause);
     // An undefined value may be the cause of a wild address or an endless loop. A barrier that is
     // missed is rather the cause of such a value, and comes first if there is only one report.

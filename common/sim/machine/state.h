@@ -38,6 +38,7 @@ typedef struct {
     uint64_t grid_barrier;
     card_model card;
     const struct observer *const *observers; /**< Ends with NULL. */
+    struct sample *sample;                   /**< NULL if all blocks are to run. */
 } launch;
 
 /** Lanes that a branch has parted, and where they will meet again. */

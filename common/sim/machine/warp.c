@@ -6,6 +6,7 @@
 #include "sim/machine/call.h"
 #include "sim/machine/events.h"
 #include "sim/machine/report.h"
+#include "sim/machine/sample.h"
 #include "sim/machine/special_registers.h"
 #include "sim/sim.h"
 
@@ -141,11 +142,13 @@ static void end_lanes(warp *w, lanes ending)
 /** Called at each jump backwards. True if the lanes should let others run. */
 static bool finish_lap(warp *w, const instruction *in, lanes looping)
 {
-    const grid *g = w->block->grid;
+    grid *g = w->block->grid;
     const unsigned weight =
         g->writes == w->writes_seen ? LAPS_BEFORE_YIELD / IDLE_LAPS_BEFORE_YIELD : 1;
 
-    if (g->effort > g->deadline)
+    if (g->launch.sample != NULL)
+        sample_check_effort(g);
+    else if (g->effort > g->deadline)
         fault(
             w, in, first_lane(looping), cudaErrorLaunchTimeout,
             "endless loop: no block has ended in %lu steps.\n%s", sim_settings.effort_limit,

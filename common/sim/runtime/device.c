@@ -35,8 +35,8 @@ cudaError_t cudaDriverGetVersion(int *driverVersion)
 
 cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
 {
-    *total = 85017493504ULL;
-    *free = host_free_bytes() < *total ? host_free_bytes() : *total;
+    *total = CARD_MEMORY_BYTES;
+    *free = heap_free_bytes() < *total ? heap_free_bytes() : *total;
     return lasting_error;
 }
 

@@ -1,10 +1,12 @@
 #include "sim/runtime/launch.h"
 
 #include "host/memory.h"
+#include "sim/estimate/uncomputed.h"
 #include "sim/machine/grid.h"
 #include "sim/observers/observers.h"
 #include "sim/observers/undefined/contents.h"
 #include "sim/runtime/attributes.h"
+#include "sim/runtime/sampling.h"
 #include "sim/runtime/streams.h"
 #include "sim/sim.h"
 
@@ -124,11 +126,21 @@ static void run(const work *w)
     const queued_launch *queued = (const queued_launch *)w;
     const configuration *c = &queued->configuration;
     allocation *grid_barrier = c->is_cooperative ? new_grid_barrier() : NULL;
+    const launch l = {&queued->kernel->program,
+                      w->described.name,
+                      c->grid_size,
+                      c->block_size,
+                      c->cluster_size,
+                      (uint32_t)c->shared_bytes,
+                      (uint8_t *)queued->arguments,
+                      grid_barrier != NULL ? grid_barrier->address : 0,
+                      registry_card(),
+                      chosen_observers()};
 
-    lasting_error = grid_run(&(launch){
-        &queued->kernel->program, w->described.name, c->grid_size, c->block_size, c->cluster_size,
-        (uint32_t)c->shared_bytes, (uint8_t *)queued->arguments,
-        grid_barrier != NULL ? grid_barrier->address : 0, registry_card(), chosen_observers()});
+    lasting_error =
+        sim_settings.estimates_for == NO_ESTIMATE
+            ? grid_run(&l)
+            : sampling_run(l, occupancy(queued->kernel, volume(c->block_size), c->shared_bytes));
     if (grid_barrier != NULL)
         heap_free(grid_barrier);
 }
@@ -173,6 +185,13 @@ static cudaError_t check_and_run(const void *host_function, configuration c, voi
         o = check_groups(k, &c);
     if (o.error == cudaSuccess)
         return submit(k, &c, arguments, site);
+    if (volume(c.grid_size) == 0 && uncomputed_has_reached_host()) {
+        report_note_at(host_site_line(site),
+                       "%s is left out: it has no blocks, perhaps since their "
+                       "number is a result that was not computed.",
+                       k->name.chars);
+        return cudaSuccess;
+    }
     report_problem_at(site,
                       "cannot launch %s<<<(%u, %u, %u), (%u, %u, %u), %zu>>>, which is beyond the "
                       "card's limits:\n%s.",

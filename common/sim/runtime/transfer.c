@@ -2,6 +2,7 @@
 
 #include "sim/observers/streams/uses.h"
 #include "sim/observers/undefined/contents.h"
+#include "sim/runtime/sampling.h"
 #include "sim/sim.h"
 
 /** From the first byte of the box to its last. `SIZE_MAX` if that overflows. */
@@ -112,6 +113,11 @@ static void run(const work *w)
         lasting_error = cudaErrorIllegalAddress;
         return;
     }
+    if (sim_settings.estimates_for != NO_ESTIMATE &&
+        !sampling_note_transfer(heap_find((uint64_t)t->to.start),
+                                heap_find((uint64_t)t->from.start),
+                                t->size.width * t->size.height * t->size.depth, !t->is_fill))
+        return;
     for (size_t z = 0; z < t->size.depth; z++) {
         for (size_t y = 0; y < t->size.height; y++) {
             const row to = row_of(t->to, y, z), from = row_of(t->from, y, z);
@@ -119,7 +125,7 @@ static void run(const work *w)
             if (!sim_settings.skips_checks)
                 observe(t, to, from);
             if (t->is_fill)
-                memset(to.data, t->fill_value, t->size.width);
+                heap_fill(to.allocation, to.data, t->fill_value, t->size.width);
             else
                 memmove(to.data, from.data, t->size.width);
             if (sim_settings.profile != NULL && !t->is_fill)

@@ -4,20 +4,49 @@
  * counters at the end, and makes the exit status 1 if anything was reported.
  *
  * `./course sim` passes its options in the environment: `COURSE_SIM_BY`, `_CSV`, `_LIMIT`,
- * `_ORDER` and `_NO_CHECKS`.
+ * `_ORDER`, `_NO_CHECKS`, `_CARD` and `_HTML`.
  */
 #include "host/fail.h"
 #include "host/output_file.h"
 #include "sim/sim.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 static sim_profile counted;
 
+static void print_estimates(void)
+{
+    const estimate all = sim_profile_estimate(&counted);
+
+    fprintf(stderr, "\nEstimated for an %s, from a sample of each launch's blocks:\n\n",
+            estimate_card_name(sim_settings.estimates_for));
+    sim_profile_print_estimates(stderr, &counted);
+    if (counted.launch_count > 1 && all.time_us > 0)
+        fprintf(stderr, "\nAll launches, with copies and memsets on the device: an estimated %s.",
+                time_text(all.time_us).chars);
+    fprintf(stderr, "\n%s\nNo races or undefined values were looked for.\n", estimate_caveat());
+}
+
+static void print_counters(size_t hazards)
+{
+    const char *by = getenv("COURSE_SIM_BY");
+
+    if (sim_settings.estimates_for == NO_ESTIMATE)
+        fprintf(stderr, "\nSimulated on the CPU. The kernels %s:\n",
+                hazards > 0 ? "ran on after what is reported above, and counted"
+                            : "drew no report, and counted");
+    else if (by != NULL)
+        fputs("\nThe samples' counters, scaled up to all blocks:\n", stderr);
+    else
+        return;
+    sim_profile_print(stderr, &counted, by != NULL ? grouping_named(by) : BY_KERNEL);
+}
+
 static void conclude(void)
 {
-    const char *by = getenv("COURSE_SIM_BY"), *csv = getenv("COURSE_SIM_CSV");
+    const char *csv = getenv("COURSE_SIM_CSV");
     const sim_waste *worst = sim_profile_worst_line(&counted);
 
     const sim_tally reports = sim_reports_made();
@@ -26,17 +55,15 @@ static void conclude(void)
     if (reports.faults > 0)
         _exit(EXIT_FAILED); // Counters of a broken run would mislead, and replace good ones.
     sim_note_loose_ends();
-    if (counted.launch_count > 0) {
-        fprintf(stderr, "\nSimulated on the CPU. The kernels %s:\n",
-                reports.hazards > 0 ? "ran on after what is reported above, and counted"
-                                    : "drew no report, and counted");
-        sim_profile_print(stderr, &counted, by != NULL ? grouping_named(by) : BY_KERNEL);
-    }
+    if (counted.launch_count > 0 && sim_settings.estimates_for != NO_ESTIMATE)
+        print_estimates();
+    if (counted.launch_count > 0)
+        print_counters(reports.hazards);
     if (worst != NULL) {
         fputc('\n', stderr);
         sim_waste_draw(stderr, worst);
     }
-    if (csv != NULL && !sim_settings.skips_checks)
+    if (csv != NULL && sim_settings.profile != NULL)
         output_write(csv, sim_profile_put_csv, &counted);
     if (reports.hazards > 0) {
         fprintf(stderr, "\nerror: there %s %zu report%s, so the results cannot be trusted.\n",
@@ -44,6 +71,14 @@ static void conclude(void)
                 reports.hazards > 1 ? "s" : "");
         _exit(EXIT_FAILED);
     }
+}
+
+/** A program's own check of uncomputed results fails, and may do so through `assert`. */
+static void conclude_and_abort(int number)
+{
+    signal(number, SIG_DFL);
+    conclude();
+    raise(number);
 }
 
 __attribute__((constructor(101))) void sim_standalone_begin(void)
@@ -56,6 +91,11 @@ __attribute__((constructor(101))) void sim_standalone_begin(void)
         sim_settings.order = block_order_named(order);
     sim_settings.skips_checks = getenv("COURSE_SIM_NO_CHECKS") != NULL;
     sim_settings.profile = sim_settings.skips_checks ? NULL : &counted;
+    if (getenv("COURSE_SIM_CARD") != NULL) {
+        sim_settings.estimates_for = estimate_card_named(getenv("COURSE_SIM_CARD"));
+        sim_settings.skips_checks = true;
+        signal(SIGABRT, conclude_and_abort);
+    }
     sim_settings.goes_on = true;
     setvbuf(stdout, NULL, _IOLBF, 0); // So that what was printed before a crash is not lost.
     sim_explain_crashes();

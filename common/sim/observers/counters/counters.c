@@ -5,8 +5,11 @@
  * Counts are kept for each instruction, in each interval between barriers. access_cost.h says what
  * a request costs, and merge.h which accesses a card would have made as one.
  */
+#include "sim/observers/counters/counters.h"
+
 #include "host/memory.h"
 #include "sim/machine/access.h"
+#include "sim/machine/sample.h"
 #include "sim/observers/counters/access_cost.h"
 #include "sim/observers/counters/merge.h"
 #include "sim/observers/observers.h"
@@ -28,6 +31,7 @@ typedef struct {
 static instruction_counts *intervals[SIM_MAX_INTERVALS];
 static sim_waste **wastes;
 static const merging *merged;
+static counts *by_instruction;
 
 /** How many instructions each running warp has run, by its slot, and the most of any so far. */
 static uint64_t *warp_lengths, longest_warp;
@@ -219,11 +223,21 @@ static sim_waste *line_of(sim_profile *into, const statement *s)
     return &into->lines[into->line_count - 1];
 }
 
+static counts scaled(counts c, double weight)
+{
+    for (counter which = 0; which < COUNTER_COUNT && weight != 1; which++)
+        c.of[which] = (uint64_t)((double)c.of[which] * weight + 0.5);
+    return c;
+}
+
 static void add_launch(sim_profile *into, const launch *l)
 {
     const program *p = l->program;
+    const double weight = sample_weight(l);
     counts total = {{[LAUNCHES] = 1}};
 
+    free(by_instruction);
+    by_instruction = allocate(p->code_length, sizeof *by_instruction);
     for (unsigned interval = 0; interval < SIM_MAX_INTERVALS; interval++) {
         int64_t runs = 0, active_lanes = 0;
 
@@ -232,8 +246,10 @@ static void add_launch(sim_profile *into, const launch *l)
 
             c->counts.of[LANE_SLOTS] = WARP_SIZE * (runs += c->more_runs);
             c->counts.of[ACTIVE_LANES] += active_lanes += c->more_lanes;
-            if (runs == 0)
+            if (runs == 0 || weight == 0)
                 continue;
+            counts_add(&by_instruction[pc], &c->counts);
+            c->counts = scaled(c->counts, weight);
             counts_add(&total, &c->counts);
             counts_add(&site_of(into, l->name, &p->statements[pc], interval)->counts, &c->counts);
         }
@@ -241,11 +257,18 @@ static void add_launch(sim_profile *into, const launch *l)
     for (size_t pc = 0; pc < p->code_length; pc++) {
         const sim_waste *w = wastes[pc];
 
-        if (w != NULL)
-            add_waste(line_of(into, &p->statements[pc]), &w->example, w->cost, w->spent, w->excess);
+        if (w != NULL && weight > 0)
+            add_waste(line_of(into, &p->statements[pc]), &w->example, w->cost,
+                      (uint64_t)((double)w->spent * weight),
+                      (uint64_t)((double)w->excess * weight));
     }
     *APPEND(into->launches, into->launch_count) = (sim_launch){
         l->name, public_location(p->where), l->grid_size, l->block_size, total, longest_warp};
+}
+
+const counts *counters_by_instruction(void)
+{
+    return by_instruction;
 }
 
 static void end_launch(const grid *g)

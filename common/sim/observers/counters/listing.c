@@ -17,6 +17,12 @@ static label size_text(dim3 size)
                         : label_of("%u", size.x);
 }
 
+message sim_launch_text(const sim_launch *l)
+{
+    return message_of("%s<<<%s, %s>>>", l->kernel, size_text(l->grid_size).chars,
+                      size_text(l->block_size).chars);
+}
+
 static int in_listing_order(const void *first, const void *second)
 {
     const sim_site *a = first, *b = second;
@@ -98,11 +104,9 @@ static group_list group_launches(const sim_profile *p, grouping by)
         const sim_launch *l = &p->launches[i];
 
         add_to(&groups,
-               by == BY_KERNEL ? message_of("%s", l->kernel)
-               : i < MAX_LISTED_LAUNCHES
-                   ? message_of("%zu %s<<<%s, %s>>>", i + 1, l->kernel,
-                                size_text(l->grid_size).chars, size_text(l->block_size).chars)
-                   : message_of("later launches"),
+               by == BY_KERNEL           ? message_of("%s", l->kernel)
+               : i < MAX_LISTED_LAUNCHES ? message_of("%zu %s", i + 1, sim_launch_text(l).chars)
+                                         : message_of("later launches"),
                &l->counts);
     }
     return groups;
@@ -211,6 +215,7 @@ void sim_profile_put_csv(FILE *csv, const void *p)
 
     fputs("launch,kernel,source,grid,block", csv);
     counts_put_csv(csv, NULL, ALL_COUNTERS);
+    estimate_put_csv(csv, NULL);
     for (size_t i = 0; i < self->launch_count; i++) {
         const sim_launch *l = &self->launches[i];
 
@@ -219,6 +224,7 @@ void sim_profile_put_csv(FILE *csv, const void *p)
         csv_put_text(csv, sim_location_text(l->where).chars);
         fprintf(csv, ",%s,%s", size_text(l->grid_size).chars, size_text(l->block_size).chars);
         counts_put_csv(csv, &l->counts, ALL_COUNTERS);
+        estimate_put_csv(csv, &l->estimate.total);
     }
     fputc('\n', csv);
 }

@@ -21,23 +21,44 @@ static bool forbids_unrolling(const instruction *head)
     return start < end && memmem(start, end - start, "nounroll", strlen("nounroll")) != NULL;
 }
 
-bool ends_unrolled_loop(const program *p, const instruction *jump)
+/** The comparison that ends a loop, if that is one straight run which may be unrolled. Else NULL.
+ */
+static const instruction *test_of_plain_loop(const program *p, const instruction *jump)
 {
     if (jump->flow != FLOW_BRANCH || jump->target == 0 || p->code + jump->target >= jump)
-        return false;
+        return NULL;
 
     const instruction *head = &p->code[jump->target];
     for (const instruction *in = head; in < jump; in++)
         if (in->flow != FLOW_NEXT)
-            return false;
+            return NULL;
 
     const instruction *test = last_writer(head, jump, jump->guard);
-    if (test == NULL || !opcode_is(test, "setp.") || test->source->operand_count != 3 ||
-        test->source->operands[2].kind != OPERAND_LITERAL)
+    return test != NULL && opcode_is(test, "setp.") && test->source->operand_count == 3 &&
+                   !forbids_unrolling(head)
+               ? test
+               : NULL;
+}
+
+bool ends_unrolled_loop(const program *p, const instruction *jump)
+{
+    const instruction *test = test_of_plain_loop(p, jump);
+
+    if (test == NULL || test->source->operands[2].kind != OPERAND_LITERAL)
         return false;
 
-    const instruction *start = last_writer(p->code, head, test->a);
-    return start != NULL && is_move_of_literal(start) && !forbids_unrolling(head);
+    const instruction *start = last_writer(p->code, &p->code[jump->target], test->a);
+    return start != NULL && is_move_of_literal(start);
+}
+
+bool ends_counted_loop(const program *p, const instruction *jump)
+{
+    enum { LONGEST_BODY = 48 };
+    const instruction *test = test_of_plain_loop(p, jump);
+    int64_t step;
+
+    return test != NULL && jump - &p->code[jump->target] <= LONGEST_BODY &&
+           lap_step(p, jump, test->a, &step) && step != 0;
 }
 
 /** The step of a register as `user` sees it. */

@@ -13,6 +13,12 @@
 /** Whether `jump` is the jump back of such a loop. */
 bool ends_unrolled_loop(const program *p, const instruction *jump);
 
+/**
+ * Whether it is that of a short loop whose counter has a constant step. ptxas puts a few laps of
+ * that in a row, even if it cannot count them.
+ */
+bool ends_counted_loop(const program *p, const instruction *jump);
+
 /** What each lap of that loop adds to the register. False if that is not a constant. */
 bool lap_step(const program *p, const instruction *jump, uint32_t reg, int64_t *step);
 

@@ -1,0 +1,163 @@
+#include "sim/estimate/caches.h"
+
+#include "host/memory.h"
+#include "sim/machine/sample.h"
+#include "sim/observers/counters/access_cost.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/** An SM has this much for L1 and shared memory together. */
+enum { L1_AND_SHARED_BYTES = 256 * 1024 };
+
+/** L2 has two halves, and what both halves' SMs read is kept in both. */
+static const double usable_l2_share = 0.6;
+
+/** An array's bytes over the whole grid. Reads and writes are apart, since both go to DRAM. */
+typedef struct {
+    double span;
+    double first_seen[2]; /**< Bytes that the sample had not touched before. */
+    double kept[2];       /**< The factor that turns those into bytes of DRAM. */
+} array_total;
+
+typedef struct {
+    double l1_lifetime, l2_lifetime;
+    int kind;          /**< Whether the blocks that speak for L2 had their neighbours. */
+    double cold_share; /**< Of the arrays, what an earlier launch cannot have left in L2. */
+    array_total *arrays;
+} cache_state;
+
+static double l1_lines_per_block(const workload *w)
+{
+    const launch *l = w->launch;
+    const double shared = l->program->dynamic_shared_offset + l->dynamic_shared_bytes + 1024;
+
+    return (L1_AND_SHARED_BYTES / w->blocks_per_sm - shared) / LINE_BYTES;
+}
+
+static double span_of(const workload *w, const array_use *a)
+{
+    const double seen = (double)(a->highest - a->lowest + 1) * LINE_BYTES;
+    // Patches reach both ends of the grid. A sample in order has seen only its start.
+    const double growth = w->launch->sample->is_in_order ? w->blocks / w->sampled_blocks : 1;
+
+    return fmin(fmin(seen * growth, (double)a->allocation->bytes + LINE_BYTES),
+                a->block_bytes * w->blocks / w->sampled_blocks);
+}
+
+/**
+ * Each byte of the array comes once. If the blocks ask for more than that, blocks that the sample
+ * has left out have asked before, and L2 holds as much of the array as it has room for.
+ */
+static double kept_share(double first_seen, double array_bytes, double trips, double room)
+{
+    const double again = fmax(0, first_seen - trips * array_bytes);
+
+    return first_seen > 0 ? 1 - again * fmin(1, room / array_bytes) / first_seen : 1;
+}
+
+static void total_arrays(cache_state *c, const workload *w, const traffic *t)
+{
+    const double room = usable_l2_share * w->rates->l2_bytes;
+    double footprint = 0;
+
+    c->arrays = allocate(t->array_count, sizeof *c->arrays);
+    for (size_t pc = 0; pc < w->launch->program->code_length; pc++) {
+        const instruction_traffic *i = t->by_pc[pc];
+
+        if (i != NULL && i->requests > 0)
+            c->arrays[i->array].first_seen[i->written_lines > 0] +=
+                i->l2_bytes[c->kind].by_interval[NEVER_USED] * w->blocks / t->blocks[c->kind];
+    }
+    for (size_t n = 0; n < t->array_count; n++) {
+        array_total *a = &c->arrays[n];
+
+        footprint += a->span = span_of(w, &t->arrays[n]);
+        a->kept[0] = kept_share(a->first_seen[0], a->span, 1, room);
+        a->kept[1] = kept_share(a->first_seen[1], a->span, 1 + t->arrays[n].has_atomics, room);
+    }
+    c->cold_share = fmin(1, fmax(0, (footprint - room) / (w->rates->l2_bytes - room)));
+}
+
+static cache_state state_of(const workload *w, const traffic *t)
+{
+    const double running = fmin(w->blocks, w->blocks_per_sm * w->launch->card.sm_count);
+    cache_state c = {.kind = t->blocks[1] > 0};
+
+    c.l1_lifetime = reuse_lifetime(&t->l1_lines, t->time[0] + t->time[1], l1_lines_per_block(w));
+    c.l2_lifetime = reuse_lifetime(&t->l2_lines[c.kind], t->time[c.kind],
+                                   usable_l2_share * w->rates->l2_bytes / LINE_BYTES / running);
+    total_arrays(&c, w, t);
+    return c;
+}
+
+/** For an average block. */
+static double dram_bytes_of(const cache_state *c, const traffic *t, const instruction_traffic *i)
+{
+    const reuses *bytes = &i->l2_bytes[c->kind];
+    const double first = bytes->by_interval[NEVER_USED];
+    const double evicted = reuse_misses(bytes, c->l2_lifetime) - first;
+
+    return c->cold_share * (first * c->arrays[i->array].kept[i->written_lines > 0] + evicted) /
+           t->blocks[c->kind];
+}
+
+static void add_global_demand(demand *d, const workload *w, const cache_state *c, const traffic *t,
+                              const instruction_traffic *i)
+{
+    const card_rates *rates = w->rates;
+    const double read_lines = reuse_misses(&i->read_lines, c->l1_lifetime);
+    const double read_bytes = reuse_misses(&i->read_sectors, c->l1_lifetime) * SECTOR_BYTES;
+    const double written_bytes = i->written_sectors * SECTOR_BYTES;
+    const double dram_bytes = dram_bytes_of(c, t, i);
+
+    d->l2_bytes = (read_bytes + written_bytes) / w->sampled_blocks;
+    d->spends[BY_L2] = fmax((read_lines + i->written_lines) * LINE_BYTES / rates->l2_read_gb_per_s,
+                            written_bytes / rates->l2_write_gb_per_s) /
+                       w->sampled_blocks;
+    d->spends[BY_DRAM] = dram_bytes / rates->dram_gb_per_s;
+    d->misses_l1 = reuse_misses(&i->waits, c->l1_lifetime) / i->requests;
+    if (d->l2_bytes > 0) {
+        // A warp waits for the slowest of its lines.
+        const double lines = fmax(1, read_lines / fmax(1, d->misses_l1 * i->requests));
+
+        d->misses_l2 = d->misses_l1 * (1 - pow(1 - fmin(1, dram_bytes / d->l2_bytes), lines));
+    }
+}
+
+/** The busiest line sets the time. It is laid at the door of each atomic by its share of turns. */
+static void add_atomics(const workload *w, const traffic *t)
+{
+    const double turns =
+        fmax(t->most_private_atomics, t->most_contended_atomics * w->blocks / w->sampled_blocks);
+    const size_t length = w->launch->program->code_length;
+    double all = 0;
+
+    for (size_t pc = 0; pc < length; pc++)
+        all += t->by_pc[pc] != NULL ? t->by_pc[pc]->atomic_turns : 0;
+    for (size_t pc = 0; pc < length && all > 0; pc++)
+        if (t->by_pc[pc] != NULL)
+            w->by_pc[pc].spends[BY_ATOMICS] =
+                turns * w->rates->atomic_ns / w->blocks * t->by_pc[pc]->atomic_turns / all;
+}
+
+void caches_add_demands(const workload *w, const traffic *t)
+{
+    const cache_state c = state_of(w, t);
+
+    for (size_t pc = 0; pc < w->launch->program->code_length; pc++) {
+        const instruction_traffic *i = t->by_pc[pc];
+        demand *d = &w->by_pc[pc];
+
+        if (i == NULL)
+            continue;
+        d->spends[BY_L1] += i->cycles / w->sampled_blocks;
+        d->spends[BY_CONSTANT_CACHE] = fmax(i->constant_pieces * w->rates->constant_cycles,
+                                            i->constant_turns * w->rates->constant_turn_cycles) /
+                                       w->sampled_blocks;
+        if (i->requests > 0)
+            add_global_demand(d, w, &c, t, i);
+    }
+    add_atomics(w, t);
+    free(c.arrays);
+}

@@ -1,0 +1,126 @@
+#include "sim/estimate/instruction_cost.h"
+
+#include "host/memory.h"
+#include "sim/ops/dataflow.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/** An SM's cycles for one instruction: 32 lanes, over the lanes that the pipe has. */
+#define INTEGER(count) BY_INTEGER_PIPE, ((count)*32.0 / 64)
+#define FLOAT64(count) BY_FLOAT64_PIPE, ((count)*32.0 / 64)
+#define SPECIAL(count) BY_SPECIAL_PIPE, ((count)*32.0 / 16)
+#define WAVEFRONTS(count) BY_L1, (count)
+#define NO_PIPE BY_ISSUE, 0
+
+/** What `mma.sync` and `wmma` get out of an SM's Tensor Cores, counted by the bits of one factor.
+ */
+enum { PRODUCT_BITS_PER_CYCLE = 16 * 1280 };
+
+typedef enum { ANY, INT32, INT64, FLOAT, DOUBLE } type_class;
+
+static const struct {
+    const char *names; /**< Each between spaces. */
+    type_class types;
+    instruction_cost cost;
+} kinds[] = {
+    // The first row that fits is taken.
+    {" mov cvta ", ANY, {0.1, NO_PIPE, 0}},
+    {" div rem ", INT32, {14, SPECIAL(1), 70}},
+    {" div rem ", INT64, {70, SPECIAL(3), 300}},
+    {" div sqrt rcp rsqrt ", DOUBLE, {16, FLOAT64(9), 120}},
+    {" div sqrt rcp ", FLOAT, {9, SPECIAL(1), 50}},
+    {" ex2 lg2 sin cos tanh rsqrt ", ANY, {2, SPECIAL(1), 25}},
+    {" popc clz bfind brev ", ANY, {1, SPECIAL(1), 20}},
+    {" add sub mul fma mad neg abs min max setp ", DOUBLE, {1, FLOAT64(1), 8}},
+    {" neg abs ", FLOAT, {0.2, NO_PIPE, 0}}, // The next instruction does it on the way.
+    {" add sub mul fma mad ", FLOAT, {1, NO_PIPE, 4}},
+    {" add sub ", INT32, {0.8, INTEGER(0.4), 4}}, // Two may become one, and multipliers add too.
+    {" mul mad ", INT32, {0.8, NO_PIPE, 4}},
+    {" add sub ",
+     INT64,
+     {1.3, INTEGER(0.8), 6}}, // With the scaling before it, an address takes two.
+    {" mul mad ", INT64, {3.5, NO_PIPE, 12}},
+    {" shl ", INT64, {0.6, INTEGER(0.5), 2}},
+    {" and or xor not shl ", INT32, {0.7, INTEGER(0.6), 4}},
+    {" shfl match redux ", ANY, {1, WAVEFRONTS(1), 26}},
+    {" ld ldu st atom red cp ldmatrix stmatrix tex mbarrier ", ANY, {1, NO_PIPE, 30}},
+    {" membar fence ", ANY, {1, NO_PIPE, 400}},
+    {" bra call ret exit bar barrier ", ANY, {1, NO_PIPE, 0}},
+    {NULL, INT64, {1.8, INTEGER(1.8), 8}},
+    {NULL, ANY, {1, INTEGER(1), 5}},
+};
+
+static type_class class_of(ptx_type type)
+{
+    if (is_float(type))
+        return type.kind == F64 ? DOUBLE : FLOAT;
+    return type.bits == 64 ? INT64 : INT32;
+}
+
+/** Where a modifier such as ".approx" starts in the opcode, or NULL. */
+static const char *modifier(const instruction *in, const char *start)
+{
+    return memmem(in->source->opcode.start, in->source->opcode.length, start, strlen(start));
+}
+
+/** The shape is in the opcode, as in ".m16n8k16". */
+static double product_bits(const instruction *in)
+{
+    const char *shape = strstr(modifier(in, ".sync"), ".m");
+    double bits = in->source_type.bits;
+
+    for (char *digits = (char *)shape + 1; *digits != '.';)
+        bits *= (double)strtoul(digits + 1, &digits, 10);
+    return bits;
+}
+
+static instruction_cost cost_of_product(const instruction *in)
+{
+    enum { WIDEST_BITS = 16 * 8 * 16 * 16 };
+    const double bits = product_bits(in);
+
+    return (instruction_cost){bits > WIDEST_BITS ? bits / WIDEST_BITS : 1, BY_TENSOR_CORES,
+                              bits / PRODUCT_BITS_PER_CYCLE, 33};
+}
+
+static instruction_cost cost_of_conversion(const instruction *in)
+{
+    const ptx_type to = in->type, from = in->source_type;
+
+    if (!is_float(to) && !is_float(from))
+        return (instruction_cost){0.3, INTEGER(0.2), 1};
+    // Only what has 64 bits, or rounds to a whole number, needs the slow pipe.
+    if (to.bits == 64 || from.bits == 64 || !is_float(to) || modifier(in, "i.") != NULL)
+        return (instruction_cost){1, SPECIAL(1), 20};
+    return (instruction_cost){1, INTEGER(1), 6};
+}
+
+static bool is_by_constant(const instruction *in)
+{
+    return in->source->operand_count > 2 && in->source->operands[2].kind == OPERAND_LITERAL;
+}
+
+instruction_cost instruction_cost_of(const instruction *in)
+{
+    const span opcode = in->source->opcode;
+    const bool divides = opcode_is(in, "div.") || opcode_is(in, "rem.");
+
+    if (opcode.length == 0 || (in->is_plain_access && in->space == PARAMETER))
+        return (instruction_cost){0.3, NO_PIPE, 0}; // An argument mostly becomes an operand.
+    if (in->is_matrix && (opcode_is(in, "mma.") || opcode_is(in, "wmma.mma.")))
+        return cost_of_product(in);
+    if (opcode_is(in, "cvt."))
+        return cost_of_conversion(in);
+    if (divides && is_integer(in->type) && is_by_constant(in))
+        return (instruction_cost){in->type.bits / 8.0, INTEGER(2), 16}; // It becomes a product.
+    if (is_float(in->type) && (modifier(in, ".approx") != NULL || modifier(in, ".full") != NULL))
+        return (instruction_cost){modifier(in, ".ftz") != NULL ? 1 : 3, SPECIAL(1), 25};
+
+    const label name = label_of(" %.*s ", (int)strcspn(opcode.start, ".; \t\n"), opcode.start);
+    size_t row = 0;
+    while ((kinds[row].names != NULL && strstr(kinds[row].names, name.chars) == NULL) ||
+           (kinds[row].types != ANY && kinds[row].types != class_of(in->type)))
+        row++;
+    return kinds[row].cost;
+}

@@ -1,0 +1,250 @@
+#include "sim/estimate/latency.h"
+
+#include "host/memory.h"
+#include "sim/observers/counters/unrolling.h"
+#include "sim/ops/dataflow.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    SCHEDULERS = 4,
+    BRANCH_CYCLES = 12,
+    BARRIER_CYCLES = 30,
+    SM_BYTES_PER_CYCLE = 64, /**< Between it and L2. */
+    LONGEST_PREDICATED =
+        12, /**< A branch over no more instructions than these is none on a card. */
+    UNROLLED_LAPS = 4,
+    COPY_GROUPS = 16,
+};
+
+/** When a value is ready, and the load or other slow instruction that is to blame for that. */
+typedef struct {
+    double time;
+    uint32_t pc;
+} moment;
+
+typedef struct {
+    moment *ready; /**< By register. */
+    double region_start, region_cycles;
+    moment last_start; /**< Of any instruction so far. */
+    moment last_store[2];
+    uint32_t last_store_base[2]; /**< Both are by whether it went to shared memory. */
+    moment copies[COPY_GROUPS];  /**< When each of the last groups of `cp.async` has landed. */
+    unsigned copy_group, laps;
+} warp_clock;
+
+/** What a replay needs to know of an instruction. */
+typedef struct {
+    enum { GOES_ON, ENDS_REGION, ENDS_UNROLLED_LAP, COPIES, COMMITS, AWAITS_COPIES } role;
+    bool is_load, is_store, may_pass_stores;
+    double warp_cycles; /**< For which it keeps its warp's scheduler or pipe busy. */
+    double latency;
+} timing;
+
+typedef struct {
+    const workload *workload;
+    const program *program;
+    timing *by_pc;
+    warp_clock *warps;
+    unsigned warp_count;
+    double weight;             /**< Of the block at hand, in the average. */
+    double busy[SM_PARTS + 1]; /**< Since the last barrier. The last is the link to L2. */
+    double last_barrier;
+    block_time sum;
+} replay;
+
+static int role_of(const program *p, const instruction *in)
+{
+    const uint32_t pc = in - p->code;
+
+    if (opcode_is(in, "cp.async."))
+        return opcode_is(in, "cp.async.commit") ? COMMITS
+               : opcode_is(in, "cp.async.wait") ? AWAITS_COPIES
+                                                : COPIES;
+    if (in->flow == FLOW_BRANCH && in->target > pc)
+        return in->target - pc <= LONGEST_PREDICATED ? GOES_ON : ENDS_REGION;
+    if (in->flow == FLOW_BRANCH)
+        return ends_counted_loop(p, in) ? ENDS_UNROLLED_LAP : ENDS_REGION;
+    if (opcode_is(in, "membar") || opcode_is(in, "fence"))
+        return ENDS_REGION;
+    return in->flow == FLOW_NEXT || in->flow == FLOW_COLLECTIVE ? GOES_ON : ENDS_REGION;
+}
+
+static timing timing_of(const workload *w, const instruction *in)
+{
+    const program *p = w->launch->program;
+    const demand *d = &w->by_pc[in - p->code];
+    const bool is_access =
+        (in->is_plain_access && in->space != PARAMETER) || (in->flags & IS_ATOMIC);
+    const double runs = fmax(d->runs, 1e-9);
+    const double own_pipe = d->cost.pipe == BY_L1 ? 0 : SCHEDULERS * d->cost.pipe_cycles;
+
+    return (timing){
+        .role = role_of(p, in),
+        .is_load = is_access && !(in->flags & IS_STORE),
+        .is_store = is_access && (in->flags & (IS_STORE | IS_ATOMIC)),
+        .may_pass_stores = opcode_is(in, "ld.global.nc") || in->space == CONSTANT,
+        .warp_cycles = fmax(d->cost.instructions, own_pipe),
+        .latency = d->cost.latency + 2 * (d->spends[BY_L1] + d->spends[BY_CONSTANT_CACHE]) / runs,
+    };
+}
+
+static moment later(moment a, moment b)
+{
+    return b.time > a.time ? b : a;
+}
+
+/**
+ * All loads of a region meet the same luck, since those that miss mostly do so together. The luck
+ * goes evenly through [0, 1) from one region to the next.
+ */
+static double latency_now(const replay *r, const warp_clock *c, uint32_t pc)
+{
+    const demand *d = &r->workload->by_pc[pc];
+    const card_rates *rates = r->workload->rates;
+
+    if (d->misses_l1 == 0)
+        return r->by_pc[pc].latency;
+
+    const double luck = (uint32_t)(c->laps * 0x9e3779b9U) * 0x1p-32;
+    const double ns = luck < d->misses_l2   ? rates->dram_latency_ns
+                      : luck < d->misses_l1 ? rates->l2_latency_ns
+                                            : 0;
+    return r->by_pc[pc].latency + ns * rates->cycles_per_ns;
+}
+
+static void end_region(replay *r, warp_clock *c)
+{
+    const double busy_until = c->region_start + c->region_cycles;
+
+    if (c->last_start.time > busy_until)
+        r->workload->by_pc[c->last_start.pc].spends[BY_LATENCY] +=
+            (c->last_start.time - busy_until) * r->weight;
+    c->region_start = fmax(c->last_start.time, busy_until) + BRANCH_CYCLES;
+    c->region_cycles = 0;
+    c->laps++;
+}
+
+static moment start_of(const warp_clock *c, const instruction *in, const timing *t, uint32_t pc)
+{
+    const bool is_shared = in->space == SHARED;
+    moment start = later((moment){c->region_start, pc}, c->ready[in->guard]);
+
+    FOR_OPERANDS (o, in)
+        if (!o->is_written)
+            start = later(start, c->ready[o->reg]);
+    // The compiler cannot tell whether a store through another pointer has changed what is loaded.
+    if (t->is_load && !t->may_pass_stores && c->last_store_base[is_shared] != in->a)
+        start = later(start, c->last_store[is_shared]);
+    return start;
+}
+
+static void follow_copies(warp_clock *c, const instruction *in, int role, moment done)
+{
+    moment *open = &c->copies[c->copy_group % COPY_GROUPS];
+
+    if (role == COPIES) {
+        *open = later(*open, done);
+    } else if (role == COMMITS || opcode_is(in, "cp.async.wait_all")) {
+        c->copies[++c->copy_group % COPY_GROUPS] = *open;
+    }
+    if (role == AWAITS_COPIES) {
+        const uint64_t left =
+            in->source->operand_count > 0 ? in->source->operands->literal.bits : 0;
+
+        if (left < c->copy_group && left < COPY_GROUPS - 1)
+            c->last_start =
+                later(c->last_start, c->copies[(c->copy_group - 1 - left) % COPY_GROUPS]);
+    }
+}
+
+static void replay_instruction(replay *r, warp_clock *c, uint32_t pc, unsigned *unrolled)
+{
+    const instruction *in = &r->program->code[pc];
+    const timing *t = &r->by_pc[pc];
+    const demand *d = &r->workload->by_pc[pc];
+    const moment start = start_of(c, in, t, pc);
+    const double latency = latency_now(r, c, pc);
+    const bool is_to_blame = latency > start.time - c->region_start;
+    const moment done = {start.time + latency, is_to_blame ? pc : start.pc};
+
+    FOR_OPERANDS (o, in)
+        if (o->is_written)
+            c->ready[o->reg] = done;
+    if (t->is_store) {
+        c->last_store[in->space == SHARED] = start;
+        c->last_store_base[in->space == SHARED] = in->a;
+    }
+    c->last_start = later(c->last_start, t->role == ENDS_REGION ? done : start);
+    c->region_cycles += t->warp_cycles;
+    for (int part = 0; part < SM_PARTS; part++)
+        r->busy[part] += d->spends[part] / d->runs;
+    r->busy[SM_PARTS] += d->l2_bytes / SM_BYTES_PER_CYCLE / d->runs;
+
+    if (t->role >= COPIES)
+        follow_copies(c, in, t->role, done);
+    if (t->role == ENDS_REGION || t->role == AWAITS_COPIES ||
+        (t->role == ENDS_UNROLLED_LAP && ++*unrolled % UNROLLED_LAPS == 0))
+        end_region(r, c);
+}
+
+/** All warps wait for the last. */
+static void meet(replay *r)
+{
+    double last = 0, busiest = 0;
+
+    for (warp_clock *c = r->warps; c < r->warps + r->warp_count; c++) {
+        end_region(r, c);
+        last = fmax(last, c->region_start + BARRIER_CYCLES - 2 * BRANCH_CYCLES);
+    }
+    for (warp_clock *c = r->warps; c < r->warps + r->warp_count; c++)
+        c->region_start = last;
+    for (int part = 0; part <= SM_PARTS; part++)
+        busiest = fmax(busiest, r->busy[part]);
+    r->sum.waiting += r->weight * (last - r->last_barrier);
+    r->sum.alone += r->weight * hypot(last - r->last_barrier, busiest);
+    r->last_barrier = last;
+    memset(r->busy, 0, sizeof r->busy);
+}
+
+static void replay_block(replay *r, const block_history *b, unsigned number)
+{
+    unsigned *unrolled = allocate(r->warp_count, sizeof *unrolled);
+
+    r->last_barrier = 0;
+    for (warp_clock *c = r->warps; c < r->warps + r->warp_count; c++) {
+        memset(c->ready, 0, r->program->register_count * sizeof *c->ready);
+        *c = (warp_clock){c->ready, .laps = number};
+    }
+    for (const stretch *s = b->stretches; s < b->stretches + b->count; s++) {
+        if (s->first_pc == s->end_pc)
+            meet(r);
+        for (uint32_t pc = s->first_pc; pc < s->end_pc; pc++)
+            replay_instruction(r, &r->warps[s->warp], pc, &unrolled[s->warp]);
+    }
+    meet(r);
+    free(unrolled);
+}
+
+block_time latency_of_blocks(const workload *w, const history *h)
+{
+    const program *p = w->launch->program;
+    replay r = {w, p, allocate(p->code_length, sizeof(timing))};
+
+    for (size_t pc = 0; pc < p->code_length; pc++)
+        r.by_pc[pc] = timing_of(w, &p->code[pc]);
+    r.warp_count = (volume(w->launch->block_size) + WARP_SIZE - 1) / WARP_SIZE;
+    r.warps = allocate(r.warp_count, sizeof *r.warps);
+    for (unsigned i = 0; i < r.warp_count; i++)
+        r.warps[i].ready = allocate(p->register_count, sizeof(moment));
+    for (size_t i = 0; i < h->count; i++) {
+        r.weight = h->blocks[i].scale / (double)h->count;
+        replay_block(&r, &h->blocks[i], i);
+    }
+    for (unsigned i = 0; i < r.warp_count; i++)
+        free(r.warps[i].ready);
+    free(r.warps);
+    free(r.by_pc);
+    return r.sum;
+}

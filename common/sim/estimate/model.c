@@ -1,0 +1,155 @@
+#include "sim/estimate/model.h"
+
+#include "host/memory.h"
+#include "sim/estimate/caches.h"
+#include "sim/estimate/latency.h"
+#include "sim/machine/sample.h"
+#include "sim/observers/counters/counters.h"
+#include "sim/observers/counters/merge.h"
+#include "sim/sim.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { INSTRUCTIONS_PER_CYCLE = 4 };
+
+void model_begin(const launch *l, int blocks_per_sm)
+{
+    traffic_begin(l->program,
+                  (double)blocks_per_sm * l->card.sm_count / (double)volume(l->cluster_size));
+}
+
+static void add_instructions(const workload *w)
+{
+    const program *p = w->launch->program;
+    const counts *counted = counters_by_instruction();
+    const merging *merged = merge_shared_accesses(p);
+
+    for (size_t pc = 0; pc < p->code_length; pc++) {
+        const merging *m = &merged[pc];
+        // Accesses that the compiler merges are one instruction between them.
+        const double share = m->is_absorbed         ? 0
+                             : m->bytes_per_lap > 0 ? (double)m->bytes_per_lap / m->bytes
+                                                    : 1;
+        demand *d = &w->by_pc[pc];
+
+        d->cost = instruction_cost_of(&p->code[pc]);
+        d->cost.instructions *= share;
+        d->runs = (double)counted[pc].of[LANE_SLOTS] / WARP_SIZE / w->sampled_blocks;
+        d->spends[BY_ISSUE] = d->runs * d->cost.instructions / INSTRUCTIONS_PER_CYCLE;
+        d->spends[d->cost.pipe] += d->runs * d->cost.pipe_cycles;
+        d->spends[BY_L1] += (double)counted[pc].of[SHARED_WAVEFRONTS] / w->sampled_blocks;
+    }
+}
+
+static double spent_on(const workload *w, bottleneck part)
+{
+    double sum = 0;
+
+    for (size_t pc = 0; pc < w->launch->program->code_length; pc++)
+        sum += w->by_pc[pc].spends[part];
+    return sum;
+}
+
+static void find_busiest_line(sim_need *need, const workload *w, bottleneck part)
+{
+    const program *p = w->launch->program;
+    const double all = spent_on(w, part);
+    struct {
+        sim_location where;
+        double spent;
+    } *lines = NULL;
+    size_t count = 0;
+
+    for (size_t pc = 0; pc < p->code_length; pc++) {
+        const sim_location where = {p->statements[pc].where.file, p->statements[pc].where.line};
+        size_t i = 0;
+
+        if (w->by_pc[pc].spends[part] == 0)
+            continue;
+        while (i < count && !sim_is_same_line(lines[i].where, where))
+            i++;
+        if (i == count)
+            APPEND(lines, count)->where = where;
+        lines[i].spent += w->by_pc[pc].spends[part];
+        if (lines[i].spent / all > need->line_share)
+            *need = (sim_need){need->time_us, where, lines[i].spent / all};
+    }
+    free(lines);
+}
+
+/** Two limits that are about equal get in each other's way. One that is far smaller is hidden. */
+static double combined(double one, double other)
+{
+    return pow(pow(one, 4) + pow(other, 4), 1.0 / 4);
+}
+
+static void add_up(sim_estimate *e, const workload *w, block_time each)
+{
+    const card_rates *rates = w->rates;
+    const double cycle_us = 1e-3 / rates->cycles_per_ns;
+    const double busiest_sm_blocks = ceil(w->blocks / w->launch->card.sm_count);
+    const double waves = ceil(busiest_sm_blocks / w->blocks_per_sm);
+    const double turnover_us = 1e-3 * rates->block_turnover_ns;
+    double busiest_us = 0;
+
+    for (bottleneck part = 0; part < PARTS; part++)
+        e->needs[part].time_us =
+            spent_on(w, part) * (part < SM_PARTS ? busiest_sm_blocks * cycle_us : w->blocks * 1e-3);
+    e->needs[BY_STARTING_BLOCKS].time_us = w->blocks * rates->block_start_ns * 1e-3;
+    for (bottleneck part = 0; part < PARTS; part++)
+        busiest_us = fmax(busiest_us, e->needs[part].time_us);
+
+    const double waiting_us = waves * each.waiting * cycle_us + (waves - 1) * turnover_us;
+    const double alone_us = waves * each.alone * cycle_us + (waves - 1) * turnover_us;
+    e->needs[BY_LATENCY].time_us = waiting_us;
+    e->needs[BY_THE_LAUNCH].time_us = rates->launch_us;
+    e->total.time_us = rates->launch_us + fmax(combined(busiest_us, waiting_us), alone_us);
+    e->total.dram_bytes = e->needs[BY_DRAM].time_us * 1e3 * rates->dram_gb_per_s;
+    for (bottleneck part = 0; part < BOTTLENECK_COUNT; part++) {
+        find_busiest_line(&e->needs[part], w, part);
+        if (e->needs[part].time_us > e->needs[e->total.bound].time_us)
+            e->total.bound = part;
+    }
+}
+
+sim_estimate model_conclude(const launch *l, int blocks_per_sm, estimate_card card)
+{
+    const double blocks = (double)volume(l->grid_size);
+    const workload w = {l,
+                        card_rates_of(card),
+                        blocks,
+                        (double)(l->sample->started * volume(l->cluster_size)),
+                        fmin(blocks_per_sm, ceil(blocks / l->card.sm_count)),
+                        allocate(l->program->code_length, sizeof(demand))};
+    history h = history_take();
+    sim_estimate e = {.sampled_blocks = (uint64_t)w.sampled_blocks,
+                      .blocks_per_sm = blocks_per_sm,
+                      .rests_on_unknown_data = l->sample->rests_on_unknown_data,
+                      .failure = l->sample->failure};
+
+    if (e.failure == NULL && traffic_seen()->reaches_the_host)
+        e.failure = "it works on the host's memory, and the model has no PCIe bus";
+    if (e.failure == NULL) {
+        add_instructions(&w);
+        caches_add_demands(&w, traffic_seen());
+        add_up(&e, &w, latency_of_blocks(&w, &h));
+    }
+    traffic_end();
+    history_free(&h);
+    free(w.by_pc);
+    return e;
+}
+
+estimate sim_estimate_transfer(double bytes, estimate_card card)
+{
+    const card_rates *rates = card_rates_of(card);
+    const bool is_cold = bytes > rates->l2_bytes;
+    const double time_us =
+        1e-3 * bytes / (is_cold ? rates->dram_gb_per_s : rates->l2_write_gb_per_s);
+
+    return (estimate){rates->launch_us + time_us, is_cold ? bytes : 0,
+                      time_us < rates->launch_us ? BY_THE_LAUNCH
+                      : is_cold                  ? BY_DRAM
+                                                 : BY_L2};
+}

@@ -1,0 +1,38 @@
+#include "sim/estimate/reuse.h"
+
+#include <math.h>
+
+/** Bin b has the intervals from 2^(b-1) up to 2^b - 1. */
+static double middle_of(int bin)
+{
+    return bin == NEVER_USED ? INFINITY : floor(ldexp(0.75, bin) + (bin == 1));
+}
+
+/** A use adds to the working set of any window that has it, and not the use before it. */
+static double working_set(const reuses *lines, double time, double window)
+{
+    double sum = 0;
+
+    for (int bin = 0; bin < REUSE_BINS; bin++)
+        sum += lines->by_interval[bin] * fmin(middle_of(bin), window);
+    return sum / time;
+}
+
+double reuse_lifetime(const reuses *lines, double time, double room)
+{
+    double window = 0.5;
+
+    while (window < 0x1p50 && working_set(lines, time, window) < room)
+        window *= 1.1;
+    return window;
+}
+
+double reuse_misses(const reuses *r, double lifetime)
+{
+    double misses = r->by_interval[NEVER_USED];
+
+    // Warps do not keep step, so hits turn into misses gradually: from half the lifetime to twice.
+    for (int bin = 1; bin < NEVER_USED; bin++)
+        misses += r->by_interval[bin] * fmin(1, fmax(0, (1 + log2(middle_of(bin) / lifetime)) / 2));
+    return misses;
+}

@@ -1,0 +1,56 @@
+/**
+ * @file
+ * What a sample's accesses ask of the caches: which lines they touch, and who has touched them
+ * last.
+ */
+#ifndef SIM_ESTIMATE_TRAFFIC_H
+#define SIM_ESTIMATE_TRAFFIC_H
+
+#include "sim/estimate/reuse.h"
+#include "sim/machine/events.h"
+#include "sim/machine/heap.h"
+
+/** The part of an allocation that the sample has touched. */
+typedef struct {
+    const allocation *allocation;
+    uint64_t lowest, highest;
+    bool has_atomics;
+    double block_bytes; /**< What each block has touched, added up. */
+} array_use;
+
+/** One instruction's accesses, over the whole sample. */
+typedef struct {
+    size_t array;                           /**< The last that it has touched. */
+    double requests;                        /**< To global memory. */
+    double cycles;                          /**< Of L1, where the counters do not have them. */
+    double constant_pieces, constant_turns; /**< For a warp, and for each of its addresses. */
+    reuses waits;                    /**< Requests, by when L1 last had all of their lines ready. */
+    reuses read_lines, read_sectors; /**< By when the block last used them. */
+    double written_lines, written_sectors;
+    double atomic_turns;
+    /** Bytes, by when any block last used them: of blocks without their neighbours, and with. */
+    reuses l2_bytes[2];
+} instruction_traffic;
+
+typedef struct {
+    instruction_traffic **by_pc; /**< NULL where there was no access. */
+    array_use *arrays;
+    size_t array_count;
+    reuses l1_lines, l2_lines[2];
+    double blocks[2], time[2]; /**< Like `l2_bytes`. */
+    /** On the busiest line that one block has for itself, and on the busiest that many share. */
+    double most_private_atomics, most_contended_atomics;
+    bool reaches_the_host;
+} traffic;
+
+extern const observer traffic_observer;
+
+/** Before the launch: how many clusters a card runs at once. */
+void traffic_begin(const program *p, double running_clusters);
+
+/** Valid until traffic_end(). */
+const traffic *traffic_seen(void);
+
+void traffic_end(void);
+
+#endif

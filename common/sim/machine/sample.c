@@ -1,0 +1,108 @@
+#include "sim/machine/sample.h"
+
+#include <math.h>
+
+/** A core does about 2^25 steps of effort in a second. */
+enum {
+    BUDGET = 1 << 23,
+    BUDGET_IN_ORDER = 1 << 25,
+    BUDGET_FOR_TWO_PATCHES = 1 << 26,
+    MAX_EFFORT = 1 << 30,
+    MAX_PATCHES = 24,
+    MAX_WIDTH = 8,
+};
+
+/** How far back, in the order of the clusters, each row of a patch lies from its last row. */
+typedef struct {
+    uint64_t distances[3];
+    unsigned count;
+} patch_rows;
+
+static patch_rows rows_of(dim3 size)
+{
+    patch_rows rows = {0};
+
+    if (size.z > 1 && (uint64_t)size.x * size.y > 1)
+        rows.distances[rows.count++] = (uint64_t)size.x * size.y;
+    if (size.y > 1 && size.x > 1)
+        rows.distances[rows.count++] = size.x;
+    rows.count++;
+    return rows;
+}
+
+/** Once the first cluster has shown its cost. */
+static void choose_method(sample *s, const grid *g)
+{
+    const dim3 size = clusters_in(&g->launch);
+    const patch_rows rows = rows_of(size);
+    const uint64_t affordable = BUDGET / (g->effort + 1);
+    const uint64_t shortest_row = rows.count > 1 ? rows.distances[rows.count - 2] : MAX_WIDTH;
+    const uint64_t width = affordable / ((uint64_t)rows.count * MAX_WIDTH);
+
+    s->width = (unsigned)fmax(2, fmin(fmin((double)width, MAX_WIDTH), (double)shortest_row));
+    s->is_in_order |= volume(size) <= affordable || volume(size) <= 2ULL * rows.count * s->width;
+    s->turn_in_patch = 1; // The first cluster opens the first patch.
+}
+
+/** The first patch is at the grid's start, the second at its end, and the others spread evenly. */
+static double place_of(unsigned patch)
+{
+    const double golden_ratio = (1 + sqrt(5)) / 2;
+
+    return patch < 2 ? patch : fmod((patch - 1) * golden_ratio, 1);
+}
+
+static bool next_in_patches(sample *s, const grid *g, uint64_t *number)
+{
+    const dim3 size = clusters_in(&g->launch);
+    const patch_rows rows = rows_of(size);
+
+    if (s->turn_in_patch == rows.count * s->width) {
+        if (s->patch + 1 == MAX_PATCHES || (s->patch > 0 && g->effort > BUDGET))
+            return false;
+        s->patch++;
+        s->turn_in_patch = 0;
+    }
+
+    const unsigned row = s->turn_in_patch / s->width, column = s->turn_in_patch % s->width;
+    const uint64_t room = volume(size) - rows.distances[0] - s->width;
+    const uint64_t last_row = rows.distances[0] + (uint64_t)(place_of(s->patch) * (double)room);
+
+    *number = last_row - rows.distances[row] + column;
+    s->has_neighbours = row + 1 == rows.count && column > 0;
+    s->turn_in_patch++;
+    return g->effort < BUDGET_FOR_TWO_PATCHES;
+}
+
+bool sample_next(const grid *g, uint64_t *number)
+{
+    sample *s = g->launch.sample;
+    bool goes_on = true;
+
+    *number = s->started;
+    if (s->started == 1)
+        choose_method(s, g);
+    if (s->is_in_order) // A cluster that waits may need those that come after it.
+        goes_on = g->effort < BUDGET_IN_ORDER || g->running_count > 0;
+    else if (s->started > 0)
+        goes_on = next_in_patches(s, g, number);
+    s->started += goes_on;
+    return goes_on;
+}
+
+void sample_give_up(grid *g, const char *reason)
+{
+    g->launch.sample->failure = reason;
+    longjmp(g->on_fault, 1);
+}
+
+void sample_check_effort(grid *g)
+{
+    if (g->effort <= MAX_EFFORT)
+        return;
+    sample_give_up(g, g->running_count > 1
+                          ? "its blocks wait for each other, and to run them all would take too "
+                            "long. Try a smaller size"
+                          : "a single one of its blocks would take too long to simulate. Give the "
+                            "work to more blocks, or try a smaller size");
+}

@@ -1,0 +1,54 @@
+/**
+ * @file
+ * Which of a launch's clusters are run, if only its time is to be estimated.
+ *
+ * The first cluster shows what one costs. If all can be afforded, or if they may wait for each
+ * other, they run in order until the budget is spent. Otherwise *patches* are run: a few clusters
+ * side by side, with those above and in front of them. The patches are spread over the grid, since
+ * its parts may differ. Within one, a cluster finds in L2 what its neighbours have brought there.
+ */
+#ifndef SIM_MACHINE_SAMPLE_H
+#define SIM_MACHINE_SAMPLE_H
+
+#include "sim/machine/state.h"
+
+typedef struct sample {
+    uint64_t started; /**< How many clusters. */
+    uint64_t effort;  /**< That they have taken. */
+    bool is_in_order;
+    /** What is loaded decides branches or addresses, and has not been computed. */
+    bool rests_on_unknown_data;
+    bool may_fault_falsely; /**< For that reason, or since the host has seen such values. */
+    const char *failure;    /**< Why the sample was given up, or NULL. */
+
+    // About the cluster that was started last:
+    unsigned patch;
+    bool has_neighbours; /**< All that come just before it in the grid have run. */
+
+    unsigned width, turn_in_patch;
+} sample;
+
+/** The number of the next cluster to run. False if the sample is complete. */
+bool sample_next(const grid *g, uint64_t *number);
+
+/** Ends the launch, with no report, if it has taken far too long. */
+void sample_check_effort(grid *g);
+
+/** Ends the launch with no report. */
+_Noreturn void sample_give_up(grid *g, const char *reason);
+
+/** How many of the launch's blocks each that was run stands for. 0 if the sample was given up. */
+static inline double sample_weight(const launch *l)
+{
+    if (l->sample == NULL || l->sample->failure != NULL)
+        return l->sample == NULL;
+    return (double)volume(clusters_in(l)) / (double)l->sample->started;
+}
+
+static inline bool sample_is_whole(const launch *l)
+{
+    return l->sample->is_in_order && l->sample->started == volume(clusters_in(l)) &&
+           l->sample->failure == NULL;
+}
+
+#endif

@@ -1,0 +1,60 @@
+#include "records/recorded_times.h"
+
+#include "host/memory.h"
+#include "toolchain/paths.h"
+
+#include <glob.h>
+#include <string.h>
+
+static size_t find(const csv_table *times, const char *step_id, const char *shape,
+                   const char *dtype)
+{
+    size_t row = 0;
+
+    while (row < times->count && (strcmp(csv_table_text(times, row, "step"), step_id) != 0 ||
+                                  strcmp(csv_table_text(times, row, "shape"), shape) != 0 ||
+                                  strcmp(csv_table_text(times, row, "dtype"), dtype) != 0))
+        row++;
+    return row;
+}
+
+/** A row whose data lay in no cache of the card was timed on the host. */
+static bool is_kernel_time(const csv_table *all, size_t row, estimate_card card)
+{
+    return csv_table_number(all, row, "time_us") > 0 &&
+           *csv_table_text(all, row, "cache") != '\0' &&
+           strstr(csv_table_text(all, row, "card"), estimate_card_name(card)) != NULL;
+}
+
+csv_table recorded_times(estimate_card card)
+{
+    static const char *const kept[] = {"step",  "shape", "dtype",  "size",
+                                       "batch", "tune",  "time_us"};
+    csv_table all = {0}, times = {0};
+    glob_t files;
+
+    glob(path_of("%s/docs/results/{day*,library}.csv", glob_escaped(course_root()).chars).chars,
+         GLOB_BRACE, NULL, &files);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        csv_table_read(&all, files.gl_pathv[i]);
+    globfree(&files);
+    for (size_t row = 0; row < all.count; row++) {
+        if (!is_kernel_time(&all, row, card) ||
+            find(&times, csv_table_text(&all, row, "step"), csv_table_text(&all, row, "shape"),
+                 csv_table_text(&all, row, "dtype")) < times.count)
+            continue;
+
+        const size_t added = csv_table_add_row(&times);
+        for (size_t i = 0; i < COUNT_OF(kept); i++)
+            csv_table_set(&times, added, kept[i], csv_table_text(&all, row, kept[i]));
+    }
+    csv_table_free(&all);
+    return times;
+}
+
+double recorded_time_of(const csv_table *times, const result *r)
+{
+    const size_t row = find(times, r->step.chars, r->shape.chars, r->dtype.chars);
+
+    return row < times->count ? csv_table_number(times, row, "time_us") : NAN;
+}
