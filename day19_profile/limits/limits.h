@@ -24,6 +24,7 @@ typedef struct {
     unsigned blocks; /**< A power of two. */
     unsigned rounds;
     unsigned period; /**< PERIOD, where the compiler cannot see that the rounds repeat. */
+    int tunable;
 } limit_job;
 
 /** What a step says about itself. Keep the fields in order. */

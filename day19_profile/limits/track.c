@@ -41,7 +41,7 @@ static problem describe(const step *s, shape at)
 static void run(const step *s, const problem *p, const operands *o)
 {
     ((const limit_step *)s->details)
-        ->run((limit_job){o->inputs[0], o->output, p->rows, p->terms, PERIOD});
+        ->run((limit_job){o->inputs[0], o->output, p->rows, p->terms, PERIOD, p->shape.tunable});
 }
 
 static void reference_row(const problem *p, const operands *o, size_t row, double *expected)

@@ -42,9 +42,7 @@ static __global__ void fill_integers(T *out, size_t n, unsigned seed, unsigned b
 
 template <typename T> static T *allocate(size_t n)
 {
-    T *array;
-    CUDA_CHECK(cudaMalloc((void **)&array, n * sizeof(T)));
-    return array;
+    return (T *)case_allocate(n * sizeof(T));
 }
 
 template <typename T> static T *zeros(size_t n)

@@ -1,13 +1,16 @@
 /**
  * @file
- * `ordinary` lists the cases. `ordinary CASE [CARD]` prints a line of CSV for one: with its time if
- * the program is linked for a GPU, and with its estimate for CARD if it is linked for the
- * simulator.
+ * Runs the ordinary kernels, and writes a row for each: with its time if the program is linked for
+ * a GPU, and with its estimate if it is linked for the simulator. It takes a day's options, of
+ * which `--csv`, `--card` and an ID such as `ordinary/saxpy` matter.
  */
 #include "ordinary.h"
 
+#include "driver/options.h"
+#include "host/csv_table.h"
 #include "host/fail.h"
 #include "host/memory.h"
+#include "host/output_file.h"
 #include "step/backend.h"
 #include "timing/timing.h"
 
@@ -15,57 +18,98 @@
 #include <string.h>
 
 typedef struct {
-    const char *name;
+    label id;
+    bool is_held_out;
     void (*run)(void);
 } known_case;
 
 static known_case *cases;
-static size_t case_count;
+static void **arrays;
+static size_t case_count, array_count;
+static csv_table rows;
 
-void case_register(const char *name, void (*run)(void))
+void case_register(const char *name, bool is_held_out, void (*run)(void))
 {
-    *APPEND(cases, case_count) = (known_case){name, run};
+    *APPEND(cases, case_count) = (known_case){label_of("ordinary/%s", name), is_held_out, run};
+}
+
+void *case_allocate(size_t bytes)
+{
+    void **array = APPEND(arrays, array_count);
+
+    CUDA_CHECK(cudaMalloc(array, bytes));
+    return *array;
+}
+
+static void set(const char *column, label text)
+{
+    csv_table_set(&rows, rows.count - 1, column, text.chars);
+}
+
+static void record_time(timing t)
+{
+    struct cudaDeviceProp device;
+
+    CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
+    set("card", label_of("%s", device.name));
+    set("time_us", label_of("%.3f", t.median_us));
+    set("spread", label_of("%.4f", t.spread));
+    printf("%s\n", time_text(t.median_us).chars);
+}
+
+static void record_estimate(void)
+{
+    message why;
+    const estimate e = backend_estimate(&why);
+
+    if (e.time_us == 0)
+        fail(EXIT_FAILED, "no estimate, since %s", why.chars);
+    set("estimate_us", label_of("%.4g", e.time_us));
+    set("bound", label_of("%s", bottleneck_name(e.bound)));
+    backend_take_counts(&(counter_report){stdout, "", .shows_estimates = true});
 }
 
 void measure_call(void (*launch)(const void *context), const void *context)
 {
-    message why;
-
     backend_count(true);
     launch(context);
+    backend_count(false);
     CUDA_CHECK(cudaGetLastError());
     CUDA_CHECK(cudaDeviceSynchronize());
-
-    const estimate e = backend_estimate(&why);
-    if (!backend_is_simulated)
-        printf(",%.3f", time_on_gpu(launch, context).median_us);
-    else if (e.time_us > 0)
-        estimate_put_csv(stdout, &e);
+    if (backend_is_simulated)
+        record_estimate();
     else
-        fail(EXIT_FAILED, "no estimate, since %s", why.chars);
-    putchar('\n');
-    backend_take_counts(&(counter_report){NULL, "", .shows_estimates = true});
+        record_time(time_on_gpu(launch, context));
 }
 
-static int by_name(const void *a, const void *b)
+static void run_case(const known_case *c)
 {
-    return strcmp(((const known_case *)a)->name, ((const known_case *)b)->name);
+    csv_table_add_row(&rows);
+    set("step", c->id);
+    set("set", label_of(c->is_held_out ? "held out" : "tuned"));
+    printf("%-40s", c->id.chars);
+    c->run();
+    while (array_count > 0)
+        CUDA_CHECK(cudaFree(arrays[--array_count]));
+}
+
+static int by_id(const void *a, const void *b)
+{
+    return strcmp(((const known_case *)a)->id.chars, ((const known_case *)b)->id.chars);
 }
 
 int main(int argc, char **argv)
 {
-    qsort(cases, case_count, sizeof *cases, by_name);
-    for (size_t i = 0; i < case_count && argc == 1; i++)
-        puts(cases[i].name);
-    if (argc == 1)
-        return EXIT_SUCCESS;
+    const options o = options_parse(argc, argv, argv[0], FOR_DAY);
 
-    const known_case *chosen =
-        bsearch(&(known_case){argv[1]}, cases, case_count, sizeof *cases, by_name);
-    if (chosen == NULL)
-        fail(EXIT_BAD_INPUT, "there is no case '%s'", argv[1]);
-    backend_estimate_for(estimate_card_named(argc > 2 ? argv[2] : "h100"));
-    fputs(chosen->name, stdout);
-    chosen->run();
+    backend_estimate_for(o.estimates_for != NO_ESTIMATE ? o.estimates_for : ESTIMATE_FOR_H100);
+    qsort(cases, case_count, sizeof *cases, by_id);
+    for (const known_case *c = cases; c < cases + case_count; c++)
+        if (o.id == NULL || strcmp(o.id, "ordinary") == 0 || strcmp(o.id, c->id.chars) == 0)
+            run_case(c);
+    if (rows.count == 0)
+        fail(EXIT_BAD_INPUT, "there is no case '%s'", o.id);
+    if (o.csv != NULL)
+        output_write(o.csv, csv_table_put, &rows);
     return EXIT_SUCCESS;
 }

@@ -29,11 +29,13 @@ experiment_list experiments_read(void)
     return list;
 }
 
-/** The first call for a backend builds all of its programs, side by side. */
+/** The first call for a backend builds all of the days' programs, side by side. */
 static path program_of(const build *b, const char *day)
 {
     static bool is_built[2];
 
+    if (starts_with(day, "ordinary"))
+        return build_program(b, "ordinary");
     if (!is_built[b->simulated])
         build_program(b, "days");
     is_built[b->simulated] = true;

@@ -1,0 +1,23 @@
+/**
+ * @file
+ * L2, the other way: write an array that fits in it, again and again.
+ *
+ * L1 keeps no store to itself, so each of them travels to L2. The compiler would drop all stores
+ * but the last, if they were not `__stcg`.
+ */
+#include "limits.h"
+
+static __global__ void write_again(limit_job job)
+{
+    const float4 mine = job.x[my_index()];
+    float4 sum = {};
+
+#pragma unroll 8
+    for (unsigned round = 0; round < job.rounds; round++) {
+        sum += mine;
+        __stcg(&job.y[my_index()], sum);
+    }
+}
+
+LIMIT_STEP(.title = "L2 cache, written", .run = launch<write_again>, .count = 1 << 22,
+           .rounds = 256, .work = 4, .unit = "GB/s")
