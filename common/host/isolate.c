@@ -1,6 +1,7 @@
 #include "host/isolate.h"
 
 #include "host/fail.h"
+#include "host/memory.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -21,12 +22,9 @@ typedef struct {
 bool isolate(void (*work)(void *state), void *state, size_t size, message *why)
 {
     const size_t bytes = sizeof(shared_page) + size;
-    shared_page *shared =
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    shared_page *shared = allocate_shared(bytes);
     int status;
 
-    if (shared == MAP_FAILED)
-        fail(EXIT_FAILED, "cannot map memory: %s", strerror(errno));
     memcpy(shared->state, state, size);
     fflush(NULL); // Or the child would print the parent's pending output again.
 

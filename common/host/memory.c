@@ -3,6 +3,7 @@
 #include "host/fail.h"
 #include "host/text.h"
 
+#include <errno.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,6 +67,15 @@ void *allocate_huge_pages(size_t bytes)
     void *memory = allocate_pages(bytes);
 
     madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
+void *allocate_shared(size_t bytes)
+{
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+    if (memory == MAP_FAILED)
+        fail(EXIT_FAILED, "cannot map memory: %s", strerror(errno));
     return memory;
 }
 

@@ -23,6 +23,9 @@ void *allocate_pages(size_t bytes);
  */
 void *allocate_huge_pages(size_t bytes);
 
+/** Zeroed, and shared with the processes that are forked afterwards. Use munmap(). */
+void *allocate_shared(size_t bytes);
+
 /**
  * Makes room for element number `count` in an array that has only ever grown through this call.
  * The new element is zeroed. Returns the array, which may have moved.

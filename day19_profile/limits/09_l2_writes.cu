@@ -2,8 +2,8 @@
  * @file
  * L2, the other way: write an array that fits in it, again and again.
  *
- * L1 keeps no store to itself, so each of them travels to L2. The compiler would drop all stores
- * but the last, if they were not `__stcg`.
+ * L1 keeps no store to itself, so each of them travels to L2. Of several stores in a row to one
+ * address the compiler keeps only the last, so this loop must not be unrolled.
  */
 #include "limits.h"
 
@@ -12,7 +12,7 @@ static __global__ void write_again(limit_job job)
     const float4 mine = job.x[my_index()];
     float4 sum = {};
 
-#pragma unroll 8
+#pragma unroll 1
     for (unsigned round = 0; round < job.rounds; round++) {
         sum += mine;
         __stcg(&job.y[my_index()], sum);

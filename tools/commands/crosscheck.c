@@ -1,6 +1,7 @@
 /**
  * @file
  * `./course crosscheck`: the simulator against Nsight Compute, on every step and on tests/probes/.
+ * With `--estimates`, its estimates against the recorded times.
  */
 #include "commands/commands.h"
 #include "host/card.h"
@@ -9,35 +10,64 @@
 #include "host/output_file.h"
 #include "host/progress.h"
 #include "profiler/agreement.h"
+#include "records/accuracy.h"
+#include "records/recorded_estimates.h"
 #include "toolchain/build.h"
 #include "toolchain/days.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 
-static const char *parse_options(int argc, char **argv)
+typedef struct {
+    const char *csv;
+    bool of_estimates;
+} settings;
+
+static settings parse_settings(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"csv", required_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'}, {0}};
-    const char *csv = NULL;
+    static const struct option known[] = {{"csv", required_argument, NULL, 'c'},
+                                          {"estimates", no_argument, NULL, 'e'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    settings s = {0};
     int code;
 
-    while ((code = getopt_long(argc, argv, "h", known, NULL)) == 'c')
-        output_check(csv = optarg);
+    while ((code = getopt_long(argc, argv, "h", known, NULL)) == 'c' || code == 'e') {
+        if (code == 'c')
+            output_check(s.csv = optarg);
+        s.of_estimates |= code == 'e';
+    }
     if (code == -1 && optind == argc)
-        return csv;
-    fprintf(code == 'h' ? stdout : stderr,
-            "usage: %s [--csv FILE]\n\nCompares the simulator's counters with Nsight Compute's or, "
-            "without a GPU, with those\nrecorded on an H100. --csv writes the card's counters.\n",
-            argv[0]);
+        return s;
+    fprintf(
+        code == 'h' ? stdout : stderr,
+        "usage: %s [--estimates] [--csv FILE]\n\n"
+        "Compares the simulator's counters with Nsight Compute's or, without a GPU, with those\n"
+        "recorded on an H100.\n\n"
+        "  --estimates  compare its estimates with the times recorded on an H100 and an H200\n"
+        "  --csv FILE   write the card's counters, or each estimate beside its time\n",
+        argv[0]);
     exit(code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
 }
 
-int command_crosscheck(int argc, char **argv)
+static int check_estimates(const char *csv)
+{
+    static csv_table rows;
+
+    rows = estimate_recorded_times();
+    if (csv != NULL)
+        output_write(csv, csv_table_put, &rows);
+    accuracy_print_misses(stdout, &rows);
+    putchar('\n');
+    if (accuracy_print(stdout, &rows))
+        return EXIT_SUCCESS;
+    fail(EXIT_FAILED, "the estimates are less accurate than docs/estimate.md promises");
+}
+
+static int check_counters(const char *csv)
 {
     static day_list programs;
     static launch_table simulated, measured;
-    const char *csv = parse_options(argc, argv);
     build b = build_choose(csv != NULL ? "gpu" : NULL, 0);
 
     if (b.simulated) {
@@ -73,4 +103,11 @@ int command_crosscheck(int argc, char **argv)
     if (csv != NULL)
         output_write(csv, launch_table_put_csv, &measured);
     return is_good_enough(&found) ? EXIT_SUCCESS : EXIT_FAILED;
+}
+
+int command_crosscheck(int argc, char **argv)
+{
+    const settings s = parse_settings(argc, argv);
+
+    return s.of_estimates ? check_estimates(s.csv) : check_counters(s.csv);
 }

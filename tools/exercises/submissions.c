@@ -2,63 +2,32 @@
 
 #include "exercises/confine.h"
 #include "host/fail.h"
+#include "host/memory.h"
 #include "host/progress.h"
+#include "host/side_by_side.h"
 #include "toolchain/days.h"
 
-#include <errno.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 submission *submissions_allocate(size_t count)
 {
-    submission *all =
-        mmap(NULL, count * sizeof *all, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-
-    if (all == MAP_FAILED)
-        fail(EXIT_FAILED, "cannot map memory: %s", strerror(errno));
-    return all;
+    return allocate_shared(count * sizeof(submission));
 }
 
-static void start_grading(submission *s, const grader *simulator)
+typedef struct {
+    submission *all;
+    const grader *simulator;
+} grading;
+
+static void grade_one(size_t number, const void *context)
 {
+    const grading *g = context;
+    submission *s = &g->all[number];
+
+    if (s->file.chars[0] == '\0')
+        return;
     s->grade.why = message_of("the process that graded it was ended");
-    fflush(NULL);
-
-    const pid_t child = fork();
-    if (child < 0)
-        fail(EXIT_FAILED, "cannot start a process: %s", strerror(errno));
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-        submission_grade(s, simulator);
-        _exit(EXIT_SUCCESS);
-    }
-}
-
-static void grade_side_by_side(submission *all, size_t count, const grader *simulator)
-{
-    cpu_set_t cores;
-    const size_t room = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-
-    for (size_t next = 0, running = 0;
-         running > 0 || (next < count && !confine_is_interrupted());) {
-        if (next < count && running < room && !confine_is_interrupted()) {
-            if (all[next].file.chars[0] != '\0') {
-                start_grading(&all[next], simulator);
-                running++;
-            }
-            next++;
-            continue;
-        }
-        progress(count > 1 ? "Grading: %zu of %zu" : "Grading", next - running, count);
-        wait(NULL);
-        running--;
-    }
+    submission_grade(s, g->simulator);
 }
 
 static void time_in_turn(submission *all, size_t count, const grader *gpu)
@@ -87,7 +56,7 @@ void submissions_grade(submission *all, size_t count, const grader *simulator, c
         grader_prepare(&gpu->build);
     scratch_path(); // The folder must be this process's, which outlives those that grade.
     confine_catch_interrupts();
-    grade_side_by_side(all, count, simulator);
+    side_by_side("Grading", count, grade_one, &(grading){all, simulator}, confine_is_interrupted);
     if (gpu != NULL)
         time_in_turn(all, count, gpu);
     progress_clear();

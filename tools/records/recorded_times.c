@@ -1,7 +1,6 @@
 #include "records/recorded_times.h"
 
 #include "host/memory.h"
-#include "toolchain/paths.h"
 
 #include <glob.h>
 #include <string.h>
@@ -18,28 +17,32 @@ static size_t find(const csv_table *times, const char *step_id, const char *shap
     return row;
 }
 
-/** A row whose data lay in no cache of the card was timed on the host. */
-static bool is_kernel_time(const csv_table *all, size_t row, estimate_card card)
+/** A step whose data lay in no cache of the card was timed on the host. */
+static bool is_kernel_time(const csv_table *all, size_t row)
 {
     return csv_table_number(all, row, "time_us") > 0 &&
-           *csv_table_text(all, row, "cache") != '\0' &&
-           strstr(csv_table_text(all, row, "card"), estimate_card_name(card)) != NULL;
+           (*csv_table_text(all, row, "cache") != '\0' || *csv_table_text(all, row, "set") != '\0');
+}
+
+path recorded_folder(estimate_card card)
+{
+    return path_of("%s/docs/results%s", course_root(), card == ESTIMATE_FOR_H200 ? "/h200" : "");
 }
 
 csv_table recorded_times(estimate_card card)
 {
-    static const char *const kept[] = {"step",  "shape", "dtype",  "size",
-                                       "batch", "tune",  "time_us"};
+    static const char *const kept[] = {"step", "shape", "dtype", "size",   "batch",
+                                       "tune", "card",  "set",   "time_us"};
+    const path folder = glob_escaped(recorded_folder(card).chars);
     csv_table all = {0}, times = {0};
     glob_t files;
 
-    glob(path_of("%s/docs/results/{day*,library}.csv", glob_escaped(course_root()).chars).chars,
-         GLOB_BRACE, NULL, &files);
+    glob(path_of("%s/{day*,library,ordinary}.csv", folder.chars).chars, GLOB_BRACE, NULL, &files);
     for (size_t i = 0; i < files.gl_pathc; i++)
         csv_table_read(&all, files.gl_pathv[i]);
     globfree(&files);
     for (size_t row = 0; row < all.count; row++) {
-        if (!is_kernel_time(&all, row, card) ||
+        if (!is_kernel_time(&all, row) ||
             find(&times, csv_table_text(&all, row, "step"), csv_table_text(&all, row, "shape"),
                  csv_table_text(&all, row, "dtype")) < times.count)
             continue;

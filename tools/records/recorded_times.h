@@ -1,14 +1,19 @@
 /**
  * @file
- * The steps' measured times in `docs/results/`, to set estimates beside. No estimate uses them.
+ * The measured times in `docs/results/`, to set estimates beside. No estimate uses them.
  */
 #ifndef TOOLS_RECORDS_RECORDED_TIMES_H
 #define TOOLS_RECORDS_RECORDED_TIMES_H
 
 #include "driver/result.h"
 #include "host/csv_table.h"
+#include "toolchain/paths.h"
 
-/** Each problem of a step that was timed on that card, once, in the order of the record. */
+/** Where that card's results are. */
+path recorded_folder(estimate_card card);
+
+/** Each problem of a step or an ordinary kernel that was timed on that card, once, in the order of
+ * the record. */
 csv_table recorded_times(estimate_card card);
 
 /** NaN if the record does not have the row's problem. */

@@ -10,8 +10,14 @@
 /** An SM has this much for L1 and shared memory together. */
 enum { L1_AND_SHARED_BYTES = 256 * 1024 };
 
+/** Between an SM and L2. */
+enum { LINK_BYTES_PER_CYCLE = 64 };
+
 /** L2 has two halves, and what both halves' SMs read is kept in both. */
 static const double usable_l2_share = 0.6;
+
+/** Between these shares of L2, a launch's arrays go from all being found there to none. */
+static const double warm_l2_share = 0.55, cold_l2_share = 0.75;
 
 /** An array's bytes over the whole grid. Reads and writes are apart, since both go to DRAM. */
 typedef struct {
@@ -39,7 +45,10 @@ static double span_of(const workload *w, const array_use *a)
 {
     const double seen = (double)(a->highest - a->lowest + 1) * LINE_BYTES;
     // Patches reach both ends of the grid. A sample in order has seen only its start.
-    const double growth = w->launch->sample->is_in_order ? w->blocks / w->sampled_blocks : 1;
+    // So has one whose blocks' parts lie side by side all the same, since they have drawn tickets.
+    const bool is_packed = seen > 0.9 * a->block_bytes && seen < 1.1 * a->block_bytes;
+    const double growth =
+        w->launch->sample->is_in_order || is_packed ? w->blocks / w->sampled_blocks : 1;
 
     return fmin(fmin(seen * growth, (double)a->allocation->bytes + LINE_BYTES),
                 a->block_bytes * w->blocks / w->sampled_blocks);
@@ -70,13 +79,16 @@ static void total_arrays(cache_state *c, const workload *w, const traffic *t)
                 i->l2_bytes[c->kind].by_interval[NEVER_USED] * w->blocks / t->blocks[c->kind];
     }
     for (size_t n = 0; n < t->array_count; n++) {
+        const array_use *use = &t->arrays[n];
+        const bool is_fetched = use->has_atomics || use->partial_bytes > use->block_bytes / 4;
         array_total *a = &c->arrays[n];
 
-        footprint += a->span = span_of(w, &t->arrays[n]);
+        footprint += a->span = span_of(w, use);
         a->kept[0] = kept_share(a->first_seen[0], a->span, 1, room);
-        a->kept[1] = kept_share(a->first_seen[1], a->span, 1 + t->arrays[n].has_atomics, room);
+        a->kept[1] = kept_share(a->first_seen[1], a->span, 1 + is_fetched, room);
     }
-    c->cold_share = fmin(1, fmax(0, (footprint - room) / (w->rates->l2_bytes - room)));
+    c->cold_share = fmin(1, fmax(0, (footprint / w->rates->l2_bytes - warm_l2_share) /
+                                        (cold_l2_share - warm_l2_share)));
 }
 
 static cache_state state_of(const workload *w, const traffic *t)
@@ -102,6 +114,46 @@ static double dram_bytes_of(const cache_state *c, const traffic *t, const instru
            t->blocks[c->kind];
 }
 
+/** DRAM takes three quarters of a line's time for half a line. */
+static double scatter_cost(const cache_state *c, const instruction_traffic *i)
+{
+    const double fetched = i->l2_bytes[c->kind].by_interval[NEVER_USED];
+
+    return fetched > 0 ? 1 + i->half_lines[c->kind] * SECTOR_BYTES / fetched : 1;
+}
+
+/** L2 takes as long for one sector of a line as for two. */
+static double l2_ns(double lines, double sectors, double gb_per_s)
+{
+    return fmax(2 * lines, sectors) * SECTOR_BYTES / gb_per_s;
+}
+
+/** Reads and writes travel opposite ways. An atomic does both, to one sector at a time. */
+typedef enum { TO_SM, TO_L2 } direction;
+
+static double l2_ns_of(const cache_state *c, const card_rates *rates, const instruction_traffic *i,
+                       direction way)
+{
+    if (way == TO_SM)
+        return l2_ns(reuse_misses(&i->read_lines, c->l1_lifetime),
+                     reuse_misses(&i->read_sectors, c->l1_lifetime), rates->l2_read_gb_per_s);
+    if (i->atomic_turns == 0)
+        return l2_ns(i->written_lines, i->written_sectors, rates->l2_write_gb_per_s);
+    return l2_ns(0, i->written_sectors, rates->l2_read_gb_per_s) +
+           l2_ns(0, i->written_sectors, rates->l2_write_gb_per_s);
+}
+
+static direction busier_direction(const cache_state *c, const workload *w, const traffic *t)
+{
+    double lead = 0;
+
+    for (size_t pc = 0; pc < w->launch->program->code_length; pc++)
+        if (t->by_pc[pc] != NULL)
+            lead += l2_ns_of(c, w->rates, t->by_pc[pc], TO_L2) -
+                    l2_ns_of(c, w->rates, t->by_pc[pc], TO_SM);
+    return lead > 0 ? TO_L2 : TO_SM;
+}
+
 static void add_global_demand(demand *d, const workload *w, const cache_state *c, const traffic *t,
                               const instruction_traffic *i)
 {
@@ -109,27 +161,27 @@ static void add_global_demand(demand *d, const workload *w, const cache_state *c
     const double read_lines = reuse_misses(&i->read_lines, c->l1_lifetime);
     const double read_bytes = reuse_misses(&i->read_sectors, c->l1_lifetime) * SECTOR_BYTES;
     const double written_bytes = i->written_sectors * SECTOR_BYTES;
+    const double l2_bytes = (read_bytes + written_bytes) / w->sampled_blocks;
     const double dram_bytes = dram_bytes_of(c, t, i);
 
-    d->l2_bytes = (read_bytes + written_bytes) / w->sampled_blocks;
-    d->spends[BY_L2] = fmax((read_lines + i->written_lines) * LINE_BYTES / rates->l2_read_gb_per_s,
-                            written_bytes / rates->l2_write_gb_per_s) /
-                       w->sampled_blocks;
-    d->spends[BY_DRAM] = dram_bytes / rates->dram_gb_per_s;
+    d->spends[BY_L1] = fmax(d->spends[BY_L1], l2_bytes / LINK_BYTES_PER_CYCLE);
+    d->dram_bytes = dram_bytes;
+    d->spends[BY_DRAM] = dram_bytes * scatter_cost(c, i) / rates->dram_gb_per_s;
     d->misses_l1 = reuse_misses(&i->waits, c->l1_lifetime) / i->requests;
-    if (d->l2_bytes > 0) {
+    if (l2_bytes > 0) {
         // A warp waits for the slowest of its lines.
         const double lines = fmax(1, read_lines / fmax(1, d->misses_l1 * i->requests));
 
-        d->misses_l2 = d->misses_l1 * (1 - pow(1 - fmin(1, dram_bytes / d->l2_bytes), lines));
+        d->misses_l2 = d->misses_l1 * (1 - pow(1 - fmin(1, dram_bytes / l2_bytes), lines));
     }
 }
 
-/** The busiest line sets the time. It is laid at the door of each atomic by its share of turns. */
+/** The busiest stripe sets the time. It is laid at the door of each atomic by its share of turns.
+ */
 static void add_atomics(const workload *w, const traffic *t)
 {
-    const double turns =
-        fmax(t->most_private_atomics, t->most_contended_atomics * w->blocks / w->sampled_blocks);
+    const double turns = fmax(t->atomics.most_private_turns,
+                              t->atomics.most_contended_turns * w->blocks / w->sampled_blocks);
     const size_t length = w->launch->program->code_length;
     double all = 0;
 
@@ -144,6 +196,7 @@ static void add_atomics(const workload *w, const traffic *t)
 void caches_add_demands(const workload *w, const traffic *t)
 {
     const cache_state c = state_of(w, t);
+    const direction busier = busier_direction(&c, w, t);
 
     for (size_t pc = 0; pc < w->launch->program->code_length; pc++) {
         const instruction_traffic *i = t->by_pc[pc];
@@ -155,6 +208,7 @@ void caches_add_demands(const workload *w, const traffic *t)
         d->spends[BY_CONSTANT_CACHE] = fmax(i->constant_pieces * w->rates->constant_cycles,
                                             i->constant_turns * w->rates->constant_turn_cycles) /
                                        w->sampled_blocks;
+        d->spends[BY_L2] = l2_ns_of(&c, w->rates, i, busier) / w->sampled_blocks;
         if (i->requests > 0)
             add_global_demand(d, w, &c, t, i);
     }

@@ -1,17 +1,20 @@
 #include "sim/estimate/card_rates.h"
 
-/** The two cards have the same chip, and differ in their memory. */
-#define HOPPER                                                                                 \
-    .l2_read_gb_per_s = 8245, .l2_write_gb_per_s = 3400, .cycles_per_ns = 1.9,                 \
-    .constant_cycles = 10.2, .constant_turn_cycles = 2, .l2_latency_ns = 140,                  \
-    .dram_latency_ns = 340, .block_start_ns = 0.6, .block_turnover_ns = 250, .atomic_ns = 1.8, \
-    .launch_us = 0.8
+/** The two cards have the same SMs. */
+#define HOPPER \
+    .cycles_per_ns = 1.9, .constant_cycles = 10.2, .constant_turn_cycles = 2, .block_start_ns = 0.6
 
 const card_rates *card_rates_of(estimate_card which)
 {
     static const card_rates cards[ESTIMATE_CARDS] = {
-        [ESTIMATE_FOR_H100] = {HOPPER, .dram_gb_per_s = 3017, .l2_bytes = 50 << 20},
-        [ESTIMATE_FOR_H200] = {HOPPER, .dram_gb_per_s = 4240, .l2_bytes = 60 << 20},
+        [ESTIMATE_FOR_H100] = {HOPPER, .dram_gb_per_s = 3017, .l2_read_gb_per_s = 8245,
+                               .l2_write_gb_per_s = 3738, .l2_latency_ns = 150,
+                               .dram_latency_ns = 385, .block_turnover_ns = 200, .atomic_ns = 0.72,
+                               .launch_us = 0.8, .l2_bytes = 50 << 20},
+        [ESTIMATE_FOR_H200] = {HOPPER, .dram_gb_per_s = 4284, .l2_read_gb_per_s = 9722,
+                               .l2_write_gb_per_s = 4400, .l2_latency_ns = 147,
+                               .dram_latency_ns = 372, .block_turnover_ns = 200, .atomic_ns = 0.72,
+                               .launch_us = 0.65, .l2_bytes = 60 << 20},
     };
 
     return &cards[which];

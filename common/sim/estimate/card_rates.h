@@ -7,6 +7,9 @@
 
 #include "host/estimate.h"
 
+/** Each of an SM's schedulers issues one instruction in a cycle. */
+enum { SCHEDULERS = 4 };
+
 /** The numbers in brackets are the steps of `day19/limits` that measure each. */
 typedef struct {
     double dram_gb_per_s;     /**< (01) */

@@ -14,7 +14,7 @@ typedef struct {
     double runs; /**< By the warps of an average block. */
     /** For an average block: cycles of its SM's parts, and nanoseconds of those that all share. */
     double spends[BOTTLENECK_COUNT];
-    double l2_bytes; /**< That an average block moves between its SM and L2. */
+    double dram_bytes; /**< Of an average block. */
     /** The shares of its runs that must wait for L2 at least, and for DRAM. */
     double misses_l1, misses_l2;
 } demand;

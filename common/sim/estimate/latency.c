@@ -8,12 +8,10 @@
 #include <stdlib.h>
 
 enum {
-    SCHEDULERS = 4,
     BRANCH_CYCLES = 12,
     BARRIER_CYCLES = 30,
-    SM_BYTES_PER_CYCLE = 64, /**< Between it and L2. */
-    LONGEST_PREDICATED =
-        12, /**< A branch over no more instructions than these is none on a card. */
+    /** A branch over no more instructions than these is none on a card. */
+    LONGEST_PREDICATED = 12,
     UNROLLED_LAPS = 4,
     COPY_GROUPS = 16,
 };
@@ -48,10 +46,8 @@ typedef struct {
     timing *by_pc;
     warp_clock *warps;
     unsigned warp_count;
-    double weight;             /**< Of the block at hand, in the average. */
-    double busy[SM_PARTS + 1]; /**< Since the last barrier. The last is the link to L2. */
+    double weight; /**< Of the block at hand, in the average. */
     double last_barrier;
-    block_time sum;
 } replay;
 
 static int role_of(const program *p, const instruction *in)
@@ -163,7 +159,6 @@ static void replay_instruction(replay *r, warp_clock *c, uint32_t pc, unsigned *
 {
     const instruction *in = &r->program->code[pc];
     const timing *t = &r->by_pc[pc];
-    const demand *d = &r->workload->by_pc[pc];
     const moment start = start_of(c, in, t, pc);
     const double latency = latency_now(r, c, pc);
     const bool is_to_blame = latency > start.time - c->region_start;
@@ -178,9 +173,6 @@ static void replay_instruction(replay *r, warp_clock *c, uint32_t pc, unsigned *
     }
     c->last_start = later(c->last_start, t->role == ENDS_REGION ? done : start);
     c->region_cycles += t->warp_cycles;
-    for (int part = 0; part < SM_PARTS; part++)
-        r->busy[part] += d->spends[part] / d->runs;
-    r->busy[SM_PARTS] += d->l2_bytes / SM_BYTES_PER_CYCLE / d->runs;
 
     if (t->role >= COPIES)
         follow_copies(c, in, t->role, done);
@@ -192,7 +184,7 @@ static void replay_instruction(replay *r, warp_clock *c, uint32_t pc, unsigned *
 /** All warps wait for the last. */
 static void meet(replay *r)
 {
-    double last = 0, busiest = 0;
+    double last = 0;
 
     for (warp_clock *c = r->warps; c < r->warps + r->warp_count; c++) {
         end_region(r, c);
@@ -200,12 +192,7 @@ static void meet(replay *r)
     }
     for (warp_clock *c = r->warps; c < r->warps + r->warp_count; c++)
         c->region_start = last;
-    for (int part = 0; part <= SM_PARTS; part++)
-        busiest = fmax(busiest, r->busy[part]);
-    r->sum.waiting += r->weight * (last - r->last_barrier);
-    r->sum.alone += r->weight * hypot(last - r->last_barrier, busiest);
     r->last_barrier = last;
-    memset(r->busy, 0, sizeof r->busy);
 }
 
 static void replay_block(replay *r, const block_history *b, unsigned number)
@@ -227,10 +214,11 @@ static void replay_block(replay *r, const block_history *b, unsigned number)
     free(unrolled);
 }
 
-block_time latency_of_blocks(const workload *w, const history *h)
+double latency_of_blocks(const workload *w, const history *h)
 {
     const program *p = w->launch->program;
     replay r = {w, p, allocate(p->code_length, sizeof(timing))};
+    double cycles = 0;
 
     for (size_t pc = 0; pc < p->code_length; pc++)
         r.by_pc[pc] = timing_of(w, &p->code[pc]);
@@ -241,10 +229,11 @@ block_time latency_of_blocks(const workload *w, const history *h)
     for (size_t i = 0; i < h->count; i++) {
         r.weight = h->blocks[i].scale / (double)h->count;
         replay_block(&r, &h->blocks[i], i);
+        cycles += r.weight * r.last_barrier;
     }
     for (unsigned i = 0; i < r.warp_count; i++)
         free(r.warps[i].ready);
     free(r.warps);
     free(r.by_pc);
-    return r.sum;
+    return cycles;
 }

@@ -11,12 +11,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { INSTRUCTIONS_PER_CYCLE = 4 };
+/** Of the time that the other parts need, what a block spends in addition to its latency. */
+static const double unhidden_share = 0.25;
 
 void model_begin(const launch *l, int blocks_per_sm)
 {
-    traffic_begin(l->program,
-                  (double)blocks_per_sm * l->card.sm_count / (double)volume(l->cluster_size));
+    traffic_begin(l, (double)blocks_per_sm * l->card.sm_count / (double)volume(l->cluster_size));
 }
 
 static void add_instructions(const workload *w)
@@ -36,7 +36,7 @@ static void add_instructions(const workload *w)
         d->cost = instruction_cost_of(&p->code[pc]);
         d->cost.instructions *= share;
         d->runs = (double)counted[pc].of[LANE_SLOTS] / WARP_SIZE / w->sampled_blocks;
-        d->spends[BY_ISSUE] = d->runs * d->cost.instructions / INSTRUCTIONS_PER_CYCLE;
+        d->spends[BY_ISSUE] = d->runs * d->cost.instructions / SCHEDULERS;
         d->spends[d->cost.pipe] += d->runs * d->cost.pipe_cycles;
         d->spends[BY_L1] += (double)counted[pc].of[SHARED_WAVEFRONTS] / w->sampled_blocks;
     }
@@ -78,34 +78,66 @@ static void find_busiest_line(sim_need *need, const workload *w, bottleneck part
     free(lines);
 }
 
-/** Two limits that are about equal get in each other's way. One that is far smaller is hidden. */
-static double combined(double one, double other)
+/**
+ * The time of a queue in which `customers` need a part for `busy` in all, and each is elsewhere for
+ * `away`. The part stands idle whenever all of them are away at once (Erlang's formula). So with
+ * one customer the two times add up, and with many only the longer one counts.
+ */
+static double time_with_queue(double busy, double away, int customers)
 {
-    return pow(pow(one, 4) + pow(other, 4), 1.0 / 4);
+    const double load = customers * away / busy;
+    double idle = 1;
+
+    for (int n = 1; n <= customers; n++)
+        idle = load * idle / (n + load * idle);
+    return busy / (1 - idle);
 }
 
-static void add_up(sim_estimate *e, const workload *w, block_time each)
+static double longest_need(const sim_estimate *e, bottleneck first, bottleneck end)
+{
+    double longest = 0;
+
+    for (bottleneck part = first; part < end; part++)
+        longest = fmax(longest, e->needs[part].time_us);
+    return longest;
+}
+
+/**
+ * The customers are an SM's blocks, since the warps of one block mostly do the same at once. They
+ * do drift apart a little, which counts as one customer more.
+ */
+static double overlapped_us(const sim_estimate *e, const workload *w)
+{
+    const double on_chip = longest_need(e, BY_L1, BY_ISSUE);
+    const double computing = longest_need(e, BY_ISSUE, SM_PARTS);
+    const double off_chip = longest_need(e, SM_PARTS, PARTS);
+    const double busiest = fmax(on_chip, fmax(computing, off_chip));
+    const double warps = w->blocks_per_sm * ceil((double)volume(w->launch->block_size) / WARP_SIZE);
+    // A warp's own instructions are a part of its latency, and must not count twice.
+    const double own = busiest == computing ? computing / ceil(warps / SCHEDULERS) : 0;
+    const double waiting = fmax(0, e->needs[BY_LATENCY].time_us - own);
+    const double elsewhere = unhidden_share * (on_chip + computing + off_chip - busiest);
+
+    return time_with_queue(busiest, waiting + elsewhere, (int)w->blocks_per_sm + 1);
+}
+
+static void add_up(sim_estimate *e, const workload *w, double block_cycles)
 {
     const card_rates *rates = w->rates;
     const double cycle_us = 1e-3 / rates->cycles_per_ns;
     const double busiest_sm_blocks = ceil(w->blocks / w->launch->card.sm_count);
     const double waves = ceil(busiest_sm_blocks / w->blocks_per_sm);
-    const double turnover_us = 1e-3 * rates->block_turnover_ns;
-    double busiest_us = 0;
 
     for (bottleneck part = 0; part < PARTS; part++)
         e->needs[part].time_us =
             spent_on(w, part) * (part < SM_PARTS ? busiest_sm_blocks * cycle_us : w->blocks * 1e-3);
     e->needs[BY_STARTING_BLOCKS].time_us = w->blocks * rates->block_start_ns * 1e-3;
-    for (bottleneck part = 0; part < PARTS; part++)
-        busiest_us = fmax(busiest_us, e->needs[part].time_us);
-
-    const double waiting_us = waves * each.waiting * cycle_us + (waves - 1) * turnover_us;
-    const double alone_us = waves * each.alone * cycle_us + (waves - 1) * turnover_us;
-    e->needs[BY_LATENCY].time_us = waiting_us;
+    e->needs[BY_LATENCY].time_us =
+        waves * block_cycles * cycle_us + (waves - 1) * 1e-3 * rates->block_turnover_ns;
     e->needs[BY_THE_LAUNCH].time_us = rates->launch_us;
-    e->total.time_us = rates->launch_us + fmax(combined(busiest_us, waiting_us), alone_us);
-    e->total.dram_bytes = e->needs[BY_DRAM].time_us * 1e3 * rates->dram_gb_per_s;
+    e->total.time_us = rates->launch_us + overlapped_us(e, w);
+    for (size_t pc = 0; pc < w->launch->program->code_length; pc++)
+        e->total.dram_bytes += w->blocks * w->by_pc[pc].dram_bytes;
     for (bottleneck part = 0; part < BOTTLENECK_COUNT; part++) {
         find_busiest_line(&e->needs[part], w, part);
         if (e->needs[part].time_us > e->needs[e->total.bound].time_us)

@@ -9,8 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/** An array this small stays in each SM's L1 from one block to the next. */
-enum { SMALL_ARRAY_BYTES = 64 * 1024 };
+/** An array this small stays in each SM's L1, which helps all waves of blocks but the first. */
+enum { SMALL_ARRAY_BYTES = 64 * 1024, MANY_WAVES = 3 };
 
 /** A warp that asks for a line this soon after another one finds it still on its way. */
 enum { ACCESSES_IN_FLIGHT = 8 };
@@ -19,15 +19,21 @@ static traffic seen;
 static line_table lines;
 static size_t code_length;
 static double clusters_at_once;
+static bool has_many_waves;
 
-/** By slot: how many global accesses each warp has made, which is its time. */
-static uint32_t *warp_times;
+/** A warp's time is the number of global accesses that it has made. */
+typedef struct {
+    uint32_t now, last_store;
+} warp_time;
+
+static warp_time *warp_times; /**< By slot. */
 static size_t warp_count;
 static uint32_t last_block_time;
 
-void traffic_begin(const program *p, double running_clusters)
+void traffic_begin(const launch *l, double running_clusters)
 {
-    code_length = p->code_length;
+    code_length = l->program->code_length;
+    has_many_waves = (double)volume(clusters_in(l)) >= MANY_WAVES * running_clusters;
     clusters_at_once = running_clusters;
     last_block_time = 1;
     seen = (traffic){allocate(code_length, sizeof(instruction_traffic *))};
@@ -44,6 +50,7 @@ void traffic_end(void)
         free(seen.by_pc[pc]);
     free(seen.by_pc);
     free(seen.arrays);
+    free(seen.atomics.stripes.places);
     free(lines.places);
     lines = (line_table){0};
 }
@@ -66,12 +73,13 @@ static void start_cluster(const cluster *c)
 /** Brings all of a block's warps to the time of the latest, and returns that. */
 static uint32_t catch_up(const block *b)
 {
-    uint32_t *times = &warp_times[b->warps->slot], latest = 0;
+    warp_time *times = &warp_times[b->warps->slot];
+    uint32_t latest = 0;
 
     for (unsigned i = 0; i < b->grid->warps_per_block; i++)
-        latest = times[i] > latest ? times[i] : latest;
+        latest = times[i].now > latest ? times[i].now : latest;
     for (unsigned i = 0; i < b->grid->warps_per_block; i++)
-        times[i] = latest;
+        times[i].now = latest;
     return latest;
 }
 
@@ -107,11 +115,13 @@ static double bytes_of(unsigned sectors)
 /** One line of a request. */
 typedef struct {
     line_use *use;
-    unsigned sectors, lane_count;
+    unsigned sectors;
+    uint32_t words;
 } touch;
 
 static unsigned gather_lines(const warp_access *a, lanes members, touch *touches)
 {
+    const uint32_t words = low_bits((a->bytes + BANK_BYTES - 1) / BANK_BYTES);
     unsigned count = 0;
     line_use *use = NULL;
 
@@ -124,7 +134,7 @@ static unsigned gather_lines(const warp_access *a, lanes members, touch *touches
             use->place = count;
         }
         touches[use->place - 1].sectors |= 1 << a->addresses[lane] % LINE_BYTES / SECTOR_BYTES;
-        touches[use->place - 1].lane_count++;
+        touches[use->place - 1].words |= words << a->addresses[lane] % LINE_BYTES / BANK_BYTES;
     }
     return count;
 }
@@ -135,13 +145,19 @@ typedef struct {
     instruction_traffic *sums;
     array_use *array;
     uint32_t block, time; /**< Blocks count from 1 here, since 0 stands for none. */
+    uint32_t last_store_time;
     uint8_t patch;
     bool has_neighbours;
 } request;
 
+/** A warp issues the loads between two stores in a burst, so what it has only just used is there
+ * still. */
 static uint64_t since(const request *r, const line_use *use)
 {
-    return r->time > use->time ? r->time - use->time : use->time - r->time;
+    const uint64_t time = r->time > use->time ? r->time - use->time : use->time - r->time;
+    const bool is_own = use->block == r->block && use->warp == r->access->warp->index;
+
+    return is_own && use->time > r->last_store_time && time <= ACCESSES_IN_FLIGHT ? 0 : time;
 }
 
 /** Returns the bin of the time for which the warp would have to wait. */
@@ -149,7 +165,7 @@ static int note_in_l1(const request *r, touch t)
 {
     const warp_access *a = r->access;
     const bool skips_l1 = (a->in->flags & (SKIPS_L1 | IS_ORDERED)) != 0;
-    const bool is_small = r->array->allocation->bytes <= SMALL_ARRAY_BYTES;
+    const bool is_small = r->array->allocation->bytes <= SMALL_ARRAY_BYTES && has_many_waves;
     const int bin = t.use->block == r->block ? reuse_bin(since(r, t.use)) : NEVER_USED;
     const bool is_there = !skips_l1 && (is_small || (t.sectors & ~t.use->in_l1) == 0);
     const bool is_on_its_way = t.use->warp != a->warp->index &&
@@ -189,6 +205,33 @@ static void add_reuse(reuses *to, double amount, const request *r, const line_us
             amount * in_earlier_wave;
 }
 
+/** The sectors of which some words are among `words`, and some are not. */
+static unsigned partial_sectors(uint32_t words)
+{
+    unsigned partial = 0;
+
+    for (int sector = 0; sector < LINE_BYTES / SECTOR_BYTES; sector++, words >>= 8)
+        partial |= ((uint8_t)words != 0 && (uint8_t)words != 0xff) << sector;
+    return partial;
+}
+
+/** DRAM takes only whole sectors, so L2 must fetch one of which a part was written. */
+static double bytes_to_complete(const request *r, touch t)
+{
+    const double before = bytes_of(partial_sectors(t.use->written_words));
+
+    // What has been read is whole.
+    t.use->written_words |= r->access->kind == WRITES ? t.words : 0;
+    for (int sector = 0; r->access->kind != WRITES && t.sectors >> sector != 0; sector++)
+        t.use->written_words |= (t.sectors >> sector & 1) * 0xffU << 8 * sector;
+    return bytes_of(partial_sectors(t.use->written_words)) - before;
+}
+
+static bool is_half(unsigned sectors)
+{
+    return bytes_of(sectors) == LINE_BYTES / 2.0;
+}
+
 static void note_in_l2(const request *r, touch t)
 {
     reuses *bytes = &r->sums->l2_bytes[r->has_neighbours];
@@ -196,38 +239,21 @@ static void note_in_l2(const request *r, touch t)
     // A line that is written goes back to DRAM once, however often that happens while it stays.
     const unsigned known = r->access->kind == READS ? t.use->in_l2 : t.use->dirty;
     const double trips = r->access->kind == UPDATES ? 2 : 1;
+    const double completing = bytes_to_complete(r, t);
 
     if (t.use->in_l2 == 0)
         seen.l2_lines[r->has_neighbours].by_interval[NEVER_USED]++;
     else
         add_reuse(&seen.l2_lines[r->has_neighbours], 1, r, t.use);
-    bytes->by_interval[NEVER_USED] += trips * bytes_of(sectors & ~known);
+    bytes->by_interval[NEVER_USED] += trips * bytes_of(sectors & ~known) + completing;
+    r->array->partial_bytes += completing;
+    r->sums->half_lines[r->has_neighbours] += trips * (is_half(known | sectors) - is_half(known));
     if ((sectors & known) != 0)
         add_reuse(bytes, trips * bytes_of(sectors & known), r, t.use);
     r->array->block_bytes += bytes_of(sectors & ~t.use->touched_by_block);
     t.use->touched_by_block |= sectors;
     t.use->in_l2 |= sectors;
     t.use->dirty |= r->access->kind == READS ? 0 : sectors;
-}
-
-static void note_atomics(const request *r, touch t)
-{
-    // The compiler adds up a warp's integers first, if they all go to one address.
-    const bool is_combined = r->access->is_uniform && is_integer(r->access->in->type);
-    // Lanes that fill a line side by side go a sector at a time.
-    const bool fills_line = t.sectors == 0xf && t.lane_count * r->access->bytes == LINE_BYTES;
-    const unsigned turns = is_combined ? 1 : fills_line ? LINE_BYTES / SECTOR_BYTES : t.lane_count;
-    // Neighbours may share a line that the rest of the grid leaves alone.
-    const bool is_far =
-        t.use->patch != r->patch || r->access->warp->block->grid->launch.sample->is_in_order;
-
-    t.use->is_contended |= t.use->atomics > 0 && t.use->block != r->block && is_far;
-    t.use->atomics += turns;
-
-    double *most = t.use->is_contended ? &seen.most_contended_atomics : &seen.most_private_atomics;
-    *most = fmax(*most, t.use->atomics);
-    r->sums->atomic_turns += turns;
-    r->array->has_atomics = true;
 }
 
 static size_t array_number(const allocation *a)
@@ -241,30 +267,41 @@ static size_t array_number(const allocation *a)
     return number;
 }
 
-static void note_global(const warp_access *a, int part, instruction_traffic *sums)
+/** L1 has the same banks as shared memory, and looks up four lines in a cycle. */
+static double l1_cycles(const warp_access *a, lanes members, unsigned line_count)
+{
+    sim_request in_banks = {
+        .active = members, .bytes = a->bytes, .is_load = a->kind == READS, .is_shared = true};
+
+    memcpy(in_banks.addresses, a->addresses, sizeof in_banks.addresses);
+    return fmax(cost_of(&in_banks).spent, ceil(line_count / 4.0));
+}
+
+static void note_global(const warp_access *a, const extent *e, lanes members,
+                        instruction_traffic *sums)
 {
     const block *b = a->warp->block;
     touch touches[WARP_SIZE];
-    const unsigned count = gather_lines(a, a->parts[part].members, touches);
+    const unsigned count = gather_lines(a, members, touches);
+    warp_time *clock = &warp_times[a->warp->slot];
     int longest_wait = 0;
 
-    sums->array = array_number(a->parts[part].extent.allocation);
-    seen.reaches_the_host |= a->parts[part].extent.allocation->kind >= PINNED_MEMORY;
+    sums->array = array_number(e->allocation);
+    seen.reaches_the_host |= e->allocation->kind >= PINNED_MEMORY;
 
     const request r = {a,
                        sums,
                        &seen.arrays[sums->array],
                        (uint32_t)b->number + 1,
-                       warp_times[a->warp->slot]++,
+                       ++clock->now,
+                       clock->last_store,
                        b->grid->launch.sample->patch,
                        has_neighbours(b->grid)};
     for (const touch *t = touches; t < touches + count; t++) {
         line_use *use = t->use;
 
-        if (a->kind == UPDATES)
-            note_atomics(&r, *t);
         if (use->patch != r.patch) // What lies between two patches has not been run.
-            use->block = use->in_l2 = use->dirty = 0;
+            use->block = use->written_words = use->in_l2 = use->dirty = 0;
         if (use->block != r.block)
             use->in_l1 = use->touched_by_block = 0;
 
@@ -276,10 +313,15 @@ static void note_global(const warp_access *a, int part, instruction_traffic *sum
         use->block = r.block, use->time = r.time, use->interval = b->interval;
         use->patch = r.patch, use->warp = a->warp->index, use->place = 0;
     }
+    if (a->kind != READS)
+        clock->last_store = clock->now;
     sums->requests++;
     sums->waits.by_interval[longest_wait]++;
-    sums->cycles += fmax(count, (double)a->bytes * lane_count(a->active) / LINE_BYTES /
-                                    (a->is_uniform ? 2 : 1));
+    sums->cycles += l1_cycles(a, members, count);
+    if (a->kind == UPDATES) {
+        sums->atomic_turns += atomics_add_global(&seen.atomics, a, members);
+        r.array->has_atomics = true;
+    }
 }
 
 /** How many lanes have an address that no lane before them has. */
@@ -294,20 +336,6 @@ static unsigned distinct_addresses(const warp_access *a, lanes members)
             left &= ~((lanes)(a->addresses[lane] == address) << lane);
     }
     return count;
-}
-
-/** Lanes take turns if they share a bank, even for one word. A float takes a loop of swaps. */
-static double shared_atomic_cycles(const warp_access *a, lanes members)
-{
-    uint8_t in_bank[BANKS] = {0};
-    unsigned most = 0;
-
-    FOR_LANES (lane, members)
-        if (++in_bank[a->addresses[lane] / BANK_BYTES % BANKS] > most)
-            most++;
-    if (is_float(a->in->type))
-        return 4 * most;
-    return a->is_uniform ? 2 : 1 + most;
 }
 
 static bool is_fixed(const warp_access *a)
@@ -336,20 +364,24 @@ static void note_access(const warp_access *a)
 
     if (a->kind == LANDS || a->in->space == PARAMETER)
         return;
-    if (seen.by_pc[pc] == NULL)
+    if (seen.by_pc[pc] == NULL) {
         seen.by_pc[pc] = allocate(1, sizeof(instruction_traffic));
+        seen.by_pc[pc]->is_combined =
+            a->kind == UPDATES && atomics_are_combined(a->warp->block->grid->launch.program, a->in);
+    }
     for (int i = 0; i < a->part_count; i++) {
         const extent *e = &a->parts[i].extent;
-        const lanes members = a->parts[i].members;
+        const lanes members = seen.by_pc[pc]->is_combined ? 1U << first_lane(a->parts[i].members)
+                                                          : a->parts[i].members;
 
         if (is_global(e))
-            note_global(a, i, seen.by_pc[pc]);
+            note_global(a, e, members, seen.by_pc[pc]);
         else if (e->allocation != NULL)
             note_constant(a, members, seen.by_pc[pc]);
         else if (e->shared_by == NULL) // Local memory has a line for each word of all lanes.
             seen.by_pc[pc]->cycles += words * distinct_addresses(a, members);
         else if (a->kind == UPDATES)
-            seen.by_pc[pc]->cycles += shared_atomic_cycles(a, members);
+            seen.by_pc[pc]->cycles += atomics_shared_cycles(a, members);
         else if (e->shared_by != a->warp->block) // Another SM sends a sector in each cycle.
             seen.by_pc[pc]->cycles += (double)a->bytes * lane_count(members) / SECTOR_BYTES;
     }

@@ -6,6 +6,7 @@
 #ifndef SIM_ESTIMATE_TRAFFIC_H
 #define SIM_ESTIMATE_TRAFFIC_H
 
+#include "sim/estimate/atomics.h"
 #include "sim/estimate/reuse.h"
 #include "sim/machine/events.h"
 #include "sim/machine/heap.h"
@@ -14,6 +15,7 @@
 typedef struct {
     const allocation *allocation;
     uint64_t lowest, highest;
+    double partial_bytes; /**< Of sectors that were written only in part. */
     bool has_atomics;
     double block_bytes; /**< What each block has touched, added up. */
 } array_use;
@@ -28,6 +30,9 @@ typedef struct {
     reuses read_lines, read_sectors; /**< By when the block last used them. */
     double written_lines, written_sectors;
     double atomic_turns;
+    bool is_combined; /**< See atomics_are_combined(). */
+    /** Lines that it has left half fetched, less those that it has completed. Like `l2_bytes`. */
+    double half_lines[2];
     /** Bytes, by when any block last used them: of blocks without their neighbours, and with. */
     reuses l2_bytes[2];
 } instruction_traffic;
@@ -38,15 +43,14 @@ typedef struct {
     size_t array_count;
     reuses l1_lines, l2_lines[2];
     double blocks[2], time[2]; /**< Like `l2_bytes`. */
-    /** On the busiest line that one block has for itself, and on the busiest that many share. */
-    double most_private_atomics, most_contended_atomics;
+    atomic_load atomics;
     bool reaches_the_host;
 } traffic;
 
 extern const observer traffic_observer;
 
 /** Before the launch: how many clusters a card runs at once. */
-void traffic_begin(const program *p, double running_clusters);
+void traffic_begin(const launch *l, double running_clusters);
 
 /** Valid until traffic_end(). */
 const traffic *traffic_seen(void);

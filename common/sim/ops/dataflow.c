@@ -180,3 +180,29 @@ low_bits_fact *dataflow_low_bits(const program *p, size_t first_pc, size_t end_p
     free(is_assigned);
     return facts;
 }
+
+bool dataflow_may_differ_in_warp(const program *p, uint32_t reg)
+{
+    bool *differs = allocate(p->register_count, sizeof *differs), changed = true;
+
+    for (const preset_register *r = p->presets; r < p->presets + p->preset_count; r++)
+        differs[r->reg] = r->special != NOT_SPECIAL && (r->special / AXES == SPECIAL_THREAD_INDEX ||
+                                                        r->special / AXES == SPECIAL_LANE);
+    while (changed) {
+        changed = false;
+        for (const instruction *in = p->code; in < p->code + p->code_length; in++) {
+            bool has_differing_source = (in->flags & IS_ATOMIC) != 0;
+
+            FOR_OPERANDS (o, in)
+                has_differing_source |= !o->is_written && differs[o->reg];
+            FOR_OPERANDS (o, in)
+                if (o->is_written && has_differing_source && o->reg != SINK_REGISTER &&
+                    !differs[o->reg])
+                    changed = differs[o->reg] = true;
+        }
+    }
+
+    const bool result = differs[reg];
+    free(differs);
+    return result;
+}

@@ -33,6 +33,9 @@ typedef struct {
  */
 low_bits_fact *dataflow_low_bits(const program *p, size_t first_pc, size_t end_pc);
 
+/** Whether the compiler must reckon with lanes of one warp that hold different values there. */
+bool dataflow_may_differ_in_warp(const program *p, uint32_t reg);
+
 /** For each instruction, whether a branch leads to it. Free it after use. */
 bool *dataflow_branch_targets(const program *p);
 

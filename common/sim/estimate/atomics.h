@@ -1,0 +1,31 @@
+/**
+ * @file
+ * How atomics take turns, in L2 and in shared memory.
+ *
+ * L2 is cut into slices, each of which updates one sector in a turn. Lanes that aim at one word
+ * need a turn each. Four neighbouring lines, a *stripe*, belong to one slice, so a launch cannot be
+ * faster than the turns on its busiest stripe.
+ */
+#ifndef SIM_ESTIMATE_ATOMICS_H
+#define SIM_ESTIMATE_ATOMICS_H
+
+#include "sim/estimate/line_table.h"
+#include "sim/machine/access.h"
+
+typedef struct {
+    line_table stripes;
+    /** On the busiest stripe that one block has for itself, and on the busiest that many share. */
+    double most_private_turns, most_contended_turns;
+} atomic_load;
+
+/** Whether the compiler adds up a warp's values first, since it knows that they have one address.
+ */
+bool atomics_are_combined(const program *p, const instruction *in);
+
+/** Adds those lanes' atomics on global memory, and returns how many turns they take. */
+double atomics_add_global(atomic_load *load, const warp_access *a, lanes members);
+
+/** For which those lanes' atomics on shared memory keep their SM's L1 busy. */
+double atomics_shared_cycles(const warp_access *a, lanes members);
+
+#endif
