@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 # Each may include only itself and those before it.
-layers='host sim/ptx sim/machine sim/ops sim/observers sim/estimate sim/runtime sim/libraries sim/standalone
+layers='host sim/ptx sim/machine sim/ops sim/observers sim/estimate sim/page sim/runtime sim/libraries sim/standalone
     sim/tests step timing verify tracks kernels driver toolchain profiler records exercises handout commands'
 
 # A line for each include: the file, and the header that it includes.

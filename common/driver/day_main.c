@@ -121,7 +121,7 @@ int main(int argc, char **argv)
     // Static, so that a leak checker still finds them when a step's process exits.
     static selection chosen;
     static result_list results;
-    const options o = options_parse(argc, argv, argv[0], FOR_DAY);
+    options o = options_parse(argc, argv, argv[0], FOR_DAY);
 
     chosen = select_steps(o.id);
     refuse_unfitting_options(&chosen, &o);
@@ -137,6 +137,7 @@ int main(int argc, char **argv)
                  ? estimate_caveat()
                  : "Simulated on the CPU: kernels are verified and counted, not timed.");
 
+    FILE *sections = page_begin(&o);
     for (size_t first = 0, end = 0; first < chosen.count; first = end) {
         while (end < chosen.count && chosen.steps[end].track == chosen.steps[first].track)
             end++;
@@ -144,6 +145,7 @@ int main(int argc, char **argv)
     }
     if (o.counters && !backend_is_simulated)
         add_counters(o, &results);
+    page_end(&o, sections);
 
     if (o.results != NULL) {
         day_process_hand_over(&results, o.results);

@@ -1,6 +1,7 @@
 #include "driver/day_process.h"
 
 #include "host/fail.h"
+#include "host/html.h"
 #include "host/memory.h"
 #include "host/process.h"
 
@@ -39,7 +40,7 @@ void day_process_run(const char *program, const options *o, result_list *results
     add(&line, o->lists_counters, "--by", grouping_name(o->by));
     add(&line, o->order != ORDER_FORWARD, "--order", block_order_name(o->order));
     add(&line, o->estimates_for != NO_ESTIMATE, "--card", estimate_card_option(o->estimates_for));
-    add(&line, o->html != NULL, "--html", o->html);
+    add(&line, o->sections != NULL, "--sections", o->sections);
     add(&line, o->kernels_only, "--kernels-only", NULL);
     add(&line, o->id != NULL, "--", o->id);
 
@@ -49,6 +50,26 @@ void day_process_run(const char *program, const options *o, result_list *results
     for (result row; fread(&row, sizeof row, 1, rows) == 1;)
         *APPEND(results->rows, results->count) = row;
     fclose(rows);
+}
+
+FILE *page_begin(options *o)
+{
+    static label path;
+    FILE *sections = o->html != NULL ? scratch_file() : NULL;
+
+    if (sections != NULL) {
+        path = descriptor_path(sections);
+        o->sections = path.chars;
+    }
+    return sections;
+}
+
+void page_end(const options *o, FILE *sections)
+{
+    if (sections == NULL)
+        return;
+    html_write_page(o->html, sections);
+    fclose(sections);
 }
 
 void day_process_hand_over(const result_list *results, const char *path)

@@ -17,4 +17,10 @@ void day_process_run(const char *program, const options *o, result_list *results
 /** The other end: `path` is the day's `--results`. */
 void day_process_hand_over(const result_list *results, const char *path);
 
+/** With `--html`, opens the file in which the steps' processes gather their sections. Else NULL. */
+FILE *page_begin(options *o);
+
+/** Writes the page, if there is one. */
+void page_end(const options *o, FILE *sections);
+
 #endif

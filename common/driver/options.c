@@ -2,6 +2,7 @@
 
 #include "host/card.h"
 #include "host/fail.h"
+#include "host/html.h"
 #include "host/output_file.h"
 
 #include <getopt.h>
@@ -32,7 +33,7 @@ static _Noreturn void show_help(const char *command, audience who)
             "  --order ORDER          simulate the blocks in forward, reverse or random order\n"
             "  --estimate             with no GPU: estimate the times at full size, and their "
             "bounds\n"
-            "  --html FILE            write a page with the source, its counters and the estimate");
+            "  --html FILE            the same, and write a page with the source and its counters");
     puts("  --card h100|h200       the card to estimate for (default h100)");
     if (who != FOR_DAY)
         puts("  --backend gpu|sim      default: the GPU if one works, else the simulator\n"
@@ -171,6 +172,7 @@ static bool take_private_option(options *o, int code)
 {
     switch (code) {
     case 'R': o->results = optarg; break;
+    case 'p': o->sections = optarg; break;
     case 'S': o->save = optarg; break;
     case 'O': o->once = true; break;
     case 'P': o->profiled = true; break;
@@ -202,29 +204,18 @@ static void choose_simulator(options *o)
 options options_parse(int argc, char **argv, const char *command, audience who)
 {
     static const struct option known[] = {
-        {"size", required_argument, NULL, 's'},
-        {"dtype", required_argument, NULL, 'd'},
-        {"batch", required_argument, NULL, 'b'},
-        {"seed", required_argument, NULL, 'r'},
-        {"csv", required_argument, NULL, 'c'},
-        {"backend", required_argument, NULL, 'B'},
-        {"arch", required_argument, NULL, 'A'},
-        {"tune", required_argument, NULL, 't'},
-        {"op", required_argument, NULL, 'o'},
-        {"counters", no_argument, NULL, 'C'},
-        {"by", required_argument, NULL, 'g'},
-        {"order", required_argument, NULL, 'e'},
-        {"once", no_argument, NULL, 'O'},
-        {"profiled", no_argument, NULL, 'P'},
-        {"save", required_argument, NULL, 'S'},
-        {"without-edges", no_argument, NULL, 'E'},
-        {"kernels-only", no_argument, NULL, 'K'},
-        {"results", required_argument, NULL, 'R'},
-        {"estimate", no_argument, NULL, 'i'},
-        {"card", required_argument, NULL, 'a'},
-        {"html", required_argument, NULL, 'H'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"size", required_argument, NULL, 's'},     {"dtype", required_argument, NULL, 'd'},
+        {"batch", required_argument, NULL, 'b'},    {"seed", required_argument, NULL, 'r'},
+        {"csv", required_argument, NULL, 'c'},      {"backend", required_argument, NULL, 'B'},
+        {"arch", required_argument, NULL, 'A'},     {"tune", required_argument, NULL, 't'},
+        {"op", required_argument, NULL, 'o'},       {"counters", no_argument, NULL, 'C'},
+        {"by", required_argument, NULL, 'g'},       {"order", required_argument, NULL, 'e'},
+        {"once", no_argument, NULL, 'O'},           {"profiled", no_argument, NULL, 'P'},
+        {"save", required_argument, NULL, 'S'},     {"without-edges", no_argument, NULL, 'E'},
+        {"kernels-only", no_argument, NULL, 'K'},   {"results", required_argument, NULL, 'R'},
+        {"sections", required_argument, NULL, 'p'}, {"estimate", no_argument, NULL, 'i'},
+        {"card", required_argument, NULL, 'a'},     {"html", required_argument, NULL, 'H'},
+        {"help", no_argument, NULL, 'h'},           {0},
     };
     options o = {.seed = 1};
 
@@ -253,10 +244,8 @@ options options_parse(int argc, char **argv, const char *command, audience who)
             group_counters(&o, optarg);
         else if (code == 'e')
             o.order = block_order_named(optarg);
-        else if (code == 'i')
-            o.estimates_for = o.estimates_for != NO_ESTIMATE ? o.estimates_for : ESTIMATE_FOR_H100;
-        else if (code == 'a')
-            o.estimates_for = estimate_card_named(optarg);
+        else if (code == 'i' || code == 'a')
+            o.estimates_for = estimate_card_after(o.estimates_for, optarg);
         else if (code == 'H' && who != FOR_PROFILE)
             o.html = optarg;
         else if (code == 'h')
@@ -274,8 +263,10 @@ options options_parse(int argc, char **argv, const char *command, audience who)
     if (o.csv != NULL)
         output_check(o.csv);
     if (o.html != NULL)
-        output_check(o.html);
-    if (o.estimates_for != NO_ESTIMATE || o.html != NULL)
+        html_check_path(o.html);
+    if (o.html != NULL && o.estimates_for == NO_ESTIMATE)
+        o.estimates_for = ESTIMATE_FOR_H100;
+    if (o.estimates_for != NO_ESTIMATE)
         choose_simulator(&o);
     return o;
 }

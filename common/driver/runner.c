@@ -21,6 +21,7 @@ typedef struct {
     label current_shape;
     result rows[MAX_SHAPES];
     size_t count;
+    bool has_shown_failure; /**< On the page. */
 } step_run;
 
 static label size_text(const track *t, shape at)
@@ -115,6 +116,19 @@ static message smallest_failure(step_run *run, shape at, const verdict *v)
     return shrink_failure(run->step, at, v, (shape){0}, run->options->seed, &run->current_shape);
 }
 
+/** With `--html`, about the shape at hand. */
+static void add_section(step_run *run, const char *failure)
+{
+    const step *s = run->step;
+
+    if (run->options->sections == NULL)
+        return;
+    run->has_shown_failure = failure != NULL;
+    backend_add_section(
+        run->options->sections,
+        message_of("%s, %s, at %s", s->id, s->title, run->current_shape.chars).chars, failure);
+}
+
 static void check_edges(step_run *run, element_type type)
 {
     const shape_list edges = plan_edges(run->step, type);
@@ -124,17 +138,29 @@ static void check_edges(step_run *run, element_type type)
         const verdict v = check(run, &t, edges.shapes[i], false);
 
         trial_close(&t);
-        if (!v.passed)
-            fail(EXIT_FAILED, "%s", smallest_failure(run, edges.shapes[i], &v).chars);
+        if (v.passed)
+            continue;
+
+        const message why = smallest_failure(run, edges.shapes[i], &v);
+        add_section(run, why.chars);
+        fail(EXIT_FAILED, "%s", why.chars);
     }
+}
+
+static bool is_only_step(const step_run *run)
+{
+    const char *id = run->options->id;
+    size_t count;
+
+    step_list(&count);
+    return count == 1 || (id != NULL && strcmp(step_id_normalise(id).chars, run->step->id) == 0);
 }
 
 static void take_counts(const step_run *run, result *row)
 {
     const options *o = run->options;
     const message heading = message_of("%s at %s", row->step.chars, row->shape.chars);
-    const bool is_alone =
-        o->id != NULL && strcmp(step_id_normalise(o->id).chars, run->step->id) == 0;
+    const bool is_alone = is_only_step(run);
     const bool is_counted = row->status == STATUS_PASS && run->step->runs_on == ON_GPU;
 
     // A step's other shapes would mostly repeat the last one's picture.
@@ -144,9 +170,9 @@ static void take_counts(const step_run *run, result *row)
                                     : row == &run->rows[run->count - 1] || o->sizes.count > 0 ||
                                           o->lists_counters);
 
-    row->counts = backend_take_counts(&(counter_report){is_shown ? run->details : NULL,
-                                                        heading.chars, o->lists_counters, o->by,
-                                                        is_alone || o->counters, is_estimated});
+    row->counts = backend_take_counts(
+        &(counter_report){is_shown ? run->details : NULL, heading.chars, o->lists_counters, o->by,
+                          (is_alone && !is_estimated) || o->counters, is_estimated});
 }
 
 static void verify_and_measure(step_run *run, shape at, const struct cudaDeviceProp *device,
@@ -175,6 +201,7 @@ static void estimate_row(step_run *run, shape at, result *row)
     run->current_shape = row->shape;
     progress("%s: estimating %s", run->step->id, row->shape.chars);
     estimate_step(run->step, at, run->options, row);
+    add_section(run, NULL);
     take_counts(run, row);
     row->counts = (counts){{0}}; // The columns are for what was counted, and these are scaled up.
 }
@@ -187,6 +214,8 @@ static void run_in_own_process(void *state)
     type_set edges_checked = run->options->without_edges ? ALL_TYPES : 0;
 
     CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
+    if (run->options->sections != NULL)
+        backend_log_reports();
     plan_estimates_for(card);
     const shape_list shapes = plan_shapes(run->step, run->options);
     for (; run->count < shapes.count; run->count++) {
@@ -225,6 +254,8 @@ void run_step(const step *s, const options *o, result_list *results, FILE *detai
              "cannot use the device: %s\n'./course doctor' explains why; "
              "the simulator needs no GPU.",
              why.chars);
+    if (!finished && !run.has_shown_failure)
+        add_section(&run, why.chars);
     for (size_t i = 0; i < run.count; i++) {
         result *row = APPEND(results->rows, results->count);
 

@@ -26,6 +26,11 @@ const char *counter_name(counter which)
     return counters[which].name;
 }
 
+const char *counter_heading(counter which)
+{
+    return counters[which].heading;
+}
+
 void counts_add(counts *sum, const counts *more)
 {
     for (int i = 0; i < COUNTER_COUNT; i++)

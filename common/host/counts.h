@@ -40,6 +40,9 @@ typedef unsigned counter_set;
 /** Its CSV column, such as `global_sectors`. */
 const char *counter_name(counter which);
 
+/** Its heading in a table, such as "sectors". */
+const char *counter_heading(counter which);
+
 void counts_add(counts *sum, const counts *more);
 
 /** Each field starts with a comma. NULL gives the columns' names. */

@@ -43,6 +43,13 @@ estimate_card estimate_card_named(const char *option)
     fail(EXIT_BAD_INPUT, "--card takes h100 or h200, not '%s'", option);
 }
 
+estimate_card estimate_card_after(estimate_card so_far, const char *name)
+{
+    if (name != NULL)
+        return estimate_card_named(name);
+    return so_far != NO_ESTIMATE ? so_far : ESTIMATE_FOR_H100;
+}
+
 int estimate_arch(estimate_card which, int asked)
 {
     if (which != NO_ESTIMATE && asked != 0 && asked != ESTIMATE_ARCH)
@@ -75,4 +82,13 @@ void estimate_put_csv(FILE *csv, const estimate *e)
         fprintf(csv, ",%.4g,%s,%.0f", e->time_us, bottleneck_name(e->bound), e->dram_bytes);
     else
         fputs(",,,", csv);
+}
+
+void estimate_set_in_row(csv_table *rows, size_t row, const estimate *e)
+{
+    const bool exists = e->time_us > 0;
+
+    csv_table_set(rows, row, "estimate_us", exists ? label_of("%.4g", e->time_us).chars : "");
+    csv_table_set(rows, row, "bound", exists ? bottleneck_name(e->bound) : "");
+    csv_table_set(rows, row, "dram_bytes", exists ? label_of("%.0f", e->dram_bytes).chars : "");
 }

@@ -5,7 +5,7 @@
 #ifndef HOST_ESTIMATE_H
 #define HOST_ESTIMATE_H
 
-#include "host/text.h"
+#include "host/csv_table.h"
 
 #include <stdio.h>
 
@@ -56,6 +56,9 @@ const char *estimate_card_name(estimate_card which);
 /** Ends the program if `--card` takes no such name. */
 estimate_card estimate_card_named(const char *option);
 
+/** The card after one more option: `--card` with its `name`, or `--estimate` if that is NULL. */
+estimate_card estimate_card_after(estimate_card so_far, const char *name);
+
 /** The target to build for: the card's if there is one. Ends the program if `asked` is another. */
 int estimate_arch(estimate_card which, int asked);
 
@@ -70,5 +73,8 @@ const char *estimate_caveat(void);
 
 /** Three fields, each after a comma. NULL gives the columns' names. */
 void estimate_put_csv(FILE *csv, const estimate *e);
+
+/** The same three columns. */
+void estimate_set_in_row(csv_table *rows, size_t row, const estimate *e);
 
 #endif

@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ptx/*.c machine/*.c ops/*.c observers/*.c estimate/*.c runtime/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ptx/*.c machine/*.c ops/*.c observers/*.c estimate/*.c page/*.c runtime/*.c)
 add_library(simulator_objects OBJECT ${sources})
 add_library(sim_standalone_objects OBJECT standalone/standalone.c)
 

@@ -91,8 +91,10 @@ typedef struct sim_profile {
     sim_launch *launches;
     sim_site *sites;
     sim_waste *lines;
+    sim_waste *accesses; /**< Like `lines`, but with loads and stores, shared and global, apart. */
     estimate *transfers; /**< Copies and memsets within the device, if times are estimated. */
-    size_t launch_count, site_count, line_count, transfer_count;
+    size_t launch_count, site_count, line_count, access_count, transfer_count;
+    estimate_card estimated_for;
     uint64_t copied_bytes;   /**< That `cudaMemcpy` has read from the device's memory. */
     uint64_t uploaded_bytes; /**< That it has read from the host's. */
 } sim_profile;
@@ -109,6 +111,13 @@ void sim_profile_print(FILE *to, const sim_profile *p, grouping by);
 
 /** A row for each launch of the ::sim_profile, in order. Suits output_write(). */
 void sim_profile_put_csv(FILE *csv, const void *p);
+
+/**
+ * A section for html.h, with the reports that have been logged since the last one. `failure` is
+ * NULL, or says what is wrong with the result.
+ */
+void sim_profile_put_html(FILE *html, const sim_profile *p, const char *heading,
+                          const char *failure);
 
 /** Of all its launches and transfers, one after another. None if any launch has none. */
 estimate sim_profile_estimate(const sim_profile *p);
@@ -130,6 +139,9 @@ message sim_launch_remarks(const sim_launch *l);
 
 /** "add<<<64, 256>>>". */
 message sim_launch_text(const sim_launch *l);
+
+/** A sentence, without its full stop, about the line's worst request. */
+message sim_waste_text(const sim_waste *line);
 
 /** Draws the line's worst request: which lane hit which sector or bank. */
 void sim_waste_draw(FILE *to, const sim_waste *line);

@@ -14,6 +14,7 @@
 typedef struct {
     bool keeps_reports; /**< Prints nothing, for a caller that shows sim_report() itself. */
     bool shows_notes;   /**< Prints the notes all the same. */
+    bool logs_reports;  /**< Keeps them all, for sim_profile_put_html(). */
     /** Only addresses are checked. Without a `profile` too, launches then use all cores. */
     bool skips_checks;
     /** After a race or an uninitialised value the program runs on, as on a card. */
@@ -24,8 +25,8 @@ typedef struct {
     uint64_t effort_limit; /**< Steps with no progress that make an endless loop. */
     sim_profile *profile;  /**< Where launches are counted; NULL if they are not. */
     /**
-     * Unless it is `NO_ESTIMATE`, only a sample of each launch runs, and the profile gets an
-     * estimate of its time. Set `skips_checks` with it, before any array is allocated.
+     * Unless it is `NO_ESTIMATE`, the profile gets an estimate of each launch's time. With
+     * `skips_checks`, which must then be set before any array is allocated, only a sample runs.
      */
     estimate_card estimates_for;
     /** If set before the first launch, what this file calls counts as the line of the call. */
@@ -34,6 +35,11 @@ typedef struct {
 
 /** May be changed between launches. */
 extern sim_options sim_settings;
+
+static inline bool sim_runs_samples(void)
+{
+    return sim_settings.estimates_for != NO_ESTIMATE && sim_settings.skips_checks;
+}
 
 /** Reports will call the allocation at `pointer` by that name, such as "the output". */
 void sim_name_allocation(const void *pointer, const char *role);

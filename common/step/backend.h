@@ -53,6 +53,15 @@ typedef struct {
     const char *csv; /**< If not NULL, gets a row for each launch. */
 } counter_report;
 
+/** From now on the simulator keeps its reports for a page. */
+void backend_log_reports(void);
+
+/**
+ * Appends a section for html.h to that file, about what has been counted and reported. `failure` is
+ * NULL, or says what is wrong.
+ */
+void backend_add_section(const char *file, const char *heading, const char *failure);
+
 /** Their total. Counting then starts afresh. */
 counts backend_take_counts(const counter_report *report);
 

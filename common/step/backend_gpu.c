@@ -43,6 +43,15 @@ double backend_estimate_copy_us(double bytes)
     return 0;
 }
 
+void backend_log_reports(void)
+{
+}
+
+void backend_add_section(const char *file, const char *heading, const char *failure)
+{
+    (void)file, (void)heading, (void)failure;
+}
+
 counts backend_take_counts(const counter_report *report)
 {
     (void)report;

@@ -1,7 +1,11 @@
 #include "step/backend.h"
 
+#include "host/fail.h"
 #include "host/output_file.h"
 #include "sim/sim.h"
+
+#include <errno.h>
+#include <string.h>
 
 const bool backend_is_simulated = true;
 
@@ -57,11 +61,28 @@ double backend_estimate_copy_us(double bytes)
     return sim_estimate_transfer(bytes, sim_settings.estimates_for).time_us;
 }
 
+void backend_log_reports(void)
+{
+    sim_settings.logs_reports = true;
+}
+
+void backend_add_section(const char *file, const char *heading, const char *failure)
+{
+    FILE *sections = fopen(file, "a");
+
+    if (sections == NULL)
+        fail(EXIT_FAILED, "cannot add to the page: %s", strerror(errno));
+    sim_profile_put_html(sections, &counted, heading, failure);
+    if (ferror(sections) | fclose(sections))
+        fail(EXIT_FAILED, "cannot add to the page: %s", strerror(errno));
+}
+
 counts backend_take_counts(const counter_report *report)
 {
     const counts total = sim_profile_total(&counted);
     const sim_waste *worst = sim_profile_worst_line(&counted);
-    const bool draws = worst != NULL && (report->always_draws || worst->excess > 0);
+    const bool draws =
+        worst != NULL && (report->always_draws || (worst->excess > 0 && !report->shows_estimates));
 
     if (report->to != NULL && (draws || report->lists || report->shows_estimates)) {
         fprintf(report->to, "\n%s\n", report->heading);

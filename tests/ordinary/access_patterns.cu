@@ -19,13 +19,13 @@ static void measure_strides(int n, int out_stride, int in_stride)
     measure([=] { copy_strided<<<blocks_for(n, 256), 256>>>(out, out_stride, in, in_stride, n); });
 }
 
-HELD_OUT_CASE(read_stride_32)
+CASE(read_stride_32)
 {
     measure_strides(1 << 22, 1, 32);
 }
 
 // No sector is written whole, as when one channel of an interleaved signal is set.
-HELD_OUT_CASE(write_stride_3)
+CASE(write_stride_3)
 {
     measure_strides(20000000, 3, 1);
 }
@@ -72,7 +72,7 @@ static __global__ void move_particles(particle *particles, float dt, int n)
     }
 }
 
-HELD_OUT_CASE(array_of_structs)
+CASE(array_of_structs)
 {
     const int n = 10000000;
     particle *particles = (particle *)random_reals(n * sizeof(particle) / sizeof(float), 1);
@@ -113,7 +113,7 @@ static __global__ void scatter(float4 *out, const float4 *in, const int *index, 
 }
 
 // The indices are a permutation, so no two threads write one element.
-HELD_OUT_CASE(scatter_to_dram)
+CASE(scatter_to_dram)
 {
     const int n = 8000000;
     const float4 *in = (const float4 *)random_reals(4 * n, 1);

@@ -29,7 +29,7 @@ static __global__ void attract(float3 *accelerations, const float4 *bodies, int 
     accelerations[i] = sum;
 }
 
-HELD_OUT_CASE(n_body)
+CASE(n_body)
 {
     const int n = 49152;
     const float4 *bodies = (const float4 *)random_reals(4 * n, 1, 0.0f, 1.0f);
@@ -168,7 +168,7 @@ static __global__ void euclid(int *divisors, const int *first, const int *second
     divisors[i] = a;
 }
 
-HELD_OUT_CASE(gcd_by_division)
+CASE(gcd_by_division)
 {
     const int n = 1 << 24;
     const int *first = random_integers(n, 1, 1000000000),
@@ -223,7 +223,7 @@ static __global__ void iterate_by_kind(float *out, const float *in, const int *k
     out[i] = x;
 }
 
-HELD_OUT_CASE(divergent_switch)
+CASE(divergent_switch)
 {
     const int n = 5000000;
     const float *in = random_reals(n, 1, 0.1f, 0.9f);

@@ -24,7 +24,7 @@ CASE(histogram_global_256_bins)
     measure_global_histogram(10000000, 256);
 }
 
-HELD_OUT_CASE(histogram_global_million_bins)
+CASE(histogram_global_million_bins)
 {
     measure_global_histogram(1 << 25, 1 << 20);
 }
@@ -88,7 +88,7 @@ static __global__ void sum_atomically(float *total, const float *values, int n)
         atomicAdd(total, values[i]);
 }
 
-HELD_OUT_CASE(float_sum_on_one_address)
+CASE(float_sum_on_one_address)
 {
     const int n = 1 << 21;
     const float *values = random_reals(n, 1);

@@ -26,7 +26,7 @@ CASE(copy_bytes)
     measure_copy<unsigned char>(100000000);
 }
 
-HELD_OUT_CASE(copy_float)
+CASE(copy_float)
 {
     measure_copy<float>(256 << 20);
 }

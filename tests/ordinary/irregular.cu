@@ -56,7 +56,7 @@ CASE(spmv_thread_per_row)
     measure_spmv<1>(random_csr(1000000, 3, 27, 2000));
 }
 
-HELD_OUT_CASE(spmv_warp_per_row)
+CASE(spmv_warp_per_row)
 {
     measure_spmv<32>(random_csr(150001, 10, 200, 150001));
 }
@@ -77,7 +77,7 @@ static __global__ void pull_level(int *next, const int *levels, csr_matrix graph
     next[vertex] = level;
 }
 
-HELD_OUT_CASE(breadth_first_step)
+CASE(breadth_first_step)
 {
     const int n = 2000000;
     const csr_matrix graph = random_csr(n, 2, 14, n);
@@ -133,7 +133,7 @@ static __global__ void look_up(bool *found, const int *table, unsigned mask, con
 }
 
 // The table is 70% full and holds the even keys, so half of the look-ups miss.
-HELD_OUT_CASE(hash_table_lookup)
+CASE(hash_table_lookup)
 {
     const int slots = 1 << 21, stored = slots / 10 * 7, n = 10000000;
     std::vector<int> entries(slots, EMPTY);
@@ -173,7 +173,7 @@ static __global__ void bitonic_step(float *out, const float *in, unsigned distan
     out[partner] = in_order ? b : a;
 }
 
-HELD_OUT_CASE(bitonic_step)
+CASE(bitonic_step)
 {
     const int n = 1 << 25;
     const float *in = random_reals(n, 1);
@@ -200,7 +200,7 @@ static __global__ void running_median(float *out, const float *in, int window, i
     out[i] = sorted[window / 2];
 }
 
-HELD_OUT_CASE(median_in_local_array)
+CASE(median_in_local_array)
 {
     const int n = 4000000;
     const float *in = random_reals(n + WINDOW - 1, 1);

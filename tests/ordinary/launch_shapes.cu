@@ -82,7 +82,7 @@ static __global__ void centre_series(float *__restrict__ out, const float *__res
         out[t * n + series] = samples[t] - mean;
 }
 
-HELD_OUT_CASE(low_occupancy_by_registers)
+CASE(low_occupancy_by_registers)
 {
     const int n = 400000;
     const float *in = random_reals(n * SAMPLES, 1);

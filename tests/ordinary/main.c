@@ -64,8 +64,7 @@ static void record_estimate(void)
 
     if (e.time_us == 0)
         fail(EXIT_FAILED, "no estimate, since %s", why.chars);
-    set("estimate_us", label_of("%.4g", e.time_us));
-    set("bound", label_of("%s", bottleneck_name(e.bound)));
+    estimate_set_in_row(&rows, rows.count - 1, &e);
     backend_take_counts(&(counter_report){stdout, "", .shows_estimates = true});
 }
 

@@ -46,7 +46,7 @@ template <int padding> static void measure_tiled_transpose(int n)
         [=] { transpose_tiled<padding><<<dim3(n / TILE, n / TILE), dim3(TILE, 8)>>>(out, in, n); });
 }
 
-HELD_OUT_CASE(transpose_bank_conflicts)
+CASE(transpose_bank_conflicts)
 {
     measure_tiled_transpose<0>(8192);
 }
@@ -68,7 +68,7 @@ static __global__ void matmul_naive(float *c, const float *a, const float *b, in
     c[row * n + column] = sum;
 }
 
-HELD_OUT_CASE(matmul_naive)
+CASE(matmul_naive)
 {
     const int n = 1500;
     const float *a = random_reals(n * n, 1), *b = random_reals(n * n, 2);
@@ -158,7 +158,7 @@ static __global__ void matmul_wmma(float *c, const __half *a, const __half *b, i
     store_matrix_sync(c + top * n + left, sums, n, mem_row_major);
 }
 
-HELD_OUT_CASE(matmul_wmma)
+CASE(matmul_wmma)
 {
     const int n = 2048;
     const __half *a = random_reals<__half>(n * n, 1), *b = random_reals<__half>(n * n, 2);

@@ -67,7 +67,7 @@ CASE(sum_interleaved)
     measure_tree_sum<true>(1 << 25);
 }
 
-HELD_OUT_CASE(sum_sequential)
+CASE(sum_sequential)
 {
     measure_tree_sum<false>(50000000);
 }
@@ -175,7 +175,7 @@ template <int lanes> static void measure_softmax(int rows, int width)
         [=] { softmax<lanes><<<blocks_for(rows * lanes, BLOCK), BLOCK>>>(out, in, rows, width); });
 }
 
-HELD_OUT_CASE(softmax_thread_per_row)
+CASE(softmax_thread_per_row)
 {
     measure_softmax<1>(32768, 1000);
 }

@@ -30,7 +30,7 @@ static __global__ void convolve_1d(float *out, const float *in, int n, int taps)
     out[i] = sum;
 }
 
-HELD_OUT_CASE(convolution_1d_constant)
+CASE(convolution_1d_constant)
 {
     const int n = 20000000, taps = 65;
     set_weights(taps);
@@ -82,7 +82,7 @@ static __global__ void jacobi(float *out, const float *in, int n)
     }
 }
 
-HELD_OUT_CASE(jacobi_2d)
+CASE(jacobi_2d)
 {
     const int n = 8194;
     const float *in = random_reals(n * n, 1);
@@ -176,7 +176,7 @@ static __global__ void rotate_image(float *out, const float *in, int n, float co
     out[y * n + x] = value;
 }
 
-HELD_OUT_CASE(rotate_bilinear)
+CASE(rotate_bilinear)
 {
     const int n = 6000;
     const float *in = random_reals(n * n, 1);

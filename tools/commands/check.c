@@ -26,6 +26,7 @@ typedef struct {
     const char *csv, *gradescope, *class, *backend;
     uint64_t seed;
     unsigned seconds;
+    estimate_card estimates_for;
 } settings;
 
 static _Noreturn void show_help(const char *command)
@@ -39,7 +40,9 @@ static _Noreturn void show_help(const char *command)
            "  --gradescope FILE  write the grades as Gradescope's results.json\n"
            "  --seed NUMBER      of the random shapes and input (default: a new one)\n"
            "  --timeout SECONDS  of work that a file's program may do (default 10)\n"
-           "  --backend gpu|sim  whether a GPU adds the time (default: if one works)\n",
+           "  --backend gpu|sim  whether a GPU adds the time (default: if one works)\n"
+           "  --estimate         add an estimate of its time on an H100, which is not graded\n"
+           "  --card h100|h200   the same, for that card\n",
            command);
     exit(EXIT_SUCCESS);
 }
@@ -50,6 +53,7 @@ static settings parse_settings(int argc, char **argv)
         {"csv", required_argument, NULL, 'c'},     {"seed", required_argument, NULL, 's'},
         {"timeout", required_argument, NULL, 't'}, {"backend", required_argument, NULL, 'b'},
         {"class", required_argument, NULL, 'k'},   {"gradescope", required_argument, NULL, 'g'},
+        {"estimate", no_argument, NULL, 'e'},      {"card", required_argument, NULL, 'a'},
         {"help", no_argument, NULL, 'h'},          {0}};
     settings s = {.seconds = 10};
     uint32_t fresh;
@@ -70,6 +74,8 @@ static settings parse_settings(int argc, char **argv)
             s.seconds = parse_number("--timeout", optarg, 1, 3600);
         else if (code == 'b')
             s.backend = parse_backend(optarg);
+        else if (code == 'e' || code == 'a')
+            s.estimates_for = estimate_card_after(s.estimates_for, optarg);
         else if (code == 'h')
             show_help(argv[0]);
         else
@@ -178,7 +184,8 @@ static void protect_sources(const submission_list *p, const char *option, const 
 static void grade_all(const submission_list *p, const settings *s)
 {
     const build chosen = build_choose(s->backend, 0);
-    const grader simulator = {build_for(ARCH_WITHOUT_CARD, true), s->seed, s->seconds};
+    const grader simulator = {build_for(ARCH_WITHOUT_CARD, true), s->seed, s->seconds,
+                              s->estimates_for};
     const grader gpu = {chosen, s->seed, s->seconds};
 
     submissions_grade(p->items, p->count, &simulator, chosen.simulated ? NULL : &gpu);
@@ -202,6 +209,8 @@ static void show_own_grades(const submission_list *p, const settings *s)
                  is_same_file(item->file.chars, workbook_file(item->exercise).chars))
             workbook_mark_passed(newly_passed = item->exercise);
     }
+    if (p->count > 1 && s->estimates_for != NO_ESTIMATE)
+        printf("\n%s\n", estimate_caveat());
     if (p->count > 1)
         printf("\n%zu passed, %zu failed\n", passed, p->count - passed);
     if (newly_passed != NULL && newly_passed == exercise_of(newly_passed->id.chars))
@@ -237,6 +246,8 @@ static void write_rows(const submission_list *p, const settings *s, size_t exerc
                       label_of("%zu", class_score(p, item, exercise_count)).chars);
         csv_table_set(&rows, row, "out_of", label_of("%zu", exercise_count).chars);
     }
+    for (size_t row = 0; row < p->count && s->estimates_for != NO_ESTIMATE; row++)
+        estimate_set_in_row(&rows, row, &p->items[row].estimated.estimate);
     output_write(s->csv, csv_table_put, &rows);
     csv_table_free(&rows);
 }

@@ -3,6 +3,7 @@
  * `./course profile`: what holds a step's kernels back, with the evidence.
  */
 #include "commands/commands.h"
+#include "driver/day_process.h"
 #include "driver/options.h"
 #include "driver/step_id.h"
 #include "driver/table.h"
@@ -74,13 +75,12 @@ static void print_profile(const csv_table *s, size_t row)
     printf("\n  %s.\n", occupancy_cause(s, row).chars);
 }
 
-static int print_recorded(const char *typed, const char *why)
+static void print_recorded(const char *typed)
 {
     const label id = step_id_normalise(typed);
     csv_table recorded = {0};
     size_t shown = 0;
 
-    printf("Cannot profile here: %s.\n", why);
     csv_table_read(&recorded, path_of("%s/docs/results/profiles.csv", course_root()).chars);
     for (size_t row = 0; row < recorded.count; row++) {
         if (step_id_selects(id.chars, csv_table_text(&recorded, row, "step"))) {
@@ -91,9 +91,33 @@ static int print_recorded(const char *typed, const char *why)
         }
     }
     csv_table_free(&recorded);
-    printf("\n%s'./course run %s --counters' counts on the simulator.\n",
-           shown == 0 ? "The record has no profile of it. " : "", id.chars);
-    return shown > 0 ? EXIT_SUCCESS : EXIT_FAILED;
+}
+
+static path program_for(const options *o, const own_file *own, const build *b)
+{
+    if (own->file.chars[0] != '\0')
+        return own_file_build(own, b, false);
+    return build_program(b, label_of("%.5s", step_id_normalise(o->id).chars).chars);
+}
+
+/** What the simulator can say in a profiler's place. */
+static int print_estimates(options o, const own_file *own)
+{
+    static result_list results;
+    const build b = build_for(ESTIMATE_ARCH, true);
+    const path program = program_for(&o, own, &b);
+
+    o.estimates_for = estimate_card_after(o.estimates_for, NULL);
+    o.counters = o.kernels_only = true;
+    if (own->file.chars[0] != '\0')
+        o.id = NULL;
+    printf("\nThe simulator estimates what holds the kernels back. %s\n", estimate_caveat());
+    day_process_run(program.chars, &o, &results);
+    if (results.count == 0)
+        fail(EXIT_BAD_INPUT, "%s launches no kernel", o.id);
+    if (o.csv != NULL)
+        results_write_csv(&results, o.csv);
+    return results_conclude(&results);
 }
 
 static message profile_here(csv_table *profiles, const options *o, const own_file *own)
@@ -106,9 +130,7 @@ static message profile_here(csv_table *profiles, const options *o, const own_fil
 
     const build b = build_choose("gpu", o->arch);
     const bool is_own = own->file.chars[0] != '\0';
-    const path program =
-        is_own ? own_file_build(own, &b, false)
-               : build_program(&b, label_of("%.5s", step_id_normalise(o->id).chars).chars);
+    const path program = program_for(o, own, &b);
     const label batch = label_of("%zu", o->batch);
     const char *const settings[][2] = {{"--size", o->size_text},
                                        {"--dtype", o->types_text},
@@ -146,13 +168,12 @@ int command_profile(int argc, char **argv)
     if (starts_with(why.chars, "Nsight Compute ended"))
         fail(strstr(why.chars, "status 2:") != NULL ? EXIT_BAD_INPUT : EXIT_FAILED, "%s",
              why.chars);
-    if (why.chars[0] != '\0' && own.file.chars[0] != '\0')
-        fail(EXIT_FAILED,
-             "cannot profile here: %s.\n'./course run %s --counters' counts on the simulator.",
-             why.chars, o.id);
-    if (why.chars[0] != '\0')
-        return print_recorded(o.id, why.chars) == EXIT_SUCCESS && o.csv == NULL ? EXIT_SUCCESS
-                                                                                : EXIT_FAILED;
+    if (why.chars[0] != '\0') {
+        printf("Cannot profile here: %s.\n", why.chars);
+        if (own.file.chars[0] == '\0')
+            print_recorded(o.id);
+        return print_estimates(o, &own);
+    }
     if (profiles.count == 0)
         fail(EXIT_BAD_INPUT, "%s launched no kernel", o.id);
     for (size_t row = 0; row < profiles.count; row++)

@@ -51,7 +51,7 @@ int command_run(int argc, char **argv)
     static day_list days;
     static own_file_list own;
     static result_list results;
-    const options o = options_parse(argc, argv, argv[0], FOR_COURSE);
+    options o = options_parse(argc, argv, argv[0], FOR_COURSE);
 
     if (o.id != NULL)
         own = own_files_at(o.id);
@@ -64,6 +64,7 @@ int command_run(int argc, char **argv)
     }
 
     const build b = build_choose(o.backend, o.arch);
+    FILE *sections = page_begin(&o);
     run_days(&days, &b, &o, &results);
     run_own_files(&own, &b, o, &results);
     if (results.count == 0)
@@ -81,6 +82,7 @@ int command_run(int argc, char **argv)
     else if (b.simulated)
         puts("\nThe kernels were simulated on the CPU: they are verified and counted, not "
              "timed.\n--estimate estimates their times.");
+    page_end(&o, sections);
     if (o.csv != NULL)
         results_write_csv(&results, o.csv);
     return results_conclude(&results);

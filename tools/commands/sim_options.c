@@ -3,6 +3,7 @@
 #include "driver/options.h"
 #include "host/card.h"
 #include "host/fail.h"
+#include "host/html.h"
 #include "host/output_file.h"
 #include "toolchain/paths.h"
 
@@ -71,6 +72,7 @@ bool is_sim_option(const char *word, bool *takes_next)
 int sim_options_parse(int argc, char **argv, const char *usage)
 {
     estimate_card card = NO_ESTIMATE;
+    const char *html = NULL;
     int arch = 0;
 
     for (int code; (code = getopt_long(argc, argv, "+h", known, NULL)) != -1;) {
@@ -81,11 +83,9 @@ int sim_options_parse(int argc, char **argv, const char *usage)
         else if (code == 'c')
             set_output("COURSE_SIM_CSV", optarg);
         else if (code == 'H')
-            set_output("COURSE_SIM_HTML", optarg);
-        else if (code == 'e')
-            card = card != NO_ESTIMATE ? card : ESTIMATE_FOR_H100;
-        else if (code == 'C')
-            card = estimate_card_named(optarg);
+            html = optarg;
+        else if (code == 'e' || code == 'C')
+            card = estimate_card_after(card, optarg);
         else if (code == 'l')
             setenv("COURSE_SIM_LIMIT",
                    label_of("%zu", parse_number("--limit", optarg, 1, INT64_MAX)).chars, 1);
@@ -97,6 +97,10 @@ int sim_options_parse(int argc, char **argv, const char *usage)
             show_help(argv[0], usage);
         else
             fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", argv[0]);
+    }
+    if (html != NULL) {
+        html_check_path(html);
+        set_output("COURSE_SIM_HTML", html);
     }
     if (card != NO_ESTIMATE)
         setenv("COURSE_SIM_CARD", estimate_card_option(card), 1);

@@ -125,6 +125,15 @@ static void print_time(FILE *to, const submission *s)
                 reason_of(s->timed.outcome != PASSES ? &s->timed : &s->solution).chars);
 }
 
+static void print_estimate(FILE *to, const submission *s)
+{
+    fputs(s->estimate_text, to);
+    if (s->estimated.estimate.time_us > 0)
+        fprintf(to, "\n%s It is not graded.\n", estimate_caveat());
+    else if (s->estimated.step.chars[0] == '\0' && s->estimated.note.chars[0] != '\0')
+        fprintf(to, "\nIt has no estimate: %s.\n", s->estimated.note.chars);
+}
+
 void report_in_full(FILE *to, const submission *s, uint64_t seed)
 {
     const grade *g = &s->grade;
@@ -138,6 +147,7 @@ void report_in_full(FILE *to, const submission *s, uint64_t seed)
     else
         fprintf(to, "%s\n", reason_of(g).chars);
     print_time(to, s);
+    print_estimate(to, s);
 
     if (g->outcome == PASSES)
         fputs("\npass\n", to);
@@ -164,6 +174,8 @@ void report_briefly(const submission *s)
     if (s->timed.outcome == PASSES && s->solution.outcome == PASSES)
         printf(" (%s; the solution %s)", time_text(s->timed.time_us).chars,
                time_text(s->solution.time_us).chars);
+    if (s->estimated.estimate.time_us > 0)
+        printf(" (an estimated %s)", time_text(s->estimated.estimate.time_us).chars);
     printf("%s%s\n", note.chars[0] != '\0' ? ": " : "", note.chars);
 }
 

@@ -9,6 +9,7 @@
 #ifndef TOOLS_EXERCISES_SUBMISSION_H
 #define TOOLS_EXERCISES_SUBMISSION_H
 
+#include "driver/result.h"
 #include "exercises/grade.h"
 #include "toolchain/build.h"
 
@@ -17,27 +18,30 @@
 /** What it points to never changes, so that it can be filled in another process. */
 typedef struct {
     const exercise *exercise;
-    path file;             /**< Empty if there is none to grade. The grade then says why. */
-    const char *student;   /**< In a class. Else NULL. */
-    struct timespec saved; /**< When the file was last written, before it was read. */
-    grade grade;           /**< From the simulator. It alone decides. */
-    grade timed, solution; /**< From a GPU. All zero if they were not run. */
-    char output[8192];     /**< The start of the compiler's, and the end of the program's. */
+    path file;                /**< Empty if there is none to grade. The grade then says why. */
+    const char *student;      /**< In a class. Else NULL. */
+    struct timespec saved;    /**< When the file was last written, before it was read. */
+    grade grade;              /**< From the simulator. It alone decides. */
+    grade timed, solution;    /**< From a GPU. All zero if they were not run. */
+    char output[8192];        /**< The start of the compiler's, and the end of the program's. */
+    result estimated;         /**< Its row of `run --estimate`, if that was asked for. */
+    char estimate_text[4096]; /**< What that printed. */
 } submission;
 
 typedef struct {
     build build;
     uint64_t seed;
     unsigned seconds; /**< Of a CPU's time, for the program. The other limits follow from it. */
+    estimate_card estimates_for;
 } grader;
 
 /** For an exercise that has not been handed in. */
 submission submission_missing(const exercise *e);
 
 /** Builds the course's part of every submission's program. */
-void grader_prepare(const build *b);
+void grader_prepare(const grader *g);
 
-/** Fills in `saved`, `grade` and `output`. */
+/** Fills in `saved`, `grade` and `output`, and the estimate of a file that is right. */
 void submission_grade(submission *s, const grader *simulator);
 
 /** False if the file has been saved again since its grading began. */

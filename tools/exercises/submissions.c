@@ -51,9 +51,9 @@ static void time_in_turn(submission *all, size_t count, const grader *gpu)
 
 void submissions_grade(submission *all, size_t count, const grader *simulator, const grader *gpu)
 {
-    grader_prepare(&simulator->build);
+    grader_prepare(simulator);
     if (gpu != NULL)
-        grader_prepare(&gpu->build);
+        grader_prepare(gpu);
     scratch_path(); // The folder must be this process's, which outlives those that grade.
     confine_catch_interrupts();
     side_by_side("Grading", count, grade_one, &(grading){all, simulator}, confine_is_interrupted);

@@ -1,12 +1,9 @@
 #include "sim/estimate/atomics.h"
 
-#include "host/memory.h"
 #include "sim/machine/sample.h"
 #include "sim/observers/counters/access_cost.h"
-#include "sim/ops/dataflow.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     STRIPE_BYTES = 4 * LINE_BYTES,
@@ -17,37 +14,15 @@ enum {
 /** A sum of floats is ready so many turns later. Meanwhile, other sectors can have theirs. */
 static const double float_turns = 2.3;
 
-/** Those of `among` whose addresses lie in the same piece of that size as the first one's. */
-static lanes beside_first(const warp_access *a, lanes among, uint64_t piece_bytes)
-{
-    const uint64_t first = a->addresses[first_lane(among)];
-    lanes found = 0;
-
-    FOR_LANES (lane, among)
-        found |= (lanes)((a->addresses[lane] ^ first) < piece_bytes) << lane;
-    return found;
-}
-
 static unsigned most_on_one_word(const warp_access *a, lanes members)
 {
     unsigned most = 0;
 
     for (lanes word; members != 0; members &= ~word) {
-        word = beside_first(a, members, 1);
+        word = lanes_beside_first(a, members, 1);
         most = lane_count(word) > most ? lane_count(word) : most;
     }
     return most;
-}
-
-bool atomics_are_combined(const program *p, const instruction *in)
-{
-    const span opcode = in->source->opcode;
-    static const char *const sums[] = {".add", ".min", ".max", ".and", ".or", ".xor"};
-    bool is_sum = false;
-
-    for (size_t i = 0; i < COUNT_OF(sums); i++)
-        is_sum |= memmem(opcode.start, opcode.length, sums[i], strlen(sums[i])) != NULL;
-    return is_sum && is_integer(in->type) && !dataflow_may_differ_in_warp(p, in->a);
 }
 
 static double turns_on_stripe(const warp_access *a, lanes members)
@@ -55,7 +30,7 @@ static double turns_on_stripe(const warp_access *a, lanes members)
     double all = 0, most = 0;
 
     for (lanes sector; members != 0; members &= ~sector) {
-        sector = beside_first(a, members, SECTOR_BYTES);
+        sector = lanes_beside_first(a, members, SECTOR_BYTES);
 
         const double turns = most_on_one_word(a, sector);
         all += turns;
@@ -77,7 +52,7 @@ double atomics_add_global(atomic_load *load, const warp_access *a, lanes members
         // Neighbours may share a stripe that the rest of the grid leaves alone.
         const bool is_far = use->patch != s->patch || s->is_in_order;
 
-        stripe = beside_first(a, members, STRIPE_BYTES);
+        stripe = lanes_beside_first(a, members, STRIPE_BYTES);
 
         const double turns = turns_on_stripe(a, stripe);
         use->is_contended |= use->turns > 0 && use->block != block_number && is_far;
@@ -110,7 +85,7 @@ double atomics_shared_cycles(const warp_access *a, lanes members)
     for (lanes turn; members != 0; members &= ~turn) {
         const unsigned lane = first_lane(members);
 
-        turn = only_counts(a->in) ? beside_first(a, members, 1) : 1U << lane;
+        turn = only_counts(a->in) ? lanes_beside_first(a, members, 1) : 1U << lane;
         if (++in_bank[a->addresses[lane] / BANK_BYTES % BANKS] > most)
             most++;
     }

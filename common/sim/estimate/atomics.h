@@ -18,10 +18,6 @@ typedef struct {
     double most_private_turns, most_contended_turns;
 } atomic_load;
 
-/** Whether the compiler adds up a warp's values first, since it knows that they have one address.
- */
-bool atomics_are_combined(const program *p, const instruction *in);
-
 /** Adds those lanes' atomics on global memory, and returns how many turns they take. */
 double atomics_add_global(atomic_load *load, const warp_access *a, lanes members);
 

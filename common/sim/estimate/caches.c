@@ -28,7 +28,8 @@ typedef struct {
 
 typedef struct {
     double l1_lifetime, l2_lifetime;
-    int kind;          /**< Whether the blocks that speak for L2 had their neighbours. */
+    int kind; /**< Whether the blocks that speak for L2 had their neighbours. */
+    double local_misses_l1, local_misses_l2; /**< Shares of the accesses to local memory. */
     double cold_share; /**< Of the arrays, what an earlier launch cannot have left in L2. */
     array_total *arrays;
 } cache_state;
@@ -100,6 +101,14 @@ static cache_state state_of(const workload *w, const traffic *t)
     c.l2_lifetime = reuse_lifetime(&t->l2_lines[c.kind], t->time[c.kind],
                                    usable_l2_share * w->rates->l2_bytes / LINE_BYTES / running);
     total_arrays(&c, w, t);
+    if (t->end_of_local > 0) {
+        const double block_bytes =
+            (double)(t->end_of_local - t->lowest_local) * (double)volume(w->launch->block_size);
+
+        c.local_misses_l1 = fmax(0, 1 - l1_lines_per_block(w) * LINE_BYTES / block_bytes);
+        c.local_misses_l2 =
+            fmax(0, 1 - usable_l2_share * w->rates->l2_bytes / running / block_bytes);
+    }
     return c;
 }
 
@@ -114,12 +123,12 @@ static double dram_bytes_of(const cache_state *c, const traffic *t, const instru
            t->blocks[c->kind];
 }
 
-/** DRAM takes three quarters of a line's time for half a line. */
+/** DRAM's time for these accesses, over its time for as many bytes in whole lines. */
 static double scatter_cost(const cache_state *c, const instruction_traffic *i)
 {
     const double fetched = i->l2_bytes[c->kind].by_interval[NEVER_USED];
 
-    return fetched > 0 ? 1 + i->half_lines[c->kind] * SECTOR_BYTES / fetched : 1;
+    return fetched > 0 ? 1 + i->idle_bytes[c->kind] / fetched : 1;
 }
 
 /** L2 takes as long for one sector of a line as for two. */
@@ -134,6 +143,11 @@ typedef enum { TO_SM, TO_L2 } direction;
 static double l2_ns_of(const cache_state *c, const card_rates *rates, const instruction_traffic *i,
                        direction way)
 {
+    if (i->local_requests > 0 && i->is_local_store)
+        return way == TO_L2 ? l2_ns(i->local_lines, i->local_sectors, rates->l2_write_gb_per_s) : 0;
+    if (i->local_requests > 0 && way == TO_SM)
+        return c->local_misses_l1 *
+               l2_ns(i->local_lines, i->local_sectors, rates->l2_read_gb_per_s);
     if (way == TO_SM)
         return l2_ns(reuse_misses(&i->read_lines, c->l1_lifetime),
                      reuse_misses(&i->read_sectors, c->l1_lifetime), rates->l2_read_gb_per_s);
@@ -176,6 +190,16 @@ static void add_global_demand(demand *d, const workload *w, const cache_state *c
     }
 }
 
+/** Local memory is global memory that a thread has to itself, for as long as it runs. */
+static void add_local_demand(demand *d, const workload *w, const cache_state *c,
+                             const instruction_traffic *i)
+{
+    d->dram_bytes = c->local_misses_l2 * i->local_sectors * SECTOR_BYTES / w->sampled_blocks;
+    d->spends[BY_DRAM] = d->dram_bytes / w->rates->dram_gb_per_s;
+    d->misses_l1 = c->local_misses_l1;
+    d->misses_l2 = c->local_misses_l2;
+}
+
 /** The busiest stripe sets the time. It is laid at the door of each atomic by its share of turns.
  */
 static void add_atomics(const workload *w, const traffic *t)
@@ -211,6 +235,8 @@ void caches_add_demands(const workload *w, const traffic *t)
         d->spends[BY_L2] = l2_ns_of(&c, w->rates, i, busier) / w->sampled_blocks;
         if (i->requests > 0)
             add_global_demand(d, w, &c, t, i);
+        else if (i->local_requests > 0)
+            add_local_demand(d, w, &c, i);
     }
     add_atomics(w, t);
     free(c.arrays);

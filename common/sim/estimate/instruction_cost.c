@@ -26,7 +26,7 @@ static const struct {
 } kinds[] = {
     // The first row that fits is taken.
     {" mov cvta ", ANY, {0.1, NO_PIPE, 0}},
-    {" div rem ", INT32, {14, SPECIAL(1), 70}},
+    {" div rem ", INT32, {24, SPECIAL(3), 120}},
     {" div rem ", INT64, {70, SPECIAL(3), 300}},
     {" div sqrt rcp rsqrt ", DOUBLE, {26, FLOAT64(10), 120}},
     {" div ", FLOAT, {14, SPECIAL(1), 60}},
@@ -60,16 +60,10 @@ static type_class class_of(ptx_type type)
     return type.bits == 64 ? INT64 : INT32;
 }
 
-/** Where a modifier such as ".approx" starts in the opcode, or NULL. */
-static const char *modifier(const instruction *in, const char *start)
-{
-    return memmem(in->source->opcode.start, in->source->opcode.length, start, strlen(start));
-}
-
 /** The shape is in the opcode, as in ".m16n8k16". */
 static double product_bits(const instruction *in)
 {
-    const char *shape = strstr(modifier(in, ".sync"), ".m");
+    const char *shape = strstr(opcode_modifier(in, ".sync"), ".m");
     double bits = in->source_type.bits;
 
     for (char *digits = (char *)shape + 1; *digits != '.';)
@@ -93,7 +87,7 @@ static instruction_cost cost_of_conversion(const instruction *in)
     if (!is_float(to) && !is_float(from))
         return (instruction_cost){0.3, INTEGER(0.2), 1};
     // Only what has 64 bits, or rounds to a whole number, needs the slow pipe.
-    if (to.bits == 64 || from.bits == 64 || !is_float(to) || modifier(in, "i.") != NULL)
+    if (to.bits == 64 || from.bits == 64 || !is_float(to) || opcode_modifier(in, "i.") != NULL)
         return (instruction_cost){1, SPECIAL(1), 20};
     return (instruction_cost){1, INTEGER(1), 6};
 }
@@ -103,7 +97,7 @@ static bool is_by_constant(const instruction *in)
     return in->source->operand_count > 2 && in->source->operands[2].kind == OPERAND_LITERAL;
 }
 
-instruction_cost instruction_cost_of(const instruction *in)
+instruction_cost instruction_cost_of(const program *p, const instruction *in)
 {
     const span opcode = in->source->opcode;
     const bool divides = opcode_is(in, "div.") || opcode_is(in, "rem.");
@@ -116,8 +110,11 @@ instruction_cost instruction_cost_of(const instruction *in)
         return cost_of_conversion(in);
     if (divides && is_integer(in->type) && is_by_constant(in))
         return (instruction_cost){in->type.bits / 8.0, INTEGER(2), 16}; // It becomes a product.
-    if (is_float(in->type) && (modifier(in, ".approx") != NULL || modifier(in, ".full") != NULL))
-        return (instruction_cost){modifier(in, ".ftz") != NULL ? 1 : 3, SPECIAL(1), 25};
+    if (divides && class_of(in->type) == INT32 && is_loop_invariant(p, in, in->b))
+        return (instruction_cost){9, INTEGER(4), 30}; // The reciprocal is found before the loop.
+    if (is_float(in->type) &&
+        (opcode_modifier(in, ".approx") != NULL || opcode_modifier(in, ".full") != NULL))
+        return (instruction_cost){opcode_modifier(in, ".ftz") != NULL ? 1 : 3, SPECIAL(1), 25};
 
     const label name = label_of(" %.*s ", (int)strcspn(opcode.start, ".; \t\n"), opcode.start);
     size_t row = 0;

@@ -19,6 +19,6 @@ typedef struct {
 } instruction_cost;
 
 /** An access costs what it would if L1 answered it. What its addresses add is not in here. */
-instruction_cost instruction_cost_of(const instruction *in);
+instruction_cost instruction_cost_of(const program *p, const instruction *in);
 
 #endif

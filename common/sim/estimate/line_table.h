@@ -13,8 +13,8 @@
 typedef struct {
     uint64_t line; /**< Its address over its size. 0 in an empty place. */
     uint32_t block, time, interval;
-    uint32_t written_words;
-    float turns; /**< Of atomics. */
+    uint32_t known_words; /**< A bit for each that has been read or written. */
+    float turns;          /**< Of atomics. */
     uint8_t patch, warp;
     uint8_t touched_by_block, in_l1, in_l2, dirty;
     bool is_contended; /**< More than one block has updated it. */

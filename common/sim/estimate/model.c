@@ -33,7 +33,7 @@ static void add_instructions(const workload *w)
                                                     : 1;
         demand *d = &w->by_pc[pc];
 
-        d->cost = instruction_cost_of(&p->code[pc]);
+        d->cost = instruction_cost_of(p, &p->code[pc]);
         d->cost.instructions *= share;
         d->runs = (double)counted[pc].of[LANE_SLOTS] / WARP_SIZE / w->sampled_blocks;
         d->spends[BY_ISSUE] = d->runs * d->cost.instructions / SCHEDULERS;
@@ -160,6 +160,8 @@ sim_estimate model_conclude(const launch *l, int blocks_per_sm, estimate_card ca
                       .rests_on_unknown_data = l->sample->rests_on_unknown_data,
                       .failure = l->sample->failure};
 
+    if (l->card.arch != ESTIMATE_ARCH)
+        e.failure = "it was not built for sm_90, as the cards that the model knows need it";
     if (e.failure == NULL && traffic_seen()->reaches_the_host)
         e.failure = "it works on the host's memory, and the model has no PCIe bus";
     if (e.failure == NULL) {

@@ -2,6 +2,7 @@
 
 #include "host/memory.h"
 #include "sim/estimate/line_table.h"
+#include "sim/estimate/other_spaces.h"
 #include "sim/machine/access.h"
 #include "sim/machine/sample.h"
 #include "sim/observers/counters/access_cost.h"
@@ -36,7 +37,8 @@ void traffic_begin(const launch *l, double running_clusters)
     has_many_waves = (double)volume(clusters_in(l)) >= MANY_WAVES * running_clusters;
     clusters_at_once = running_clusters;
     last_block_time = 1;
-    seen = (traffic){allocate(code_length, sizeof(instruction_traffic *))};
+    seen =
+        (traffic){allocate(code_length, sizeof(instruction_traffic *)), .lowest_local = UINT64_MAX};
 }
 
 const traffic *traffic_seen(void)
@@ -215,21 +217,20 @@ static unsigned partial_sectors(uint32_t words)
     return partial;
 }
 
-/** DRAM takes only whole sectors, so L2 must fetch one of which a part was written. */
-static double bytes_to_complete(const request *r, touch t)
+/** Returns the sectors of the line that are now known only in part. */
+static unsigned add_words(const request *r, touch t)
 {
-    const double before = bytes_of(partial_sectors(t.use->written_words));
-
     // What has been read is whole.
-    t.use->written_words |= r->access->kind == WRITES ? t.words : 0;
+    t.use->known_words |= r->access->kind == WRITES ? t.words : 0;
     for (int sector = 0; r->access->kind != WRITES && t.sectors >> sector != 0; sector++)
-        t.use->written_words |= (t.sectors >> sector & 1) * 0xffU << 8 * sector;
-    return bytes_of(partial_sectors(t.use->written_words)) - before;
+        t.use->known_words |= (t.sectors >> sector & 1) * 0xffU << 8 * sector;
+    return partial_sectors(t.use->known_words);
 }
 
-static bool is_half(unsigned sectors)
+/** DRAM takes as long for one or two sectors of a line as for three. */
+static double idle_bytes(unsigned sectors)
 {
-    return bytes_of(sectors) == LINE_BYTES / 2.0;
+    return sectors == 0 ? 0 : fmax(0, 3 * SECTOR_BYTES - bytes_of(sectors));
 }
 
 static void note_in_l2(const request *r, touch t)
@@ -239,7 +240,10 @@ static void note_in_l2(const request *r, touch t)
     // A line that is written goes back to DRAM once, however often that happens while it stays.
     const unsigned known = r->access->kind == READS ? t.use->in_l2 : t.use->dirty;
     const double trips = r->access->kind == UPDATES ? 2 : 1;
-    const double completing = bytes_to_complete(r, t);
+    const unsigned partial_before = partial_sectors(t.use->known_words);
+    const unsigned partial = add_words(r, t);
+    // DRAM takes only whole sectors, so L2 must fetch one of which a part was written.
+    const double completing = bytes_of(partial) - bytes_of(partial_before);
 
     if (t.use->in_l2 == 0)
         seen.l2_lines[r->has_neighbours].by_interval[NEVER_USED]++;
@@ -247,7 +251,9 @@ static void note_in_l2(const request *r, touch t)
         add_reuse(&seen.l2_lines[r->has_neighbours], 1, r, t.use);
     bytes->by_interval[NEVER_USED] += trips * bytes_of(sectors & ~known) + completing;
     r->array->partial_bytes += completing;
-    r->sums->half_lines[r->has_neighbours] += trips * (is_half(known | sectors) - is_half(known));
+    r->sums->idle_bytes[r->has_neighbours] +=
+        trips * (idle_bytes(known | sectors) - idle_bytes(known)) + idle_bytes(partial) -
+        idle_bytes(partial_before);
     if ((sectors & known) != 0)
         add_reuse(bytes, trips * bytes_of(sectors & known), r, t.use);
     r->array->block_bytes += bytes_of(sectors & ~t.use->touched_by_block);
@@ -301,7 +307,7 @@ static void note_global(const warp_access *a, const extent *e, lanes members,
         line_use *use = t->use;
 
         if (use->patch != r.patch) // What lies between two patches has not been run.
-            use->block = use->written_words = use->in_l2 = use->dirty = 0;
+            use->block = use->known_words = use->in_l2 = use->dirty = 0;
         if (use->block != r.block)
             use->in_l1 = use->touched_by_block = 0;
 
@@ -324,50 +330,15 @@ static void note_global(const warp_access *a, const extent *e, lanes members,
     }
 }
 
-/** How many lanes have an address that no lane before them has. */
-static unsigned distinct_addresses(const warp_access *a, lanes members)
-{
-    unsigned count = 0;
-
-    for (lanes left = members; left != 0; count++) {
-        const uint64_t address = a->addresses[first_lane(left)];
-
-        FOR_LANES (lane, left)
-            left &= ~((lanes)(a->addresses[lane] == address) << lane);
-    }
-    return count;
-}
-
-static bool is_fixed(const warp_access *a)
-{
-    const program *p = a->warp->block->grid->launch.program;
-
-    for (size_t i = 0; i < p->preset_count; i++)
-        if (p->presets[i].reg == a->in->a)
-            return true;
-    return false;
-}
-
-/** A fixed address becomes an operand. Any other is served 8 bytes and one address at a time. */
-static void note_constant(const warp_access *a, lanes members, instruction_traffic *sums)
-{
-    const double pieces = is_fixed(a) ? 0 : ceil(a->bytes / 8.0);
-
-    sums->constant_pieces += pieces;
-    sums->constant_turns += pieces * distinct_addresses(a, members);
-}
-
 static void note_access(const warp_access *a)
 {
     const size_t pc = a->in - a->warp->code;
-    const double words = ceil((double)a->bytes / BANK_BYTES);
 
     if (a->kind == LANDS || a->in->space == PARAMETER)
         return;
     if (seen.by_pc[pc] == NULL) {
         seen.by_pc[pc] = allocate(1, sizeof(instruction_traffic));
-        seen.by_pc[pc]->is_combined =
-            a->kind == UPDATES && atomics_are_combined(a->warp->block->grid->launch.program, a->in);
+        classify_access(seen.by_pc[pc], a->warp->block->grid->launch.program, a->in);
     }
     for (int i = 0; i < a->part_count; i++) {
         const extent *e = &a->parts[i].extent;
@@ -376,14 +347,8 @@ static void note_access(const warp_access *a)
 
         if (is_global(e))
             note_global(a, e, members, seen.by_pc[pc]);
-        else if (e->allocation != NULL)
-            note_constant(a, members, seen.by_pc[pc]);
-        else if (e->shared_by == NULL) // Local memory has a line for each word of all lanes.
-            seen.by_pc[pc]->cycles += words * distinct_addresses(a, members);
-        else if (a->kind == UPDATES)
-            seen.by_pc[pc]->cycles += atomics_shared_cycles(a, members);
-        else if (e->shared_by != a->warp->block) // Another SM sends a sector in each cycle.
-            seen.by_pc[pc]->cycles += (double)a->bytes * lane_count(members) / SECTOR_BYTES;
+        else
+            note_other_space(&seen, seen.by_pc[pc], a, e, members);
     }
 }
 

@@ -30,9 +30,13 @@ typedef struct {
     reuses read_lines, read_sectors; /**< By when the block last used them. */
     double written_lines, written_sectors;
     double atomic_turns;
-    bool is_combined; /**< See atomics_are_combined(). */
-    /** Lines that it has left half fetched, less those that it has completed. Like `l2_bytes`. */
-    double half_lines[2];
+    /** What DRAM could have moved in the time that it loses on parts of lines. Like `l2_bytes`. */
+    double idle_bytes[2];
+    double local_requests, local_lines, local_sectors;
+    bool is_local_store;
+    bool is_combined;       /**< An atomic whose lanes' values the compiler adds up first. */
+    bool is_for_whole_warp; /**< The compiler knows that all lanes come with one address. */
+    bool has_fixed_address;
     /** Bytes, by when any block last used them: of blocks without their neighbours, and with. */
     reuses l2_bytes[2];
 } instruction_traffic;
@@ -44,6 +48,7 @@ typedef struct {
     reuses l1_lines, l2_lines[2];
     double blocks[2], time[2]; /**< Like `l2_bytes`. */
     atomic_load atomics;
+    uint64_t lowest_local, end_of_local; /**< Of the addresses that threads have used there. */
     bool reaches_the_host;
 } traffic;
 

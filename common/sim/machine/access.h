@@ -71,6 +71,17 @@ void access_finish(const warp_access *a);
 
 extent extent_of(allocation *a);
 
+/** Those of `among` whose addresses lie in the same piece of that size as the first one's. */
+static inline lanes lanes_beside_first(const warp_access *a, lanes among, uint64_t piece_bytes)
+{
+    const uint64_t first = a->addresses[first_lane(among)];
+    lanes found = 0;
+
+    FOR_LANES (lane, among)
+        found |= (lanes)((a->addresses[lane] ^ first) < piece_bytes) << lane;
+    return found;
+}
+
 static inline bool is_global(const extent *e)
 {
     return e->allocation != NULL && e->allocation->kind != CONSTANT_MEMORY;

@@ -130,8 +130,10 @@ static bool choose_cluster(const grid *g, uint64_t turn, uint64_t total, uint64_
 {
     if (turn >= total)
         return false;
-    if (g->launch.sample != NULL)
+    if (is_sampled(&g->launch))
         return sample_next(g, number);
+    if (g->launch.sample != NULL)
+        g->launch.sample->started++;
     *number = in_chosen_order(turn, total);
     return true;
 }
@@ -180,7 +182,7 @@ static void run_clusters(grid *g, pace *shown)
                 continue;
             }
             started = turn + 1;
-            if (turn == 0 && sim_settings.order != ORDER_FORWARD && g->launch.sample == NULL) {
+            if (turn == 0 && sim_settings.order != ORDER_FORWARD && !is_sampled(&g->launch)) {
                 stragglers = start_straggler(g, number);
                 continue;
             }
@@ -278,8 +280,9 @@ cudaError_t grid_run(const launch *l)
     while (count < wanted && pthread_create(&helpers[count], NULL, help, &grids[count]) == 0)
         count++;
     if (l->sample != NULL)
-        l->sample->is_in_order = l->grid_barrier != 0 || !has_independent_blocks(l->program);
-    run_share(grids, l->sample == NULL ? &shown : NULL);
+        l->sample->is_in_order =
+            l->sample->takes_all || l->grid_barrier != 0 || !has_independent_blocks(l->program);
+    run_share(grids, is_sampled(l) ? NULL : &shown);
     if (l->sample != NULL)
         l->sample->effort = grids->effort;
 

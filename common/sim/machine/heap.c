@@ -93,14 +93,14 @@ size_t heap_free_bytes(void)
 {
     const size_t taken = bytes_by_kind[DEVICE_MEMORY];
 
-    if (sim_settings.estimates_for == NO_ESTIMATE)
+    if (!sim_runs_samples())
         return host_free_bytes();
     return taken < CARD_MEMORY_BYTES ? CARD_MEMORY_BYTES - taken : 0;
 }
 
 allocation *heap_allocate(size_t bytes, memory_kind kind)
 {
-    const bool is_lazy = sim_settings.estimates_for != NO_ESTIMATE && kind != KERNEL_HEAP;
+    const bool is_lazy = sim_runs_samples() && kind != KERNEL_HEAP;
 
     // Linux would promise more than it has, and kill the process when it is used.
     if ((bytes > SURE_TO_FIT && bytes > heap_free_bytes()) ||

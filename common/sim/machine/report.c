@@ -4,6 +4,7 @@
 #include "host/progress.h"
 #include "sim/machine/events.h"
 #include "sim/machine/lock.h"
+#include "sim/machine/report_log.h"
 #include "sim/machine/sample.h"
 #include "sim/sim.h"
 
@@ -47,6 +48,8 @@ static message with_line(location where, const message *text)
 
 static void show(const char *kind, const message *text)
 {
+    if (sim_settings.logs_reports)
+        report_log_add(kind, text);
     if (!sim_settings.keeps_reports || (sim_settings.shows_notes && strcmp(kind, "note") == 0)) {
         const bool is_within_a_line = __fpending(stdout) > 0 && __flbf(stdout);
 
@@ -125,7 +128,11 @@ message location_text(location where)
 {
     if (where.file == NULL)
         return message_of("(no line information)");
-    return message_of("%s:%u", from_current_folder(where.file), where.line);
+
+    const message text = message_of("%s:%u", from_current_folder(where.file), where.line);
+    if (sim_settings.logs_reports)
+        report_log_mention(where, text.chars);
+    return text;
 }
 
 message at_site(host_site *site)

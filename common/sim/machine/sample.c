@@ -98,7 +98,7 @@ void sample_give_up(grid *g, const char *reason)
 
 void sample_check_effort(grid *g)
 {
-    if (g->effort <= MAX_EFFORT)
+    if (g->effort <= MAX_EFFORT || g->launch.sample->takes_all)
         return;
     sample_give_up(g, g->running_count > 1
                           ? "its blocks wait for each other, and to run them all would take too "

@@ -16,6 +16,7 @@ typedef struct sample {
     uint64_t started; /**< How many clusters. */
     uint64_t effort;  /**< That they have taken. */
     bool is_in_order;
+    bool takes_all; /**< The launch runs as it would with no estimate, whatever that costs. */
     /** What is loaded decides branches or addresses, and has not been computed. */
     bool rests_on_unknown_data;
     bool may_fault_falsely; /**< For that reason, or since the host has seen such values. */
@@ -36,6 +37,11 @@ void sample_check_effort(grid *g);
 
 /** Ends the launch with no report. */
 _Noreturn void sample_give_up(grid *g, const char *reason);
+
+static inline bool is_sampled(const launch *l)
+{
+    return l->sample != NULL && !l->sample->takes_all;
+}
 
 /** How many of the launch's blocks each that was run stands for. 0 if the sample was given up. */
 static inline double sample_weight(const launch *l)

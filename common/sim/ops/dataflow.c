@@ -3,6 +3,7 @@
 #include "host/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /** Stops a long chain that runs against the order of the code from taking quadratic time. */
 enum { MAX_SWEEPS = 32 };
@@ -10,6 +11,11 @@ enum { MAX_SWEEPS = 32 };
 bool opcode_is(const instruction *in, const char *prefix)
 {
     return starts_with(in->source->opcode.start != NULL ? in->source->opcode.start : "", prefix);
+}
+
+const char *opcode_modifier(const instruction *in, const char *start)
+{
+    return memmem(in->source->opcode.start, in->source->opcode.length, start, strlen(start));
 }
 
 bool is_move_of_literal(const instruction *in)
@@ -181,7 +187,7 @@ low_bits_fact *dataflow_low_bits(const program *p, size_t first_pc, size_t end_p
     return facts;
 }
 
-bool dataflow_may_differ_in_warp(const program *p, uint32_t reg)
+bool *dataflow_lane_dependence(const program *p)
 {
     bool *differs = allocate(p->register_count, sizeof *differs), changed = true;
 
@@ -201,8 +207,18 @@ bool dataflow_may_differ_in_warp(const program *p, uint32_t reg)
                     changed = differs[o->reg] = true;
         }
     }
+    return differs;
+}
 
-    const bool result = differs[reg];
-    free(differs);
-    return result;
+bool is_loop_invariant(const program *p, const instruction *in, uint32_t reg)
+{
+    for (const instruction *jump = in; jump < p->code + p->code_length; jump++) {
+        if (jump->flow != FLOW_BRANCH || p->code + jump->target > in)
+            continue;
+        for (const instruction *inside = p->code + jump->target; inside < jump; inside++)
+            if (instruction_writes(inside, reg))
+                return false;
+        return true;
+    }
+    return false;
 }

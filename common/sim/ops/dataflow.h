@@ -33,14 +33,20 @@ typedef struct {
  */
 low_bits_fact *dataflow_low_bits(const program *p, size_t first_pc, size_t end_pc);
 
-/** Whether the compiler must reckon with lanes of one warp that hold different values there. */
-bool dataflow_may_differ_in_warp(const program *p, uint32_t reg);
+/** For each register, whether the lanes of a warp may hold different values. Free it after use. */
+bool *dataflow_lane_dependence(const program *p);
+
+/** Whether the instruction is in a loop, and the innermost of those leaves the register alone. */
+bool is_loop_invariant(const program *p, const instruction *in, uint32_t reg);
 
 /** For each instruction, whether a branch leads to it. Free it after use. */
 bool *dataflow_branch_targets(const program *p);
 
 /** Whether its opcode starts with `prefix`, such as "selp.". */
 bool opcode_is(const instruction *in, const char *prefix);
+
+/** Where a modifier such as ".approx" starts in its opcode, or NULL. */
+const char *opcode_modifier(const instruction *in, const char *start);
 
 /** Whether it is a `mov` whose source is a number. */
 bool is_move_of_literal(const instruction *in);

@@ -1,6 +1,8 @@
 #include "sim/runtime/launch.h"
 
 #include "host/memory.h"
+#include "sim/estimate/history.h"
+#include "sim/estimate/traffic.h"
 #include "sim/estimate/uncomputed.h"
 #include "sim/machine/grid.h"
 #include "sim/observers/observers.h"
@@ -88,7 +90,7 @@ static objection check_groups(const kernel *k, const configuration *c)
 
 static const observer *const *chosen_observers(void)
 {
-    static const observer *chosen[8];
+    static const observer *chosen[10];
     const observer **next = chosen;
 
     if (!sim_settings.skips_checks) {
@@ -100,6 +102,10 @@ static const observer *const *chosen_observers(void)
     }
     if (sim_settings.profile != NULL)
         *next++ = &counters_observer;
+    if (sim_settings.estimates_for != NO_ESTIMATE) {
+        *next++ = &traffic_observer;
+        *next++ = &history_observer;
+    }
     *next = NULL;
     return chosen;
 }
@@ -136,11 +142,13 @@ static void run(const work *w)
                       grid_barrier != NULL ? grid_barrier->address : 0,
                       registry_card(),
                       chosen_observers()};
+    const int blocks_per_sm = occupancy(queued->kernel, volume(c->block_size), c->shared_bytes);
 
-    lasting_error =
-        sim_settings.estimates_for == NO_ESTIMATE
-            ? grid_run(&l)
-            : sampling_run(l, occupancy(queued->kernel, volume(c->block_size), c->shared_bytes));
+    if (sim_settings.profile != NULL)
+        sim_settings.profile->estimated_for = sim_settings.estimates_for;
+    lasting_error = sim_settings.estimates_for == NO_ESTIMATE ? grid_run(&l)
+                    : sim_runs_samples()                      ? sampling_run(l, blocks_per_sm)
+                                         : sampling_run_whole(l, blocks_per_sm);
     if (grid_barrier != NULL)
         heap_free(grid_barrier);
 }

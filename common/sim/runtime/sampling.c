@@ -82,6 +82,24 @@ static cudaError_t take_sample(launch *l, int blocks_per_sm)
     }
 }
 
+cudaError_t sampling_run_whole(launch l, int blocks_per_sm)
+{
+    sim_profile *into = sim_settings.profile;
+    sample s = {.takes_all = true};
+
+    l.sample = &s;
+    model_begin(&l, blocks_per_sm);
+
+    const cudaError_t error = grid_run(&l);
+    if (error != cudaSuccess)
+        s.failure = "it has a fault";
+
+    const sim_estimate e = model_conclude(&l, blocks_per_sm, sim_settings.estimates_for);
+    if (error == cudaSuccess)
+        into->launches[into->launch_count - 1].estimate = e;
+    return error;
+}
+
 cudaError_t sampling_run(launch l, int blocks_per_sm)
 {
     const precedent *known = find_precedent(&l);

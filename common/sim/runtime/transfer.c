@@ -113,7 +113,7 @@ static void run(const work *w)
         lasting_error = cudaErrorIllegalAddress;
         return;
     }
-    if (sim_settings.estimates_for != NO_ESTIMATE &&
+    if (sim_runs_samples() &&
         !sampling_note_transfer(heap_find((uint64_t)t->to.start),
                                 heap_find((uint64_t)t->from.start),
                                 t->size.width * t->size.height * t->size.depth, !t->is_fill))

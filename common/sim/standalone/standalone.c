@@ -7,7 +7,9 @@
  * `_ORDER`, `_NO_CHECKS`, `_CARD` and `_HTML`.
  */
 #include "host/fail.h"
+#include "host/html.h"
 #include "host/output_file.h"
+#include "host/process.h"
 #include "sim/sim.h"
 
 #include <signal.h>
@@ -33,7 +35,7 @@ static void print_counters(size_t hazards)
 {
     const char *by = getenv("COURSE_SIM_BY");
 
-    if (sim_settings.estimates_for == NO_ESTIMATE)
+    if (!sim_runs_samples())
         fprintf(stderr, "\nSimulated on the CPU. The kernels %s:\n",
                 hazards > 0 ? "ran on after what is reported above, and counted"
                             : "drew no report, and counted");
@@ -44,6 +46,15 @@ static void print_counters(size_t hazards)
     sim_profile_print(stderr, &counted, by != NULL ? grouping_named(by) : BY_KERNEL);
 }
 
+static void write_page(const char *path)
+{
+    FILE *sections = scratch_file();
+
+    sim_profile_put_html(sections, &counted, "Your program", NULL);
+    html_write_page(path, sections);
+    fclose(sections);
+}
+
 static void conclude(void)
 {
     const char *csv = getenv("COURSE_SIM_CSV");
@@ -52,10 +63,13 @@ static void conclude(void)
     const sim_tally reports = sim_reports_made();
 
     fflush(NULL);
+    if (reports.faults == 0)
+        sim_note_loose_ends();
+    if (sim_settings.logs_reports)
+        write_page(getenv("COURSE_SIM_HTML"));
     if (reports.faults > 0)
         _exit(EXIT_FAILED); // Counters of a broken run would mislead, and replace good ones.
-    sim_note_loose_ends();
-    if (counted.launch_count > 0 && sim_settings.estimates_for != NO_ESTIMATE)
+    if (counted.launch_count > 0 && sim_runs_samples())
         print_estimates();
     if (counted.launch_count > 0)
         print_counters(reports.hazards);
@@ -91,6 +105,10 @@ __attribute__((constructor(101))) void sim_standalone_begin(void)
         sim_settings.order = block_order_named(order);
     sim_settings.skips_checks = getenv("COURSE_SIM_NO_CHECKS") != NULL;
     sim_settings.profile = sim_settings.skips_checks ? NULL : &counted;
+    sim_settings.logs_reports = getenv("COURSE_SIM_HTML") != NULL;
+    // A page has its bars even if every block runs, and is checked.
+    if (sim_settings.logs_reports)
+        sim_settings.estimates_for = ESTIMATE_FOR_H100;
     if (getenv("COURSE_SIM_CARD") != NULL) {
         sim_settings.estimates_for = estimate_card_named(getenv("COURSE_SIM_CARD"));
         sim_settings.skips_checks = true;

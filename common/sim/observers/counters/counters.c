@@ -223,6 +223,16 @@ static sim_waste *line_of(sim_profile *into, const statement *s)
     return &into->lines[into->line_count - 1];
 }
 
+static sim_waste *access_of(sim_profile *into, const statement *s, const sim_request *like)
+{
+    for (sim_waste *a = into->accesses; a < into->accesses + into->access_count; a++)
+        if (sim_is_same_line(a->where, public_location(s->where)) &&
+            a->example.is_shared == like->is_shared && a->example.is_load == like->is_load)
+            return a;
+    APPEND(into->accesses, into->access_count)->where = public_location(s->where);
+    return &into->accesses[into->access_count - 1];
+}
+
 static counts scaled(counts c, double weight)
 {
     for (counter which = 0; which < COUNTER_COUNT && weight != 1; which++)
@@ -257,10 +267,14 @@ static void add_launch(sim_profile *into, const launch *l)
     for (size_t pc = 0; pc < p->code_length; pc++) {
         const sim_waste *w = wastes[pc];
 
-        if (w != NULL && weight > 0)
-            add_waste(line_of(into, &p->statements[pc]), &w->example, w->cost,
-                      (uint64_t)((double)w->spent * weight),
-                      (uint64_t)((double)w->excess * weight));
+        if (w == NULL || weight == 0)
+            continue;
+
+        const uint64_t spent = (uint64_t)((double)w->spent * weight);
+        const uint64_t excess = (uint64_t)((double)w->excess * weight);
+        add_waste(line_of(into, &p->statements[pc]), &w->example, w->cost, spent, excess);
+        add_waste(access_of(into, &p->statements[pc], &w->example), &w->example, w->cost, spent,
+                  excess);
     }
     *APPEND(into->launches, into->launch_count) = (sim_launch){
         l->name, public_location(p->where), l->grid_size, l->block_size, total, longest_warp};

@@ -5,6 +5,7 @@
 #include "host/csv.h"
 #include "host/memory.h"
 #include "sim/observers/counters/access_cost.h"
+#include "sim/observers/counters/lane_map.h"
 
 #include <stdlib.h>
 
@@ -133,49 +134,10 @@ void sim_profile_print(FILE *to, const sim_profile *p, grouping by)
     free(groups.items);
 }
 
-/** How many other pieces of that size come before the lane's, among those that `rivals` touch. */
-static unsigned rank_of(const sim_request *r, unsigned lane, lanes rivals, unsigned piece_bytes)
-{
-    lanes counted = 0;
-
-    FOR_LANES (other, rivals) {
-        bool is_new = r->addresses[other] / piece_bytes < r->addresses[lane] / piece_bytes;
-
-        FOR_LANES (earlier, counted)
-            is_new &= r->addresses[earlier] / piece_bytes != r->addresses[other] / piece_bytes;
-        counted |= (lanes)is_new << other;
-    }
-    return lane_count(counted);
-}
-
 static unsigned lane_itself(const sim_request *r, unsigned lane)
 {
     (void)r;
     return lane;
-}
-
-static unsigned bank_of(const sim_request *r, unsigned lane)
-{
-    return r->addresses[lane] / BANK_BYTES % BANKS;
-}
-
-static unsigned word_in_bank(const sim_request *r, unsigned lane)
-{
-    lanes same_bank = 0;
-
-    FOR_LANES (other, r->active)
-        same_bank |= (lanes)(bank_of(r, other) == bank_of(r, lane)) << other;
-    return rank_of(r, lane, same_bank, BANK_BYTES);
-}
-
-static unsigned sector_of(const sim_request *r, unsigned lane)
-{
-    return rank_of(r, lane, r->active, SECTOR_BYTES);
-}
-
-static unsigned line_of(const sim_request *r, unsigned lane)
-{
-    return rank_of(r, lane, r->active, LINE_BYTES);
 }
 
 static void draw_row(FILE *to, const char *name, const sim_request *r,
@@ -191,19 +153,24 @@ static void draw_row(FILE *to, const char *name, const sim_request *r,
     fputc('\n', to);
 }
 
-void sim_waste_draw(FILE *to, const sim_waste *line)
+message sim_waste_text(const sim_waste *line)
 {
     const sim_request *r = &line->example;
     const sim_cost cost = line->cost;
 
-    fprintf(to, "%s line: %s. One warp %s %u byte%s a lane of %s memory, in %u %s%s",
-            line->excess > 0 ? "Worst" : "Nothing is wasted. Busiest",
-            sim_location_text(line->where).chars, r->is_load ? "reads" : "writes", r->bytes,
-            r->bytes > 1 ? "s" : "", r->is_shared ? "shared" : "global", cost.spent,
-            r->is_shared ? "wavefront" : "sector", cost.spent > 1 ? "s" : "");
-    if (cost.needed < cost.spent)
-        fprintf(to, " where %u would do", cost.needed);
-    fputs(":\n", to);
+    return message_of(
+        "One warp %s %u byte%s a lane of %s memory, in %u %s%s%s", r->is_load ? "reads" : "writes",
+        r->bytes, r->bytes > 1 ? "s" : "", r->is_shared ? "shared" : "global", cost.spent,
+        r->is_shared ? "wavefront" : "sector", cost.spent > 1 ? "s" : "",
+        cost.needed < cost.spent ? label_of(" where %u would do", cost.needed).chars : "");
+}
+
+void sim_waste_draw(FILE *to, const sim_waste *line)
+{
+    const sim_request *r = &line->example;
+
+    fprintf(to, "%s line: %s. %s:\n", line->excess > 0 ? "Worst" : "Nothing is wasted. Busiest",
+            sim_location_text(line->where).chars, sim_waste_text(line).chars);
     draw_row(to, "lane", r, lane_itself);
     draw_row(to, r->is_shared ? "bank" : "sector", r, r->is_shared ? bank_of : sector_of);
     draw_row(to, r->is_shared ? "word" : "line", r, r->is_shared ? word_in_bank : line_of);

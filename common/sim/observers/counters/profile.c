@@ -32,6 +32,7 @@ void sim_profile_free(sim_profile *p)
     free(p->launches);
     free(p->sites);
     free(p->lines);
+    free(p->accesses);
     free(p->transfers);
     *p = (sim_profile){0};
 }

@@ -1,0 +1,17 @@
+/**
+ * @file
+ * Where each lane of a request lands, in the small numbers that a drawing shows.
+ */
+#ifndef SIM_OBSERVERS_COUNTERS_LANE_MAP_H
+#define SIM_OBSERVERS_COUNTERS_LANE_MAP_H
+
+#include "sim/profile.h"
+
+unsigned bank_of(const sim_request *r, unsigned lane);
+
+/** These count from 0, among those that the request touches. */
+unsigned word_in_bank(const sim_request *r, unsigned lane);
+unsigned sector_of(const sim_request *r, unsigned lane);
+unsigned line_of(const sim_request *r, unsigned lane);
+
+#endif
