@@ -92,22 +92,33 @@ static void total_arrays(cache_state *c, const workload *w, const traffic *t)
                                         (cold_l2_share - warm_l2_share)));
 }
 
+/** The share of misses. An array that is gone through again and again soon keeps nothing. */
+static double overflow(double bytes, double room)
+{
+    return fmin(1, fmax(0, 2 * (bytes / room - 1)));
+}
+
 static cache_state state_of(const workload *w, const traffic *t)
 {
     const double running = fmin(w->blocks, w->blocks_per_sm * w->launch->card.sm_count);
+    const double l2_room = usable_l2_share * w->rates->l2_bytes / running;
     cache_state c = {.kind = t->blocks[1] > 0};
+    cached_array *in_l2 = allocate(t->array_count, sizeof *in_l2);
 
-    c.l1_lifetime = reuse_lifetime(&t->l1_lines, t->time[0] + t->time[1], l1_lines_per_block(w));
-    c.l2_lifetime = reuse_lifetime(&t->l2_lines[c.kind], t->time[c.kind],
-                                   usable_l2_share * w->rates->l2_bytes / LINE_BYTES / running);
     total_arrays(&c, w, t);
+    for (size_t n = 0; n < t->array_count; n++)
+        in_l2[n] = (cached_array){&t->arrays[n].l2_lines[c.kind],
+                                  (double)t->arrays[n].allocation->bytes / LINE_BYTES / running};
+    c.l1_lifetime = reuse_lifetime(&(cached_array){&t->l1_lines, INFINITY}, 1,
+                                   t->time[0] + t->time[1], l1_lines_per_block(w));
+    c.l2_lifetime = reuse_lifetime(in_l2, t->array_count, t->time[c.kind], l2_room / LINE_BYTES);
+    free(in_l2);
     if (t->end_of_local > 0) {
         const double block_bytes =
             (double)(t->end_of_local - t->lowest_local) * (double)volume(w->launch->block_size);
 
-        c.local_misses_l1 = fmax(0, 1 - l1_lines_per_block(w) * LINE_BYTES / block_bytes);
-        c.local_misses_l2 =
-            fmax(0, 1 - usable_l2_share * w->rates->l2_bytes / running / block_bytes);
+        c.local_misses_l1 = overflow(block_bytes, l1_lines_per_block(w) * LINE_BYTES);
+        c.local_misses_l2 = overflow(block_bytes, l2_room);
     }
     return c;
 }

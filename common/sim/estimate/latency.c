@@ -214,11 +214,11 @@ static void replay_block(replay *r, const block_history *b, unsigned number)
     free(unrolled);
 }
 
-double latency_of_blocks(const workload *w, const history *h)
+block_time latency_of_blocks(const workload *w, const history *h)
 {
     const program *p = w->launch->program;
     replay r = {w, p, allocate(p->code_length, sizeof(timing))};
-    double cycles = 0;
+    block_time cycles = {0};
 
     for (size_t pc = 0; pc < p->code_length; pc++)
         r.by_pc[pc] = timing_of(w, &p->code[pc]);
@@ -229,7 +229,8 @@ double latency_of_blocks(const workload *w, const history *h)
     for (size_t i = 0; i < h->count; i++) {
         r.weight = h->blocks[i].scale / (double)h->count;
         replay_block(&r, &h->blocks[i], i);
-        cycles += r.weight * r.last_barrier;
+        cycles.average += r.weight * r.last_barrier;
+        cycles.longest = fmax(cycles.longest, h->blocks[i].scale * r.last_barrier);
     }
     for (unsigned i = 0; i < r.warp_count; i++)
         free(r.warps[i].ready);

@@ -13,10 +13,12 @@
 #include "sim/estimate/demand.h"
 #include "sim/estimate/history.h"
 
-/**
- * In cycles, for an average block, if the SM's parts were never busy with other warps. Each wait is
- * added to the demand of the instruction whose result was late.
- */
-double latency_of_blocks(const workload *w, const history *h);
+/** In cycles, if the SM's parts were never busy with other warps. */
+typedef struct {
+    double average, longest;
+} block_time;
+
+/** Each wait is added to the demand of the instruction whose result was late. */
+block_time latency_of_blocks(const workload *w, const history *h);
 
 #endif

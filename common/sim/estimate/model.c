@@ -14,6 +14,9 @@
 /** Of the time that the other parts need, what a block spends in addition to its latency. */
 static const double unhidden_share = 0.25;
 
+/** An SM sets up one warp of a new block after another. */
+enum { WARP_START_CYCLES = 8 };
+
 void model_begin(const launch *l, int blocks_per_sm)
 {
     traffic_begin(l, (double)blocks_per_sm * l->card.sm_count / (double)volume(l->cluster_size));
@@ -93,6 +96,11 @@ static double time_with_queue(double busy, double away, int customers)
     return busy / (1 - idle);
 }
 
+static double warps_in_block(const workload *w)
+{
+    return ceil((double)volume(w->launch->block_size) / WARP_SIZE);
+}
+
 static double longest_need(const sim_estimate *e, bottleneck first, bottleneck end)
 {
     double longest = 0;
@@ -112,28 +120,34 @@ static double overlapped_us(const sim_estimate *e, const workload *w)
     const double computing = longest_need(e, BY_ISSUE, SM_PARTS);
     const double off_chip = longest_need(e, SM_PARTS, PARTS);
     const double busiest = fmax(on_chip, fmax(computing, off_chip));
-    const double warps = w->blocks_per_sm * ceil((double)volume(w->launch->block_size) / WARP_SIZE);
+    const double warps = w->blocks_per_sm * warps_in_block(w);
     // A warp's own instructions are a part of its latency, and must not count twice.
     const double own = busiest == computing ? computing / ceil(warps / SCHEDULERS) : 0;
     const double waiting = fmax(0, e->needs[BY_LATENCY].time_us - own);
     const double elsewhere = unhidden_share * (on_chip + computing + off_chip - busiest);
 
-    return time_with_queue(busiest, waiting + elsewhere, (int)w->blocks_per_sm + 1);
+    return fmax(e->needs[BY_LATENCY].time_us,
+                time_with_queue(busiest, waiting + elsewhere, (int)w->blocks_per_sm + 1));
 }
 
-static void add_up(sim_estimate *e, const workload *w, double block_cycles)
+static void add_up(sim_estimate *e, const workload *w, block_time cycles)
 {
     const card_rates *rates = w->rates;
     const double cycle_us = 1e-3 / rates->cycles_per_ns;
-    const double busiest_sm_blocks = ceil(w->blocks / w->launch->card.sm_count);
-    const double waves = ceil(busiest_sm_blocks / w->blocks_per_sm);
+    const double blocks_on_sm = ceil(w->blocks / w->launch->card.sm_count);
+    const double waves = ceil(blocks_on_sm / w->blocks_per_sm);
+    // The SM that gets the longest block has that much more to do than the others.
+    const double excess = cycles.longest / cycles.average - 1;
+    const double busiest_sm_blocks = blocks_on_sm + excess;
+    const double turnover_us =
+        1e-3 * rates->block_turnover_ns + warps_in_block(w) * WARP_START_CYCLES * cycle_us;
 
     for (bottleneck part = 0; part < PARTS; part++)
         e->needs[part].time_us =
             spent_on(w, part) * (part < SM_PARTS ? busiest_sm_blocks * cycle_us : w->blocks * 1e-3);
     e->needs[BY_STARTING_BLOCKS].time_us = w->blocks * rates->block_start_ns * 1e-3;
     e->needs[BY_LATENCY].time_us =
-        waves * block_cycles * cycle_us + (waves - 1) * 1e-3 * rates->block_turnover_ns;
+        (waves + excess) * cycles.average * cycle_us + (waves - 1) * turnover_us;
     e->needs[BY_THE_LAUNCH].time_us = rates->launch_us;
     e->total.time_us = rates->launch_us + overlapped_us(e, w);
     for (size_t pc = 0; pc < w->launch->program->code_length; pc++)

@@ -17,17 +17,32 @@ static bool is_sum(const instruction *in)
     return found;
 }
 
+/** Whether lanes may part on the way to the instruction, or anywhere in its loop. */
+static bool may_be_divergent(const program *p, const instruction *in, const bool *differs)
+{
+    const instruction *first = in, *last = in, *end = p->code + p->code_length;
+
+    for (const instruction *jump = in; jump < end && last == in; jump++)
+        if (jump->flow == FLOW_BRANCH && p->code + jump->target <= in)
+            first = p->code + jump->target, last = jump;
+    for (const instruction *other = p->code; other <= last; other++) {
+        const bool skips_it = other->flow == FLOW_BRANCH && p->code + other->target > in;
+
+        if (differs[other->guard] && (other >= first || skips_it))
+            return true;
+    }
+    return false;
+}
+
 void classify_access(instruction_traffic *sums, const program *p, const instruction *in)
 {
     if (!(in->flags & IS_ATOMIC) && in->space != CONSTANT)
         return;
 
-    bool *differs = dataflow_lane_dependence(p), may_have_diverged = false;
-    for (const instruction *earlier = p->code; earlier <= in; earlier++)
-        may_have_diverged |= differs[earlier->guard];
+    bool *differs = dataflow_lane_dependence(p);
     sums->is_combined =
         (in->flags & IS_ATOMIC) && is_sum(in) && is_integer(in->type) && !differs[in->a];
-    sums->is_for_whole_warp = !differs[in->a] && !may_have_diverged;
+    sums->is_for_whole_warp = !differs[in->a] && !may_be_divergent(p, in, differs);
     for (size_t i = 0; i < p->preset_count; i++)
         sums->has_fixed_address |= p->presets[i].reg == in->a;
     free(differs);
@@ -49,8 +64,11 @@ static void note_local(traffic *seen, instruction_traffic *sums, const warp_acce
                        lanes members)
 {
     enum { LANES_IN_SECTOR = SECTOR_BYTES / BANK_BYTES };
+    const launch *l = &a->warp->block->grid->launch;
     const double words = ceil((double)a->bytes / BANK_BYTES);
 
+    if (l->registers > 0 && l->stack_bytes == 0) // ptxas has found registers for all of it.
+        return;
     sums->local_requests++;
     sums->is_local_store = a->kind != READS;
     for (lanes in_line; members != 0; members &= ~in_line) {

@@ -18,12 +18,16 @@ static double working_set(const reuses *lines, double time, double window)
     return sum / time;
 }
 
-double reuse_lifetime(const reuses *lines, double time, double room)
+double reuse_lifetime(const cached_array *arrays, size_t count, double time, double room)
 {
-    double window = 0.5;
+    double window = 0.5, lines = 0;
 
-    while (window < 0x1p50 && working_set(lines, time, window) < room)
+    while (window < 0x1p50 && lines < room) {
         window *= 1.1;
+        lines = 0;
+        for (const cached_array *a = arrays; a < arrays + count; a++)
+            lines += fmin(working_set(a->lines, time, window), a->most_lines);
+    }
     return window;
 }
 

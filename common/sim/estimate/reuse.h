@@ -11,6 +11,7 @@
 #ifndef SIM_ESTIMATE_REUSE_H
 #define SIM_ESTIMATE_REUSE_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 enum { REUSE_BINS = 64, NEVER_USED = REUSE_BINS - 1 };
@@ -25,11 +26,17 @@ static inline int reuse_bin(uint64_t interval)
     return interval == 0 ? 0 : 64 - __builtin_clzll(interval);
 }
 
+/** The uses of one array's lines. Its working set cannot outgrow the array. */
+typedef struct {
+    const reuses *lines;
+    double most_lines; /**< Like `room`, one block's share. */
+} cached_array;
+
 /**
- * How long a line stays in a cache that has room for `room` of them. `lines` are the uses of blocks
+ * How long a line stays in a cache that has room for `room` of them. The uses are those of blocks
  * that have run for `time` in all, and `room` is one block's share.
  */
-double reuse_lifetime(const reuses *lines, double time, double room);
+double reuse_lifetime(const cached_array *arrays, size_t count, double time, double room);
 
 /** The amount that comes back later than `lifetime`, or has never been there. */
 double reuse_misses(const reuses *r, double lifetime);

@@ -246,9 +246,9 @@ static void note_in_l2(const request *r, touch t)
     const double completing = bytes_of(partial) - bytes_of(partial_before);
 
     if (t.use->in_l2 == 0)
-        seen.l2_lines[r->has_neighbours].by_interval[NEVER_USED]++;
+        r->array->l2_lines[r->has_neighbours].by_interval[NEVER_USED]++;
     else
-        add_reuse(&seen.l2_lines[r->has_neighbours], 1, r, t.use);
+        add_reuse(&r->array->l2_lines[r->has_neighbours], 1, r, t.use);
     bytes->by_interval[NEVER_USED] += trips * bytes_of(sectors & ~known) + completing;
     r->array->partial_bytes += completing;
     r->sums->idle_bytes[r->has_neighbours] +=

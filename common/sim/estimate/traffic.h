@@ -16,6 +16,7 @@ typedef struct {
     const allocation *allocation;
     uint64_t lowest, highest;
     double partial_bytes; /**< Of sectors that were written only in part. */
+    reuses l2_lines[2];   /**< Like an instruction's `l2_bytes`. */
     bool has_atomics;
     double block_bytes; /**< What each block has touched, added up. */
 } array_use;
@@ -45,7 +46,7 @@ typedef struct {
     instruction_traffic **by_pc; /**< NULL where there was no access. */
     array_use *arrays;
     size_t array_count;
-    reuses l1_lines, l2_lines[2];
+    reuses l1_lines;
     double blocks[2], time[2]; /**< Like `l2_bytes`. */
     atomic_load atomics;
     uint64_t lowest_local, end_of_local; /**< Of the addresses that threads have used there. */

@@ -38,6 +38,7 @@ typedef struct {
     uint64_t grid_barrier;
     card_model card;
     const struct observer *const *observers; /**< Ends with NULL. */
+    int registers, stack_bytes;              /**< That a thread has on a card; both 0 if unknown. */
     struct sample *sample;                   /**< NULL if all blocks are to run. */
 } launch;
 

@@ -12,7 +12,7 @@ typedef struct {
     uint16_t data_bytes; /**< If `format` is `HAS_DATA`. */
 } info_entry;
 
-enum { HAS_DATA = 4, REGISTER_COUNT = 0x2f };
+enum { HAS_DATA = 4, STACK_SIZE = 0x12, REGISTER_COUNT = 0x2f };
 
 static Elf64_Shdr section_header(const char *file, size_t index)
 {
@@ -24,7 +24,7 @@ static Elf64_Shdr section_header(const char *file, size_t index)
     return section;
 }
 
-static int search_info(const char *file, Elf64_Shdr info, const char *symbol)
+static int search_info(const char *file, Elf64_Shdr info, const char *symbol, int attribute)
 {
     const Elf64_Shdr symbols = section_header(file, info.sh_link);
     const char *names = file + section_header(file, symbols.sh_link).sh_offset;
@@ -36,7 +36,7 @@ static int search_info(const char *file, Elf64_Shdr info, const char *symbol)
         Elf64_Sym function;
 
         memcpy(&entry, file + info.sh_offset + at, sizeof entry);
-        if (entry.format != HAS_DATA || entry.attribute != REGISTER_COUNT)
+        if (entry.format != HAS_DATA || entry.attribute != attribute)
             continue;
         memcpy(symbol_and_count, file + info.sh_offset + at + sizeof entry,
                sizeof symbol_and_count);
@@ -48,9 +48,8 @@ static int search_info(const char *file, Elf64_Shdr info, const char *symbol)
     return 0;
 }
 
-int cubin_register_count(const void *cubin, const char *symbol)
+static int attribute_of(const char *file, const char *symbol, int attribute)
 {
-    const char *file = cubin;
     Elf64_Ehdr header;
 
     if (file == NULL || memcmp(file, ELFMAG, SELFMAG) != 0)
@@ -60,6 +59,16 @@ int cubin_register_count(const void *cubin, const char *symbol)
     const char *section_names = file + section_header(file, header.e_shstrndx).sh_offset;
     for (size_t i = 0; i < header.e_shnum; i++)
         if (strcmp(section_names + section_header(file, i).sh_name, ".nv.info") == 0)
-            return search_info(file, section_header(file, i), symbol);
+            return search_info(file, section_header(file, i), symbol, attribute);
     return 0;
+}
+
+int cubin_register_count(const void *cubin, const char *symbol)
+{
+    return attribute_of(cubin, symbol, REGISTER_COUNT);
+}
+
+int cubin_stack_bytes(const void *cubin, const char *symbol)
+{
+    return attribute_of(cubin, symbol, STACK_SIZE);
 }

@@ -1,11 +1,14 @@
 /**
  * @file
- * The one fact that PTX lacks and a launch depends on: how many registers ptxas gave a kernel.
+ * What PTX lacks and a launch depends on: the registers and the stack that ptxas gave a kernel.
  */
 #ifndef SIM_RUNTIME_CUBIN_H
 #define SIM_RUNTIME_CUBIN_H
 
 /** 0 if `cubin` is NULL or does not say. */
 int cubin_register_count(const void *cubin, const char *symbol);
+
+/** In bytes for each thread. Likewise. */
+int cubin_stack_bytes(const void *cubin, const char *symbol);
 
 #endif

@@ -141,7 +141,9 @@ static void run(const work *w)
                       (uint8_t *)queued->arguments,
                       grid_barrier != NULL ? grid_barrier->address : 0,
                       registry_card(),
-                      chosen_observers()};
+                      chosen_observers(),
+                      queued->kernel->registers,
+                      queued->kernel->stack_bytes};
     const int blocks_per_sm = occupancy(queued->kernel, volume(c->block_size), c->shared_bytes);
 
     if (sim_settings.profile != NULL)

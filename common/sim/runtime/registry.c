@@ -126,6 +126,7 @@ static bool build(kernel *k)
         const function *f = module_find_function(m, span_of(k->symbol));
 
         k->registers = cubin_register_count(k->unit->code.cubin, k->symbol);
+        k->stack_bytes = cubin_stack_bytes(k->unit->code.cubin, k->symbol);
         if (f != NULL && program_load(&k->program, m, f, sim_settings.own_file, &error))
             return true;
         arena_free(&k->program.memory);

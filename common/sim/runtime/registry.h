@@ -32,7 +32,8 @@ typedef struct kernel {
     unit *unit;
     bool is_built;
     program program;
-    int registers; /**< For each thread, as ptxas assigned them; 0 if unknown. */
+    int registers;   /**< For each thread, as ptxas assigned them; 0 if unknown. */
+    int stack_bytes; /**< Likewise. */
     bool allows_large_clusters;
     int max_dynamic_shared; /**< What it has opted in to; negative if it has not. */
 } kernel;
