@@ -148,6 +148,21 @@ def error(axes: Axes, folder: Path) -> None:
     axes.legend(loc="upper right")
 
 
+def estimates(axes: Axes, folder: Path) -> None:
+    """Estimate against measurement"""
+    rows = read(folder, "estimates")
+    for name, colour in (("steps", GREY), ("tuned", BLUE), ("held out", ORANGE)):
+        for card, marker in (("H100", "o"), ("H200", "x")):
+            chosen = [row for row in only(rows, set=name) if card in row["card"]]
+            times = numbers(chosen, "time_us")
+            factors = [e / t for e, t in zip(numbers(chosen, "estimate_us"), times, strict=True)]
+            axes.plot(times, factors, marker, color=colour, markersize=3, label=f"{name}, {card}")
+    axes.axhspan(0.7, 1.3, color=GREY, alpha=0.15, linewidth=0, label="within 30%")
+    log_copies(axes, [0.25, 0.5, 1, 2, 4])
+    axes.set(xscale="log", xlabel="measured time, in µs", ylabel="the estimate over that")
+    axes.legend(loc="upper right", ncols=2)
+
+
 def draw(plot: Callable[[Axes, Path], None], folder: Path) -> None:
     figure, axes = pyplot.subplots(figsize=(8, 4.4), layout="constrained")
     try:
@@ -156,7 +171,7 @@ def draw(plot: Callable[[Axes, Path], None], folder: Path) -> None:
         print(f"{plot.__name__}.svg is left out: some of its results are not in this folder")
         return
     card = read(folder, next(folder.glob("[dl]*.csv")).stem)[0]["card"]
-    axes.set_title(f"{plot.__doc__} ({card})", fontsize=10)
+    axes.set_title(f"{plot.__doc__}" + f" ({card})" * (plot is not estimates), fontsize=10)
     figure.savefig(folder / f"{plot.__name__}.svg", metadata={"Date": None, "Creator": None})
 
 
@@ -166,7 +181,7 @@ def main() -> None:
     folder = parser.parse_args().folder
     style = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "fwt", "legend.frameon": False}
     pyplot.style.use(style | {"axes.spines.top": False, "axes.spines.right": False})
-    for plot in (ladder, copies, roofline, phases, error):
+    for plot in (ladder, copies, roofline, phases, error, estimates):
         draw(plot, folder)
 
 

@@ -105,6 +105,6 @@ add_test(NAME bernstein_vazirani_sim COMMAND bernstein_vazirani_sim 16 40503)
 set_tests_properties(bernstein_vazirani_sim PROPERTIES
     PASS_REGULAR_EXPRESSION "finds 40503 with probability 1.000000")
 
-foreach(name IN ITEMS setup diff_command sim_command with_command interrupt_command)
+foreach(name IN ITEMS setup diff_command estimate_command sim_command with_command interrupt_command)
     add_test(NAME ${name}_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh")
 endforeach()

@@ -48,7 +48,8 @@ has '--size takes'
 exits 0 profile day19/diagnose/02 --backend sim
 has 'Cannot profile here'
 has 'Verdict: occupancy'
-exits 1 profile day15/gemm/03 --backend sim
-has 'no profile of it'
+exits 0 profile day15/gemm/03 --size 512x512x512 --backend sim
+lacks 'Verdict'
+has 'an estimated'
 exits 2 profile day19/nothing
 has 'there is no step'

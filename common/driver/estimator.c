@@ -10,7 +10,7 @@
 void estimate_draft(const step *s, estimate_card card, result *row)
 {
     row->estimated_for = card;
-    row->card = label_of("%s, estimated", estimate_card_name(card));
+    row->card = label_of("an estimate for an %s", estimate_card_name(card));
     if (!has_host_arrays(s))
         return;
     row->status = STATUS_SKIP;

@@ -33,8 +33,9 @@ exits 0 diff day17/transpose/03 $own --size 64x64
 has '+    __shared__ float2 tile[TILE][TILE];'
 seen=$(echo "$seen" | tr -s ' ')
 has 'bank_conflicts 0 3840'
-exits 1 profile $own --backend sim
-has 'cannot profile here'
+exits 0 profile $own --backend sim
+has 'Cannot profile here'
+has "% at $own:"
 
 # On a GPU, a student's file is timed beside its baseline. Baselines are weak symbols: a missing one
 # links without an error and crashes when called. So look for each in the archive.

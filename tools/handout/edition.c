@@ -211,13 +211,14 @@ static void write_commands(const edition *e)
 
 void edition_write_code(const edition *e)
 {
-    copy_matches(e, course_root(),
-                 "{course,CMakeLists.txt,LICENSE,.dockerignore,tools,teaching/"
-                 "{Dockerfile,setup.sh,run_autograder},"
-                 "common/{CMakeLists.txt,cmake,driver,host,sim,step,timing,tracks,verify},"
-                 "docs/{commands,exercises,glossary,measuring,reading,setup,simulator}.md,docs/"
-                 "results/{*.svg,profiles.csv}}",
-                 ".");
+    copy_matches(
+        e, course_root(),
+        "{course,CMakeLists.txt,LICENSE,.dockerignore,tools,teaching/"
+        "{Dockerfile,setup.sh,run_autograder},"
+        "common/{CMakeLists.txt,cmake,driver,host,sim,step,timing,tracks,verify},"
+        "docs/{commands,estimate,exercises,glossary,measuring,reading,setup,simulator}.md,docs/"
+        "results/{*.svg,profiles.csv,day*.csv,library.csv,h200}}",
+        ".");
     write_commands(e);
     for (size_t i = 0; i < e->track_count; i++)
         write_track(e, e->tracks[i].chars);

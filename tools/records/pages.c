@@ -2,6 +2,7 @@
 
 #include "host/fail.h"
 #include "host/output_file.h"
+#include "records/accuracy.h"
 #include "records/listing.h"
 #include "records/pivot.h"
 #include "toolchain/build.h"
@@ -40,6 +41,15 @@ static size_t end_of_generated(const source *page, size_t i)
     return i;
 }
 
+static void put_accuracy(FILE *to, const char *results)
+{
+    csv_table rows = {0};
+
+    csv_table_read(&rows, path_of("%s/estimates.csv", results).chars);
+    accuracy_print(to, &rows);
+    csv_table_free(&rows);
+}
+
 static void put_fresh(FILE *to, const source *page, const char *results)
 {
     path name = page->name;
@@ -53,7 +63,9 @@ static void put_fresh(FILE *to, const source *page, const char *results)
         if (table.chars[0] == '\0' && listing.chars[0] == '\0')
             continue;
         fputc('\n', to);
-        if (table.chars[0] != '\0')
+        if (strcmp(table.chars, "accuracy") == 0)
+            put_accuracy(to, results);
+        else if (table.chars[0] != '\0')
             pivot_write(to, table.chars, results);
         else
             listing_write(to, listing.chars, folder);

@@ -4,7 +4,7 @@
  *
  * Each part of the card needs some time for its share of the work, and the parts work at once. So
  * the launch takes as long as the busiest part, unless it has too few warps to keep that one busy.
- * docs/estimate.md explains it for students.
+ * Day 19's lesson on limits explains it for students.
  */
 #ifndef SIM_ESTIMATE_MODEL_H
 #define SIM_ESTIMATE_MODEL_H
