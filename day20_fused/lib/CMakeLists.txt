@@ -1,21 +1,33 @@
 # The library, by itself or as a part of the course or of any other project: the target fwt::fwt.
 cmake_minimum_required(VERSION 3.22)
 
-if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+# A project that enables CUDA and names no target gets nvcc's default, which CMake caches under this
+# description. That target is too old to compile the kernels with CUDA 12, and slow with CUDA 13.
+get_property(description CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
+if(description STREQUAL "CUDA architectures" AND CMAKE_CUDA_ARCHITECTURES MATCHES "^(52|75)$"
+        AND CMAKE_CUDA_ARCHITECTURES STREQUAL "$CACHE{CMAKE_CUDA_ARCHITECTURES}"
+        AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES "")
+endif()
+if(CMAKE_CUDA_ARCHITECTURES)
+    list(FILTER CMAKE_CUDA_ARCHITECTURES EXCLUDE REGEX "^([356][0-9]|7[02])(-|$)|^all")
+endif()
+if(NOT CMAKE_CUDA_ARCHITECTURES AND (CMAKE_CUDA_COMPILER_LOADED OR NOT DEFINED ENV{CUDAARCHS}))
     # Runs on every card from 7.5 on: those after 9.0 compile its PTX when it is first loaded.
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
 endif()
 if(NOT DEFINED ENV{CUDACXX})
     find_program(CMAKE_CUDA_COMPILER nvcc PATHS "$ENV{CUDA_HOME}/bin" /usr/local/cuda/bin REQUIRED)
 endif()
-project(fwt VERSION 1.0.0 DESCRIPTION "The fast Walsh-Hadamard transform for CUDA" LANGUAGES C CUDA)
+project(fwt VERSION 1.1.0 DESCRIPTION "The fast Walsh-Hadamard transform for CUDA" LANGUAGES C CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
 endif()
 
 # The course links these objects to its simulator too.
-add_library(fwt_objects OBJECT fwt.c launch.c plan.c queue.c request.c
+add_library(fwt_objects OBJECT device.c fwt.c launch.c matrices.c plan.c queue.c request.c row_plan.c row_queue.c
+    uploads.c rows/float32.cu rows/float16.cu rows/bfloat16.cu
     kernel/scalars_16.cu kernel/scalars_32.cu kernel/scalars_64.cu)
 set_target_properties(fwt_objects PROPERTIES C_STANDARD 11 CUDA_STANDARD 17
     POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY None)
@@ -28,7 +40,7 @@ add_library(fwt SHARED)
 add_library(fwt::fwt ALIAS fwt)
 set_target_properties(fwt PROPERTIES VERSION ${fwt_VERSION} SOVERSION ${fwt_VERSION_MAJOR}
     CUDA_RUNTIME_LIBRARY None)
-target_link_libraries(fwt PRIVATE fwt_objects CUDA::cudart_static m)
+target_link_libraries(fwt PRIVATE fwt_objects CUDA::cudart_static m pthread)
 target_link_options(fwt PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 # Of this folder's headers, a caller sees only one.
 configure_file(fwt.h include/fwt.h COPYONLY)

@@ -4,68 +4,52 @@
  */
 #include "fwt.h"
 
+#include "device.h"
 #include "queue.h"
+#include "row_queue.h"
+#include "uploads.h"
 
-static fwt_status status_of(cudaError_t error)
+static fwt_status queue_rows(request r, const fwt_card *card)
 {
-    if (error == cudaSuccess)
-        return FWT_SUCCESS;
-    return error < cudaErrorUnknown ? FWT_CUDA_ERROR + (int)error : FWT_LAST_CUDA_ERROR;
+    const cudaError_t error = r.rows.matrix == NULL && r.rows.order > 1 ? fwt_find_upload(&r) : cudaSuccess;
+
+    if (error != cudaSuccess)
+        return status_of(error);
+    return fwt_rows_fit(&r, card) ? status_of(fwt_queue_rows(&r, card)) : FWT_TOO_LONG;
 }
 
-/** Pinned and managed memory serve any device, so they leave `device` as it is. */
-static fwt_status find_device(const request *r, int *device)
-{
-    const void *const pointers[] = {r->input, r->output, r->scratch};
-    bool is_fixed = false;
-
-    for (int i = 0; i < 3 && pointers[i] != NULL; i++) {
-        struct cudaPointerAttributes memory;
-        const cudaError_t error = cudaPointerGetAttributes(&memory, pointers[i]);
-
-        if (error != cudaSuccess)
-            return status_of(error);
-        if (memory.type == cudaMemoryTypeUnregistered)
-            return FWT_BAD_DEVICE;
-        if (memory.type != cudaMemoryTypeDevice)
-            continue;
-        if (is_fixed && memory.device != *device)
-            return FWT_BAD_DEVICE;
-        *device = memory.device;
-        is_fixed = true;
-    }
-    return FWT_SUCCESS;
-}
-
-static cudaError_t queue_on(int device, int current, const request *r)
+static fwt_status queue(int device, const request *r)
 {
     fwt_card card;
-    cudaError_t error = device != current ? cudaSetDevice(device) : cudaSuccess;
+    pass_plan plans[MAX_STAGES];
+    const cudaError_t error = fwt_read_card(device, r, &card);
 
-    if (error == cudaSuccess)
-        error = fwt_read_card(device, r, &card);
-    if (error == cudaSuccess)
-        error = fwt_queue(r, &card);
-
-    const cudaError_t way_back = device != current ? cudaSetDevice(current) : cudaSuccess;
-    return error != cudaSuccess ? error : way_back;
+    if (error != cudaSuccess)
+        return status_of(error);
+    if (r->is_for_rows)
+        return queue_rows(*r, &card);
+    if (r->is_padded && !fwt_plan(r, &card, plans))
+        return FWT_TOO_LONG;
+    return status_of(fwt_queue(r, &card));
 }
 
 fwt_status fwt_transform(const void *input, void *output, size_t length, size_t batch,
                          const fwt_options *options)
 {
     request r;
-    int current = 0;
-    fwt_status status = fwt_check(input, output, length, batch, options, &r);
+    const fwt_status status = fwt_check(input, output, length, batch, options, &r);
 
-    if (status != FWT_SUCCESS || r.batch == 0)
-        return status;
-    status = status_of(cudaGetDevice(&current));
+    return status != FWT_SUCCESS || r.batch == 0 ? status : fwt_on_its_device(&r, queue);
+}
 
-    int device = current;
-    if (status == FWT_SUCCESS)
-        status = find_device(&r, &device);
-    return status == FWT_SUCCESS ? status_of(queue_on(device, current, &r)) : status;
+fwt_status fwt_quantize(const void *input, void *values, void *scales, size_t length, size_t batch,
+                        fwt_format format, const fwt_options *options)
+{
+    request r;
+    const fwt_status status =
+        fwt_check_quantize(input, values, scales, length, batch, format, options, &r);
+
+    return status != FWT_SUCCESS || r.batch == 0 ? status : fwt_on_its_device(&r, queue);
 }
 
 const char *fwt_status_message(fwt_status status)
@@ -74,7 +58,7 @@ const char *fwt_status_message(fwt_status status)
         [FWT_SUCCESS] = "success",
         [FWT_BAD_OPTIONS] =
             "the options did not start as FWT_DEFAULT_OPTIONS, or are from a later version",
-        [FWT_BAD_LENGTH] = "the length is not a power of two",
+        [FWT_BAD_LENGTH] = "the length is not a power of two, or not made of blocks that are the matrix's order times one",
         [FWT_TOO_LARGE] = "an array would span more than 2 TiB",
         [FWT_BAD_POINTER] = "a pointer is null or not aligned to its element",
         [FWT_OVERLAP] = "input and output overlap but are not the same array",
@@ -82,9 +66,13 @@ const char *fwt_status_message(fwt_status status)
         [FWT_BAD_SCALE] = "the scale must be finite, and for an integer type it must be 1",
         [FWT_BAD_STRIDE] = "a stride is less than length times inner",
         [FWT_BAD_DEVICE] = "the pointers are not all to memory of one CUDA device",
+        [FWT_BAD_MATRIX] = "no matrix of that order is built in, or the order is not 1 to 256",
+        [FWT_BAD_GROUP] = "the group must be the length or a multiple of 8 that divides it, and 32 for MXFP4; 4 bits need an even length; only integers take a clip ratio, above 0 and at most 1; only FP8 takes scales that are rounded to powers of two",
+        [FWT_UNSUPPORTED] = "these options need float16, bfloat16 or float32, and an inner of 1 or inner_first",
+        [FWT_TOO_LONG] = "a block that is padded, quantised or turned round must fit an SM's shared memory, and so must a group",
     };
 
     if (status > FWT_CUDA_ERROR && status <= FWT_LAST_CUDA_ERROR)
         return cudaGetErrorString((cudaError_t)(status - FWT_CUDA_ERROR));
-    return (unsigned)status <= FWT_BAD_DEVICE ? messages[status] : "not an fwt_status";
+    return (unsigned)status <= FWT_TOO_LONG ? messages[status] : "not an fwt_status";
 }

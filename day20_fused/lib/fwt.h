@@ -23,7 +23,7 @@ extern "C" {
 typedef enum fwt_status {
     FWT_SUCCESS = 0,     /**< The work is queued on the stream. */
     FWT_BAD_OPTIONS = 1, /**< The options did not start as ::FWT_DEFAULT_OPTIONS. */
-    FWT_BAD_LENGTH = 2,  /**< The length is not a power of two. */
+    FWT_BAD_LENGTH = 2,  /**< The length is not made of blocks of a size that is allowed. */
     FWT_TOO_LARGE = 3,   /**< An array would span more than 2 TiB. */
     FWT_BAD_POINTER = 4, /**< A pointer is null, or not aligned to its element. */
     FWT_OVERLAP = 5,     /**< Input and output overlap without being the same array. */
@@ -31,12 +31,16 @@ typedef enum fwt_status {
     FWT_BAD_SCALE = 7,   /**< The scale is not finite, or the type is an integer and it is not 1. */
     FWT_BAD_STRIDE = 8,  /**< A stride is less than `length * inner`. */
     FWT_BAD_DEVICE = 9,  /**< The pointers are not all to memory of one device. */
+    FWT_BAD_MATRIX = 10, /**< There is no such matrix, or its order is not 1 to 256. */
+    FWT_BAD_GROUP = 11,  /**< The format, the group or the clip ratio does not suit. */
+    FWT_UNSUPPORTED = 12, /**< The options do not go with this type or layout. */
+    FWT_TOO_LONG = 13,    /**< What must be done in one pass does not fit this card's SM. */
     /** CUDA refused a call. The status is this plus its `cudaError_t`. */
     FWT_CUDA_ERROR = 1000,
     FWT_LAST_CUDA_ERROR = 1999, /**< The end of that range. */
 } fwt_status;
 
-/** The type of the elements, of input and output alike. The numbers never change. */
+/** The type of the elements. The numbers never change. */
 typedef enum fwt_type {
     FWT_FLOAT32 = 0,    /**< `float`. */
     FWT_FLOAT64 = 1,    /**< `double`. */
@@ -47,6 +51,46 @@ typedef enum fwt_type {
     FWT_COMPLEX64 = 6,  /**< Two float32, the real part first. Aligned as one of them. */
     FWT_COMPLEX128 = 7, /**< Two float64, likewise. */
 } fwt_type;
+
+/** The type of the output. The numbers never change. */
+typedef enum fwt_output_type {
+    FWT_LIKE_INPUT = 0,
+    FWT_TO_FLOAT32 = 1,
+    FWT_TO_FLOAT16 = 2,
+    FWT_TO_BFLOAT16 = 3,
+} fwt_output_type;
+
+/**
+ * What fwt_quantize() writes. A group's *amax* is the largest magnitude among its results. Each
+ * value is the result over the group's scale, rounded to the nearest with ties to even, and clamped.
+ *
+ * A group with an infinity or a NaN gets a scale that is NaN, and values of 0. One of zeros gets
+ * values of 0, and the scale that its format's rule gives. The numbers never change.
+ */
+typedef enum fwt_format {
+    /** E4M3, up to ±448. The scale is the `float` max(amax, 1e-4) / 448. */
+    FWT_FORMAT_FP8 = 0,
+    /** -128 to 127. The scale is the `float` amax / 127 * `clip`, or 0 if that is below 2^-126. */
+    FWT_FORMAT_INT8 = 1,
+    /** Likewise from -8 to 7, with amax / 7. The even element is the low half of its byte. */
+    FWT_FORMAT_INT4 = 2,
+    /**
+     * E2M1, up to ±6, packed like INT4. The scale is 2^(floor(log2(amax)) - 2), as a byte that
+     * holds its exponent plus 127 (E8M0). That is at least 0, and 255 for NaN.
+     */
+    FWT_FORMAT_MXFP4 = 3,
+} fwt_format;
+
+/** Projects disagree on the matrix of an order, and a checkpoint is tied to its own. */
+typedef enum fwt_family {
+    /** As in QuIP# and QuaRot: Paley's constructions where they exist, and else Williamson's. */
+    FWT_FAMILY_QUAROT = 0,
+    /** As in fast-hadamard-transform and MLX, which have others of order 12, 20 and 28. */
+    FWT_FAMILY_DAO = 1,
+} fwt_family;
+
+/** The largest order of a matrix. */
+#define FWT_MAX_ORDER 256
 
 /** The most device memory that a call uses beside its arrays. */
 #define FWT_SCRATCH_BYTES 4096
@@ -68,31 +112,106 @@ typedef struct fwt_options {
     size_t output_stride; /**< The same in the output, whose gaps are left alone. */
     /**
      * ::FWT_SCRATCH_BYTES of device memory, aligned to 4, that nothing else uses while the work
-     * runs. Default NULL: a call that needs it takes it from the stream, with `cudaMallocAsync`.
+     * runs. Default NULL: a call that needs it takes it from the stream, with `cudaMallocAsync`. While
+     * a graph is captured it does without, and is slower.
      */
     void *scratch;
+
+    /* For all fields from here on, 0 or NULL is the default. */
+
+    /** Each run of so many elements is transformed by itself. Default 0, for the whole length. */
+    size_t block;
+    /**
+     * If not 0, zeros make up the last block, and the result is cut back. That loses information.
+     * With no `block`, the length is padded to the next one that is allowed. Default 0.
+     */
+    int pad;
+
+    /*
+     * The fields from here on are for float16, bfloat16 and float32, with an `inner` of 1 or with
+     * `inner_first`.
+     */
+
+    /**
+     * Up to ::FWT_MAX_ORDER. A block then has `order` * 2^n elements, and is multiplied by the
+     * Kronecker product of a matrix of that order and H, in which the matrix has the slow index.
+     */
+    size_t order;
+    /**
+     * On the device: `order` x `order` values of the input's type, row by row. NULL takes the one that
+     * is built in. The first call that does so on a device waits for its upload, which then stays.
+     */
+    const void *matrix;
+    fwt_family family; /**< Of a matrix that is built in. */
+    int transpose; /**< If not 0, the matrix's transpose is taken, as a backward pass needs it. */
+    /**
+     * On the device: `length` factors for the input, or NULL. With a matrix and a type of 16 bits, the
+     * product may be rounded to that type. Signs lose nothing by that.
+     */
+    const void *pre;
+    const void *post;         /**< `length` factors for the result, or NULL. */
+    int float32_multipliers; /**< If 0, both have the input's type. */
+    fwt_output_type output_type;
+    /**
+     * If not 0, the output is `batch` x `inner` x `length`, and `output_stride` leads from one of its
+     * vectors to the next. Default 0.
+     */
+    int inner_first;
+
+    /**
+     * For fwt_quantize(): so many neighbours share a scale. It is the length, or a multiple of 8 that
+     * divides it. Default 0: 128 for FP8, the length for integers, and for MXFP4 its only one, 32.
+     */
+    size_t group;
+    double clip;            /**< For INT8 and INT4: at most 1. Default 0, which stands for 1. */
+    int power_of_two_scales; /**< For FP8: if not 0, each scale is rounded up to one. Default 0. */
 } fwt_options;
 
 /** The initialiser for ::fwt_options. */
 #define FWT_DEFAULT_OPTIONS                                        \
     {                                                              \
-        sizeof(fwt_options), 1.0, NULL, FWT_FLOAT32, 1, 0, 0, NULL \
+        sizeof(fwt_options), 1.0, NULL, FWT_FLOAT32, 1, 0, 0, NULL, 0, 0, 0, NULL, FWT_FAMILY_QUAROT, 0, NULL, NULL, 0, FWT_LIKE_INPUT, 0, 0, 0.0, 0 \
     }
 
 /**
- * Queues `output = scale * H * input` for each vector, in natural (Sylvester) order.
+ * Queues `output = scale * post * H * (pre * input)` for each vector, in natural (Sylvester) order.
  *
  * The work goes to the device that holds the data. The call never waits for it, may be captured in
  * a graph, and may be made from any number of threads. The same call gives the same bits each time.
  *
  * @param input   `batch * length * inner` elements that the device can reach.
- * @param output  As many: either `input` itself, with the same stride, or none of its elements.
- * @param length  A power of two, from 1 up.
+ * @param output  As many: either `input` itself, with the same stride and type, or none of its elements.
+ * @param length  A power of two, from 1 up, unless the options allow another.
  * @param batch   Any number. An empty array succeeds, and its pointers are not looked at.
  * @param options NULL for the defaults.
  */
 fwt_status fwt_transform(const void *input, void *output, size_t length, size_t batch,
                          const fwt_options *options);
+
+/**
+ * Like fwt_transform(), but quantises the float32 results in the same pass. It does not look
+ * at `output_type`.
+ *
+ * @param values A byte for each element, or half of one: the length and `output_stride`, which counts
+ *               elements, must then be even. It shares no byte with the input.
+ * @param scales `length / group` for each vector, with no gaps.
+ */
+fwt_status fwt_quantize(const void *input, void *values, void *scales, size_t length, size_t batch,
+                        fwt_format format, const fwt_options *options);
+
+/**
+ * The smallest order that is built in and makes `length` that order times a power of two. It is 1 for
+ * a power of two, and 0 if there is none up to ::FWT_MAX_ORDER.
+ */
+size_t fwt_hadamard_order(size_t length);
+
+/**
+ * Writes the built-in Hadamard matrix of that order, with entries of 1 and -1, row by row.
+ *
+ * @param type    Float16, bfloat16 or float32.
+ * @param entries Room for `order * order` of them on the host. NULL only asks whether there is one.
+ */
+fwt_status fwt_hadamard_matrix(size_t order, fwt_family family, fwt_type type, void *entries);
 
 /** A sentence for `status`. Never NULL, and never to be freed. */
 const char *fwt_status_message(fwt_status status);

@@ -1,6 +1,6 @@
 #include "launch.h"
 
-enum { UNASKED_SHARED_BYTES = 48 << 10, PORTABLE_CLUSTER_BITS = 3, HOPPER = 90 };
+enum { PORTABLE_CLUSTER_BITS = 3, HOPPER = 90 };
 
 static const void *kernel_of(const request *r, int number)
 {
@@ -11,13 +11,17 @@ static const void *kernel_of(const request *r, int number)
                                    : fwt_kernel_64)(other, number);
 }
 
+cudaError_t fwt_allow_shared(const void *kernel, size_t bytes)
+{
+    return bytes <= UNASKED_SHARED_BYTES ? cudaSuccess
+               : cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)bytes);
+}
+
 static cudaError_t configure(const void *kernel, const tile_shape *s, cudaLaunchConfig_t *config)
 {
     config->blockDim = (dim3){1U << (s->block_bits - s->window_bits), 1, 1};
     config->dynamicSmemBytes = s->layout == SHORT_VECTORS ? 0 : 16U << s->block_bits;
-    if (config->dynamicSmemBytes > UNASKED_SHARED_BYTES)
-        TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 (int)config->dynamicSmemBytes));
+    TRY(fwt_allow_shared(kernel, config->dynamicSmemBytes));
     if (s->cluster_bits > PORTABLE_CLUSTER_BITS)
         TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
     return cudaSuccess;

@@ -17,6 +17,11 @@
             return why;                 \
     } while (0)
 
+enum { UNASKED_SHARED_BYTES = 48 << 10 };
+
+/** A kernel must ask for more shared memory than that. */
+cudaError_t fwt_allow_shared(const void *kernel, size_t bytes);
+
 /** What the current device, which has that number, offers this request. */
 cudaError_t fwt_read_card(int device, const request *r, fwt_card *card);
 

@@ -78,6 +78,8 @@ typedef struct {
     unsigned ahead; /**< If not 0, a tile asks L2 for the one that is this many further on. */
     int run_bits;
     int slice_bits; /**< There may be a gap after every 2^slice_bits rows. */
+    /** Of a tile index's bits in `vector_mask`, those from `vector_end` on are padding. */
+    unsigned vector_mask, vector_end;
     char *data[2];
     size_t stride[2]; /**< In scalars, from one slice of rows to the next. */
     /** How far each bit of a tile index leads. Last, since most kernels need not fetch it. */
@@ -94,10 +96,11 @@ static inline FWT_ANYWHERE size_t offset_of(const pass *p, pass_side side, size_
 
 /** How the tiles of two passes share a launch. See kernel/fused.cuh. */
 typedef struct {
-    unsigned *tickets;
+    unsigned *tickets; /**< NULL if each pass has its own launch, and no block need wait. */
     unsigned *finished; /**< For each group, how many of its first tiles are in memory. */
     unsigned first_tile, tiles;
     unsigned lead;
+    unsigned first_ticket; /**< That of block 0, if none are drawn. */
     int group_bits, burst_bits;
 } schedule;
 

@@ -35,6 +35,8 @@ static bool moves_packs(const request *r, int done)
 
     starts |=
         (uintptr_t)r->output >> bits_for(r->scalar_bytes) | (has_gaps(r) ? r->output_stride : 0);
+    if (r->is_padded)
+        starts |= r->length * r->inner;
     if (done == 0)
         starts |=
             (uintptr_t)r->input >> bits_for(r->scalar_bytes) | (has_gaps(r) ? r->input_stride : 0);
@@ -48,6 +50,8 @@ static bool suits(const request *r, const tile_shape *s, int done, int bits)
     const bool is_wide = run_bits >= pack_bits + MIN_RUN_PACK_BITS;
 
     if (run_bits < 0 || (s->layout != SCALARS && !moves_packs(r, done)))
+        return false;
+    if (r->is_padded && (s->layout < PACKS || bits < r->n))
         return false;
     switch (s->layout) {
     case SHORT_VECTORS:
@@ -149,7 +153,7 @@ static int cost_from(search *s, int done)
     return s->costs[done];
 }
 
-void fwt_plan(const request *r, const fwt_card *card, pass_plan plans[MAX_STAGES])
+bool fwt_plan(const request *r, const fwt_card *card, pass_plan plans[MAX_STAGES])
 {
-    cost_from(&(search){r, card, plans}, 0);
+    return cost_from(&(search){r, card, plans}, 0) < IMPOSSIBLE;
 }

@@ -35,14 +35,21 @@ typedef struct {
     int fused_bits; /**< If not 0, it does these too, in a second pass that reads from L2. */
 } pass_plan;
 
-enum { MAX_STAGES = 40 };
+/**
+ * Sets `plans[done]` to the launch that follows `done` stages, for each that is on the way. False if
+ * there is no plan, as for padding that takes more than one pass.
+ */
+bool fwt_plan(const request *r, const fwt_card *card, pass_plan plans[MAX_STAGES]);
 
-/** Sets `plans[done]` to the launch that follows `done` stages, for each that is on the way. */
-void fwt_plan(const request *r, const fwt_card *card, pass_plan plans[MAX_STAGES]);
-
-static inline int bits_for(size_t count)
+/**
+ * A block that computes asks nothing of memory. Asking L2 for what lies so far ahead fills those
+ * pauses. Any further, and L2 would drop the lines again.
+ */
+static inline size_t fwt_bytes_ahead(const fwt_card *card)
 {
-    return count > 1 ? 64 - __builtin_clzll(count - 1) : 0;
+    const size_t by_sms = (size_t)card->sm_count << 15, by_l2 = card->l2_bytes / 8;
+
+    return by_sms < by_l2 ? by_sms : by_l2;
 }
 
 static inline int pack_bits_of(const request *r)

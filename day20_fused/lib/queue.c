@@ -7,12 +7,7 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/**
- * The factor that the first `done` stages have been given. The last pass completes the scale, and
- * earlier ones apply powers of two: as much of it as keeps their output below the largest input or
- * the largest result. So nothing overflows on the way, and little underflows.
- */
-static double scale_after(const request *r, int done)
+double fwt_scale_after(const request *r, int done)
 {
     if (done == 0 || r->scale == 0)
         return 1;
@@ -36,7 +31,7 @@ static pass describe(const request *r, int tile_bits, int done, int bits)
         .rows = r->batch << (r->n - done),
         .columns = r->inner << done,
         .scale =
-            (done + bits == r->n ? r->scale : scale_after(r, done + bits)) / scale_after(r, done),
+            (done + bits == r->n ? r->scale : fwt_scale_after(r, done + bits)) / fwt_scale_after(r, done),
         .run_bits = (int)smaller(bits_for(r->inner << done), tile_bits - bits),
         .slice_bits = has_gaps(r) ? r->n - done : MAX_STAGES + 1,
         .data = {done == 0 ? (char *)r->input : r->output, r->output},
@@ -44,6 +39,8 @@ static pass describe(const request *r, int tile_bits, int done, int bits)
     };
 
     p.stages = ((1U << bits) - 1) << p.run_bits;
+    p.vector_mask = r->is_padded ? (1U << (bits + p.run_bits)) - 1 : 0;
+    p.vector_end = r->is_padded ? (unsigned)r->length << p.run_bits : 1;
     p.tiles_across = ((p.columns - 1) >> p.run_bits) + 1;
     p.tiles = p.tiles_across * (((p.rows - 1) >> (tile_bits - p.run_bits)) + 1);
     aim(&p, FROM, r->scalar_bytes);
@@ -56,11 +53,8 @@ static cudaError_t queue_one_pass(const request *r, const fwt_card *card, int do
     const tile_shape *s = &fwt_shapes[c.shape];
     pass p = describe(r, tile_bits_of(r, s), done, c.bits);
 
-    // A block that computes asks nothing of memory. Asking ahead fills those pauses, unless it is
-    // so far ahead that L2 drops the lines again.
-    const size_t ahead_bytes = smaller((size_t)card->sm_count << 15, card->l2_bytes / 8);
     if (s->layout == ONE_VECTOR || r->scalar_bytes == 2)
-        p.ahead = ahead_bytes / r->scalar_bytes >> tile_bits_of(r, s);
+        p.ahead = fwt_bytes_ahead(card) / r->scalar_bytes >> tile_bits_of(r, s);
     return fwt_launch(r, card, c, p.tiles, (void *[]){&p});
 }
 
@@ -72,7 +66,16 @@ static cudaError_t queue_two_passes(const request *r, const fwt_card *card, int 
     pass rows = describe(r, tile_bits, done, c.bits),
          columns = describe(r, tile_bits, done + c.bits, c.fused_bits);
     const size_t group_bytes = r->scalar_bytes << (tile_bits + c.fused_bits);
-    schedule s = {scratch, scratch + TICKET_WORDS, .group_bits = c.fused_bits};
+    schedule s = {.group_bits = c.fused_bits};
+
+    if (scratch == NULL) { // The same kernel, so that the bits are the same, but once for each pass.
+        s.tiles = s.lead = rows.tiles;
+        TRY(fwt_launch(r, card, c, s.tiles, (void *[]){&rows, &columns, &s}));
+        s.first_ticket = s.tiles;
+        return fwt_launch(r, card, c, s.tiles, (void *[]){&rows, &columns, &s});
+    }
+    s.tickets = scratch;
+    s.finished = scratch + TICKET_WORDS;
 
     // Taking turns in bursts leaves less in L2 on average, which matters once a group crowds it.
     s.burst_bits = 4 * group_bytes > (size_t)card->l2_bytes ? c.fused_bits - 1 : 0;
@@ -89,8 +92,12 @@ static cudaError_t queue_two_passes(const request *r, const fwt_card *card, int 
 static cudaError_t queue_with_scratch(const request *r, const fwt_card *card, int done, pass_plan c)
 {
     void *scratch = r->scratch;
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
 
-    if (scratch != NULL)
+    // A graph that allocates can be neither cloned nor instantiated twice.
+    if (scratch == NULL)
+        TRY(cudaStreamIsCapturing(r->stream, &capture));
+    if (scratch != NULL || capture != cudaStreamCaptureStatusNone)
         return queue_two_passes(r, card, done, c, scratch);
     TRY(cudaMallocAsync(&scratch, FWT_SCRATCH_BYTES, r->stream));
 
@@ -104,7 +111,8 @@ static cudaError_t queue_passes(const request *r, const fwt_card *card)
     pass_plan plans[MAX_STAGES];
     int done = 0;
 
-    fwt_plan(r, card, plans);
+    if (!fwt_plan(r, card, plans))
+        return cudaErrorInvalidConfiguration;
     do {
         const pass_plan c = plans[done];
 
@@ -120,7 +128,7 @@ cudaError_t fwt_queue(const request *r, const fwt_card *card)
     const size_t slice = r->inner << r->n, odd = r->batch % (1U << pack_bits_of(r));
     request most = *r, rest = *r;
 
-    if (slice > 2 || odd == 0 || odd == r->batch || has_gaps(r))
+    if (slice > 2 || odd == 0 || odd == r->batch || has_gaps(r) || r->is_padded)
         return queue_passes(r, card);
 
     // Vectors shorter than a pack: the few that fill no pack must not slow down all the others.

@@ -6,8 +6,25 @@
 #define FWT_REQUEST_H
 
 #include "fwt.h"
+#include "row_pass.h"
 
 #include <stdbool.h>
+
+enum { MAX_STAGES = 40 };
+
+/** What only the kernels of row_pass.h can do. */
+typedef struct {
+    unsigned order; /**< A block has this times 2^n elements. It is 1 if there is no matrix. */
+    const void *matrix; /**< NULL at first for one that is built in. */
+    fwt_family family;
+    const void *pre, *post;
+    bool is_transposed, has_float_multipliers, is_inner_first;
+    row_format format;
+    void *scales;
+    size_t group;
+    float clip;
+    bool has_power_of_two_scales;
+} row_options;
 
 /** Counts in scalars: a complex array is a real one with twice the `inner`. */
 typedef struct {
@@ -16,16 +33,35 @@ typedef struct {
     fwt_type type; /**< Of a scalar. */
     size_t scalar_bytes;
     size_t batch, inner;
+    size_t length; /**< A multiple of the block's, unless the last block is padded. */
+    bool is_padded;
     int n;
     size_t input_stride, output_stride;
     double scale;
     struct CUstream_st *stream;
     void *scratch;
+    bool is_for_rows; /**< It goes to the kernels of row_pass.h. */
+    row_options rows;
 } request;
 
 /** An empty array comes back with a `batch` of 0. */
 fwt_status fwt_check(const void *input, void *output, size_t length, size_t batch,
                      const fwt_options *options, request *checked);
+
+/** The same for fwt_quantize(). */
+fwt_status fwt_check_quantize(const void *input, void *values, void *scales, size_t length,
+                              size_t batch, fwt_format format, const fwt_options *options,
+                              request *checked);
+
+static inline int bits_for(size_t count)
+{
+    return count > 1 ? 64 - __builtin_clzll(count - 1) : 0;
+}
+
+static inline size_t block_of(const request *r)
+{
+    return (size_t)r->rows.order << r->n;
+}
 
 static inline bool has_gaps(const request *r)
 {

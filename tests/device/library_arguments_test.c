@@ -100,6 +100,41 @@ Test(arguments, overlap_is_refused_and_lying_in_each_others_gaps_is_not)
     CUDA_CHECK(cudaFree(x));
 }
 
+Test(arguments, blocks_matrices_and_multipliers)
+{
+    const float *more = x + 24;
+
+    cr_assert_eq(fwt_transform(x, x, 12, 1, WITH(PLAIN, .block = 8)), FWT_BAD_LENGTH);
+    cr_assert_eq(fwt_transform(x, x, 12, 1, WITH(PLAIN, .block = 6, .pad = 1)), FWT_BAD_LENGTH);
+    cr_assert_eq(fwt_transform(x, x, 10, 1, WITH(PLAIN, .matrix = more, .order = 2)), FWT_BAD_LENGTH);
+    cr_assert_eq(fwt_transform(x, x, 6, 1, WITH(PLAIN, .order = 6)), FWT_BAD_MATRIX);
+    cr_assert_eq(fwt_transform(x, x, 257, 1, WITH(PLAIN, .matrix = more, .order = 257)), FWT_BAD_MATRIX);
+    cr_assert_eq(fwt_transform(x, x, 8, 1, WITH(PLAIN, .pre = x + 7)), FWT_OVERLAP);
+    cr_assert_eq(fwt_transform(x, x, 8, 1, WITH(PLAIN, .output_type = FWT_TO_FLOAT16)), FWT_OVERLAP);
+    cr_assert_eq(fwt_transform(x, x, 8, 1, WITH(PLAIN, .post = input)), FWT_BAD_DEVICE);
+    cr_assert_eq(fwt_transform(x, x, 4, 1, WITH(PLAIN, .type = FWT_FLOAT64, .pre = more)), FWT_UNSUPPORTED);
+    cr_assert_eq(fwt_transform(x, x, 4, 1, WITH(.scale = 1, .inner = 2, .pre = more)), FWT_UNSUPPORTED);
+    cr_assert_eq(fwt_transform(x, x, (1 << 20) - 1, 1, WITH(PLAIN, .pad = 1)), FWT_TOO_LONG);
+    assert_untouched();
+}
+
+Test(arguments, quantising)
+{
+    float *values = x + 16, *scales = x + 24;
+
+    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_FP8, NULL), FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, 4, NULL), FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, scales, 1, 1, FWT_FORMAT_INT4, NULL), FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_INT8, WITH(PLAIN, .group = 4)), FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_INT8, WITH(PLAIN, .clip = 1.5)), FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_MXFP4, WITH(PLAIN, .group = 16)), FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, NULL, 16, 1, FWT_FORMAT_INT8, NULL), FWT_BAD_POINTER);
+    cr_assert_eq(fwt_quantize(x, x, scales, 16, 1, FWT_FORMAT_INT8, NULL), FWT_OVERLAP);
+    cr_assert_eq(fwt_quantize(x, values, values + 3, 16, 1, FWT_FORMAT_INT8, NULL), FWT_OVERLAP);
+    cr_assert_eq(fwt_quantize(NULL, NULL, NULL, 16, 0, FWT_FORMAT_INT8, NULL), FWT_SUCCESS);
+    assert_untouched();
+}
+
 /** A caller that was compiled against the first release must find its fields where they were. */
 Test(arguments, the_first_layout_of_the_options_holds)
 {
@@ -120,7 +155,7 @@ Test(arguments, the_first_layout_of_the_options_holds)
 
 Test(arguments, every_status_has_its_own_message)
 {
-    for (int a = FWT_SUCCESS; a <= FWT_BAD_DEVICE + 1; a++)
+    for (int a = FWT_SUCCESS; a <= FWT_TOO_LONG + 1; a++)
         for (int b = FWT_SUCCESS; b < a; b++)
             cr_assert_str_neq(fwt_status_message(a), fwt_status_message(b));
     cr_assert_str_eq(fwt_status_message(FWT_CUDA_ERROR + cudaErrorMemoryAllocation),

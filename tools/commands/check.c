@@ -247,7 +247,7 @@ static void write_rows(const submission_list *p, const settings *s, size_t exerc
         csv_table_set(&rows, row, "out_of", label_of("%zu", exercise_count).chars);
     }
     for (size_t row = 0; row < p->count && s->estimates_for != NO_ESTIMATE; row++)
-        estimate_set_in_row(&rows, row, &p->items[row].estimated.estimate);
+        estimate_set_in_row(&rows, row, &p->items[row].estimate);
     output_write(s->csv, csv_table_put, &rows);
     csv_table_free(&rows);
 }

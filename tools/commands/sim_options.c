@@ -71,7 +71,7 @@ bool is_sim_option(const char *word, bool *takes_next)
 
 int sim_options_parse(int argc, char **argv, const char *usage)
 {
-    estimate_card card = NO_ESTIMATE;
+    estimate_card wanted = NO_ESTIMATE;
     const char *html = NULL;
     int arch = 0;
 
@@ -85,7 +85,7 @@ int sim_options_parse(int argc, char **argv, const char *usage)
         else if (code == 'H')
             html = optarg;
         else if (code == 'e' || code == 'C')
-            card = estimate_card_after(card, optarg);
+            wanted = estimate_card_after(wanted, optarg);
         else if (code == 'l')
             setenv("COURSE_SIM_LIMIT",
                    label_of("%zu", parse_number("--limit", optarg, 1, INT64_MAX)).chars, 1);
@@ -102,12 +102,12 @@ int sim_options_parse(int argc, char **argv, const char *usage)
         html_check_path(html);
         set_output("COURSE_SIM_HTML", html);
     }
-    if (card != NO_ESTIMATE)
-        setenv("COURSE_SIM_CARD", estimate_card_option(card), 1);
+    if (wanted != NO_ESTIMATE)
+        setenv("COURSE_SIM_CARD", estimate_card_option(wanted), 1);
     if (getenv("COURSE_SIM_NO_CHECKS") != NULL &&
         (getenv("COURSE_SIM_CSV") != NULL || getenv("COURSE_SIM_BY") != NULL ||
-         getenv("COURSE_SIM_HTML") != NULL || card != NO_ESTIMATE))
+         getenv("COURSE_SIM_HTML") != NULL || wanted != NO_ESTIMATE))
         fail(EXIT_BAD_INPUT,
              "--no-checks counts nothing, so it cannot go with --csv, --by, --html or --estimate");
-    return estimate_arch(card, arch);
+    return estimate_arch(wanted, arch);
 }

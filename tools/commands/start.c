@@ -36,7 +36,7 @@ int command_start(int argc, char **argv)
 
     // Here, so that the first check is as quick as the later ones.
     const build b = build_choose("sim", ARCH_WITHOUT_CARD);
-    grader_prepare(&b);
+    grader_prepare(&(grader){b});
 
     for (const exercise *e = range.first; e < range.first + range.count; e++) {
         const exercise *awaited = workbook_standing(e) == NOT_STARTED ? workbook_awaited(e) : NULL;

@@ -128,10 +128,8 @@ static void print_time(FILE *to, const submission *s)
 static void print_estimate(FILE *to, const submission *s)
 {
     fputs(s->estimate_text, to);
-    if (s->estimated.estimate.time_us > 0)
+    if (s->estimate.time_us > 0)
         fprintf(to, "\n%s It is not graded.\n", estimate_caveat());
-    else if (s->estimated.step.chars[0] == '\0' && s->estimated.note.chars[0] != '\0')
-        fprintf(to, "\nIt has no estimate: %s.\n", s->estimated.note.chars);
 }
 
 void report_in_full(FILE *to, const submission *s, uint64_t seed)
@@ -174,8 +172,8 @@ void report_briefly(const submission *s)
     if (s->timed.outcome == PASSES && s->solution.outcome == PASSES)
         printf(" (%s; the solution %s)", time_text(s->timed.time_us).chars,
                time_text(s->solution.time_us).chars);
-    if (s->estimated.estimate.time_us > 0)
-        printf(" (an estimated %s)", time_text(s->estimated.estimate.time_us).chars);
+    if (s->estimate.time_us > 0)
+        printf(" (an estimated %s)", time_text(s->estimate.time_us).chars);
     printf("%s%s\n", note.chars[0] != '\0' ? ": " : "", note.chars);
 }
 

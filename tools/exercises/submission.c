@@ -1,10 +1,10 @@
 #include "exercises/submission.h"
 
+#include "exercises/file_estimate.h"
 #include "exercises/includes.h"
 #include "exercises/workplace.h"
 #include "host/fail.h"
 #include "host/process.h"
-#include "toolchain/words.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -90,35 +90,6 @@ static void run_submission(const workplace *w, submission *s, const grader *with
     judge_ending(&s->grade, status, l);
 }
 
-/** The file is linked again, as for `./course run`. Whatever happens here, its grade stays. */
-static void estimate_submission(workplace *w, submission *s, const grader *with)
-{
-    const limits l = {6 * with->seconds, 12 * with->seconds};
-    const exercise *e = s->exercise;
-    const path program = workplace_file(w, "runner"), rows = workplace_file(w, "rows");
-    const label size = size_option(e->timed), batch = label_of("%zu", e->timed.batch);
-    words command = {0};
-
-    words_add_all(&command,
-                  ARGUMENTS(program.chars, "--without-edges", "--results", rows.chars, "--card",
-                            estimate_card_option(with->estimates_for), "--size", size.chars));
-    if (e->timed.batch > 0)
-        words_add_all(&command, ARGUMENTS("--batch", batch.chars));
-    if (e->types != 0)
-        words_add_all(&command, ARGUMENTS("--dtype", facts_of(__builtin_ctz(e->types)).name));
-    s->estimated.note = workplace_link(w, e, &with->build, "runner_sim", program.chars, l);
-    if (s->estimated.note.chars[0] != '\0')
-        return;
-    confine_run(command.at, w->log.chars, l);
-    workplace_take_log(w, s->estimate_text, sizeof s->estimate_text, false);
-
-    FILE *file = fopen(rows.chars, "rb");
-    if (file == NULL || fread(&s->estimated, sizeof s->estimated, 1, file) != 1)
-        s->estimated = (result){.note = {"it did not get to the end of a sample at full size"}};
-    if (file != NULL)
-        fclose(file);
-}
-
 static struct timespec last_saved(const submission *s)
 {
     struct stat status;
@@ -143,7 +114,7 @@ void submission_grade(submission *s, const grader *simulator)
     if (s->grade.why.chars[0] == '\0')
         run_submission(&w, s, simulator);
     if (is_right(&s->grade) && simulator->estimates_for != NO_ESTIMATE)
-        estimate_submission(&w, s, simulator);
+        s->estimate = workplace_estimate(&w, s->exercise, &simulator->build, simulator->estimates_for, simulator->seconds, s->estimate_text, sizeof s->estimate_text);
     process_run(ARGUMENTS("rm", "-rf", w.folder.chars));
 }
 

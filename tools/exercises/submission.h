@@ -9,8 +9,8 @@
 #ifndef TOOLS_EXERCISES_SUBMISSION_H
 #define TOOLS_EXERCISES_SUBMISSION_H
 
-#include "driver/result.h"
 #include "exercises/grade.h"
+#include "host/estimate.h"
 #include "toolchain/build.h"
 
 #include <time.h>
@@ -24,8 +24,8 @@ typedef struct {
     grade grade;              /**< From the simulator. It alone decides. */
     grade timed, solution;    /**< From a GPU. All zero if they were not run. */
     char output[8192];        /**< The start of the compiler's, and the end of the program's. */
-    result estimated;         /**< Its row of `run --estimate`, if that was asked for. */
-    char estimate_text[4096]; /**< What that printed. */
+    estimate estimate; /**< If one was asked for. */
+    char estimate_text[4096]; /**< Its bars, or why there is none. */
 } submission;
 
 typedef struct {

@@ -19,9 +19,12 @@ static void free_unless_variable(allocation *a)
     }
 }
 
+unsigned device_resets;
+
 cudaError_t cudaDeviceReset(void)
 {
     LOCK_SIMULATOR();
+    device_resets++;
     cudaDeviceSynchronize();
     heap_visit(free_unless_variable);
     registry_reset();

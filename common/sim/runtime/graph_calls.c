@@ -66,6 +66,17 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMo
     return lasting_error;
 }
 
+/** No call is refused for another thread's capture here, so the mode is only kept. */
+cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
+{
+    static _Thread_local enum cudaStreamCaptureMode kept = cudaStreamCaptureModeGlobal;
+    const enum cudaStreamCaptureMode before = kept;
+
+    kept = *mode;
+    *mode = before;
+    return cudaSuccess;
+}
+
 cudaError_t cudaStreamIsCapturing(cudaStream_t handle, enum cudaStreamCaptureStatus *pCaptureStatus)
 {
     LOCK_SIMULATOR();

@@ -20,4 +20,7 @@ cudaError_t record(cudaError_t error);
 /** Reports a mistake in a call, and then does the same. */
 #define REFUSE(error, ...) (report_problem(__VA_ARGS__), record(error))
 
+/** How often `cudaDeviceReset` has been called. */
+extern unsigned device_resets;
+
 #endif

@@ -48,8 +48,10 @@ template <class S> static __device__ bool is_inside(const cursor<S> &c, unsigned
 
     if (S::LAYOUT == ONE_VECTOR || S::LAYOUT == COLUMNS)
         return true;
-    return i < c.end &&
-           (S::LAYOUT == SHORT_VECTORS || (i & ((1u << c.p.run_bits) - 1)) < c.columns);
+    if (S::LAYOUT == SHORT_VECTORS)
+        return i < c.end;
+    return i < c.end && (i & ((1u << c.p.run_bits) - 1)) < c.columns &&
+           (i & c.p.vector_mask) < c.p.vector_end;
 }
 
 template <class T, class S> static __device__ T *address_of(const cursor<S> &c, unsigned further)

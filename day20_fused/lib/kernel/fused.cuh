@@ -49,12 +49,12 @@ static __global__ void __launch_bounds__(512, 1)
     unsigned *ticket = (unsigned *)shared_tile;
 
     if (threadIdx.x == 0)
-        *ticket = atomicAdd(s.tickets, 1);
+        *ticket = s.tickets != NULL ? atomicAdd(s.tickets, 1) : s.first_ticket + blockIdx.x;
     __syncthreads();
 
     const work mine = work_of(*ticket, s);
     unsigned *finished = &s.finished[mine.tile >> s.group_bits];
-    if (mine.is_column && threadIdx.x == 0) {
+    if (mine.is_column && threadIdx.x == 0 && s.tickets != NULL) {
         while (*(volatile unsigned *)finished < (1u << s.group_bits)) {
         }
         __threadfence();
@@ -69,7 +69,7 @@ static __global__ void __launch_bounds__(512, 1)
     transform_tile<sizes<T, ONE_VECTOR, FUSED_BLOCK_BITS, FUSED_WINDOW_BITS, 0>, KEEPS_OUTPUT>(
         rows, s.first_tile + mine.tile);
     __syncthreads();
-    if (threadIdx.x == 0) {
+    if (threadIdx.x == 0 && s.tickets != NULL) {
         __threadfence(); // The block's stores must be seen before the count is.
         atomicAdd(finished, 1);
     }

@@ -1,0 +1,94 @@
+/**
+ * @file
+ * One trip of an array of rows through the SMs, with all that a model does round a transform: a
+ * matrix, multipliers, padding, and an output of another type. Not for callers.
+ *
+ * A block takes a *tile* of `height` rows by `width` columns, and numbers its elements row by row.
+ * The width holds whole blocks of the transform, so the stages act on the low bits of that number.
+ * What lies past a row's end or below the last row reads as zero, and is not written. Threads move
+ * *packs* of 8 neighbours.
+ *
+ * A block of the transform may be too long for a tile. A tile is then a *strip* of it: its rows are
+ * the `order` parts that the matrix mixes, and the stages that are left go to the kernels of pass.h.
+ */
+#ifndef FWT_ROW_PASS_H
+#define FWT_ROW_PASS_H
+
+#include "pass.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The last four are in the order of ::fwt_format. */
+typedef enum { ROW_FLOAT32, ROW_FLOAT16, ROW_BFLOAT16, ROW_FP8, ROW_INT8, ROW_INT4, ROW_MXFP4 } row_format;
+
+enum {
+    ROW_PACK = 8,
+    ROW_SLOTS = 4, /**< The packs that a thread holds at a time. */
+    /** What a warp holds then is a *chunk*. It can do all stages and groups within one by itself. */
+    CHUNK_BITS = 10,
+    CHUNK = 1 << CHUNK_BITS,
+    MATRIX_ROWS_PER_WARP = 32,
+    SHORT_ROW_THREADS = 256,
+    MAX_ROW_THREADS = 640, /**< So many fit an SM, which caps the registers at 96. */
+};
+
+typedef struct {
+    const void *input, *pre, *post, *matrix;
+    char *output;
+    void *scales;
+    size_t rows;
+    /** In elements, from one row to the next. With an `inner`, the input's is to the next slice. */
+    size_t input_stride, output_stride;
+    unsigned length;
+    unsigned inner; /**< If above 1, so many rows of the input are interleaved. */
+
+    unsigned width, height;
+    unsigned width_reciprocal; /**< See divided(). */
+    unsigned tiles, tiles_across;
+    unsigned ahead; /**< If not 0, a tile asks L2 for the one that is this many further on. */
+    /** From one row of a tile to its next: in the array's rows, its columns and its elements. */
+    unsigned row_step, column_step, input_step, output_step;
+    int strip_bits; /**< A block of the transform has 2^strip_bits tiles, if it is cut into strips. */
+
+    int n; /**< The stages are those of the lowest n bits. */
+    unsigned order;
+    bool is_transposed, has_float_multipliers;
+    float scale;
+
+    row_format format;
+    unsigned group, groups_in_row;
+    /** The elements of a tile that a group takes up, if a warp cannot hold it. Else 0. */
+    unsigned group_width, group_reciprocal;
+    int group_bits; /**< Of the largest aligned part of a group that a warp holds. */
+    float clip;
+    bool has_power_of_two_scales;
+} row_pass;
+
+typedef enum {
+    SHORT_ROWS,     /**< All is aligned to packs, and each warp works by itself. */
+    LONG_ROWS,      /**< All is aligned to packs, and the tile goes through shared memory. */
+    UNALIGNED_ROWS, /**< Likewise, but it moves one element at a time. */
+} row_kernel;
+
+static inline FWT_ANYWHERE bool is_quantized(row_format format)
+{
+    return format >= ROW_FP8;
+}
+
+static inline FWT_ANYWHERE unsigned bits_of(row_format format)
+{
+    return format == ROW_FLOAT32 ? 32 : format < ROW_FP8 ? 16 : format < ROW_INT4 ? 8 : 4;
+}
+
+/** By the type of the input. */
+const void *fwt_rows_float32(row_kernel which);
+const void *fwt_rows_float16(row_kernel which);
+const void *fwt_rows_bfloat16(row_kernel which);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,162 @@
+#include "row_plan.h"
+
+#include <stdint.h>
+
+enum {
+    WARP_SIZE = 32,
+    SHORT_TILE = SHORT_ROW_THREADS * ROW_SLOTS * ROW_PACK,
+    /** Five of these fit an H100's SM. While some blocks wait for memory, the others compute. */
+    LONG_TILE = 10240,
+    MIN_WARPS = 4,
+};
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static size_t parts_of(size_t whole, size_t part)
+{
+    return (whole + part - 1) / part;
+}
+
+static size_t common_multiple(size_t a, size_t b)
+{
+    size_t divisor = a;
+
+    for (size_t rest = b; rest != 0;) {
+        const size_t next = divisor % rest;
+
+        divisor = rest;
+        rest = next;
+    }
+    return a / divisor * b;
+}
+
+static unsigned reciprocal_of(unsigned divisor)
+{
+    return UINT32_MAX / divisor + 1;
+}
+
+static bool has_small_groups(const row_options *o)
+{
+    return o->group >= ROW_PACK && o->group <= CHUNK && (o->group & (o->group - 1)) == 0;
+}
+
+/** An input with an `inner` is read across its rows, and sees to its own alignment. */
+static bool is_aligned_to_packs(const request *r)
+{
+    const size_t output_bytes = smaller(16, ROW_PACK * bits_of(r->rows.format) / 8);
+    const uintptr_t inputs = (r->inner == 1 ? (uintptr_t)r->input : 0) | (uintptr_t)r->rows.pre |
+                             (uintptr_t)r->rows.post;
+    const size_t counts = r->length | r->output_stride | (r->inner == 1 ? r->input_stride : 0);
+
+    return inputs % 16 == 0 && (uintptr_t)r->output % output_bytes == 0 && counts % ROW_PACK == 0;
+}
+
+/** All that does not depend on the tiles. */
+static row_plan draft(const request *r)
+{
+    const row_options *o = &r->rows;
+    const bool needs_block = o->matrix != NULL || r->n > CHUNK_BITS || r->inner > 1 ||
+                             (is_quantized(o->format) && !has_small_groups(o));
+
+    return (row_plan){
+        .pass = {.input = r->input, .pre = o->pre, .post = o->post, .matrix = o->matrix,
+                 .output = r->output, .scales = o->scales, .rows = r->batch * r->inner,
+                 .input_stride = r->input_stride, .output_stride = r->output_stride,
+                 .length = (unsigned)r->length, .inner = (unsigned)r->inner, .n = r->n,
+                 .order = o->order, .is_transposed = o->is_transposed,
+                 .has_float_multipliers = o->has_float_multipliers, .scale = (float)r->scale,
+                 .format = o->format, .group = (unsigned)o->group,
+                 .groups_in_row = o->group > 0 ? (unsigned)(r->length / o->group) : 0,
+                 .clip = o->clip, .has_power_of_two_scales = o->has_power_of_two_scales},
+        .kernel = !is_aligned_to_packs(r) ? UNALIGNED_ROWS : needs_block ? LONG_ROWS : SHORT_ROWS};
+}
+
+/** The fewer blocks fit an SM, the more warps each gets. A matrix wants a multiple of its own. */
+static unsigned warps_for(const row_plan *plan, const fwt_card *card)
+{
+    const size_t blocks = card->shared_bytes / plan->shared_bytes;
+    const size_t team = parts_of(plan->pass.order, MATRIX_ROWS_PER_WARP);
+    const size_t wanted = blocks > 2 ? MIN_WARPS : blocks == 2 ? 2 * MIN_WARPS : 4 * MIN_WARPS;
+
+    return (unsigned)(team * (wanted > team ? wanted / team : 1));
+}
+
+/** Once the tile has its width, its height and its number across. */
+static void complete(row_plan *plan, const request *r, const fwt_card *card, size_t tiles_down)
+{
+    row_pass *p = &plan->pass;
+    const size_t size = (size_t)p->width * p->height;
+
+    p->tiles = (unsigned)(tiles_down * p->tiles_across);
+    p->width_reciprocal = reciprocal_of(p->width);
+    p->input_step = (unsigned)(p->row_step * p->input_stride) + p->column_step;
+    p->output_step = (unsigned)(p->row_step * p->output_stride) + p->column_step;
+    if (plan->kernel == SHORT_ROWS) {
+        plan->threads = (unsigned)parts_of(size, CHUNK) * WARP_SIZE;
+        return;
+    }
+    // Rows of 32 floats are swizzled within themselves, so the last must be whole.
+    plan->shared_bytes = sizeof(float) * (parts_of(size, WARP_SIZE) * WARP_SIZE +
+                                          (p->group_width > 0 ? size / p->group_width : 0));
+    plan->threads = warps_for(plan, card) * WARP_SIZE;
+    p->ahead = (unsigned)(fwt_bytes_ahead(card) / r->scalar_bytes / size);
+}
+
+/** So that a small array still has a block for each SM. */
+static size_t tile_size_for(const request *r, const fwt_card *card, size_t most)
+{
+    return smaller(most, CHUNK + r->batch * r->inner * r->length / card->sm_count);
+}
+
+bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
+{
+    const row_options *o = &r->rows;
+    const bool is_one_group = o->group == r->length && !has_small_groups(o);
+    const size_t group = o->group > 0 && !is_one_group ? o->group : ROW_PACK;
+    const size_t whole = common_multiple(block_of(r), group);
+    const size_t padded = parts_of(r->length, whole) * whole, unit = is_one_group ? padded : whole;
+    row_pass *p = &plan->pass;
+
+    *plan = draft(r);
+    if (sizeof(float) * unit > (size_t)card->shared_bytes)
+        return false;
+
+    // A turned input is read 8 rows at a time, and a tile's offsets have 32 bits.
+    const size_t size = r->inner > 1 ? LONG_TILE : tile_size_for(r, card, plan->kernel == SHORT_ROWS ? SHORT_TILE : LONG_TILE);
+    const size_t rows_at_once = r->inner > 1 && unit * ROW_PACK <= LONG_TILE ? ROW_PACK : 1;
+    const size_t widest = size / rows_at_once > unit ? size / rows_at_once / unit * unit : unit;
+    const size_t stride = r->input_stride > r->output_stride ? r->input_stride : r->output_stride;
+
+    p->tiles_across = (unsigned)parts_of(padded, widest);
+    p->width = (unsigned)(parts_of(padded / unit, p->tiles_across) * unit);
+    p->height = (unsigned)smaller(smaller(size / p->width, p->rows), INT32_MAX / stride);
+    p->height = p->height >= rows_at_once ? p->height / rows_at_once * rows_at_once : p->height + (p->height == 0);
+    p->row_step = 1;
+    if (is_quantized(o->format)) {
+        const unsigned width = is_one_group ? p->width : p->group;
+
+        p->group_bits = (int)smaller(__builtin_ctz(width), CHUNK_BITS);
+        p->group_width = has_small_groups(o) ? 0 : width;
+        p->group_reciprocal = reciprocal_of(width);
+    }
+    complete(plan, r, card, parts_of(p->rows, p->height));
+    return plan->shared_bytes <= (size_t)card->shared_bytes;
+}
+
+row_plan fwt_plan_strips(const request *r, const fwt_card *card)
+{
+    row_plan plan = draft(r);
+    row_pass *p = &plan.pass;
+
+    p->n = bits_for(LONG_TILE / p->order + 1) - 1;
+    p->strip_bits = r->n - p->n;
+    p->width = 1U << p->n;
+    p->height = p->order;
+    p->column_step = 1U << r->n;
+    p->tiles_across = (unsigned)(r->length / block_of(r)) << p->strip_bits;
+    complete(&plan, r, card, p->rows);
+    return plan;
+}

@@ -1,0 +1,23 @@
+/**
+ * @file
+ * Cuts a request into the tiles of row_pass.h, and chooses their kernel. Not for callers.
+ */
+#ifndef FWT_ROW_PLAN_H
+#define FWT_ROW_PLAN_H
+
+#include "plan.h"
+
+typedef struct {
+    row_pass pass;
+    row_kernel kernel;
+    unsigned threads;
+    size_t shared_bytes;
+} row_plan;
+
+/** With whole blocks in a tile. False if one does not fit the card. */
+bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan);
+
+/** With strips, for the matrix and as many stages as fit. `pass.n` says how many those are. */
+row_plan fwt_plan_strips(const request *r, const fwt_card *card);
+
+#endif

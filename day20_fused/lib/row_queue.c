@@ -1,0 +1,93 @@
+#include "row_queue.h"
+
+#include "queue.h"
+#include "row_plan.h"
+
+#include <stdint.h>
+
+static cudaError_t launch(const request *r, const fwt_card *card, row_plan plan)
+{
+    const void *kernel = (r->type == FWT_FLOAT32   ? fwt_rows_float32
+                          : r->type == FWT_FLOAT16 ? fwt_rows_float16
+                                                   : fwt_rows_bfloat16)(plan.kernel);
+
+    // Always the same amount, since another thread may be about to launch this kernel too.
+    if (plan.shared_bytes > UNASKED_SHARED_BYTES)
+        TRY(fwt_allow_shared(kernel, card->shared_bytes));
+    return cudaLaunchKernel(kernel, (dim3){plan.pass.tiles, 1, 1}, (dim3){plan.threads, 1, 1},
+                            (void *[]){&plan.pass}, plan.shared_bytes, r->stream);
+}
+
+static fwt_type output_type_of(const request *r)
+{
+    return r->rows.format == ROW_FLOAT32 ? FWT_FLOAT32 : r->rows.format == ROW_FLOAT16 ? FWT_FLOAT16 : FWT_BFLOAT16;
+}
+
+/** A request that does nothing yet, in place in the output. */
+static request in_output(const request *r)
+{
+    return (request){.input = r->output, .output = r->output, .type = output_type_of(r),
+                     .scalar_bytes = bits_of(r->rows.format) / 8, .batch = r->batch, .inner = 1,
+                     .length = r->length, .input_stride = r->output_stride,
+                     .output_stride = r->output_stride, .scale = 1, .stream = r->stream,
+                     .scratch = r->scratch, .rows = {.order = 1, .format = r->rows.format}};
+}
+
+/** The stages from `done` on, in each of a row's parts of 2^n. Rows with no gaps are one batch. */
+static cudaError_t queue_high_stages(const request *r, const fwt_card *card, int done, double scale)
+{
+    const size_t parts = r->length >> r->n, part = (size_t)1 << r->n;
+    const bool is_flat = r->output_stride == r->length;
+    request rest = in_output(r);
+
+    rest.n = r->n - done;
+    rest.length = (size_t)1 << rest.n;
+    rest.inner = (size_t)1 << done;
+    rest.scale = scale;
+    if (is_flat) {
+        rest.batch *= parts;
+        rest.input_stride = rest.output_stride = part;
+    }
+    for (size_t i = 0; i < (is_flat ? 1 : parts); i++) {
+        TRY(fwt_queue(&rest, card));
+        rest.input = rest.output += part * rest.scalar_bytes;
+    }
+    return cudaSuccess;
+}
+
+static cudaError_t queue_in_several_passes(const request *r, const fwt_card *card)
+{
+    row_plan plan = fwt_plan_strips(r, card);
+    const double first_scale = fwt_scale_after(r, plan.pass.n + bits_for(r->rows.order));
+    request last = in_output(r);
+
+    plan.pass.post = NULL;
+    plan.pass.scale = (float)first_scale;
+    TRY(launch(r, card, plan));
+    TRY(queue_high_stages(r, card, plan.pass.n, r->scale / first_scale));
+    if (r->rows.post == NULL)
+        return cudaSuccess;
+    last.rows.post = r->rows.post;
+    last.rows.has_float_multipliers = r->rows.has_float_multipliers;
+    fwt_plan_rows(&last, card, &plan);
+    return launch(&last, card, plan);
+}
+
+bool fwt_rows_fit(const request *r, const fwt_card *card)
+{
+    // The last of several passes reads the output's type, and multipliers of that or of float32.
+    const bool takes_post = r->rows.post == NULL || r->rows.has_float_multipliers || r->type == output_type_of(r);
+    row_plan plan;
+
+    if (r->length > INT32_MAX / 2 || r->inner > INT32_MAX)
+        return false;
+    return fwt_plan_rows(r, card, &plan) ||
+           (!is_quantized(r->rows.format) && !r->is_padded && r->inner == 1 && takes_post);
+}
+
+cudaError_t fwt_queue_rows(const request *r, const fwt_card *card)
+{
+    row_plan plan;
+
+    return fwt_plan_rows(r, card, &plan) ? launch(r, card, plan) : queue_in_several_passes(r, card);
+}

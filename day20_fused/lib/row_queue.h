@@ -1,0 +1,16 @@
+/**
+ * @file
+ * From a request to the launches of row_pass.h's kernels. Not for callers.
+ */
+#ifndef FWT_ROW_QUEUE_H
+#define FWT_ROW_QUEUE_H
+
+#include "launch.h"
+
+/** Whether the card can do it: in one pass or, if the output can hold what is half done, in several. */
+bool fwt_rows_fit(const request *r, const fwt_card *card);
+
+/** On the current device, for a request that fits. */
+cudaError_t fwt_queue_rows(const request *r, const fwt_card *card);
+
+#endif

@@ -1,0 +1,6 @@
+#include "kernels.cuh"
+
+const void *fwt_rows_float16(row_kernel which)
+{
+    return row_kernel_for<__half>(which);
+}

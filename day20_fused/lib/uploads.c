@@ -1,0 +1,69 @@
+#include "uploads.h"
+
+#include "device.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+typedef struct upload {
+    unsigned long long context;
+    unsigned order;
+    fwt_family family;
+    fwt_type type;
+    void *matrix; /**< Never freed, since a graph may use it at any time. */
+    struct upload *next;
+} upload;
+
+/** On a stream of its own, since the caller's may be busy, or be recording a graph. */
+static cudaError_t copy_now(void *to, const void *from, size_t bytes)
+{
+    cudaStream_t stream;
+
+    TRY(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+
+    cudaError_t error = cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream);
+    if (error == cudaSuccess)
+        error = cudaStreamSynchronize(stream);
+    cudaStreamDestroy(stream);
+    return error;
+}
+
+static cudaError_t add_upload(upload **list, upload wanted, size_t bytes)
+{
+    upload *added = malloc(sizeof *added);
+    void *entries = malloc(bytes);
+    cudaError_t error = added != NULL && entries != NULL ? cudaMalloc(&wanted.matrix, bytes) : cudaErrorMemoryAllocation;
+
+    if (error == cudaSuccess) {
+        fwt_hadamard_matrix(wanted.order, wanted.family, wanted.type, entries);
+        error = copy_now(wanted.matrix, entries, bytes);
+    }
+    free(entries);
+    if (error != cudaSuccess) {
+        cudaFree(wanted.matrix);
+        free(added);
+        return error;
+    }
+    *added = wanted;
+    *list = added;
+    return cudaSuccess;
+}
+
+cudaError_t fwt_find_upload(request *r)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static upload *uploads;
+    const upload wanted = {fwt_context_id(), r->rows.order, r->rows.family, r->type};
+    upload **place = &uploads;
+    cudaError_t error = cudaSuccess;
+
+    pthread_mutex_lock(&lock);
+    while (*place != NULL && !((*place)->context == wanted.context && (*place)->order == wanted.order &&
+                               (*place)->family == wanted.family && (*place)->type == wanted.type))
+        place = &(*place)->next;
+    if (*place == NULL)
+        error = add_upload(place, wanted, r->scalar_bytes * wanted.order * wanted.order);
+    r->rows.matrix = error == cudaSuccess ? (*place)->matrix : NULL;
+    pthread_mutex_unlock(&lock);
+    return error;
+}
