@@ -42,7 +42,7 @@ static budget budget_for(const step *s)
 
 double plan_bytes(const problem *p)
 {
-    double scalars = (double)output_count(p);
+    double scalars = (double)output_count(p) + (double)p->second_output_count;
 
     for (int i = 0; i < MAX_INPUTS; i++)
         scalars += (double)p->input_counts[i];
@@ -110,8 +110,8 @@ static size_t default_batch(const step *s, shape at)
     for (at.batch = scalars; at.batch > 1; at.batch /= 2) {
         const problem p = s->track->describe(s, at);
 
-        if (!is_refused(&p) && output_count(&p) <= scalars && p.operations <= b.operations &&
-            memory_refusal(s, &p).chars[0] == '\0')
+        if (!is_refused(&p) && output_count(&p) <= scalars && p.input_counts[0] <= scalars &&
+            p.operations <= b.operations && memory_refusal(s, &p).chars[0] == '\0')
             break;
     }
     return at.batch;

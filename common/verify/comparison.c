@@ -86,6 +86,26 @@ differences compare_with_reference(const track *t, const problem *p, const opera
     return all;
 }
 
+verdict judge_rows(const track *t, const problem *p, const operands *o)
+{
+    const bool is_large = p->input_counts[0] >= WORTH_THREADS;
+    size_t first_wrong = SIZE_MAX;
+    double error = 0;
+
+#pragma omp parallel for if (is_large) reduction(min : first_wrong) reduction(max : error)
+    for (size_t row = 0; row < p->rows; row++) {
+        if (row > first_wrong)
+            continue;
+
+        const verdict v = t->judge_row(p, o, row);
+        if (v.passed)
+            error = fmax(error, v.error);
+        else
+            first_wrong = row;
+    }
+    return first_wrong < p->rows ? t->judge_row(p, o, first_wrong) : (verdict){true, error};
+}
+
 double relative_error(const differences *found, const problem *p)
 {
     const double floor = (double)found->compared * p->typical_output * p->typical_output;

@@ -18,6 +18,9 @@
 differences compare_with_reference(const track *t, const problem *p, const operands *o,
                                    uint64_t seed);
 
+/** For a track with `judge_row`: the verdict on the first wrong row, or else the largest error. */
+verdict judge_rows(const track *t, const problem *p, const operands *o);
+
 /** NaN if any output is. */
 double relative_error(const differences *found, const problem *p);
 

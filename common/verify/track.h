@@ -42,14 +42,15 @@ typedef struct {
     size_t padding;                  /**< Follows each of its rows, and may hold anything. */
     double workspace_bytes;
     const char *workspace_name;
-    bool consumes_input;   /**< The step may overwrite it. */
-    size_t terms;          /**< How many products of inputs add up to one output. */
-    int exact_digits;      /**< Of a partial sum, where that is fewer than the type has. */
-    double operations;     /**< What this step's algorithm spends on the whole problem. */
-    double work;           /**< For the table's rate; 0 where that says nothing. */
-    const char *unit;      /**< 10^9 of that work in a second, such as GFLOP/s. */
-    double error_bound;    /**< Relative L2, on random input. */
-    double typical_output; /**< A floor under the reference's size; see comparison.h. */
+    bool consumes_input;        /**< The step may overwrite it. */
+    size_t terms;               /**< How many products of inputs add up to one output. */
+    int exact_digits;           /**< Of a partial sum, where that is fewer than the type has. */
+    double operations;          /**< What this step's algorithm spends on the whole problem. */
+    double work;                /**< For the table's rate; 0 where that says nothing. */
+    const char *unit;           /**< 10^9 of that work in a second, such as GFLOP/s. */
+    double error_bound;         /**< Relative L2, on random input. */
+    double typical_output;      /**< A floor under the reference's size; see comparison.h. */
+    size_t second_output_count; /**< Only a track with `judge_row` can have one. */
 } problem;
 
 static inline size_t output_count(const problem *p)
@@ -63,7 +64,15 @@ typedef struct {
     void *output;
     void *workspace;
     bool exact; /**< The input is small integers, and the result must not be rounded. */
+    void *second_output;
 } operands;
+
+typedef struct {
+    bool passed;
+    double error; /**< Relative L2 on random input; NaN if it did not get that far. */
+    message reason;
+    message example; /**< Of a wrong output; see example.h. */
+} verdict;
 
 /** How much a step may be asked to do. */
 typedef struct {
@@ -84,7 +93,7 @@ typedef struct track {
     const char *size_form; /**< What `--size` means here, such as "MxNxK". */
     int dimensions;
     bool has_batch;
-    bool closes_the_day;
+    bool closes_the_day;  /**< It comes after the tracks that prepare for the day's FWT. */
     bool has_host_arrays; /**< Although its steps use the GPU. */
     bool
         has_telling_input; /**< Its steps' times may depend on the values, as a histogram's does. */
@@ -122,6 +131,13 @@ typedef struct track {
                                 double *checksums);
     /** The whole comparison, with operands on the device; see verify/on_device.h. May be NULL. */
     differences (*compare_on_device)(const problem *p, const operands *o, int piece_bits);
+    /**
+     * Takes the place of `reference_row` and of the comparison, where the output is not an array of
+     * the input's type. Its size is still counted in such scalars. The operands are on the host,
+     * and an output that was never written has all its bits set. Several threads call it at once.
+     * May be NULL.
+     */
+    verdict (*judge_row)(const problem *p, const operands *o, size_t row);
 } track;
 
 static inline bool has_host_arrays(const step *s)

@@ -49,12 +49,14 @@ static trial open_on(const step *s, shape at, processor owner)
     for (int i = 0; i < MAX_INPUTS; i++)
         t.inputs[i] = guarded_allocate(t.problem.input_counts[i], bytes, owner);
     t.output = guarded_allocate(output_count(&t.problem), bytes, owner);
+    t.second_output = guarded_allocate(t.problem.second_output_count, bytes, owner);
     t.workspace = guarded_allocate((size_t)ceil(t.problem.workspace_bytes / (double)bytes), bytes,
                                    s->runs_on);
     t.piece_bits = trial_piece_bits(s, &t.problem);
     backend_name_array(t.inputs[0].data, t.inputs[1].count > 0 ? "the first input" : "the input");
     backend_name_array(t.inputs[1].data, "the second input");
     backend_name_array(t.output.data, "the output");
+    backend_name_array(t.second_output.data, "the second output");
     backend_name_array(t.workspace.data, "the workspace");
     return t;
 }
@@ -83,13 +85,17 @@ void trial_close(trial *t)
     for (int i = 0; i < MAX_INPUTS; i++)
         guarded_free(&t->inputs[i]);
     guarded_free(&t->output);
+    guarded_free(&t->second_output);
     guarded_free(&t->workspace);
 }
 
 operands trial_operands(const trial *t)
 {
-    return (operands){
-        {t->inputs[0].data, t->inputs[1].data}, t->output.data, t->workspace.data, t->exact};
+    return (operands){{t->inputs[0].data, t->inputs[1].data},
+                      t->output.data,
+                      t->workspace.data,
+                      t->exact,
+                      t->second_output.data};
 }
 
 void trial_run(const void *t)
@@ -145,6 +151,7 @@ static void set_up(const trial *t, const host_copies *host, uint64_t seed)
         guarded_write(&t->inputs[i], host->inputs[i]);
     }
     guarded_poison(&t->output);
+    guarded_poison(&t->second_output);
     guarded_poison(&t->workspace);
     if (t->step->runs_on == ON_GPU) // The step's own streams would not wait for all this.
         CUDA_CHECK(cudaDeviceSynchronize());
@@ -204,6 +211,23 @@ static differences compare_output(const trial *t, const host_copies *host, uint6
     return compare_with_reference(t->step->track, &t->problem, &on_host, seed);
 }
 
+static verdict ask_judge(const trial *t, const host_copies *host)
+{
+    operands on_host = host_operands(t, host);
+
+    guarded_read(&t->output, on_host.output);
+    if (t->second_output.count > 0) {
+        on_host.second_output = allocate(t->second_output.count, t->second_output.scalar_bytes);
+        guarded_read(&t->second_output, on_host.second_output);
+    }
+
+    verdict v = judge_rows(t->step->track, &t->problem, &on_host);
+    free(on_host.second_output);
+    if (t->exact)
+        v.error = NAN;
+    return v;
+}
+
 static message describe_miss(const differences *c, const trial *t)
 {
     const worst_element *w = &c->worst;
@@ -245,12 +269,15 @@ static verdict check(const trial *t, const host_copies *host, uint64_t seed)
     set_up(t, host, seed);
     call_once(t);
     if (!stayed_inside(&t->output, "output", &v.reason) ||
+        !stayed_inside(&t->second_output, "second output", &v.reason) ||
         !stayed_inside(&t->workspace, "workspace", &v.reason))
         return v;
     for (int i = 0; i < MAX_INPUTS && t->inputs[i].count > 0; i++)
         if (!stayed_inside(&t->inputs[i], "input", &v.reason) ||
             (!t->problem.consumes_input && !preserved_input(t, i, host, seed, &v.reason)))
             return v;
+    if (t->step->track->judge_row != NULL)
+        return ask_judge(t, host);
 
     const differences c = compare_output(t, host, seed);
     const double error = relative_error(&c, &t->problem);

@@ -5,6 +5,7 @@
  * It runs twice, each time into a poisoned output. Small integers must come out exactly, which
  * catches one dropped or misplaced element. Random floats must come out within the problem's error
  * bound, which catches lost precision. Both times the input and the guard zones must be unchanged.
+ * A track that has `judge_row` decides for itself whether an output is right.
  */
 #ifndef VERIFY_TRIAL_H
 #define VERIFY_TRIAL_H
@@ -21,14 +22,8 @@ typedef struct {
     bool is_counted;         /**< Its call on random input goes into the counters. */
     bool skips_random_input; /**< Half the work, for a shape that is only about indices. */
     bool is_twin;            /**< From trial_open_on_device(). */
+    guarded second_output;
 } trial;
-
-typedef struct {
-    bool passed;
-    double error; /**< Relative L2 on random input; NaN if it did not get that far. */
-    message reason;
-    message example; /**< Of a wrong output; see example.h. */
-} verdict;
 
 /** For a problem that is checked on the device, the log of a piece of the reference. Else 0. */
 int trial_piece_bits(const step *s, const problem *p);

@@ -40,16 +40,16 @@ static message occupancy_cause(const csv_table *s, size_t row)
         csv_table_text(s, row, "registers"), limits[tightest][1]);
 }
 
-static const char *cure_for(const char *verdict)
+static const char *cure_for(const char *finding)
 {
-    if (*verdict == '\0')
+    if (*finding == '\0')
         return "This card, or this Nsight Compute, lacks a counter that a verdict needs.";
-    if (starts_with(verdict, "memory wall: L1"))
+    if (starts_with(finding, "memory wall: L1"))
         return "Keep more in registers, and look for conflicts and scattered accesses with "
                "--counters.";
-    if (starts_with(verdict, "memory wall"))
+    if (starts_with(finding, "memory wall"))
         return "Only fewer bytes can help: fewer trips, or a smaller type.";
-    if (starts_with(verdict, "instruction"))
+    if (starts_with(finding, "instruction"))
         return "Spend fewer instructions on an element: wider accesses, constants for indices.";
     return "No part is kept busy. It needs more warps, or more loads under way in each.";
 }
@@ -57,14 +57,14 @@ static const char *cure_for(const char *verdict)
 static void print_profile(const csv_table *s, size_t row)
 {
     static const char *const evidence[] = {"dram", "l2", "l1", "issue", "warps"};
-    const char *verdict = csv_table_text(s, row, "verdict");
+    const char *finding = csv_table_text(s, row, "verdict");
 
     printf("\n%s at %s %s: %s x %s, %s on %s\n  Verdict: %s. %s\n  Of their peaks:",
            csv_table_text(s, row, "step"), csv_table_text(s, row, "shape"),
            csv_table_text(s, row, "dtype"), csv_table_text(s, row, "launches"),
            csv_table_text(s, row, "kernel"),
            time_text(csv_table_number(s, row, "time_ns") / 1e3).chars,
-           csv_table_text(s, row, "card"), *verdict != '\0' ? verdict : "none", cure_for(verdict));
+           csv_table_text(s, row, "card"), *finding != '\0' ? finding : "none", cure_for(finding));
     for (size_t i = 0; i < COUNT_OF(evidence); i++)
         printf("%s %s %s", i > 0 ? ";" : "", column_heading(evidence[i]),
                *csv_table_text(s, row, evidence[i]) != '\0' ? column_text(s, row, evidence[i]).chars
