@@ -15,6 +15,8 @@ static label range_text(const exercise *e)
                         size_option(e->largest).chars);
     if (e->counted.batch == 0)
         return label_of("for %zu to %zu elements", least, most);
+    if (least == most && most == e->counted.size[0])
+        return label_of("for N = %zu and any batch", most);
     return label_of("for N = %zu to %zu and any batch", least,
                     most > e->counted.size[0] ? most : e->counted.size[0]);
 }

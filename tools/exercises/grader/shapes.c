@@ -135,8 +135,13 @@ shape other_goal_shape(const track *t, const exercise *e, uint64_t seed)
     shape at = e->counted;
     size_t factor = draw(&seed, 2, 3);
 
-    if (t->has_batch) // Half as long, so that the goal's launches and trips are still enough.
-        return (shape){{at.size[0] - 1}, draw(&seed, 2 * at.batch, 2 * at.batch + 1)};
+    if (t->has_batch) {
+        // Half as long where the exercise allows it, so that the goal's launches and trips are
+        // still enough.
+        const size_t n = at.size[0] > e->smallest.size[0] ? at.size[0] - 1 : at.size[0];
+
+        return (shape){{n}, draw(&seed, 2 * at.batch, 2 * at.batch + 1)};
+    }
     for (int d = 0; d < t->dimensions && d < OUTER_DIMENSIONS; d++) {
         const size_t size = at.size[d];
 
