@@ -43,7 +43,7 @@ static selection select_steps(const char *typed)
 
 static void refuse_unfitting_options(const selection *chosen, const options *o)
 {
-    bool any_batch = false, any_tunable = false, any_operator = false;
+    bool any_batch = false, any_tunable = false, any_operator = false, forms_differ = false;
 
     for (size_t i = 0; i < chosen->count; i++) {
         const step *s = &chosen->steps[i];
@@ -51,13 +51,14 @@ static void refuse_unfitting_options(const selection *chosen, const options *o)
         any_batch |= s->track->has_batch;
         any_tunable |= s->tunable.name != NULL;
         any_operator |= s->track->has_operators;
+        forms_differ |= strcmp(s->track->size_form, chosen->steps->track->size_form) != 0;
         if (o->sizes.count > 0 && o->dimensions != s->track->dimensions)
             fail(EXIT_BAD_INPUT,
                  "--size %s does not suit %.*s, which takes %s. Name one track, such as %.5s/fwt",
                  o->size_text, (int)(strrchr(s->id, '/') - s->id), s->id, s->track->size_form,
                  s->id);
     }
-    if (o->sizes.count > 0 && chosen->steps[chosen->count - 1].track != chosen->steps->track)
+    if (o->sizes.count > 0 && forms_differ)
         fail(EXIT_BAD_INPUT,
              "--size means something else in each track. Name one track, such as %.5s/fwt",
              chosen->steps->id);
