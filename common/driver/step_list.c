@@ -13,7 +13,7 @@ static int in_teaching_order(const void *first, const void *second)
 {
     const step *a = first, *b = second;
 
-    // The tracks that prepare for a day's FWT come before it.
+    // The tracks that prepare for a day's FWT come before it, and one that builds on it after.
     if (a->track->closes_the_day != b->track->closes_the_day)
         return a->track->closes_the_day ? 1 : -1;
     return strcmp(a->id, b->id);

@@ -24,6 +24,11 @@ done
 seen=$(grep -rh 'tile\[TILE\]\[TILE + 1\]' day17 || true)
 lacks '__shared__ float2'
 
+# Day 20 has a step for reading, which must build without the library.
+root=$scratch/day20
+exits 0 run day20/quantize/01 --backend sim
+root=$course
+
 exits 2 handout day17 day16
 has 'is not empty'
 exits 2 handout nothing day19/limits

@@ -7,6 +7,7 @@
 #include "driver/plan.h"
 #include "exercises/attempts.h"
 #include "host/memory.h"
+#include "sim/sim.h"
 #include "step/cuda_check.h"
 #include "verify/scalars.h"
 
@@ -51,6 +52,27 @@ static void compute_on_host(const step *s, const problem *p, const operands *o)
     free(row);
 }
 
+static void pass_through_host(void *array, size_t bytes)
+{
+    void *on_host = allocate(bytes, 1);
+
+    CUDA_CHECK(cudaMemcpy(on_host, array, bytes, cudaMemcpyDefault));
+    CUDA_CHECK(cudaMemcpy(array, on_host, bytes, cudaMemcpyDefault));
+    free(on_host);
+}
+
+/** A track with a judge has no reference to upload, so an uncounted solution stands in for it. */
+static void compute_unseen(const step *s, const problem *p, const operands *o)
+{
+    sim_profile *counted = sim_settings.profile;
+
+    sim_settings.profile = NULL;
+    solution->track->run(s, p, o);
+    sim_settings.profile = counted;
+    launch_idle_kernel();
+    pass_through_host(o->output, output_count(p) * facts_of(p->shape.type).scalar_bytes);
+}
+
 ParameterizedTestParameters(lazy, the_host_may_not_do_the_work)
 {
     return every_exercise();
@@ -64,7 +86,7 @@ ParameterizedTest(const size_t *number, lazy, the_host_may_not_do_the_work)
 
     track changed = *solution->track;
     changed.prepare = NULL;
-    changed.run = compute_on_host;
+    changed.run = changed.judge_row != NULL ? compute_unseen : compute_on_host;
 
     const grade g = grade_with(changed);
     cr_assert_eq(g.outcome, MISSES_THE_GOAL, "%s: %s", task->id.chars, g.why.chars);
@@ -76,7 +98,8 @@ ParameterizedTest(const size_t *number, lazy, the_host_may_not_do_the_work)
 
 static const step *step_for(shape at)
 {
-    const bool is_published = memcmp(at.size, task->counted.size, sizeof at.size) == 0;
+    const bool is_published = memcmp(at.size, task->counted.size, sizeof at.size) == 0 &&
+                              (!solution->track->has_batch || at.batch == task->counted.batch);
 
     return is_published ? solution : earlier;
 }

@@ -143,6 +143,16 @@ Test(ideas, fused)
     cr_assert_eq(total_of("day20/fwt/05", (shape){{17}, 2}, LAUNCHES), 1);
 }
 
+Test(ideas, quantising_in_registers_moves_less_than_a_copy)
+{
+    const shape at = {{7}, 256};
+    const uint64_t floats = 256 * 16, values = 256 * 4, scales = 256 / 4; // In sectors.
+
+    cr_assert_eq(total_of("day20/quantize/01", at, GLOBAL_SECTORS), 3 * floats + values + scales);
+    cr_assert_eq(total_of("day20/quantize/02", at, GLOBAL_SECTORS), floats + values + scales);
+    assert_falls("day20/quantize", 2, at, LAUNCHES, 0.5);
+}
+
 Test(ideas, a_cluster_saves_a_trip)
 {
     cr_assert_eq(trips_of("day20/fwt/04", 17, 0), 1);

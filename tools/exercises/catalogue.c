@@ -216,12 +216,17 @@ exercise own_exercise_read(const char *folder)
     return e;
 }
 
-/** By day, and within a day the tracks that prepare for its FWT come first. */
+/** The tracks that prepare for a day's FWT come before it, and one that builds on it after. */
+static int place_in_day(const char *id)
+{
+    return strstr(id, "/quantize/") != NULL ? 2 : strstr(id, "/fwt/") != NULL ? 1 : 0;
+}
+
 static int in_teaching_order(const void *first, const void *second)
 {
     const char *a = ((const exercise *)first)->id.chars, *b = ((const exercise *)second)->id.chars;
     const int by_day = strncmp(a, b, strlen("day15"));
-    const int by_track = (strstr(a, "/fwt/") != NULL) - (strstr(b, "/fwt/") != NULL);
+    const int by_track = place_in_day(a) - place_in_day(b);
 
     return by_day != 0 ? by_day : by_track != 0 ? by_track : strcmp(a, b);
 }
