@@ -9,7 +9,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -159,25 +158,6 @@ def all_rows(build: Path) -> Iterator[Row]:
         yield from (row | {"case": "small"} for row in rows)
 
 
-def host_rows() -> Iterator[Row]:
-    """What one eager call costs the CPU, if the course's own package is installed too."""
-    if find_spec("fwt_cuda") is None:
-        return
-    import fwt_cuda
-
-    case = ("bfloat16", 7, 64)
-    x = random_input(case)
-    for step, function in ((PEER, hadamard_transform), ("fwt_cuda", fwt_cuda.hadamard_transform)):
-        samples = []
-        for _ in range(11):
-            torch.cuda.synchronize()
-            start = time.perf_counter()
-            for _ in range(200):
-                function(x, 0.5)
-            samples.append((time.perf_counter() - start) / 200 * 1e6)
-        yield row_of(step, case, host_us=statistics.median(samples)) | {"case": "host"}
-
-
 def profiled_rows() -> Iterator[Row]:
     """One call for each row, after a kernel that marks it: what profiler/nsight.c expects."""
     mark = torch.zeros(1, device="cuda")
@@ -189,6 +169,17 @@ def profiled_rows() -> Iterator[Row]:
         yield row_of(PEER, case)
 
 
+def write_rows(path: Path, rows: list[Row]) -> int:
+    """Returns the exit status."""
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, [*COLUMNS.split(","), "host_us"], extrasaction="ignore")
+        writer.writeheader()
+        for row in rows:
+            short = {key: f"{value:.5g}" for key, value in row.items() if isinstance(value, float)}
+            writer.writerow({"baseline": "copy"} | row | short)
+    return any(row["status"] == "fail" for row in rows)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with the days' programs")
@@ -196,14 +187,7 @@ def main() -> int:
     parser.add_argument("--profiled", action="store_true", help="only launch the peer's kernels")
     arguments = parser.parse_args()
 
-    rows = [*profiled_rows()] if arguments.profiled else [*all_rows(arguments.build), *host_rows()]
-    with arguments.csv.open("w", newline="") as file:
-        writer = csv.DictWriter(file, [*COLUMNS.split(","), "host_us"], extrasaction="ignore")
-        writer.writeheader()
-        for row in rows:
-            short = {key: f"{value:.5g}" for key, value in row.items() if isinstance(value, float)}
-            writer.writerow({"baseline": "copy"} | row | short)
-    return any(row["status"] == "fail" for row in rows)
+    return write_rows(arguments.csv, [*(profiled_rows() if arguments.profiled else all_rows(arguments.build))])
 
 
 if __name__ == "__main__":

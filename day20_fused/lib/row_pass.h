@@ -29,7 +29,9 @@ enum {
     /** What a warp holds then is a *chunk*. It can do all stages and groups within one by itself. */
     CHUNK_BITS = 10,
     CHUNK = 1 << CHUNK_BITS,
+    /** A warp's part of the product with a matrix. */
     MATRIX_ROWS_PER_WARP = 32,
+    STRIP_BITS = 6,
     SHORT_ROW_THREADS = 256,
     MAX_ROW_THREADS = 640, /**< So many fit an SM, which caps the registers at 96. */
 };
@@ -54,6 +56,7 @@ typedef struct {
 
     int n; /**< The stages are those of the lowest n bits. */
     unsigned order;
+    unsigned teams, team_size; /**< The warps that share the product with the matrix. */
     bool is_transposed, has_float_multipliers;
     float scale;
 
@@ -66,10 +69,21 @@ typedef struct {
     bool has_power_of_two_scales;
 } row_pass;
 
+/** What a kernel may assume about where rows start and end. The more, the fewer instructions. */
 typedef enum {
-    SHORT_ROWS,     /**< All is aligned to packs, and each warp works by itself. */
-    LONG_ROWS,      /**< All is aligned to packs, and the tile goes through shared memory. */
-    UNALIGNED_ROWS, /**< Likewise, but it moves one element at a time. */
+    AT_128,    /**< The length and the width are multiples of 128, and all is aligned to packs. */
+    AT_PACKS,  /**< All is aligned to packs. */
+    AT_ELEMENTS, /**< It moves one element at a time. */
+} row_alignment;
+
+/** The first two assume ::AT_128. */
+typedef enum {
+    LONG_ROWS,   /**< The tile goes through shared memory, and there is no matrix. */
+    WIDE_MATRIX, /**< Likewise, with an order that is a multiple of 4, parts of a strip or more, and no `inner`. */
+    ANY_ROWS,    /**< It assumes ::AT_PACKS, and does all. */
+    UNALIGNED_ROWS,
+    SHORT_ROWS, /**< Each warp works by itself. It assumes ::AT_128. */
+    ODD_SHORT_ROWS, /**< The same ::AT_PACKS. */
 } row_kernel;
 
 static inline FWT_ANYWHERE bool is_quantized(row_format format)
@@ -83,9 +97,9 @@ static inline FWT_ANYWHERE unsigned bits_of(row_format format)
 }
 
 /** By the type of the input. */
-const void *fwt_rows_float32(row_kernel which);
-const void *fwt_rows_float16(row_kernel which);
-const void *fwt_rows_bfloat16(row_kernel which);
+const void *fwt_rows_float32(row_kernel which, row_format format);
+const void *fwt_rows_float16(row_kernel which, row_format format);
+const void *fwt_rows_bfloat16(row_kernel which, row_format format);
 
 #ifdef __cplusplus
 }

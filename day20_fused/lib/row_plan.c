@@ -54,12 +54,33 @@ static bool is_aligned_to_packs(const request *r)
     return inputs % 16 == 0 && (uintptr_t)r->output % output_bytes == 0 && counts % ROW_PACK == 0;
 }
 
+/** Whether each warp can do its part by itself. */
+static bool is_short(const request *r)
+{
+    const bool has_large_groups = is_quantized(r->rows.format) && !has_small_groups(&r->rows);
+
+    return r->rows.matrix == NULL && r->n <= CHUNK_BITS && r->inner == 1 && !has_large_groups &&
+           is_aligned_to_packs(r);
+}
+
+static row_kernel kernel_for(const request *r, const row_pass *p)
+{
+    const bool is_at_128 = (p->length | p->width) % 128 == 0;
+
+    if (is_short(r))
+        return is_at_128 ? SHORT_ROWS : ODD_SHORT_ROWS;
+    if (!is_aligned_to_packs(r))
+        return UNALIGNED_ROWS;
+    if (is_at_128 && p->matrix == NULL)
+        return LONG_ROWS;
+    return is_at_128 && p->n >= STRIP_BITS && p->inner == 1 && p->order % 4 == 0 && (uintptr_t)p->matrix % 8 == 0
+               ? WIDE_MATRIX : ANY_ROWS;
+}
+
 /** All that does not depend on the tiles. */
 static row_plan draft(const request *r)
 {
     const row_options *o = &r->rows;
-    const bool needs_block = o->matrix != NULL || r->n > CHUNK_BITS || r->inner > 1 ||
-                             (is_quantized(o->format) && !has_small_groups(o));
 
     return (row_plan){
         .pass = {.input = r->input, .pre = o->pre, .post = o->post, .matrix = o->matrix,
@@ -70,18 +91,16 @@ static row_plan draft(const request *r)
                  .has_float_multipliers = o->has_float_multipliers, .scale = (float)r->scale,
                  .format = o->format, .group = (unsigned)o->group,
                  .groups_in_row = o->group > 0 ? (unsigned)(r->length / o->group) : 0,
-                 .clip = o->clip, .has_power_of_two_scales = o->has_power_of_two_scales},
-        .kernel = !is_aligned_to_packs(r) ? UNALIGNED_ROWS : needs_block ? LONG_ROWS : SHORT_ROWS};
+                 .clip = o->clip, .has_power_of_two_scales = o->has_power_of_two_scales}};
 }
 
-/** The fewer blocks fit an SM, the more warps each gets. A matrix wants a multiple of its own. */
-static unsigned warps_for(const row_plan *plan, const fwt_card *card)
+/** The fewer blocks fit an SM, the more warps each gets. */
+static unsigned teams_for(const row_plan *plan, const fwt_card *card)
 {
     const size_t blocks = card->shared_bytes / plan->shared_bytes;
-    const size_t team = parts_of(plan->pass.order, MATRIX_ROWS_PER_WARP);
     const size_t wanted = blocks > 2 ? MIN_WARPS : blocks == 2 ? 2 * MIN_WARPS : 4 * MIN_WARPS;
 
-    return (unsigned)(team * (wanted > team ? wanted / team : 1));
+    return wanted > plan->pass.team_size ? (unsigned)wanted / plan->pass.team_size : 1;
 }
 
 /** Once the tile has its width, its height and its number across. */
@@ -94,14 +113,17 @@ static void complete(row_plan *plan, const request *r, const fwt_card *card, siz
     p->width_reciprocal = reciprocal_of(p->width);
     p->input_step = (unsigned)(p->row_step * p->input_stride) + p->column_step;
     p->output_step = (unsigned)(p->row_step * p->output_stride) + p->column_step;
-    if (plan->kernel == SHORT_ROWS) {
+    plan->kernel = kernel_for(r, p);
+    if (is_short(r)) {
         plan->threads = (unsigned)parts_of(size, CHUNK) * WARP_SIZE;
         return;
     }
     // Rows of 32 floats are swizzled within themselves, so the last must be whole.
     plan->shared_bytes = sizeof(float) * (parts_of(size, WARP_SIZE) * WARP_SIZE +
                                           (p->group_width > 0 ? size / p->group_width : 0));
-    plan->threads = warps_for(plan, card) * WARP_SIZE;
+    p->team_size = (unsigned)parts_of(p->order, MATRIX_ROWS_PER_WARP);
+    p->teams = teams_for(plan, card);
+    plan->threads = p->teams * p->team_size * WARP_SIZE;
     p->ahead = (unsigned)(fwt_bytes_ahead(card) / r->scalar_bytes / size);
 }
 
@@ -116,7 +138,7 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     const row_options *o = &r->rows;
     const bool is_one_group = o->group == r->length && !has_small_groups(o);
     const size_t group = o->group > 0 && !is_one_group ? o->group : ROW_PACK;
-    const size_t whole = common_multiple(block_of(r), group);
+    const size_t whole = common_multiple(common_multiple(block_of(r), group), r->length % 128 == 0 && !r->is_padded ? 128 : 1);
     const size_t padded = parts_of(r->length, whole) * whole, unit = is_one_group ? padded : whole;
     row_pass *p = &plan->pass;
 
@@ -125,7 +147,7 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
         return false;
 
     // A turned input is read 8 rows at a time, and a tile's offsets have 32 bits.
-    const size_t size = r->inner > 1 ? LONG_TILE : tile_size_for(r, card, plan->kernel == SHORT_ROWS ? SHORT_TILE : LONG_TILE);
+    const size_t size = r->inner > 1 ? LONG_TILE : tile_size_for(r, card, is_short(r) ? SHORT_TILE : LONG_TILE);
     const size_t rows_at_once = r->inner > 1 && unit * ROW_PACK <= LONG_TILE ? ROW_PACK : 1;
     const size_t widest = size / rows_at_once > unit ? size / rows_at_once / unit * unit : unit;
     const size_t stride = r->input_stride > r->output_stride ? r->input_stride : r->output_stride;
@@ -134,6 +156,8 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     p->width = (unsigned)(parts_of(padded / unit, p->tiles_across) * unit);
     p->height = (unsigned)smaller(smaller(size / p->width, p->rows), INT32_MAX / stride);
     p->height = p->height >= rows_at_once ? p->height / rows_at_once * rows_at_once : p->height + (p->height == 0);
+    if (p->height > r->inner) // Then no tile shares a line of the input with the next.
+        p->height -= p->height % r->inner;
     p->row_step = 1;
     if (is_quantized(o->format)) {
         const unsigned width = is_one_group ? p->width : p->group;

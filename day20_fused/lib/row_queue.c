@@ -9,7 +9,7 @@ static cudaError_t launch(const request *r, const fwt_card *card, row_plan plan)
 {
     const void *kernel = (r->type == FWT_FLOAT32   ? fwt_rows_float32
                           : r->type == FWT_FLOAT16 ? fwt_rows_float16
-                                                   : fwt_rows_bfloat16)(plan.kernel);
+                                                   : fwt_rows_bfloat16)(plan.kernel, plan.pass.format);
 
     // Always the same amount, since another thread may be about to launch this kernel too.
     if (plan.shared_bytes > UNASKED_SHARED_BYTES)
@@ -71,6 +71,21 @@ static cudaError_t queue_in_several_passes(const request *r, const fwt_card *car
     last.rows.has_float_multipliers = r->rows.has_float_multipliers;
     fwt_plan_rows(&last, card, &plan);
     return launch(&last, card, plan);
+}
+
+request fwt_prefer_rows(const request *r, const fwt_card *card)
+{
+    const size_t count = r->batch * r->length, length = r->length > 128 ? r->length : 128;
+    request rows = *r;
+
+    if (r->is_for_rows || r->scalar_bytes != 2 || r->inner != 1 || r->n > CHUNK_BITS || has_gaps(r) ||
+        r->is_padded || count % length != 0 || 2 * count <= (size_t)card->l2_bytes ||
+        ((uintptr_t)r->input | (uintptr_t)r->output) % 16 != 0)
+        return rows;
+    rows.is_for_rows = true;
+    rows.batch = count / length;
+    rows.length = rows.input_stride = rows.output_stride = length;
+    return rows;
 }
 
 bool fwt_rows_fit(const request *r, const fwt_card *card)

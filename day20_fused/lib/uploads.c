@@ -4,11 +4,13 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct upload {
     unsigned long long context;
     unsigned order;
     fwt_family family;
+    bool is_transposed; /**< Kernels read a matrix faster by its rows. */
     fwt_type type;
     void *matrix; /**< Never freed, since a graph may use it at any time. */
     struct upload *next;
@@ -28,6 +30,20 @@ static cudaError_t copy_now(void *to, const void *from, size_t bytes)
     return error;
 }
 
+static void transpose(char *entries, size_t order, size_t entry_bytes)
+{
+    for (size_t row = 0; row < order; row++) {
+        for (size_t column = 0; column < row; column++) {
+            char *below = entries + (row * order + column) * entry_bytes, *above = entries + (column * order + row) * entry_bytes;
+            char kept[sizeof(float)];
+
+            memcpy(kept, below, entry_bytes);
+            memcpy(below, above, entry_bytes);
+            memcpy(above, kept, entry_bytes);
+        }
+    }
+}
+
 static cudaError_t add_upload(upload **list, upload wanted, size_t bytes)
 {
     upload *added = malloc(sizeof *added);
@@ -36,6 +52,8 @@ static cudaError_t add_upload(upload **list, upload wanted, size_t bytes)
 
     if (error == cudaSuccess) {
         fwt_hadamard_matrix(wanted.order, wanted.family, wanted.type, entries);
+        if (wanted.is_transposed)
+            transpose(entries, wanted.order, bytes / wanted.order / wanted.order);
         error = copy_now(wanted.matrix, entries, bytes);
     }
     free(entries);
@@ -53,17 +71,18 @@ cudaError_t fwt_find_upload(request *r)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static upload *uploads;
-    const upload wanted = {fwt_context_id(), r->rows.order, r->rows.family, r->type};
+    const upload wanted = {fwt_context_id(), r->rows.order, r->rows.family, r->rows.is_transposed, r->type};
     upload **place = &uploads;
     cudaError_t error = cudaSuccess;
 
     pthread_mutex_lock(&lock);
     while (*place != NULL && !((*place)->context == wanted.context && (*place)->order == wanted.order &&
-                               (*place)->family == wanted.family && (*place)->type == wanted.type))
+                               (*place)->family == wanted.family && (*place)->is_transposed == wanted.is_transposed && (*place)->type == wanted.type))
         place = &(*place)->next;
     if (*place == NULL)
         error = add_upload(place, wanted, r->scalar_bytes * wanted.order * wanted.order);
     r->rows.matrix = error == cudaSuccess ? (*place)->matrix : NULL;
+    r->rows.is_transposed = false;
     pthread_mutex_unlock(&lock);
     return error;
 }

@@ -4,7 +4,10 @@ import pytest
 import torch
 from fwt_cuda import _tensors, hadamard_transform
 
-pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+pytestmark = [
+    pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"),
+    pytest.mark.filterwarnings("ignore:this length is padded"),
+]
 
 
 def small_integers(*shape, dtype=torch.float32):

@@ -1,10 +1,15 @@
 """The installed package, as far as it goes with tensors that hold no data."""
 
 import ctypes
+import os
+import subprocess
+import sys
+import sysconfig
+import warnings
 
 import pytest
 import torch
-from fwt_cuda import _library, _tensors, hadamard_transform
+from fwt_cuda import _library, _tensors, compat, hadamard_matrix, hadamard_quantize, hadamard_transform
 
 
 def meta(*shape, **options):
@@ -19,6 +24,15 @@ def meta(*shape, **options):
         (meta(2, 8), {"dim": 2}, IndexError, "no dim 2"),
         (meta(8), {"out": meta(4)}, ValueError, "shape, type and device"),
         (meta(8, requires_grad=True), {"out": meta(8)}, RuntimeError, "gradient"),
+        (meta(8), {"pre": meta(4)}, ValueError, "pre must have the shape"),
+        (meta(8), {"post": torch.ones(8)}, ValueError, "post must .* be on meta"),
+        (meta(8, dtype=torch.int32), {"pre": meta(8)}, TypeError, "pre cannot be"),
+        (meta(8), {"matrix": "best"}, ValueError, "auto"),
+        (meta(8), {"matrix": meta(2, 4)}, ValueError, "matrix must have the shape"),
+        (meta(514), {"matrix": meta(257, 257)}, ValueError, "1 to 256"),
+        (meta(24), {"block": 12}, ValueError, "power of two"),
+        (meta(24), {"pad": False}, ValueError, "needs padding"),
+        (meta(8), {"out_dtype": torch.int32}, TypeError, "cannot turn"),
     ],
 )
 def test_refusals_name_their_cause(x, options, error, cause):
@@ -29,7 +43,7 @@ def test_refusals_name_their_cause(x, options, error, cause):
 def test_it_traces_as_one_graph_with_its_gradient():
     x = meta(3, 12, 5, requires_grad=True)
     traced = torch.compile(hadamard_transform, fullgraph=True, backend="aot_eager")
-    y = traced(x.transpose(0, 2), 0.5, dim=1)
+    y = traced(x.transpose(0, 2), 0.5, dim=1, matrix="auto", pre=meta(12))
     y.sum().backward()
     assert y.shape == (5, 12, 3) and y.is_contiguous() and x.grad.shape == x.shape
 
@@ -60,3 +74,67 @@ def test_each_option_reaches_the_library(field, value, cause):
     setattr(options, field, value)
     with pytest.raises(ValueError, match=cause):
         _library.check(_library.transform(4096, 4096, 8, 2, options))
+
+
+def test_padding_warns_once_and_names_the_alternatives():
+    with warnings.catch_warnings(record=True) as heard:
+        warnings.simplefilter("default")
+        for length in (100, 3584, 100):
+            hadamard_transform(meta(length))
+        hadamard_transform(meta(100), pad=True)
+        hadamard_transform(meta(3584), matrix="auto")
+        hadamard_transform(meta(3584), block=128)
+        compat.hadamard_transform(meta(100))
+    assert [warning.filename for warning in heard] == [__file__]
+    assert all(word in str(heard[0].message) for word in ("matrix=", "block=", "pad=True"))
+
+
+def test_the_matrices_follow_their_constructions():
+    def characters(q):
+        squares = {x * x % q for x in range(1, q)}
+        chi = [0] + [1 if x in squares else -1 for x in range(1, q)]
+        return torch.tensor([[chi[(j - i) % q] for j in range(q)] for i in range(q)]).float()
+
+    for order in (12, 20, 44, 60, 68, 108, 140, 180):
+        h = torch.ones(order, order)
+        h[0, 1:], h[1:, 1:] = -1, characters(order - 1).T + torch.eye(order - 1)
+        assert torch.equal(hadamard_matrix(order), h)
+    for order in (28, 36, 76, 124, 148):
+        c, i = torch.ones(order // 2, order // 2), torch.eye(order // 2)
+        c[0, 0], c[1:, 1:] = 0, characters(order // 2 - 1)
+        h = torch.cat([torch.cat([c + i, c - i], 1), torch.cat([c - i, -c - i], 1)])
+        assert torch.equal(hadamard_matrix(order), h)
+    assert torch.equal(hadamard_matrix(40), torch.kron(hadamard_matrix(2), hadamard_matrix(20)))
+    with pytest.raises(ValueError, match="order 6"):
+        hadamard_matrix(6)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "scales"), [("fp8", 256, 2), ("int8", 256, 1), ("int4", 128, 1), ("mxfp4", 128, 8)]
+)
+def test_quantising_traces_with_its_shapes(name, values, scales):
+    traced = torch.compile(hadamard_quantize, fullgraph=True, backend="aot_eager")
+    assert [t.shape for t in traced(meta(3, 256), name)] == [(3, values), (3, scales)]
+
+
+def test_the_stand_in_is_opt_in_and_gives_way_to_the_real_package(tmp_path):
+    def python(*arguments):
+        words = [tmp_path / "bin/python", *arguments]
+        return subprocess.run(words, capture_output=True, text=True, env=environment, check=False)
+
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path], check=True)
+    ours = os.path.dirname(os.path.dirname(_library.__file__))
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([ours, sysconfig.get_path("purelib")])}
+    probe = "import fast_hadamard_transform.fast_hadamard_transform_interface as f; print(f.__name__)"
+    if python("-c", probe).returncode == 0:
+        pytest.skip("the real package is installed")
+    assert python("-m", "fwt_cuda.compat", "install").returncode == 0
+    assert python("-c", probe).stdout == "fwt_cuda.compat\n"
+
+    real = next(tmp_path.glob("lib/*/site-packages")) / "fast_hadamard_transform.py"
+    real.write_text("print('real')")
+    assert python("-c", "import fast_hadamard_transform").stdout == "real\n"
+    assert "there already" in python("-m", "fwt_cuda.compat", "install").stderr
+    real.unlink()
+    assert python("-m", "fwt_cuda.compat", "uninstall").returncode == 0
+    assert "No module named" in python("-c", probe).stderr

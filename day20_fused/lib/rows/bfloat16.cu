@@ -1,6 +1,6 @@
 #include "kernels.cuh"
 
-const void *fwt_rows_bfloat16(row_kernel which)
+const void *fwt_rows_bfloat16(row_kernel which, row_format format)
 {
-    return row_kernel_for<__nv_bfloat16>(which);
+    return row_kernel_for<__nv_bfloat16>(which, format);
 }

@@ -11,30 +11,75 @@
 #include "chunk.cuh"
 #include "matrix.cuh"
 
-template <class T>
-static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4) short_rows(const __grid_constant__ row_pass p)
+template <class T, class Part> static __device__ void transform_short(Part &mine)
 {
-    const row_tile t = tile_at(p, blockIdx.x);
-    chunk_part mine(p, t, threadIdx.x);
+    // bfloat16 has all of float32's range, so its sums could overflow before they are scaled.
+    constexpr bool IS_SCALED_FIRST = std::is_same_v<T, __nv_bfloat16>;
+    const unsigned stages = (1u << mine.p.n) - 1;
     stored_pack<T> stored[ROW_SLOTS];
-    float amax[ROW_SLOTS];
 
 #pragma unroll
     for (int slot = 0; slot < ROW_SLOTS; slot++)
-        stored[slot] = load_pack<T, true>(p, t, mine.places[slot]);
-#pragma unroll
-    for (int slot = 0; slot < ROW_SLOTS; slot++)
-        widen_pack<T>(mine.pack_in(slot), stored[slot]);
-    if (p.pre != NULL) {
+        stored[slot] = load_pack<T, true>(mine.p, mine.t, mine.at(slot));
+    if (starts_with_mma<T>(mine.p)) {
 #pragma unroll
         for (int slot = 0; slot < ROW_SLOTS; slot++)
-            multiply_by<T, true>(mine.pack_in(slot), p, p.pre, mine.places[slot]);
+            widen_pack_with_mma<T>(mine.pack_in(slot), stored[slot]);
+        if (IS_SCALED_FIRST)
+            apply_scale<T>(mine);
+        run_stages(mine, (stages | (ROW_PACK - 1)) & ~MMA_STAGES);
+    } else {
+#pragma unroll
+        for (int slot = 0; slot < ROW_SLOTS; slot++)
+            widen_pack<T>(mine.pack_in(slot), stored[slot]);
+        multiply_part<T>(mine, mine.p.pre);
+        if (IS_SCALED_FIRST)
+            apply_scale<T>(mine);
+        if (mine.p.n >= LOW_LANE_BIT)
+            run_stages(mine, stages | (ROW_PACK - 1));
+        else
+            stages_in_registers<held<IN_THREAD>>(mine.v, 0, LOW_LANE_BIT - 1, stages);
     }
-    complete_results<T, true>(p, mine, (1u << p.n) - 1);
-    if (!is_quantized(p.format))
-        return store_floats<true>(p, t, mine);
-    find_amax<true>(p, mine, amax);
-    quantize<true>(p, t, mine, amax);
+    if (!IS_SCALED_FIRST)
+        apply_scale<T>(mine);
+    multiply_part<T>(mine, mine.p.post);
+}
+
+/** With `Quantizes` false, it may assume that it need not. */
+template <class T, row_alignment Alignment, bool Quantizes>
+static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4) short_rows(const __grid_constant__ row_pass p)
+{
+    const row_tile t = tile_at(p, blockIdx.x);
+    chunk_part<Alignment> mine(p, t, threadIdx.x);
+    float amax[ROW_SLOTS];
+
+    transform_short<T>(mine);
+    if (!Quantizes || !is_quantized(p.format))
+        return store_floats(mine);
+    find_amax(mine, p.group_bits, amax);
+    quantize(mine, amax);
+}
+
+/** It writes so little that its instructions decide its time. So each format has a kernel. */
+template <class T, row_format Format>
+static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4) short_rows_as(const __grid_constant__ row_pass p)
+{
+    const row_tile t = tile_at(p, blockIdx.x);
+    chunk_part<AT_128> mine(p, t, threadIdx.x);
+    const auto quantize_in_groups_of = [&](int bits) {
+        float amax[ROW_SLOTS];
+
+        find_amax(mine, bits, amax);
+        quantize_as<Format, true>(mine, bits, amax);
+    };
+
+    transform_short<T>(mine);
+    if (Format == ROW_MXFP4)
+        quantize_in_groups_of(MXFP4_GROUP_BITS);
+    else if (p.group_bits == HIGH_LANE_BIT) // The usual group is worth having as a constant.
+        quantize_in_groups_of(HIGH_LANE_BIT);
+    else
+        quantize_in_groups_of(p.group_bits);
 }
 
 /** For groups that no warp holds by itself: each one's amax, as bits. They follow the tile. */
@@ -43,71 +88,96 @@ static inline __device__ unsigned *amax_table(const row_pass &p)
     return &in_tile<unsigned>((p.width * p.height + 31) / 32 * 128);
 }
 
-/** Such groups take two sweeps. This ends the first, which leaves the results in the tile. */
-static inline __device__ void put_back(const row_pass &p, const row_tile &t, chunk_part &mine, const float *amax)
+template <class Part> static __device__ void get_part(Part &mine)
 {
+    const unsigned first = byte_of(mine.p, mine.first);
+
+#pragma unroll
+    for (int slot = 0; slot < ROW_SLOTS; slot++)
+        get_pack(first ^ byte_of(mine.p, slot << SLOT_BIT), (Part::IS_AT_128 ? mine.first : mine.index(slot)) < mine.t.size, mine.pack_in(slot));
+}
+
+/** Such groups take two sweeps. This ends the first, which leaves the results in the tile. */
+template <class Part> static __device__ void put_back(Part &mine, const float *amax)
+{
+    const row_pass &p = mine.p;
+
 #pragma unroll
     for (int slot = 0; slot < ROW_SLOTS; slot++) {
         const unsigned index = mine.index(slot);
 
-        if (index >= t.size)
+        if (index >= mine.t.size)
             break;
-        put_pack(p, index, mine.pack_in(slot));
+        put_pack(byte_of(p, index), mine.pack_in(slot));
         if ((index & ((1u << p.group_bits) - 1)) == 0) // Magnitudes are in the order of their bits.
             atomicMax(&amax_table(p)[divided(index, p.group_reciprocal)], __float_as_uint(amax[slot]));
     }
 }
 
-template <class T, bool Aligned>
+template <class T, row_kernel Kind, bool Quantizes>
 static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1) long_rows(const __grid_constant__ row_pass p)
 {
+    constexpr row_alignment ALIGNMENT = Kind == UNALIGNED_ROWS ? AT_ELEMENTS : Kind == ANY_ROWS ? AT_PACKS : AT_128;
+    constexpr bool IS_WIDE = Kind == WIDE_MATRIX;
     const row_tile t = tile_at(p, blockIdx.x);
-    const unsigned parts = (t.size + CHUNK - 1) / CHUNK * 32, sweeps = p.group_width > 0 ? 2 : 1;
-    unsigned stages = (1u << p.n) - 1;
+    const unsigned parts = (t.size + CHUNK - 1) / CHUNK * 32, sweeps = Quantizes && p.group_width > 0 ? 2 : 1;
+    unsigned stages = ((1u << p.n) - 1) & ~(starts_with_mma<T>(p) ? MMA_STAGES : 0);
 
     for (unsigned i = threadIdx.x; sweeps == 2 && i * p.group_width < t.size; i += blockDim.x)
         amax_table(p)[i] = 0;
-    fill<T, Aligned>(p, t, wants_narrow_tile<T>(p));
-    if (p.matrix != NULL)
-        stages = multiply_by_matrix<T>(p, t, stages);
+    fill<T, ALIGNMENT != AT_ELEMENTS, IS_WIDE>(p, t, Kind != LONG_ROWS && has_narrow_tile<T, IS_WIDE>(p));
+    if (IS_WIDE || (Kind != LONG_ROWS && p.matrix != NULL))
+        stages = multiply_by_matrix<T, IS_WIDE>(p, t, stages);
     stages = run_rounds(p, t, stages);
+    if (IS_WIDE) // This tells the compiler which stages are sure to be left, and which to be done.
+        stages = (stages & (3 << STRIP_BITS)) | (ROW_PACK - 1);
 
     for (unsigned sweep = 0; sweep < sweeps; sweep++) {
         if (sweep > 0)
             __syncthreads();
         for (unsigned thread = threadIdx.x; thread < parts; thread += blockDim.x) {
-            chunk_part mine(p, t, thread);
+            chunk_part<ALIGNMENT> mine(p, t, thread);
             float amax[ROW_SLOTS];
 
-#pragma unroll
-            for (int slot = 0; slot < ROW_SLOTS; slot++)
-                get_pack(p, t, mine.index(slot), mine.pack_in(slot));
-            if (sweep == 0)
-                complete_results<T, Aligned>(p, mine, stages);
-            if (!is_quantized(p.format)) {
-                store_floats<Aligned>(p, t, mine);
+            get_part(mine);
+            if (sweep == 0) {
+                run_stages(mine, stages);
+                apply_scale<T>(mine);
+                multiply_part<T>(mine, p.post);
+            }
+            if (!Quantizes || !is_quantized(p.format)) {
+                store_floats(mine);
                 continue;
             }
             if (sweep == 0) {
-                find_amax<Aligned>(p, mine, amax);
+                find_amax(mine, p.group_bits, amax);
             } else {
 #pragma unroll
                 for (int slot = 0; slot < ROW_SLOTS; slot++)
                     amax[slot] = __uint_as_float(amax_table(p)[divided(min(mine.index(slot), t.size - 1), p.group_reciprocal)]);
             }
             if (sweep + 1 < sweeps)
-                put_back(p, t, mine, amax);
+                put_back(mine, amax);
             else
-                quantize<Aligned>(p, t, mine, amax);
+                quantize(mine, amax);
         }
     }
 }
 
-template <class T> static const void *row_kernel_for(row_kernel which)
+template <class T> static const void *row_kernel_for(row_kernel which, row_format format)
 {
-    return which == SHORT_ROWS  ? (const void *)short_rows<T>
-           : which == LONG_ROWS ? (const void *)long_rows<T, true>
-                                : (const void *)long_rows<T, false>;
+    static void (*const kernels[][2])(row_pass) = {
+        {long_rows<T, LONG_ROWS, false>, long_rows<T, LONG_ROWS, true>},
+        {long_rows<T, WIDE_MATRIX, false>, long_rows<T, WIDE_MATRIX, true>},
+        {long_rows<T, ANY_ROWS, true>, long_rows<T, ANY_ROWS, true>},
+        {long_rows<T, UNALIGNED_ROWS, true>, long_rows<T, UNALIGNED_ROWS, true>},
+        {short_rows<T, AT_128, false>, NULL},
+        {short_rows<T, AT_PACKS, true>, short_rows<T, AT_PACKS, true>}};
+    static void (*const by_format[])(row_pass) = {short_rows_as<T, ROW_FP8>, short_rows_as<T, ROW_INT8>,
+                                                  short_rows_as<T, ROW_INT4>, short_rows_as<T, ROW_MXFP4>};
+
+    return (const void *)(which == SHORT_ROWS && is_quantized(format) ? by_format[format - ROW_FP8]
+                                                                      : kernels[which][is_quantized(format)]);
 }
 
 #endif

@@ -14,7 +14,7 @@
 template <int Count, class T = float> struct held {
     using scalar = T;
     using sum = float;
-    static constexpr int HELD = Count;
+    static constexpr int HELD = Count, PACK = 4, SLOTS = Count / PACK;
     static constexpr tile_layout LAYOUT = PACKS;
 };
 
@@ -50,6 +50,7 @@ struct place {
     unsigned down, across; /**< Within its tile. */
     unsigned column;       /**< Within its row of the array. */
     int count;             /**< Its elements that are inside the array, if that is 0 to 8. */
+    int further; /**< So many columns on from there. As a constant, it becomes part of the access. */
 };
 
 static inline __device__ place place_of(const row_pass &p, const row_tile &t, unsigned index)
@@ -87,13 +88,35 @@ template <class T> static __device__ void widen_pack(float *v, const stored_pack
     widen<held<ROW_PACK, T>>(v, words);
 }
 
+/** If neighbouring lanes have neighbouring packs, one MMA widens them and runs these stages. */
+constexpr unsigned MMA_STAGES = 0x1b;
+
+/** It divides by this, so that no sum overflows. */
+constexpr float MMA_DIVISOR = 16;
+
+template <class T> static __device__ bool starts_with_mma(const row_pass &p)
+{
+    return ARCH >= 80 && sizeof(T) == 2 && p.n >= 5 && p.pre == NULL && p.matrix == NULL && p.inner == 1;
+}
+
+/** All of the warp's lanes must call it. */
+template <class T> static __device__ void widen_pack_with_mma(float *v, const stored_pack<T> &stored)
+{
+    if constexpr (ARCH >= 80 && sizeof(T) == 2) {
+        const uint4 words = stored.v[0];
+        const uint2 halves[2] = {{words.x, words.y}, {words.z, words.w}};
+
+        widen_with_mma<held<ROW_PACK, T>>(v, halves);
+    }
+}
+
 template <class T, bool Aligned>
 static __device__ stored_pack<T> load_pack(const row_pass &p, const row_tile &t, place at)
 {
     const T *first = (const T *)p.input + t.row * p.input_stride + t.column;
     stored_pack<T> stored;
 
-    read<T, Aligned>(&stored, first + (at.down * p.input_step + at.across), at.count);
+    read<T, Aligned>(&stored, first + (at.down * p.input_step + at.across) + at.further, at.count);
     return stored;
 }
 
@@ -103,7 +126,7 @@ static __device__ void multiply_by_type(float *v, const void *factors, place at)
     stored_pack<T> stored;
     float wide[ROW_PACK];
 
-    read<T, Aligned>(&stored, (const T *)factors + at.column, at.count);
+    read<T, Aligned>(&stored, (const T *)factors + at.column + at.further, at.count);
     widen_pack<T>(wide, stored);
 #pragma unroll
     for (int i = 0; i < ROW_PACK; i++)
@@ -129,7 +152,7 @@ static __device__ void store_pack(const row_pass &p, const row_tile &t, place at
                   std::conditional_t<PIECE_BYTES == 4, unsigned, std::conditional_t<PIECE_BYTES == 2, unsigned short, unsigned char>>>>;
     char *first = p.output + (t.row * p.output_stride + t.column) * Bits / 8;
     const unsigned offset = at.down * p.output_step + at.across;
-    piece *to = (piece *)(Bits < 8 ? first + offset / 2 : first + (size_t)offset * (Bits / 8));
+    piece *to = (piece *)(Bits < 8 ? first + offset / 2 : first + (size_t)offset * (Bits / 8)) + at.further * Bits / 8 / PIECE_BYTES;
     piece pieces[BYTES / PIECE_BYTES];
 
     memcpy(pieces, words, BYTES);

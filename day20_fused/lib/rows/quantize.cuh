@@ -13,6 +13,7 @@
 #include <cuda_fp8.h>
 #include <float.h>
 
+constexpr int MXFP4_GROUP_BITS = 5;
 constexpr float ROUNDER = 0x1.8p23f;
 constexpr unsigned ROUNDER_BITS = 0x4b400000, EXPONENT_BITS = 0x7f800000, FRACTION_WIDTH = 23;
 
@@ -127,17 +128,17 @@ static __device__ void store_quantized(const row_pass &p, const row_tile &t, pla
     store_pack<BITS, Aligned>(p, t, at, words);
 }
 
-/** `number` is the group's within its row. */
+/** The group is `number + further` within its row. */
 template <row_format Format>
-static __device__ void store_scale(const row_pass &p, const row_tile &t, place at, unsigned number, group_scale s)
+static __device__ void store_scale(const row_pass &p, const row_tile &t, place at, unsigned number, int further, group_scale s)
 {
     const size_t first = t.row * p.groups_in_row;
     const unsigned offset = at.down * p.groups_in_row + number;
 
     if constexpr (Format == ROW_MXFP4)
-        ((unsigned char *)p.scales + first)[offset] = __float_as_uint(s.scale) >> FRACTION_WIDTH;
+        ((unsigned char *)p.scales + first + offset)[further] = __float_as_uint(s.scale) >> FRACTION_WIDTH;
     else
-        ((float *)p.scales + first)[offset] = s.scale;
+        ((float *)p.scales + first + offset)[further] = s.scale;
 }
 
 #endif

@@ -18,20 +18,27 @@ static inline __device__ unsigned part_number(const row_pass &p, unsigned index)
     return index >> max(p.n, 5);
 }
 
+/** The lanes of chunk.cuh are 128 elements apart. This moves every other one to other banks. */
+static inline __device__ unsigned swizzle_of(unsigned index)
+{
+    return (index >> 7) % 2 * 16;
+}
+
 /**
- * The byte at which an element lies. The xor moves it within its 128 bytes, so that no conflicts
- * arise between the lanes of chunk.cuh, which are 128 elements apart, nor between four neighbouring
- * parts. The byte of a sum of indices whose bits do not meet is the xor of their bytes.
+ * The byte at which an element lies. The xor moves it within its 128 bytes, so that four
+ * neighbouring parts have no conflicts either. The byte of a sum of indices whose bits do not meet is the xor of their bytes.
  */
 static inline __device__ unsigned byte_of(const row_pass &p, unsigned index)
 {
-    return (4 * index) ^ ((index >> 7) % 2 * 16) ^ (part_number(p, index) % 4 * 32);
+    return (4 * index) ^ swizzle_of(index) ^ (part_number(p, index) % 4 * 32);
 }
 
-/** The same for a pack of a narrow tile, of which eight neighbouring parts are read together. */
+/** The same for a pack of a narrow tile. Parts 0, 1, 4, 5, 8, 9, 12 and 13 are read together. */
 static inline __device__ unsigned narrow_byte_of(const row_pass &p, unsigned index)
 {
-    return index / 32 * 128 + ((index / ROW_PACK) ^ part_number(p, index)) % 8 * 16;
+    const unsigned part = part_number(p, index);
+
+    return index / 32 * 128 + ((index / ROW_PACK) ^ (part & 1) ^ ((part >> 1) & 6)) % 8 * 16;
 }
 
 template <class Piece> static __device__ Piece &in_tile(unsigned byte)
@@ -39,53 +46,76 @@ template <class Piece> static __device__ Piece &in_tile(unsigned byte)
     return *(Piece *)&row_tile_bytes[byte];
 }
 
-static inline __device__ void put_pack(const row_pass &p, unsigned index, const float *v)
+static inline __device__ void put_pack(unsigned byte, const float *v)
 {
-    in_tile<float4>(byte_of(p, index)) = {v[0], v[1], v[2], v[3]};
-    in_tile<float4>(byte_of(p, index) ^ 16) = {v[4], v[5], v[6], v[7]};
+    in_tile<float4>(byte) = {v[0], v[1], v[2], v[3]};
+    in_tile<float4>(byte ^ 16) = {v[4], v[5], v[6], v[7]};
 }
 
-static inline __device__ void get_pack(const row_pass &p, const row_tile &t, unsigned index, float *v)
+static inline __device__ void get_pack(unsigned byte, bool is_in_tile, float *v)
 {
     float4 halves[2] = {};
 
-    if (index < t.size) {
-        halves[0] = in_tile<float4>(byte_of(p, index));
-        halves[1] = in_tile<float4>(byte_of(p, index) ^ 16);
+    if (is_in_tile) {
+        halves[0] = in_tile<float4>(byte);
+        halves[1] = in_tile<float4>(byte ^ 16);
     }
     memcpy(v, halves, sizeof halves);
+}
+
+/** For an input that needs no change: all of it is under way at once, and takes no registers. */
+template <class T> static __device__ void copy_to_tile(const row_pass &p, const row_tile &t)
+{
+    constexpr unsigned PIECE = 16 / sizeof(T);
+    const T *first = (const T *)p.input + t.row * p.input_stride + t.column;
+    const unsigned tile = __cvta_generic_to_shared(row_tile_bytes);
+
+#pragma unroll 2
+    for (unsigned index = threadIdx.x * PIECE; index < t.size; index += blockDim.x * PIECE) {
+        const place at = place_of(p, t, index);
+        const unsigned byte = sizeof(T) == 2 ? narrow_byte_of(p, index) : byte_of(p, index);
+
+        if (at.count > 0)
+            asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(tile + byte),
+                         "l"(first + (at.down * p.input_step + at.across)) : "memory");
+        else
+            in_tile<uint4>(byte) = {};
+    }
+    asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
 template <class T, bool Aligned>
 static __device__ void fill_from_rows(const row_pass &p, const row_tile &t, bool is_narrow)
 {
-    constexpr int IN_FLIGHT = Aligned ? 20 / sizeof(T) : 2;
+    constexpr int IN_FLIGHT = Aligned ? 16 / sizeof(T) : 1;
     const unsigned step = blockDim.x * ROW_PACK;
+    const unsigned end = t.size + threadIdx.x % 32 * ROW_PACK; // A warp's lanes leave together.
 
-    for (unsigned first = threadIdx.x * ROW_PACK; first < t.size; first += IN_FLIGHT * step) {
+    for (unsigned first = threadIdx.x * ROW_PACK; first < end; first += IN_FLIGHT * step) {
         stored_pack<T> stored[IN_FLIGHT];
 
 #pragma unroll
         for (int i = 0; i < IN_FLIGHT; i++)
             stored[i] = load_pack<T, Aligned>(p, t, place_of(p, t, first + i * step));
 #pragma unroll
-        for (int i = 0; i < IN_FLIGHT; i++) {
+        for (int i = 0; i < IN_FLIGHT && first + i * step < end; i++) {
             const unsigned index = first + i * step;
             float v[ROW_PACK];
 
-            if (index >= t.size)
-                break;
-            if (!is_narrow || p.pre != NULL) {
+            if (starts_with_mma<T>(p))
+                widen_pack_with_mma<T>(v, stored[i]);
+            else
                 widen_pack<T>(v, stored[i]);
-                if (p.pre != NULL)
-                    multiply_by<T, Aligned>(v, p, p.pre, place_of(p, t, index));
-                if (!is_narrow) {
-                    put_pack(p, index, v);
-                    continue;
-                }
+            if (index >= t.size)
+                continue;
+            if (p.pre != NULL)
+                multiply_by<T, Aligned>(v, p, p.pre, place_of(p, t, index));
+            if (is_narrow) {
                 narrow<held<ROW_PACK, T>>(&stored[i], v);
+                in_tile<uint4>(narrow_byte_of(p, index)) = stored[i].v[0];
+            } else {
+                put_pack(byte_of(p, index), v);
             }
-            in_tile<uint4>(narrow_byte_of(p, index)) = stored[i].v[0];
         }
     }
 }
@@ -94,36 +124,51 @@ static __device__ void fill_from_rows(const row_pass &p, const row_tile &t, bool
 template <class T, int Rows>
 static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
 {
+    constexpr int IN_FLIGHT = 16 / sizeof(T);
     const size_t first_slice = t.row / p.inner;
-    const unsigned first_row = t.row - first_slice * p.inner, pieces = t.size / Rows;
+    const unsigned first_row = t.row - first_slice * p.inner, bands = t.size / p.width / Rows;
 
-#pragma unroll 4
-    for (unsigned piece = threadIdx.x; piece < pieces; piece += blockDim.x) {
-        const unsigned band = divided(piece, p.width_reciprocal), across = piece - band * p.width;
-        const unsigned row = first_row + band * Rows, slice = row / p.inner, column = t.column + across;
-        const T *from = (const T *)p.input + (first_slice + slice) * p.input_stride +
-                        (size_t)column * p.inner + (row - slice * p.inner);
+    // A thread keeps to its column, and goes down it in bands of so many rows.
+    for (unsigned across = threadIdx.x; across < p.width; across += blockDim.x) {
+        const unsigned column = t.column + across;
         const bool is_inside = column < p.length;
-        stored_pack<T> stored;
-        float v[ROW_PACK], factor = 1;
+        const T *from = (const T *)p.input + first_slice * p.input_stride + (size_t)column * p.inner;
+        const float factor = p.pre == NULL || !is_inside ? 1
+                             : p.has_float_multipliers   ? ((const float *)p.pre)[column]
+                                                         : (float)((const T *)p.pre)[column];
 
-        read<T, Rows == ROW_PACK>(&stored, from, is_inside ? Rows : 0);
-        widen_pack<T>(v, stored);
-        if (p.pre != NULL && is_inside)
-            factor = p.has_float_multipliers ? ((const float *)p.pre)[column] : (float)((const T *)p.pre)[column];
+        for (unsigned band = 0, row = first_row; band < bands; band += IN_FLIGHT) {
+            stored_pack<T> stored[IN_FLIGHT];
+
 #pragma unroll
-        for (int i = 0; i < Rows; i++)
-            in_tile<float>(byte_of(p, (band * Rows + i) * p.width + across)) = factor * v[i];
+            for (int i = 0; i < IN_FLIGHT; i++) {
+                read<T, Rows == ROW_PACK>(&stored[i], from + row, is_inside && band + i < bands ? Rows : 0);
+                if ((row += Rows) == p.inner)
+                    row = 0, from += p.input_stride;
+            }
+#pragma unroll
+            for (int i = 0; i < IN_FLIGHT && band + i < bands; i++) {
+                float v[ROW_PACK];
+
+                widen_pack<T>(v, stored[i]);
+#pragma unroll
+                for (int j = 0; j < Rows; j++)
+                    in_tile<float>(byte_of(p, ((band + i) * Rows + j) * p.width + across)) = factor * v[j];
+            }
+        }
     }
 }
 
-template <class T, bool Aligned>
+template <class T, bool Aligned, bool HasNoInner>
 static __device__ void fill(const row_pass &p, const row_tile &t, bool is_narrow)
 {
-    if (p.inner == 1) {
+    if (HasNoInner || p.inner == 1) {
         if (p.ahead > 0 && blockIdx.x + p.ahead < p.tiles)
             prefetch_tile<T>(p, blockIdx.x + p.ahead);
-        fill_from_rows<T, Aligned>(p, t, is_narrow);
+        if (ARCH >= 80 && Aligned && p.pre == NULL && (is_narrow || sizeof(T) == sizeof(float)))
+            copy_to_tile<T>(p, t);
+        else
+            fill_from_rows<T, Aligned>(p, t, is_narrow);
     } else if ((p.inner | p.height | p.input_stride) % ROW_PACK == 0 && (size_t)p.input % 16 == 0) {
         fill_from_columns<T, ROW_PACK>(p, t);
     } else {
@@ -132,43 +177,50 @@ static __device__ void fill(const row_pass &p, const row_tile &t, bool is_narrow
     __syncthreads();
 }
 
+enum { ROUND_BITS = 4, LOWEST_WINDOW = 5, HIGHEST_WINDOW = 11 };
+
 /**
- * Runs the stages that would cost a chunk more than one shuffle, from the top down and four in each
- * round, and returns those that are left. A thread has 16 pieces of four neighbours.
+ * Runs the stages of the four bits from `window` up, where a thread has 16 pieces of four neighbours.
+ * Each window has its own code, since addresses that are not constants apart would not fit the
+ * registers.
  */
+template <int Window = LOWEST_WINDOW>
+static __device__ void run_round(const row_pass &p, const row_tile &t, int window, unsigned stages)
+{
+    constexpr int PIECES = 1 << ROUND_BITS;
+
+    if constexpr (Window < HIGHEST_WINDOW)
+        if (window > Window)
+            return run_round<Window + 1>(p, t, window, stages);
+    for (unsigned rest = 4 * threadIdx.x; rest < t.size / PIECES; rest += 4 * blockDim.x) {
+        const unsigned first = byte_of(p, (rest >> Window << (Window + ROUND_BITS)) | (rest % (1 << Window)));
+        const auto piece = [&](int number) -> float4 & {
+            const unsigned further = number << Window; // It lies within one part.
+
+            return in_tile<float4>((first ^ swizzle_of(further)) + 4 * further);
+        };
+        float v[4 * PIECES];
+
+#pragma unroll
+        for (int i = 0; i < PIECES; i++) {
+            const float4 four = piece(i);
+
+            memcpy(&v[4 * i], &four, sizeof four);
+        }
+        // A matrix's product may have done the lowest of all.
+        stages_in_registers<held<4 * PIECES>>(v, 2, ROUND_BITS, Window == LOWEST_WINDOW ? (stages >> Window) | (PIECES - 2) : PIECES - 1);
+#pragma unroll
+        for (int i = 0; i < PIECES; i++)
+            piece(i) = {v[4 * i], v[4 * i + 1], v[4 * i + 2], v[4 * i + 3]};
+    }
+}
+
+/** From the top down, until a chunk has one stage at most beyond its 128. Returns those that are left. */
 static inline __device__ unsigned run_rounds(const row_pass &p, const row_tile &t, unsigned stages)
 {
-    constexpr int WINDOW_BITS = 4, PIECES = 1 << WINDOW_BITS, LOWEST_WINDOW = 5;
-
-    for (int window = p.n - WINDOW_BITS; window >= LOWEST_WINDOW; window -= WINDOW_BITS) {
-        unsigned steps[WINDOW_BITS];
-
-#pragma unroll
-        for (int bit = 0; bit < WINDOW_BITS; bit++)
-            steps[bit] = byte_of(p, 1 << (window + bit));
-        for (unsigned rest = 4 * threadIdx.x; rest < t.size / PIECES; rest += 4 * blockDim.x) {
-            const unsigned first = byte_of(p, (rest >> window << (window + WINDOW_BITS)) | (rest & ((1 << window) - 1)));
-            const auto piece = [&](int number) -> float4 & {
-                unsigned byte = first;
-
-#pragma unroll
-                for (int bit = 0; bit < WINDOW_BITS; bit++)
-                    byte ^= (number >> bit) % 2 * steps[bit];
-                return in_tile<float4>(byte);
-            };
-            float v[4 * PIECES];
-
-#pragma unroll
-            for (int i = 0; i < PIECES; i++) {
-                const float4 four = piece(i);
-
-                memcpy(&v[4 * i], &four, sizeof four);
-            }
-            stages_in_registers<held<4 * PIECES>>(v, 2, WINDOW_BITS, (stages >> window) | (PIECES - 2));
-#pragma unroll
-            for (int i = 0; i < PIECES; i++)
-                piece(i) = {v[4 * i], v[4 * i + 1], v[4 * i + 2], v[4 * i + 3]};
-        }
+#pragma unroll 1
+    for (int window = p.n - ROUND_BITS; window >= LOWEST_WINDOW; window -= ROUND_BITS) {
+        run_round(p, t, window, stages);
         stages &= (1 << window) - 1;
         __syncthreads();
     }

@@ -41,7 +41,8 @@ def transform(t: Operands, r: Recipe) -> torch.Tensor:
 def in_blocks(x: torch.Tensor, order: int, block: int) -> torch.Tensor:
     """Pads the last axis, and splits it into blocks of `order` rows."""
     block = block_of(x.shape[-1], order, block)
-    return torch.nn.functional.pad(x, (0, -x.shape[-1] % block)).unflatten(-1, (-1, order, block // order))
+    x = torch.nn.functional.pad(x, (0, -x.shape[-1] % block))
+    return x.reshape(*x.shape[:-1], x.shape[-1] // block, order, block // order)
 
 
 def _in_steps(t: Operands, r: Recipe) -> torch.Tensor:

@@ -92,10 +92,15 @@ def _run(t: Operands, r: Recipe) -> Tensor:
     return result
 
 
+@torch._disable_dynamo  # It would trace into the Function, and drop its derivative.
+def _with_tangents(t: Operands, r: Recipe) -> Tensor:
+    return _Transformable.apply(*_pack(t, r))  # type: ignore[no-any-return, no-untyped-call]
+
+
 def apply(t: Operands, r: Recipe) -> Tensor:
     """The transform, for whoever asks."""
     if has_tangents():
-        return _Transformable.apply(*_pack(t, r))  # type: ignore[no-any-return, no-untyped-call]
+        return _with_tangents(t, r)
     if _is_watched(t):
         return _run(t, r)
     if needs_gradient(*t):
@@ -154,7 +159,7 @@ def _backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
             for v, m in ((t.x, t.pre), (gradient, t.post))
         )
         x = apply(Operands(x), Recipe(r.scale, x.ndim - 1))
-        for_matrix = torch.einsum("...im,...jm->ij", g, x.conj()).real.to(t.matrix)
+        for_matrix = (g @ x.conj().transpose(-1, -2)).real.reshape(-1, *g.shape[-2:-1] * 2).sum(0).to(t.matrix)
         for_matrix = for_matrix.T if r.transpose else for_matrix
     return for_x, None, None, for_matrix, for_pre, for_post, *[None] * 5
 

@@ -1,5 +1,6 @@
 """What a call asks for, besides its tensors, and the built-in matrices."""
 
+import ctypes
 from typing import NamedTuple
 
 import torch
@@ -54,6 +55,6 @@ def built_in_matrix(order: int, family: int) -> torch.Tensor:
     """In float32, on the CPU."""
     if order < 1 or _library.hadamard_matrix(order, family, 0, None) != _library.SUCCESS:
         raise ValueError(f"no Hadamard matrix of order {order} is built in")
-    matrix = torch.empty(order, order, dtype=torch.float32, device="cpu")
-    _library.check(_library.hadamard_matrix(order, family, 0, matrix.data_ptr()))
-    return matrix
+    entries = (ctypes.c_float * (order * order))()
+    _library.check(_library.hadamard_matrix(order, family, 0, entries))
+    return torch.frombuffer(entries, dtype=torch.float32).view(order, order).clone()
