@@ -30,7 +30,14 @@ OURS = "fwt_cuda"
 LENGTHS = {12: (768, 3072, 12288), 20: (2560, 5120), 28: (3584, 7168, 14336, 28672)}
 LARGE_ORDERS = {108: 13824, 148: 18944, 172: 11008}
 # The relative L2 distance from float64 that rounding explains.
-TOLERANCE = {"float32": 1e-6, "bfloat16": 4e-3, "fp8": 0.04, "int8": 0.01, "int4": 0.15, "mxfp4": 0.15}
+TOLERANCE = {
+    "float32": 1e-6,
+    "bfloat16": 4e-3,
+    "fp8": 0.04,
+    "int8": 0.01,
+    "int4": 0.15,
+    "mxfp4": 0.15,
+}
 CHECKED_ROWS = 4
 
 
@@ -52,7 +59,9 @@ def dense(x: Tensor, matrix: Tensor | None = None) -> Tensor:
 def dequantized(name: str, values: Tensor, scales: Tensor) -> Tensor:
     if name in ("int4", "mxfp4"):
         magnitudes = [0, 0.5, 1, 1.5, 2, 3, 4, 6]
-        table = [*range(8), *range(-8, 0)] if name == "int4" else magnitudes + [-m for m in magnitudes]
+        table = (
+            [*range(8), *range(-8, 0)] if name == "int4" else magnitudes + [-m for m in magnitudes]
+        )
         codes = torch.stack([values & 15, values >> 4], -1).flatten(-2).long()
         values = torch.tensor(table, device="cuda")[codes]
     scales = torch.exp2(scales - 127.0) if name == "mxfp4" else scales
@@ -62,9 +71,19 @@ def dequantized(name: str, values: Tensor, scales: Tensor) -> Tensor:
 def timed(step: str, case: str, x: Tensor, work: Work, reference: Work) -> Row:
     dtype, name = str(x.dtype).removeprefix("torch."), case.split()[-1]
     y, wanted = work(x), reference(x[-CHECKED_ROWS:])
-    y = dequantized(name, *(t[-CHECKED_ROWS:] for t in y)) if name in TOLERANCE else y[-CHECKED_ROWS:]
+    y = (
+        dequantized(name, *(t[-CHECKED_ROWS:] for t in y))
+        if name in TOLERANCE
+        else y[-CHECKED_ROWS:]
+    )
     error = float((y - wanted).norm() / wanted.norm())
-    row: Row = {"step": step, "case": case, "size": x.shape[-1], "dtype": dtype, "difference": error}
+    row: Row = {
+        "step": step,
+        "case": case,
+        "size": x.shape[-1],
+        "dtype": dtype,
+        "difference": error,
+    }
     row |= {"shape": "x".join(map(str, x.shape)), "card": torch.cuda.get_device_name()}
     if not error <= TOLERANCE.get(name, TOLERANCE[dtype]):
         return row | {"status": "fail"}
@@ -83,16 +102,23 @@ def matrix_rows() -> Iterator[Row]:
             for length in lengths:
                 x = random_rows(dtype, length)
                 for step, package in ((PEER, peer), (OURS, compat)):
-                    yield timed(step, f"K={order}", x, getattr(package, name), partial(dense, matrix=matrix))
+                    yield timed(
+                        step, f"K={order}", x, getattr(package, name), partial(dense, matrix=matrix)
+                    )
     for order, length in LARGE_ORDERS.items():
-        work, reference = partial(hadamard_transform, matrix="auto"), partial(dense, matrix=hadamard_matrix(order))
+        work, reference = (
+            partial(hadamard_transform, matrix="auto"),
+            partial(dense, matrix=hadamard_matrix(order)),
+        )
         yield timed(OURS, f"K={order}", random_rows("bfloat16", length), work, reference)
 
 
 def fused_rows() -> Iterator[Row]:
     x = random_rows("bfloat16", 128)
     signs = x[0].sign()
-    yield timed(OURS, "with signs", x, partial(hadamard_transform, pre=signs), lambda t: dense(t * signs))
+    yield timed(
+        OURS, "with signs", x, partial(hadamard_transform, pre=signs), lambda t: dense(t * signs)
+    )
     for name in ("fp8", "int8", "int4", "mxfp4"):
         yield timed(OURS, f"to {name}", x, partial(hadamard_quantize, format=name), dense)  # type: ignore[arg-type]
     x = random_rows("bfloat16", 14336)
@@ -126,7 +152,13 @@ def host_rows() -> Iterator[Row]:
                     call()
                 samples[step].append((time.perf_counter() - start) / 200 * 1e6)
         for step, times in samples.items():
-            row: Row = {"step": step, "case": case, "size": 128, "dtype": "bfloat16", "status": "pass"}
+            row: Row = {
+                "step": step,
+                "case": case,
+                "size": 128,
+                "dtype": "bfloat16",
+                "status": "pass",
+            }
             yield row | {"card": torch.cuda.get_device_name(), "host_us": statistics.median(times)}
 
 

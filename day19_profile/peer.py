@@ -187,7 +187,9 @@ def main() -> int:
     parser.add_argument("--profiled", action="store_true", help="only launch the peer's kernels")
     arguments = parser.parse_args()
 
-    return write_rows(arguments.csv, [*(profiled_rows() if arguments.profiled else all_rows(arguments.build))])
+    return write_rows(
+        arguments.csv, [*(profiled_rows() if arguments.profiled else all_rows(arguments.build))]
+    )
 
 
 if __name__ == "__main__":

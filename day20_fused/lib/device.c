@@ -1,8 +1,8 @@
 /**
  * @file
  * The runtime makes a context, with hundreds of MiB, on any device that it is asked about or sent
- * back to. For a thread that has not used CUDA yet, that is GPU 0. So the questions and the way back
- * go through the driver.
+ * back to. For a thread that has not used CUDA yet, that is GPU 0. So the questions and the way
+ * back go through the driver.
  */
 #include "device.h"
 
@@ -44,7 +44,8 @@ static fwt_status find_device(const request *r, int current, int *device)
 {
     const void *const pointers[] = {r->input,    r->output,    r->scratch,    r->rows.matrix,
                                     r->rows.pre, r->rows.post, r->rows.scales};
-    CUpointer_attribute wanted[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+    CUpointer_attribute wanted[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                    CU_POINTER_ATTRIBUTE_IS_MANAGED,
                                     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
     bool is_fixed = false;
 
@@ -56,7 +57,8 @@ static fwt_status find_device(const request *r, int current, int *device)
         if (pointers[i] == NULL)
             continue;
         if (driver.get_attributes(3, wanted, (void *[]){&type, &is_managed, &owner},
-                                  (CUdeviceptr)pointers[i]) != CUDA_SUCCESS || type == 0)
+                                  (CUdeviceptr)pointers[i]) != CUDA_SUCCESS ||
+            type == 0)
             return FWT_BAD_DEVICE;
 
         const bool fixes = type == CU_MEMORYTYPE_DEVICE && !is_managed;

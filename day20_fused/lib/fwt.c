@@ -11,7 +11,8 @@
 
 static fwt_status queue_rows(request r, const fwt_card *card)
 {
-    const cudaError_t error = r.rows.matrix == NULL && r.rows.order > 1 ? fwt_find_upload(&r) : cudaSuccess;
+    const cudaError_t error =
+        r.rows.matrix == NULL && r.rows.order > 1 ? fwt_find_upload(&r) : cudaSuccess;
 
     if (error != cudaSuccess)
         return status_of(error);
@@ -60,7 +61,8 @@ const char *fwt_status_message(fwt_status status)
         [FWT_SUCCESS] = "success",
         [FWT_BAD_OPTIONS] =
             "the options did not start as FWT_DEFAULT_OPTIONS, or are from a later version",
-        [FWT_BAD_LENGTH] = "the length is not a power of two, or not made of blocks that are the matrix's order times one",
+        [FWT_BAD_LENGTH] = "the length is not a power of two, or not made of blocks that are the "
+                           "matrix's order times one",
         [FWT_TOO_LARGE] = "an array would span more than 2 TiB",
         [FWT_BAD_POINTER] = "a pointer is null or not aligned to its element",
         [FWT_OVERLAP] = "input and output overlap but are not the same array",
@@ -69,9 +71,14 @@ const char *fwt_status_message(fwt_status status)
         [FWT_BAD_STRIDE] = "a stride is less than length times inner",
         [FWT_BAD_DEVICE] = "the pointers are not all to memory of one CUDA device",
         [FWT_BAD_MATRIX] = "no matrix of that order is built in, or the order is not 1 to 256",
-        [FWT_BAD_GROUP] = "the group must be the length or a multiple of 8 that divides it, and 32 for MXFP4; 4 bits need an even length; only integers take a clip ratio, above 0 and at most 1; only FP8 takes scales that are rounded to powers of two",
-        [FWT_UNSUPPORTED] = "these options need float16, bfloat16 or float32, and an inner of 1 or inner_first",
-        [FWT_TOO_LONG] = "a block that is padded, quantised or turned round must fit an SM's shared memory, and so must a group",
+        [FWT_BAD_GROUP] =
+            "the group must be the length or a multiple of 8 that divides it, and 32 for MXFP4; 4 "
+            "bits need an even length; only integers take a clip ratio, above 0 and at most 1; "
+            "only FP8 takes scales that are rounded to powers of two",
+        [FWT_UNSUPPORTED] =
+            "these options need float16, bfloat16 or float32, and an inner of 1 or inner_first",
+        [FWT_TOO_LONG] = "a block that is padded, quantised or turned round must fit an SM's "
+                         "shared memory, and so must a group",
     };
 
     if (status > FWT_CUDA_ERROR && status <= FWT_LAST_CUDA_ERROR)

@@ -62,7 +62,8 @@ typedef enum fwt_output_type {
 
 /**
  * What fwt_quantize() writes. A group's *amax* is the largest magnitude among its results. Each
- * value is the result over the group's scale, rounded to the nearest with ties to even, and clamped.
+ * value is the result over the group's scale, rounded to the nearest with ties to even, and
+ * clamped.
  *
  * A group with an infinity or a NaN gets a scale that is NaN, and values of 0. One of zeros gets
  * values of 0, and the scale that its format's rule gives. The numbers never change.
@@ -112,8 +113,8 @@ typedef struct fwt_options {
     size_t output_stride; /**< The same in the output, whose gaps are left alone. */
     /**
      * ::FWT_SCRATCH_BYTES of device memory, aligned to 4, that nothing else uses while the work
-     * runs. Default NULL: a call that needs it takes it from the stream, with `cudaMallocAsync`. While
-     * a graph is captured it does without, and is slower.
+     * runs. Default NULL: a call that needs it takes it from the stream, with `cudaMallocAsync`.
+     * While a graph is captured it does without, and is slower.
      */
     void *scratch;
 
@@ -138,39 +139,42 @@ typedef struct fwt_options {
      */
     size_t order;
     /**
-     * On the device: `order` x `order` values of the input's type, row by row. NULL takes the one that
-     * is built in. The first call that does so on a device waits for its upload, which then stays.
+     * On the device: `order` x `order` values of the input's type, row by row. NULL takes the one
+     * that is built in. The first call that does so on a device waits for its upload, which then
+     * stays.
      */
     const void *matrix;
     fwt_family family; /**< Of a matrix that is built in. */
     int transpose; /**< If not 0, the matrix's transpose is taken, as a backward pass needs it. */
     /**
-     * On the device: `length` factors for the input, or NULL. With a matrix and a type of 16 bits, the
-     * product may be rounded to that type. Signs lose nothing by that.
+     * On the device: `length` factors for the input, or NULL. With a matrix and a type of 16 bits,
+     * the product may be rounded to that type. Signs lose nothing by that.
      */
     const void *pre;
-    const void *post;         /**< `length` factors for the result, or NULL. */
+    const void *post;        /**< `length` factors for the result, or NULL. */
     int float32_multipliers; /**< If 0, both have the input's type. */
     fwt_output_type output_type;
     /**
-     * If not 0, the output is `batch` x `inner` x `length`, and `output_stride` leads from one of its
-     * vectors to the next. Default 0.
+     * If not 0, the output is `batch` x `inner` x `length`, and `output_stride` leads from one of
+     * its vectors to the next. Default 0.
      */
     int inner_first;
 
     /**
-     * For fwt_quantize(): so many neighbours share a scale. It is the length, or a multiple of 8 that
-     * divides it. Default 0: 128 for FP8, the length for integers, and for MXFP4 its only one, 32.
+     * For fwt_quantize(): so many neighbours share a scale. It is the length, or a multiple of 8
+     * that divides it. Default 0: 128 for FP8, the length for integers, and for MXFP4 its only
+     * one, 32.
      */
     size_t group;
-    double clip;            /**< For INT8 and INT4: at most 1. Default 0, which stands for 1. */
+    double clip;             /**< For INT8 and INT4: at most 1. Default 0, which stands for 1. */
     int power_of_two_scales; /**< For FP8: if not 0, each scale is rounded up to one. Default 0. */
 } fwt_options;
 
 /** The initialiser for ::fwt_options. */
-#define FWT_DEFAULT_OPTIONS                                        \
-    {                                                              \
-        sizeof(fwt_options), 1.0, NULL, FWT_FLOAT32, 1, 0, 0, NULL, 0, 0, 0, NULL, FWT_FAMILY_QUAROT, 0, NULL, NULL, 0, FWT_LIKE_INPUT, 0, 0, 0.0, 0 \
+#define FWT_DEFAULT_OPTIONS                                                        \
+    {                                                                              \
+        sizeof(fwt_options), 1.0, NULL, FWT_FLOAT32, 1, 0, 0, NULL, 0, 0, 0, NULL, \
+            FWT_FAMILY_QUAROT, 0, NULL, NULL, 0, FWT_LIKE_INPUT, 0, 0, 0.0, 0      \
     }
 
 /**
@@ -180,7 +184,8 @@ typedef struct fwt_options {
  * a graph, and may be made from any number of threads. The same call gives the same bits each time.
  *
  * @param input   `batch * length * inner` elements that the device can reach.
- * @param output  As many: either `input` itself, with the same stride and type, or none of its elements.
+ * @param output  As many: either `input` itself, with the same stride and type, or none of its
+ * elements.
  * @param length  A power of two, from 1 up, unless the options allow another.
  * @param batch   Any number. An empty array succeeds, and its pointers are not looked at.
  * @param options NULL for the defaults.
@@ -192,16 +197,16 @@ fwt_status fwt_transform(const void *input, void *output, size_t length, size_t 
  * Like fwt_transform(), but quantises the float32 results in the same pass. It does not look
  * at `output_type`.
  *
- * @param values A byte for each element, or half of one: the length and `output_stride`, which counts
- *               elements, must then be even. It shares no byte with the input.
+ * @param values A byte for each element, or half of one: the length and `output_stride`, which
+ * counts elements, must then be even. It shares no byte with the input.
  * @param scales `length / group` for each vector, with no gaps.
  */
 fwt_status fwt_quantize(const void *input, void *values, void *scales, size_t length, size_t batch,
                         fwt_format format, const fwt_options *options);
 
 /**
- * The smallest order that is built in and makes `length` that order times a power of two. It is 1 for
- * a power of two, and 0 if there is none up to ::FWT_MAX_ORDER.
+ * The smallest order that is built in and makes `length` that order times a power of two. It is 1
+ * for a power of two, and 0 if there is none up to ::FWT_MAX_ORDER.
  */
 size_t fwt_hadamard_order(size_t length);
 

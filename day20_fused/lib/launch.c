@@ -13,8 +13,10 @@ static const void *kernel_of(const request *r, int number)
 
 cudaError_t fwt_allow_shared(const void *kernel, size_t bytes)
 {
-    return bytes <= UNASKED_SHARED_BYTES ? cudaSuccess
-               : cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)bytes);
+    return bytes <= UNASKED_SHARED_BYTES
+               ? cudaSuccess
+               : cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      (int)bytes);
 }
 
 static cudaError_t configure(const void *kernel, const tile_shape *s, cudaLaunchConfig_t *config)

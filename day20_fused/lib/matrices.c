@@ -15,20 +15,35 @@ enum { MAX_BUILT_ORDER = 4096 };
 
 /** The first rows of Williamson's four circulant blocks, one after another. */
 static const char *const williamson_rows[] = {
-    "+----" "+----" "++--+" "+-++-",
+    "+----"
+    "+----"
+    "++--+"
+    "+-++-",
 
-    "+------" "++----+" "+-+--+-" "+--++--",
+    "+------"
+    "++----+"
+    "+-+--+-"
+    "+--++--",
 
-    "+-+--++++--+-" "+---++++++---" "++-+--++--+-+" "+----+--+----",
+    "+-+--++++--+-"
+    "+---++++++---"
+    "++-+--++--+-+"
+    "+----+--+----",
 
-    "+-++++----++--++----++++-" "+++-+++---+-++-+---+++-++"
-    "+-++-+++-++----++-+++-++-" "+--++-+-+--------+-+-++--",
+    "+-++++----++--++----++++-"
+    "+++-+++---+-++-+---+++-++"
+    "+-++-+++-++----++-+++-++-"
+    "+--++-+-+--------+-+-++--",
 
-    "+++--+-+-----+--++----++--+-----+-+--++" "++++---+--++----+-+--+-+----++--+---+++"
-    "+++--++-+---+-+--+----+--+-+---+-++--++" "+---++-+-+-----+++-++-+++-----+-+-++---",
+    "+++--+-+-----+--++----++--+-----+-+--++"
+    "++++---+--++----+-+--+-+----++--+---+++"
+    "+++--++-+---+-+--+----+--+-+---+-++--++"
+    "+---++-+-+-----+++-++-+++-----+-+-++---",
 
-    "+---++--++++-+-+++-++--++-+++-+-++++--++---" "++-++++++----+-+--++-++-++--+-+----++++++-+"
-    "+++-+-++--+-+-++++-+----+-++++-+-+--++-+-++" "++---++++-+--+--++--------++--+--+-++++---+",
+    "+---++--++++-+-+++-++--++-+++-+-++++--++---"
+    "++-++++++----+-+--++-++-++--+-+----++++++-+"
+    "+++-+-++--+-+-++++-+----+-++++-+-+--++-+-++"
+    "++---++++-+--+--++--------++--+--+-++++---+",
 };
 
 /** How a matrix of order 1, 2 or 4 times an odd number is made. */
@@ -60,7 +75,10 @@ static construction core_of(size_t order, fwt_family family)
     if (family == FWT_FAMILY_DAO && order == 12)
         return (construction){PALEY_2_INTERLEAVED, core};
 
-    const construction paley = {is_prime(core - 1) ? PALEY_1 : is_prime(core / 2 - 1) ? PALEY_2 : NONE, core};
+    const construction paley = {is_prime(core - 1)       ? PALEY_1
+                                : is_prime(core / 2 - 1) ? PALEY_2
+                                                         : NONE,
+                                core};
     if (paley.kind != NONE && !(family == FWT_FAMILY_DAO && order == (size_t)core))
         return paley;
     for (size_t i = 0; i < sizeof williamson_rows / sizeof *williamson_rows; i++)
@@ -127,7 +145,10 @@ size_t fwt_hadamard_order(size_t length)
 
     if (odd <= 1)
         return odd;
-    return length % 4 == 0 && odd <= FWT_MAX_ORDER / 4 && core_of(4 * odd, FWT_FAMILY_QUAROT).kind != NONE ? 4 * odd : 0;
+    return length % 4 == 0 && odd <= FWT_MAX_ORDER / 4 &&
+                   core_of(4 * odd, FWT_FAMILY_QUAROT).kind != NONE
+               ? 4 * odd
+               : 0;
 }
 
 fwt_status fwt_hadamard_matrix(size_t order, fwt_family family, fwt_type type, void *entries)
@@ -145,7 +166,8 @@ fwt_status fwt_hadamard_matrix(size_t order, fwt_family family, fwt_type type, v
         if (type == FWT_FLOAT32)
             ((float *)entries)[i] = (float)entry;
         else
-            ((uint16_t *)entries)[i] = (type == FWT_FLOAT16 ? FLOAT16_ONE : BFLOAT16_ONE) | (entry < 0 ? SIGN : 0);
+            ((uint16_t *)entries)[i] =
+                (type == FWT_FLOAT16 ? FLOAT16_ONE : BFLOAT16_ONE) | (entry < 0 ? SIGN : 0);
     }
     return FWT_SUCCESS;
 }

@@ -96,7 +96,7 @@ static inline FWT_ANYWHERE size_t offset_of(const pass *p, pass_side side, size_
 
 /** How the tiles of two passes share a launch. See kernel/fused.cuh. */
 typedef struct {
-    unsigned *tickets; /**< NULL if each pass has its own launch, and no block need wait. */
+    unsigned *tickets;  /**< NULL if each pass has its own launch, and no block need wait. */
     unsigned *finished; /**< For each group, how many of its first tiles are in memory. */
     unsigned first_tile, tiles;
     unsigned lead;

@@ -36,8 +36,8 @@ typedef struct {
 } pass_plan;
 
 /**
- * Sets `plans[done]` to the launch that follows `done` stages, for each that is on the way. False if
- * there is no plan, as for padding that takes more than one pass.
+ * Sets `plans[done]` to the launch that follows `done` stages, for each that is on the way. False
+ * if there is no plan, as for padding that takes more than one pass.
  */
 bool fwt_plan(const request *r, const fwt_card *card, pass_plan plans[MAX_STAGES]);
 

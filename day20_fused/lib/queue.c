@@ -30,8 +30,8 @@ static pass describe(const request *r, int tile_bits, int done, int bits)
     pass p = {
         .rows = r->batch << (r->n - done),
         .columns = r->inner << done,
-        .scale =
-            (done + bits == r->n ? r->scale : fwt_scale_after(r, done + bits)) / fwt_scale_after(r, done),
+        .scale = (done + bits == r->n ? r->scale : fwt_scale_after(r, done + bits)) /
+                 fwt_scale_after(r, done),
         .run_bits = (int)smaller(bits_for(r->inner << done), tile_bits - bits),
         .slice_bits = has_gaps(r) ? r->n - done : MAX_STAGES + 1,
         .data = {done == 0 ? (char *)r->input : r->output, r->output},
@@ -68,7 +68,8 @@ static cudaError_t queue_two_passes(const request *r, const fwt_card *card, int 
     const size_t group_bytes = r->scalar_bytes << (tile_bits + c.fused_bits);
     schedule s = {.group_bits = c.fused_bits};
 
-    if (scratch == NULL) { // The same kernel, so that the bits are the same, but once for each pass.
+    if (scratch ==
+        NULL) { // The same kernel, so that the bits are the same, but once for each pass.
         s.tiles = s.lead = rows.tiles;
         TRY(fwt_launch(r, card, c, s.tiles, (void *[]){&rows, &columns, &s}));
         s.first_ticket = s.tiles;

@@ -45,7 +45,8 @@ static fwt_status complete_options(const fwt_options *given, fwt_options *o)
     if ((unsigned)o->type > FWT_COMPLEX128 || (unsigned)o->output_type > FWT_TO_BFLOAT16)
         return FWT_BAD_TYPE;
     if (o->order > FWT_MAX_ORDER || (o->matrix != NULL && o->order == 0) ||
- (o->matrix == NULL && o->order > 1 && fwt_hadamard_matrix(o->order, o->family, FWT_FLOAT32, NULL) != FWT_SUCCESS))
+        (o->matrix == NULL && o->order > 1 &&
+         fwt_hadamard_matrix(o->order, o->family, FWT_FLOAT32, NULL) != FWT_SUCCESS))
         return FWT_BAD_MATRIX;
 
     const bool is_integer = o->type == FWT_INT32 || o->type == FWT_INT64;
@@ -66,14 +67,15 @@ static fwt_status find_block(const fwt_options *o, request *r)
         return o->pad || (wanted & (wanted - 1)) == 0 ? FWT_TOO_LARGE : FWT_BAD_LENGTH;
     r->is_padded = r->length % block_of(r) != 0;
     return (o->block > 0 && block_of(r) != o->block) || (r->is_padded && !o->pad) ? FWT_BAD_LENGTH
-                                                                                   : FWT_SUCCESS;
+                                                                                  : FWT_SUCCESS;
 }
 
 /** Whether more is asked for than a plain transform. */
 static bool needs_rows(const fwt_options *o, const request *r)
 {
-    return o->matrix != NULL || o->order > 1 || o->pre != NULL || o->post != NULL || r->rows.is_inner_first ||
- r->rows.format != format_of(o->type, FWT_LIKE_INPUT) || (o->output_type != FWT_LIKE_INPUT && !suits_rows(o->type));
+    return o->matrix != NULL || o->order > 1 || o->pre != NULL || o->post != NULL ||
+           r->rows.is_inner_first || r->rows.format != format_of(o->type, FWT_LIKE_INPUT) ||
+           (o->output_type != FWT_LIKE_INPUT && !suits_rows(o->type));
 }
 
 /** An array's vectors, in bytes. */
@@ -131,19 +133,25 @@ static fwt_status check_arrays(const fwt_options *o, request *r)
         return FWT_BAD_POINTER;
 
     const extent x = {(uintptr_t)r->input, r->batch, from * input_bits / 8, slice * input_bits / 8};
-    const extent y = {(uintptr_t)r->output, outputs, to * output_bits / 8, output_slice * output_bits / 8};
+    const extent y = {(uintptr_t)r->output, outputs, to * output_bits / 8,
+                      output_slice * output_bits / 8};
     const extent others[] = {
         {(uintptr_t)o->pre, 1, 0, o->pre != NULL ? r->length * multiplier_bytes : 0},
         {(uintptr_t)o->post, 1, 0, o->post != NULL ? r->length * multiplier_bytes : 0},
-        {(uintptr_t)o->matrix, 1, 0, o->matrix != NULL ? o->order * o->order * r->scalar_bytes : 0}};
+        {(uintptr_t)o->matrix, 1, 0,
+         o->matrix != NULL ? o->order * o->order * r->scalar_bytes : 0}};
     const size_t scale_bytes = r->rows.format == ROW_MXFP4 ? 1 : sizeof(float);
     const extent scales = {(uintptr_t)r->rows.scales, 1, 0,
-                           r->rows.group > 0 ? vectors * (r->length / r->rows.group) * scale_bytes : 0};
-    bool overlaps = overlap(x, y, r->rows.format == format_of(o->type, FWT_LIKE_INPUT) && !r->rows.is_inner_first) ||
-                    overlap(x, scales, false) || overlap(y, scales, false);
+                           r->rows.group > 0 ? vectors * (r->length / r->rows.group) * scale_bytes
+                                             : 0};
+    bool overlaps =
+        overlap(x, y,
+                r->rows.format == format_of(o->type, FWT_LIKE_INPUT) && !r->rows.is_inner_first) ||
+        overlap(x, scales, false) || overlap(y, scales, false);
 
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        overlaps |= overlap(others[i], y, false) || (others[i].bytes > 0 && overlap(others[i], scales, false));
+        overlaps |= overlap(others[i], y, false) ||
+                    (others[i].bytes > 0 && overlap(others[i], scales, false));
     return overlaps ? FWT_OVERLAP : FWT_SUCCESS;
 }
 
@@ -200,7 +208,10 @@ fwt_status fwt_check(const void *input, void *output, size_t length, size_t batc
     fwt_options o;
     const fwt_status status = complete_options(options, &o);
 
-    *checked = (request){.input = input, .output = output, .batch = batch, .length = length,
+    *checked = (request){.input = input,
+                         .output = output,
+                         .batch = batch,
+                         .length = length,
                          .rows.format = format_of(o.type, o.output_type)};
     return status == FWT_SUCCESS ? check(&o, checked) : status;
 }
@@ -213,7 +224,9 @@ fwt_status fwt_check_quantize(const void *input, void *values, void *scales, siz
     fwt_options o;
     const fwt_status status = complete_options(options, &o);
     const bool is_integer = format == FWT_FORMAT_INT8 || format == FWT_FORMAT_INT4;
-    const size_t usual_group = is_integer ? length : format == FWT_FORMAT_FP8 ? FP8_GROUP : MXFP4_GROUP;
+    const size_t usual_group = is_integer                 ? length
+                               : format == FWT_FORMAT_FP8 ? FP8_GROUP
+                                                          : MXFP4_GROUP;
     const size_t group = o.group > 0 ? o.group : usual_group;
 
     if (status != FWT_SUCCESS || length == 0)
@@ -229,8 +242,14 @@ fwt_status fwt_check_quantize(const void *input, void *values, void *scales, siz
         (scales == NULL || (format != FWT_FORMAT_MXFP4 && !is_aligned(scales, sizeof(float)))))
         return FWT_BAD_POINTER;
 
-    *checked = (request){.input = input, .output = values, .batch = batch, .length = length,
-                         .rows = {.format = (row_format)(ROW_FP8 + format), .scales = scales, .group = group,
-                                  .clip = (float)o.clip, .has_power_of_two_scales = o.power_of_two_scales}};
+    *checked = (request){.input = input,
+                         .output = values,
+                         .batch = batch,
+                         .length = length,
+                         .rows = {.format = (row_format)(ROW_FP8 + format),
+                                  .scales = scales,
+                                  .group = group,
+                                  .clip = (float)o.clip,
+                                  .has_power_of_two_scales = o.power_of_two_scales}};
     return check(&o, checked);
 }

@@ -14,7 +14,7 @@ enum { MAX_STAGES = 40 };
 
 /** What only the kernels of row_pass.h can do. */
 typedef struct {
-    unsigned order; /**< A block has this times 2^n elements. It is 1 if there is no matrix. */
+    unsigned order;     /**< A block has this times 2^n elements. It is 1 if there is no matrix. */
     const void *matrix; /**< NULL at first for one that is built in. */
     fwt_family family;
     const void *pre, *post;

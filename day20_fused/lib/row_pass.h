@@ -9,7 +9,8 @@
  * *packs* of 8 neighbours.
  *
  * A block of the transform may be too long for a tile. A tile is then a *strip* of it: its rows are
- * the `order` parts that the matrix mixes, and the stages that are left go to the kernels of pass.h.
+ * the `order` parts that the matrix mixes, and the stages that are left go to the kernels of
+ * pass.h.
  */
 #ifndef FWT_ROW_PASS_H
 #define FWT_ROW_PASS_H
@@ -21,12 +22,21 @@ extern "C" {
 #endif
 
 /** The last four are in the order of ::fwt_format. */
-typedef enum { ROW_FLOAT32, ROW_FLOAT16, ROW_BFLOAT16, ROW_FP8, ROW_INT8, ROW_INT4, ROW_MXFP4 } row_format;
+typedef enum {
+    ROW_FLOAT32,
+    ROW_FLOAT16,
+    ROW_BFLOAT16,
+    ROW_FP8,
+    ROW_INT8,
+    ROW_INT4,
+    ROW_MXFP4
+} row_format;
 
 enum {
     ROW_PACK = 8,
     ROW_SLOTS = 4, /**< The packs that a thread holds at a time. */
-    /** What a warp holds then is a *chunk*. It can do all stages and groups within one by itself. */
+    /** What a warp holds then is a *chunk*. It can do all stages and groups within one by itself.
+     */
     CHUNK_BITS = 10,
     CHUNK = 1 << CHUNK_BITS,
     /** A warp's part of the product with a matrix. */
@@ -52,7 +62,8 @@ typedef struct {
     unsigned ahead; /**< If not 0, a tile asks L2 for the one that is this many further on. */
     /** From one row of a tile to its next: in the array's rows, its columns and its elements. */
     unsigned row_step, column_step, input_step, output_step;
-    int strip_bits; /**< A block of the transform has 2^strip_bits tiles, if it is cut into strips. */
+    int strip_bits; /**< A block of the transform has 2^strip_bits tiles, if it is cut into strips.
+                     */
 
     int n; /**< The stages are those of the lowest n bits. */
     unsigned order;
@@ -71,18 +82,19 @@ typedef struct {
 
 /** What a kernel may assume about where rows start and end. The more, the fewer instructions. */
 typedef enum {
-    AT_128,    /**< The length and the width are multiples of 128, and all is aligned to packs. */
-    AT_PACKS,  /**< All is aligned to packs. */
+    AT_128,      /**< The length and the width are multiples of 128, and all is aligned to packs. */
+    AT_PACKS,    /**< All is aligned to packs. */
     AT_ELEMENTS, /**< It moves one element at a time. */
 } row_alignment;
 
 /** The first two assume ::AT_128. */
 typedef enum {
     LONG_ROWS,   /**< The tile goes through shared memory, and there is no matrix. */
-    WIDE_MATRIX, /**< Likewise, with an order that is a multiple of 4, parts of a strip or more, and no `inner`. */
+    WIDE_MATRIX, /**< Likewise, with an order that is a multiple of 4, parts of a strip or more, and
+                    no `inner`. */
     ANY_ROWS,    /**< It assumes ::AT_PACKS, and does all. */
     UNALIGNED_ROWS,
-    SHORT_ROWS, /**< Each warp works by itself. It assumes ::AT_128. */
+    SHORT_ROWS,     /**< Each warp works by itself. It assumes ::AT_128. */
     ODD_SHORT_ROWS, /**< The same ::AT_PACKS. */
 } row_kernel;
 

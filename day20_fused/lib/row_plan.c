@@ -73,8 +73,10 @@ static row_kernel kernel_for(const request *r, const row_pass *p)
         return UNALIGNED_ROWS;
     if (is_at_128 && p->matrix == NULL)
         return LONG_ROWS;
-    return is_at_128 && p->n >= STRIP_BITS && p->inner == 1 && p->order % 4 == 0 && (uintptr_t)p->matrix % 8 == 0
-               ? WIDE_MATRIX : ANY_ROWS;
+    return is_at_128 && p->n >= STRIP_BITS && p->inner == 1 && p->order % 4 == 0 &&
+                   (uintptr_t)p->matrix % 8 == 0
+               ? WIDE_MATRIX
+               : ANY_ROWS;
 }
 
 /** All that does not depend on the tiles. */
@@ -82,16 +84,27 @@ static row_plan draft(const request *r)
 {
     const row_options *o = &r->rows;
 
-    return (row_plan){
-        .pass = {.input = r->input, .pre = o->pre, .post = o->post, .matrix = o->matrix,
-                 .output = r->output, .scales = o->scales, .rows = r->batch * r->inner,
-                 .input_stride = r->input_stride, .output_stride = r->output_stride,
-                 .length = (unsigned)r->length, .inner = (unsigned)r->inner, .n = r->n,
-                 .order = o->order, .is_transposed = o->is_transposed,
-                 .has_float_multipliers = o->has_float_multipliers, .scale = (float)r->scale,
-                 .format = o->format, .group = (unsigned)o->group,
-                 .groups_in_row = o->group > 0 ? (unsigned)(r->length / o->group) : 0,
-                 .clip = o->clip, .has_power_of_two_scales = o->has_power_of_two_scales}};
+    return (row_plan){.pass = {.input = r->input,
+                               .pre = o->pre,
+                               .post = o->post,
+                               .matrix = o->matrix,
+                               .output = r->output,
+                               .scales = o->scales,
+                               .rows = r->batch * r->inner,
+                               .input_stride = r->input_stride,
+                               .output_stride = r->output_stride,
+                               .length = (unsigned)r->length,
+                               .inner = (unsigned)r->inner,
+                               .n = r->n,
+                               .order = o->order,
+                               .is_transposed = o->is_transposed,
+                               .has_float_multipliers = o->has_float_multipliers,
+                               .scale = (float)r->scale,
+                               .format = o->format,
+                               .group = (unsigned)o->group,
+                               .groups_in_row = o->group > 0 ? (unsigned)(r->length / o->group) : 0,
+                               .clip = o->clip,
+                               .has_power_of_two_scales = o->has_power_of_two_scales}};
 }
 
 /** The fewer blocks fit an SM, the more warps each gets. */
@@ -138,7 +151,8 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     const row_options *o = &r->rows;
     const bool is_one_group = o->group == r->length && !has_small_groups(o);
     const size_t group = o->group > 0 && !is_one_group ? o->group : ROW_PACK;
-    const size_t whole = common_multiple(common_multiple(block_of(r), group), r->length % 128 == 0 && !r->is_padded ? 128 : 1);
+    const size_t whole = common_multiple(common_multiple(block_of(r), group),
+                                         r->length % 128 == 0 && !r->is_padded ? 128 : 1);
     const size_t padded = parts_of(r->length, whole) * whole, unit = is_one_group ? padded : whole;
     row_pass *p = &plan->pass;
 
@@ -147,7 +161,8 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
         return false;
 
     // A turned input is read 8 rows at a time, and a tile's offsets have 32 bits.
-    const size_t size = r->inner > 1 ? LONG_TILE : tile_size_for(r, card, is_short(r) ? SHORT_TILE : LONG_TILE);
+    const size_t size =
+        r->inner > 1 ? LONG_TILE : tile_size_for(r, card, is_short(r) ? SHORT_TILE : LONG_TILE);
     const size_t rows_at_once = r->inner > 1 && unit * ROW_PACK <= LONG_TILE ? ROW_PACK : 1;
     const size_t widest = size / rows_at_once > unit ? size / rows_at_once / unit * unit : unit;
     const size_t stride = r->input_stride > r->output_stride ? r->input_stride : r->output_stride;
@@ -155,7 +170,8 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     p->tiles_across = (unsigned)parts_of(padded, widest);
     p->width = (unsigned)(parts_of(padded / unit, p->tiles_across) * unit);
     p->height = (unsigned)smaller(smaller(size / p->width, p->rows), INT32_MAX / stride);
-    p->height = p->height >= rows_at_once ? p->height / rows_at_once * rows_at_once : p->height + (p->height == 0);
+    p->height = p->height >= rows_at_once ? p->height / rows_at_once * rows_at_once
+                                          : p->height + (p->height == 0);
     if (p->height > r->inner) // Then no tile shares a line of the input with the next.
         p->height -= p->height % r->inner;
     p->row_step = 1;

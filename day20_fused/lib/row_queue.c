@@ -7,9 +7,10 @@
 
 static cudaError_t launch(const request *r, const fwt_card *card, row_plan plan)
 {
-    const void *kernel = (r->type == FWT_FLOAT32   ? fwt_rows_float32
-                          : r->type == FWT_FLOAT16 ? fwt_rows_float16
-                                                   : fwt_rows_bfloat16)(plan.kernel, plan.pass.format);
+    const void *kernel =
+        (r->type == FWT_FLOAT32   ? fwt_rows_float32
+         : r->type == FWT_FLOAT16 ? fwt_rows_float16
+                                  : fwt_rows_bfloat16)(plan.kernel, plan.pass.format);
 
     // Always the same amount, since another thread may be about to launch this kernel too.
     if (plan.shared_bytes > UNASKED_SHARED_BYTES)
@@ -20,17 +21,27 @@ static cudaError_t launch(const request *r, const fwt_card *card, row_plan plan)
 
 static fwt_type output_type_of(const request *r)
 {
-    return r->rows.format == ROW_FLOAT32 ? FWT_FLOAT32 : r->rows.format == ROW_FLOAT16 ? FWT_FLOAT16 : FWT_BFLOAT16;
+    return r->rows.format == ROW_FLOAT32   ? FWT_FLOAT32
+           : r->rows.format == ROW_FLOAT16 ? FWT_FLOAT16
+                                           : FWT_BFLOAT16;
 }
 
 /** A request that does nothing yet, in place in the output. */
 static request in_output(const request *r)
 {
-    return (request){.input = r->output, .output = r->output, .type = output_type_of(r),
-                     .scalar_bytes = bits_of(r->rows.format) / 8, .batch = r->batch, .inner = 1,
-                     .length = r->length, .input_stride = r->output_stride,
-                     .output_stride = r->output_stride, .scale = 1, .stream = r->stream,
-                     .scratch = r->scratch, .rows = {.order = 1, .format = r->rows.format}};
+    return (request){.input = r->output,
+                     .output = r->output,
+                     .type = output_type_of(r),
+                     .scalar_bytes = bits_of(r->rows.format) / 8,
+                     .batch = r->batch,
+                     .inner = 1,
+                     .length = r->length,
+                     .input_stride = r->output_stride,
+                     .output_stride = r->output_stride,
+                     .scale = 1,
+                     .stream = r->stream,
+                     .scratch = r->scratch,
+                     .rows = {.order = 1, .format = r->rows.format}};
 }
 
 /** The stages from `done` on, in each of a row's parts of 2^n. Rows with no gaps are one batch. */
@@ -78,8 +89,8 @@ request fwt_prefer_rows(const request *r, const fwt_card *card)
     const size_t count = r->batch * r->length, length = r->length > 128 ? r->length : 128;
     request rows = *r;
 
-    if (r->is_for_rows || r->scalar_bytes != 2 || r->inner != 1 || r->n > CHUNK_BITS || has_gaps(r) ||
-        r->is_padded || count % length != 0 || 2 * count <= (size_t)card->l2_bytes ||
+    if (r->is_for_rows || r->scalar_bytes != 2 || r->inner != 1 || r->n > CHUNK_BITS ||
+        has_gaps(r) || r->is_padded || count % length != 0 || 2 * count <= (size_t)card->l2_bytes ||
         ((uintptr_t)r->input | (uintptr_t)r->output) % 16 != 0)
         return rows;
     rows.is_for_rows = true;
@@ -91,7 +102,8 @@ request fwt_prefer_rows(const request *r, const fwt_card *card)
 bool fwt_rows_fit(const request *r, const fwt_card *card)
 {
     // The last of several passes reads the output's type, and multipliers of that or of float32.
-    const bool takes_post = r->rows.post == NULL || r->rows.has_float_multipliers || r->type == output_type_of(r);
+    const bool takes_post =
+        r->rows.post == NULL || r->rows.has_float_multipliers || r->type == output_type_of(r);
     row_plan plan;
 
     if (r->length > INT32_MAX / 2 || r->inner > INT32_MAX)

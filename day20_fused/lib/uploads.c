@@ -34,7 +34,8 @@ static void transpose(char *entries, size_t order, size_t entry_bytes)
 {
     for (size_t row = 0; row < order; row++) {
         for (size_t column = 0; column < row; column++) {
-            char *below = entries + (row * order + column) * entry_bytes, *above = entries + (column * order + row) * entry_bytes;
+            char *below = entries + (row * order + column) * entry_bytes,
+                 *above = entries + (column * order + row) * entry_bytes;
             char kept[sizeof(float)];
 
             memcpy(kept, below, entry_bytes);
@@ -48,7 +49,8 @@ static cudaError_t add_upload(upload **list, upload wanted, size_t bytes)
 {
     upload *added = malloc(sizeof *added);
     void *entries = malloc(bytes);
-    cudaError_t error = added != NULL && entries != NULL ? cudaMalloc(&wanted.matrix, bytes) : cudaErrorMemoryAllocation;
+    cudaError_t error = added != NULL && entries != NULL ? cudaMalloc(&wanted.matrix, bytes)
+                                                         : cudaErrorMemoryAllocation;
 
     if (error == cudaSuccess) {
         fwt_hadamard_matrix(wanted.order, wanted.family, wanted.type, entries);
@@ -71,13 +73,16 @@ cudaError_t fwt_find_upload(request *r)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static upload *uploads;
-    const upload wanted = {fwt_context_id(), r->rows.order, r->rows.family, r->rows.is_transposed, r->type};
+    const upload wanted = {fwt_context_id(), r->rows.order, r->rows.family, r->rows.is_transposed,
+                           r->type};
     upload **place = &uploads;
     cudaError_t error = cudaSuccess;
 
     pthread_mutex_lock(&lock);
-    while (*place != NULL && !((*place)->context == wanted.context && (*place)->order == wanted.order &&
-                               (*place)->family == wanted.family && (*place)->is_transposed == wanted.is_transposed && (*place)->type == wanted.type))
+    while (*place != NULL &&
+           !((*place)->context == wanted.context && (*place)->order == wanted.order &&
+             (*place)->family == wanted.family && (*place)->is_transposed == wanted.is_transposed &&
+             (*place)->type == wanted.type))
         place = &(*place)->next;
     if (*place == NULL)
         error = add_upload(place, wanted, r->scalar_bytes * wanted.order * wanted.order);

@@ -106,14 +106,19 @@ Test(arguments, blocks_matrices_and_multipliers)
 
     cr_assert_eq(fwt_transform(x, x, 12, 1, WITH(PLAIN, .block = 8)), FWT_BAD_LENGTH);
     cr_assert_eq(fwt_transform(x, x, 12, 1, WITH(PLAIN, .block = 6, .pad = 1)), FWT_BAD_LENGTH);
-    cr_assert_eq(fwt_transform(x, x, 10, 1, WITH(PLAIN, .matrix = more, .order = 2)), FWT_BAD_LENGTH);
+    cr_assert_eq(fwt_transform(x, x, 10, 1, WITH(PLAIN, .matrix = more, .order = 2)),
+                 FWT_BAD_LENGTH);
     cr_assert_eq(fwt_transform(x, x, 6, 1, WITH(PLAIN, .order = 6)), FWT_BAD_MATRIX);
-    cr_assert_eq(fwt_transform(x, x, 257, 1, WITH(PLAIN, .matrix = more, .order = 257)), FWT_BAD_MATRIX);
+    cr_assert_eq(fwt_transform(x, x, 257, 1, WITH(PLAIN, .matrix = more, .order = 257)),
+                 FWT_BAD_MATRIX);
     cr_assert_eq(fwt_transform(x, x, 8, 1, WITH(PLAIN, .pre = x + 7)), FWT_OVERLAP);
-    cr_assert_eq(fwt_transform(x, x, 8, 1, WITH(PLAIN, .output_type = FWT_TO_FLOAT16)), FWT_OVERLAP);
+    cr_assert_eq(fwt_transform(x, x, 8, 1, WITH(PLAIN, .output_type = FWT_TO_FLOAT16)),
+                 FWT_OVERLAP);
     cr_assert_eq(fwt_transform(x, x, 8, 1, WITH(PLAIN, .post = input)), FWT_BAD_DEVICE);
-    cr_assert_eq(fwt_transform(x, x, 4, 1, WITH(PLAIN, .type = FWT_FLOAT64, .pre = more)), FWT_UNSUPPORTED);
-    cr_assert_eq(fwt_transform(x, x, 4, 1, WITH(.scale = 1, .inner = 2, .pre = more)), FWT_UNSUPPORTED);
+    cr_assert_eq(fwt_transform(x, x, 4, 1, WITH(PLAIN, .type = FWT_FLOAT64, .pre = more)),
+                 FWT_UNSUPPORTED);
+    cr_assert_eq(fwt_transform(x, x, 4, 1, WITH(.scale = 1, .inner = 2, .pre = more)),
+                 FWT_UNSUPPORTED);
     cr_assert_eq(fwt_transform(x, x, (1 << 20) - 1, 1, WITH(PLAIN, .pad = 1)), FWT_TOO_LONG);
     assert_untouched();
 }
@@ -125,9 +130,12 @@ Test(arguments, quantising)
     cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_FP8, NULL), FWT_BAD_GROUP);
     cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, 4, NULL), FWT_BAD_GROUP);
     cr_assert_eq(fwt_quantize(x, values, scales, 1, 1, FWT_FORMAT_INT4, NULL), FWT_BAD_GROUP);
-    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_INT8, WITH(PLAIN, .group = 4)), FWT_BAD_GROUP);
-    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_INT8, WITH(PLAIN, .clip = 1.5)), FWT_BAD_GROUP);
-    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_MXFP4, WITH(PLAIN, .group = 16)), FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_INT8, WITH(PLAIN, .group = 4)),
+                 FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_INT8, WITH(PLAIN, .clip = 1.5)),
+                 FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_MXFP4, WITH(PLAIN, .group = 16)),
+                 FWT_BAD_GROUP);
     cr_assert_eq(fwt_quantize(x, values, NULL, 16, 1, FWT_FORMAT_INT8, NULL), FWT_BAD_POINTER);
     cr_assert_eq(fwt_quantize(x, x, scales, 16, 1, FWT_FORMAT_INT8, NULL), FWT_OVERLAP);
     cr_assert_eq(fwt_quantize(x, values, values + 3, 16, 1, FWT_FORMAT_INT8, NULL), FWT_OVERLAP);

@@ -13,7 +13,8 @@ double scale_of_group(fwt_format format, const fwt_options *o, const double *res
     if (format == FWT_FORMAT_MXFP4)
         return exp2(fmax(floor(log2((double)amax)) - 2, -127));
     if (format != FWT_FORMAT_FP8)
-        return amax / (format == FWT_FORMAT_INT8 ? 127.0F : 7.0F) * (o->clip > 0 ? (float)o->clip : 1);
+        return amax / (format == FWT_FORMAT_INT8 ? 127.0F : 7.0F) *
+               (o->clip > 0 ? (float)o->clip : 1);
 
     const double scale = fmaxf(amax, 1e-4F) / 448;
     return o->power_of_two_scales ? exp2(ceil(log2(scale))) : scale;
@@ -23,7 +24,8 @@ double stored_scale(fwt_format format, const void *scales, size_t group)
 {
     if (format != FWT_FORMAT_MXFP4)
         return ((const float *)scales)[group];
-    return ((const uint8_t *)scales)[group] == 255 ? NAN : exp2(((const uint8_t *)scales)[group] - 127);
+    return ((const uint8_t *)scales)[group] == 255 ? NAN
+                                                   : exp2(((const uint8_t *)scales)[group] - 127);
 }
 
 static double magnitude_of(unsigned code, int fraction_bits, int bias)
@@ -40,7 +42,9 @@ static unsigned nearest_code(double magnitude, unsigned count, int fraction_bits
     unsigned code = 0;
 
     while (code + 1 < count) {
-        const double middle = (magnitude_of(code, fraction_bits, bias) + magnitude_of(code + 1, fraction_bits, bias)) / 2;
+        const double middle = (magnitude_of(code, fraction_bits, bias) +
+                               magnitude_of(code + 1, fraction_bits, bias)) /
+                              2;
 
         if (magnitude < middle || (magnitude == middle && code % 2 == 0))
             break;
@@ -57,7 +61,8 @@ void put_quantized(fwt_format format, char *values, const char *got, size_t i, d
     unsigned code = (unsigned)(int)fmin(fmax(rint(quotient), -(double)sign), sign - 1) & mask;
 
     if (format == FWT_FORMAT_FP8 || format == FWT_FORMAT_MXFP4) {
-        code = is_half ? nearest_code(fabs(quotient), 8, 1, 1) : nearest_code(fabs(quotient), 127, 3, 7);
+        code = is_half ? nearest_code(fabs(quotient), 8, 1, 1)
+                       : nearest_code(fabs(quotient), 127, 3, 7);
         code |= code == 0 ? (uint8_t)got[byte] >> shift & sign : quotient < 0 ? sign : 0;
     }
     values[byte] = (char)(((uint8_t)values[byte] & ~(mask << shift)) | code << shift);

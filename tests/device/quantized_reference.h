@@ -11,7 +11,8 @@ double scale_of_group(fwt_format format, const fwt_options *o, const double *res
 
 double stored_scale(fwt_format format, const void *scales, size_t group);
 
-/** Sets element i of `values`. A zero may have either sign, and gets the one that it has in `got`. */
+/** Sets element i of `values`. A zero may have either sign, and gets the one that it has in `got`.
+ */
 void put_quantized(fwt_format format, char *values, const char *got, size_t i, double quotient);
 
 #endif

@@ -48,14 +48,16 @@ static array drawn(const row_call *c, element_type type, size_t count, bool only
 {
     static uint64_t seed;
     const size_t bytes = facts_of(type).scalar_bytes;
-    array a = {type, c->shift * bytes, (c->shift + count) * bytes, allocate(c->shift + count, bytes)};
+    array a = {type, c->shift * bytes, (c->shift + count) * bytes,
+               allocate(c->shift + count, bytes)};
 
     seed++;
     for (size_t i = 0; i < count; i++) {
         const uint64_t bits = random_bits(seed, i);
         const double whole = only_signs ? 2.0 * (double)(bits % 2) - 1 : (double)(bits % 3) - 1;
 
-        scalar_set(type, a.host + a.shift_bytes, i, c->is_random ? (double)(int64_t)bits * 0x1p-63 : whole);
+        scalar_set(type, a.host + a.shift_bytes, i,
+                   c->is_random ? (double)(int64_t)bits * 0x1p-63 : whole);
     }
     a.device = to_device(a.host, a.bytes);
     return a;
@@ -100,7 +102,8 @@ static double *reference_for(const problem_at_hand *p)
         double *mine = y + vector * c->length;
 
         for (size_t start = 0; start < c->length; start += p->block)
-            transform_block(p, vector / o->inner * o->input_stride + vector % o->inner, start, mine);
+            transform_block(p, vector / o->inner * o->input_stride + vector % o->inner, start,
+                            mine);
         for (size_t i = 0; i < c->length; i++)
             mine[i] *= o->scale * at(&p->post, i);
     }
@@ -112,8 +115,10 @@ static void call_library(const row_call *c, const void *x, void *y, void *scales
     request r;
 
     if (c->card == NULL) {
-        cr_assert_eq(c->quantizes ? fwt_quantize(x, y, scales, c->length, c->batch, c->format, &c->options)
-                                  : fwt_transform(x, y, c->length, c->batch, &c->options), FWT_SUCCESS);
+        cr_assert_eq(c->quantizes
+                         ? fwt_quantize(x, y, scales, c->length, c->batch, c->format, &c->options)
+                         : fwt_transform(x, y, c->length, c->batch, &c->options),
+                     FWT_SUCCESS);
         return;
     }
     cr_assert_eq(fwt_check(x, y, c->length, c->batch, &c->options, &r), FWT_SUCCESS);
@@ -141,22 +146,26 @@ static double expect_floats(const row_call *c, const double *y, const array *got
 
         error += pow(at(got, place) - y[i], 2);
         size += y[i] * y[i];
-        scalar_set(got->type, wanted, place, c->is_random || at(got, place) == y[i] ? at(got, place) : y[i]);
+        scalar_set(got->type, wanted, place,
+                   c->is_random || at(got, place) == y[i] ? at(got, place) : y[i]);
     }
     return sqrt(error / (size + 1e-300));
 }
 
-static void expect_quantized(const row_call *c, const double *y, const array *got, char *wanted, const array *scales)
+static void expect_quantized(const row_call *c, const double *y, const array *got, char *wanted,
+                             const array *scales)
 {
     const size_t group = c->options.group;
 
     for (size_t first = 0; first < c->batch * c->options.inner * c->length; first += group) {
         const double scale = scale_of_group(c->format, &c->options, y + first, group);
 
-        cr_assert_eq(stored_scale(c->format, scales->host, first / group), scale, "group %zu", first / group);
+        cr_assert_eq(stored_scale(c->format, scales->host, first / group), scale, "group %zu",
+                     first / group);
         for (size_t i = first; i < first + group; i++)
             put_quantized(c->format, wanted, got->host + got->shift_bytes,
-                          output_index(c, i / c->length, i % c->length), scale > 0 ? (float)(y[i] / scale) : 0);
+                          output_index(c, i / c->length, i % c->length),
+                          scale > 0 ? (float)(y[i] / scale) : 0);
     }
 }
 
@@ -178,7 +187,8 @@ static problem_at_hand set_up(row_call c)
     o->scale = o->scale != 0 ? o->scale : facts_of(c.type).is_integer ? 1 : -0.25;
     o->inner += o->inner == 0;
     o->input_stride += c.length * o->inner;
-    o->output_stride = c.in_place ? o->input_stride : o->output_stride + c.length * (o->inner_first ? 1 : o->inner);
+    o->output_stride = c.in_place ? o->input_stride
+                                  : o->output_stride + c.length * (o->inner_first ? 1 : o->inner);
     for (p.block = p.order; p.block < (o->block > 0 ? o->block : c.length);)
         p.block *= 2;
     p.x = drawn(&c, c.type, (c.batch - 1) * o->input_stride + c.length * o->inner, false);
@@ -199,10 +209,11 @@ static message describe(const row_call *c)
 {
     const fwt_options *o = &c->options;
 
-    return message_of("%s, %zu x %zu x %zu, order %zu, block %zu, pre %d, post %d, output %d, format %d, "
-                      "group %zu, shift %zu", facts_of(c->type).name, c->batch, c->length, o->inner, o->order,
-                      o->block, o->pre != NULL, o->post != NULL, o->output_type,
-                      c->quantizes ? (int)c->format : -1, o->group, c->shift);
+    return message_of(
+        "%s, %zu x %zu x %zu, order %zu, block %zu, pre %d, post %d, output %d, format %d, "
+        "group %zu, shift %zu",
+        facts_of(c->type).name, c->batch, c->length, o->inner, o->order, o->block, o->pre != NULL,
+        o->post != NULL, o->output_type, c->quantizes ? (int)c->format : -1, o->group, c->shift);
 }
 
 void assert_rows(row_call given)
@@ -210,12 +221,17 @@ void assert_rows(row_call given)
     const problem_at_hand p = set_up(given);
     const row_call *c = &p.call;
     const size_t vectors = c->batch * c->options.inner;
-    const size_t bits = c->quantizes ? bits_of(ROW_FP8 + c->format) : 8 * facts_of(output_type_of(c)).scalar_bytes;
+    const size_t bits =
+        c->quantizes ? bits_of(ROW_FP8 + c->format) : 8 * facts_of(output_type_of(c)).scalar_bytes;
     double *y = reference_for(&p);
-    const array out = c->in_place ? p.x : blank(output_type_of(c), c->shift * ((bits + 7) / 8),
-                                                (output_index(c, vectors - 1, c->length - 1) + 1) * bits / 8);
+    const array out = c->in_place
+                          ? p.x
+                          : blank(output_type_of(c), c->shift * ((bits + 7) / 8),
+                                  (output_index(c, vectors - 1, c->length - 1) + 1) * bits / 8);
     const array scales = !c->quantizes ? (array){0}
-                         : blank(FLOAT32, 0, vectors * c->length / c->options.group * (c->format == FWT_FORMAT_MXFP4 ? 1 : 4));
+                                       : blank(FLOAT32, 0,
+                                               vectors * c->length / c->options.group *
+                                                   (c->format == FWT_FORMAT_MXFP4 ? 1 : 4));
     char *wanted = memcpy(allocate(out.bytes, 1), out.host, out.bytes);
 
     call_library(c, pointer_to(&p.x), pointer_to(&out), scales.device);
@@ -224,10 +240,13 @@ void assert_rows(row_call given)
         CUDA_CHECK(cudaMemcpy(scales.host, scales.device, scales.bytes, cudaMemcpyDeviceToHost));
         expect_quantized(c, y, &out, wanted + out.shift_bytes, &scales);
     } else {
-        const int digits = facts_of(facts_of(c->type).digits < facts_of(out.type).digits ? c->type : out.type).digits;
+        const int digits =
+            facts_of(facts_of(c->type).digits < facts_of(out.type).digits ? c->type : out.type)
+                .digits;
         const double error = expect_floats(c, y, &out, wanted + out.shift_bytes);
 
-        cr_assert(!c->is_random || error < fmax(ldexp(2, -digits), 1e-6), "error %g in %s", error, describe(c).chars);
+        cr_assert(!c->is_random || error < fmax(ldexp(2, -digits), 1e-6), "error %g in %s", error,
+                  describe(c).chars);
     }
     cr_assert_arr_eq(out.host, wanted, out.bytes, "%s", describe(c).chars);
 

@@ -1,7 +1,8 @@
 /**
  * @file
- * One call of the library with a matrix, multipliers, blocks, padding or another output, held against
- * float64. The reference multiplies by the dense matrix, and quantises by search in a table.
+ * One call of the library with a matrix, multipliers, blocks, padding or another output, held
+ * against float64. The reference multiplies by the dense matrix, and quantises by search in a
+ * table.
  *
  * With small integers every sum is exact, and so every bit of the output is known, ties included.
  */

@@ -14,8 +14,9 @@
 
 static const element_type types[] = {BFLOAT16, FLOAT32, FLOAT16};
 
-static const size_t model_lengths[] = {768,  3072, 6144,  5120,  3584,  7168,  14336, 28672, 2304, 9216,
-                                       18432, 1408, 53248, 17408, 25600, 13824, 18944, 11008, 2880};
+static const size_t model_lengths[] = {768,   3072,  6144,  5120,  3584, 7168,  14336,
+                                       28672, 2304,  9216,  18432, 1408, 53248, 17408,
+                                       25600, 13824, 18944, 11008, 2880};
 
 static size_t draw(size_t count)
 {
@@ -30,8 +31,11 @@ Test(rows, every_length_that_models_have)
         const size_t length = model_lengths[i / 2], order = fwt_hadamard_order(length);
 
         cr_assert_gt(order, 1);
-        assert_rows((row_call){types[i % 2 ? 1 + i / 2 % 2 : 0], length, length < 4000 ? 5 : 1,
-                               {.order = order, .transpose = i % 4 == 1}, .is_random = true});
+        assert_rows((row_call){types[i % 2 ? 1 + i / 2 % 2 : 0],
+                               length,
+                               length < 4000 ? 5 : 1,
+                               {.order = order, .transpose = i % 4 == 1},
+                               .is_random = true});
     }
 }
 
@@ -71,7 +75,8 @@ Test(rows, a_matrix_that_is_built_in_outlasts_a_reset_of_the_device)
     for (size_t i = 0; i < ORDER; i++)
         identity[i * (ORDER + 1)] = 1;
     for (int turn = 0; turn < 6; turn++) {
-        const fwt_options options = {sizeof options, 1, .inner = 1, .order = ORDER, .family = turn % 2, .transpose = 1};
+        const fwt_options options = {
+            sizeof options, 1, .inner = 1, .order = ORDER, .family = turn % 2, .transpose = 1};
         float *x = to_device(identity, sizeof identity);
 
         cr_assert_eq(fwt_transform(x, x, ORDER, ORDER, &options), FWT_SUCCESS);
@@ -87,7 +92,8 @@ Test(rows, a_matrix_that_is_built_in_outlasts_a_reset_of_the_device)
 static row_call any_call(void)
 {
     static const size_t orders[] = {0, 0, 0, 1, 3, 12, 20, 28, 33, 44, 108, 256};
-    row_call c = {types[draw(3)], .batch = 1 + draw(5), .options.order = orders[draw(COUNT_OF(orders))]};
+    row_call c = {types[draw(3)], .batch = 1 + draw(5),
+                  .options.order = orders[draw(COUNT_OF(orders))]};
     fwt_options *o = &c.options;
     const size_t order = o->order > 0 ? o->order : 1, block = order << draw(14 - bits_for(order));
     const bool is_tidy = draw(4) > 0;
@@ -134,7 +140,8 @@ Test(rows, any_mixture_quantised)
         o->group = c.format == FWT_FORMAT_MXFP4 ? 32 : groups[draw(COUNT_OF(groups))];
         o->group = o->group > 0 ? o->group : c.length;
         o->power_of_two_scales = c.format == FWT_FORMAT_FP8 && draw(2);
-        o->clip = (c.format == FWT_FORMAT_INT8 || c.format == FWT_FORMAT_INT4) && draw(2) ? 0.75 : 0;
+        o->clip =
+            (c.format == FWT_FORMAT_INT8 || c.format == FWT_FORMAT_INT4) && draw(2) ? 0.75 : 0;
         if (c.length % o->group == 0 && (c.format != FWT_FORMAT_INT4 || c.length % 2 == 0)) {
             assert_rows(c);
             turn++;
@@ -146,9 +153,21 @@ Test(rows, a_block_that_fits_no_sm_takes_several_passes)
 {
     const fwt_card t4 = {40, 64 << 10, 4 << 20, 1};
 
-    assert_rows((row_call){FLOAT32, 28672, 2, {.order = 28, .pre = GIVEN, .post = GIVEN}, .card = &t4});
-    assert_rows((row_call){BFLOAT16, 18944, 2, {.order = 148, .output_stride = 8, .output_type = FWT_TO_FLOAT32}, .card = &t4});
-    assert_rows((row_call){FLOAT16, 1 << 16, 1, {.block = 1 << 15, .post = GIVEN}, .shift = 1, .in_place = true, .is_random = true, .card = &t4});
+    assert_rows(
+        (row_call){FLOAT32, 28672, 2, {.order = 28, .pre = GIVEN, .post = GIVEN}, .card = &t4});
+    assert_rows((row_call){BFLOAT16,
+                           18944,
+                           2,
+                           {.order = 148, .output_stride = 8, .output_type = FWT_TO_FLOAT32},
+                           .card = &t4});
+    assert_rows((row_call){FLOAT16,
+                           1 << 16,
+                           1,
+                           {.block = 1 << 15, .post = GIVEN},
+                           .shift = 1,
+                           .in_place = true,
+                           .is_random = true,
+                           .card = &t4});
     assert_rows((row_call){FLOAT32, 12 << 13, 1, {.order = 12}});
 }
 
@@ -161,7 +180,11 @@ Test(rows, the_other_types_and_axes_have_blocks_and_padding_too)
         const size_t *shape = shapes[i / COUNT_OF(all)];
         const element_type type = all[i % COUNT_OF(all)];
 
-        assert_rows((row_call){type, shape[0], 3, {.inner = shape[1], .input_stride = i % 3, .pad = 1}, .in_place = i % 2});
+        assert_rows((row_call){type,
+                               shape[0],
+                               3,
+                               {.inner = shape[1], .input_stride = i % 3, .pad = 1},
+                               .in_place = i % 2});
         assert_rows((row_call){type, 48, 3, {.inner = shape[1], .block = 16}});
     }
 }
@@ -177,14 +200,18 @@ Test(rows, groups_of_zeros_infinities_and_nan)
         const fwt_options options = {sizeof options, 1, .inner = 1, .block = 1, .group = LENGTH};
         unsigned char values[ROWS * LENGTH] = {0};
         float scales[ROWS] = {0};
-        void *input = to_device(x, sizeof x), *its_values = to_device(x, sizeof values), *its_scales = to_device(x, sizeof scales);
+        void *input = to_device(x, sizeof x), *its_values = to_device(x, sizeof values),
+             *its_scales = to_device(x, sizeof scales);
 
-        cr_assert_eq(fwt_quantize(input, its_values, its_scales, LENGTH, ROWS, format, &options), FWT_SUCCESS);
+        cr_assert_eq(fwt_quantize(input, its_values, its_scales, LENGTH, ROWS, format, &options),
+                     FWT_SUCCESS);
         from_device(values, its_values, sizeof values);
         from_device(scales, its_scales, sizeof scales);
         CUDA_CHECK(cudaFree(input));
         cr_assert_arr_eq(values, (char[ROWS * LENGTH]){0}, 4 * row_bytes);
-        cr_assert_eq(stored_scale(format, scales, 0), is_integer ? 0 : format == FWT_FORMAT_FP8 ? 1e-4F / 448 : 0x1p-127);
+        cr_assert_eq(stored_scale(format, scales, 0), is_integer                 ? 0
+                                                      : format == FWT_FORMAT_FP8 ? 1e-4F / 448
+                                                                                 : 0x1p-127);
         cr_assert(isnan(stored_scale(format, scales, 1)) && isnan(stored_scale(format, scales, 2)));
         cr_assert_eq(stored_scale(format, scales, 3), stored_scale(format, scales, 0));
         cr_assert_eq(values[4 * row_bytes], ((int[]){0x7e, 127, 7, 7})[format]);

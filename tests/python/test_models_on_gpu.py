@@ -51,13 +51,23 @@ def test_every_models_length_there_and_back(dtype):
 
 @pytest.mark.parametrize("dtype", TOLERANCE)
 def test_every_mixture_of_options_and_views(dtype):
-    views = [lambda x: x, lambda x: x.mT.contiguous().mT, lambda x: x[:, 1:, 1:], lambda x: x[::2, :, 8:]]
-    for view, dim, order, block, multiplies in itertools.product(views, (1, 2), (0, 3), (None, 16), (False, True)):
+    views = [
+        lambda x: x,
+        lambda x: x.mT.contiguous().mT,
+        lambda x: x[:, 1:, 1:],
+        lambda x: x[::2, :, 8:],
+    ]
+    for view, dim, order, block, multiplies in itertools.product(
+        views, (1, 2), (0, 3), (None, 16), (False, True)
+    ):
         x = view(random(5, 24, 200, dtype=dtype))
         options = {"dim": dim, "block": block and block * (order or 1), "transpose": multiplies}
         options["matrix"] = random(order, order, dtype=dtype) if order else None
         if multiplies:
-            options |= {"pre": random(x.shape[dim], dtype=dtype), "post": random(x.shape[dim]).flip(0)}
+            options |= {
+                "pre": random(x.shape[dim], dtype=dtype),
+                "post": random(x.shape[dim]).flip(0),
+            }
         wanted = reference(x, 0.5, **options)
         for out_dtype in (dtype, torch.float32, torch.bfloat16):
             y = hadamard_transform(x, 0.5, pad=True, out_dtype=out_dtype, **options)
@@ -82,14 +92,20 @@ def with_all(transform, **more):
 
 
 def operands(dtype):
-    return random(2, 10, dtype=dtype), random(3, 3, dtype=dtype), *random(2, 10, dtype=dtype).flip(1)
+    return (
+        random(2, 10, dtype=dtype),
+        random(3, 3, dtype=dtype),
+        *random(2, 10, dtype=dtype).flip(1),
+    )
 
 
 @pytest.mark.parametrize("transpose", [False, True])
 def test_gradients_of_every_operand(transpose):
     function = with_all(hadamard_transform, pad=True, transpose=transpose)
     inputs = [t.clone().requires_grad_() for t in operands(torch.float64)]
-    assert torch.autograd.gradcheck(function, inputs, check_forward_ad=True, check_batched_grad=True)
+    assert torch.autograd.gradcheck(
+        function, inputs, check_forward_ad=True, check_batched_grad=True
+    )
     assert torch.autograd.gradgradcheck(function, inputs)
 
 
@@ -118,7 +134,9 @@ def test_each_of_these_is_one_launch():
         lambda: hadamard_transform(doubles, pad=True),
         lambda: hadamard_transform(x, dim=0, pad=True),
         lambda: hadamard_transform(turned),
-        lambda: hadamard_transform(x, matrix="auto", pre=signs, post=signs, out_dtype=torch.float32),
+        lambda: hadamard_transform(
+            x, matrix="auto", pre=signs, post=signs, out_dtype=torch.float32
+        ),
         lambda: hadamard_quantize(x, "int4", matrix="auto", pre=signs),
         lambda: torch.vmap(lambda t: hadamard_transform(t, block=128))(x),
     ):
@@ -142,7 +160,9 @@ def test_compiled_with_a_tensor_for_a_scale(backend):
 
 def test_a_compiled_derivative_is_not_zero():
     x = random(4, 64)
-    tangent = torch.compile(lambda t: torch.func.jvp(hadamard_transform, (t,), (t,))[1], backend="aot_eager")
+    tangent = torch.compile(
+        lambda t: torch.func.jvp(hadamard_transform, (t,), (t,))[1], backend="aot_eager"
+    )
     assert torch.equal(tangent(x), hadamard_transform(x))
 
 
@@ -154,7 +174,9 @@ def test_a_graph_may_be_the_first_to_use_a_matrix():
     assert_close(y, reference(x, matrix=hadamard_matrix(60)), x.dtype)
 
 
-@pytest.mark.parametrize(("length", "options"), [(128, {}), (14336, {"matrix": "auto"}), (1 << 17, {})])
+@pytest.mark.parametrize(
+    ("length", "options"), [(128, {}), (14336, {"matrix": "auto"}), (1 << 17, {})]
+)
 def test_quantised_values_are_those_of_the_float32_result(length, options):
     x = random(33, length, dtype=torch.bfloat16)
     y = hadamard_transform(x, 0.1, out_dtype=torch.float32, **options).unflatten(-1, (-1, 128))
@@ -166,7 +188,9 @@ def test_quantised_values_are_those_of_the_float32_result(length, options):
 
     values, scales = hadamard_quantize(x, "int4", 0.1, group=128, clip=0.5, **options)
     assert torch.equal(scales, (amax / 7).float()[..., 0] / 2)
-    wanted = (y / scales[..., None]).round().clamp(-8, 7).flatten(-2).to(torch.int8).view(torch.uint8)
+    wanted = (
+        (y / scales[..., None]).round().clamp(-8, 7).flatten(-2).to(torch.int8).view(torch.uint8)
+    )
     assert torch.equal(values, wanted[:, ::2] & 15 | wanted[:, 1::2] << 4)
 
 
@@ -177,4 +201,6 @@ def test_compat_has_the_peers_matrices_and_padding(order):
     for length in (order, 8 * order, 100 * order, 1024 * order):
         x = random(3, length).round()
         assert torch.equal(getattr(compat, name)(x, 0.5), getattr(peer, name)(x, 0.5))
-    assert {name for name in dir(peer) if "adamard" in name and "ransform" in name} - set(dir(compat)) == {"fast_hadamard_transform_cuda"}
+    assert {name for name in dir(peer) if "adamard" in name and "ransform" in name} - set(
+        dir(compat)
+    ) == {"fast_hadamard_transform_cuda"}

@@ -9,7 +9,14 @@ import warnings
 
 import pytest
 import torch
-from fwt_cuda import _library, _tensors, compat, hadamard_matrix, hadamard_quantize, hadamard_transform
+from fwt_cuda import (
+    _library,
+    _tensors,
+    compat,
+    hadamard_matrix,
+    hadamard_quantize,
+    hadamard_transform,
+)
 
 
 def meta(*shape, **options):
@@ -110,7 +117,8 @@ def test_the_matrices_follow_their_constructions():
 
 
 @pytest.mark.parametrize(
-    ("name", "values", "scales"), [("fp8", 256, 2), ("int8", 256, 1), ("int4", 128, 1), ("mxfp4", 128, 8)]
+    ("name", "values", "scales"),
+    [("fp8", 256, 2), ("int8", 256, 1), ("int4", 128, 1), ("mxfp4", 128, 8)],
 )
 def test_quantising_traces_with_its_shapes(name, values, scales):
     traced = torch.compile(hadamard_quantize, fullgraph=True, backend="aot_eager")
@@ -124,8 +132,12 @@ def test_the_stand_in_is_opt_in_and_gives_way_to_the_real_package(tmp_path):
 
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path], check=True)
     ours = os.path.dirname(os.path.dirname(_library.__file__))
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([ours, sysconfig.get_path("purelib")])}
-    probe = "import fast_hadamard_transform.fast_hadamard_transform_interface as f; print(f.__name__)"
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join([ours, sysconfig.get_path("purelib")])
+    }
+    probe = (
+        "import fast_hadamard_transform.fast_hadamard_transform_interface as f; print(f.__name__)"
+    )
     if python("-c", probe).returncode == 0:
         pytest.skip("the real package is installed")
     assert python("-m", "fwt_cuda.compat", "install").returncode == 0

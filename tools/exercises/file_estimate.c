@@ -4,16 +4,16 @@
 #include "host/process.h"
 #include "toolchain/words.h"
 
-estimate workplace_estimate(workplace *w, const exercise *e, const build *b, estimate_card which, unsigned seconds, char *text, size_t room)
+estimate workplace_estimate(workplace *w, const exercise *e, const build *b, estimate_card which,
+                            unsigned seconds, char *text, size_t room)
 {
     const limits l = {6 * seconds, 12 * seconds};
     const path program = workplace_file(w, "runner"), rows = workplace_file(w, "rows");
     const label size = size_option(e->timed), batch = label_of("%zu", e->timed.batch);
     words command = {0};
 
-    words_add_all(&command,
-                  ARGUMENTS(program.chars, "--without-edges", "--results", rows.chars, "--card",
-                            estimate_card_option(which), "--size", size.chars));
+    words_add_all(&command, ARGUMENTS(program.chars, "--without-edges", "--results", rows.chars,
+                                      "--card", estimate_card_option(which), "--size", size.chars));
     if (e->timed.batch > 0)
         words_add_all(&command, ARGUMENTS("--batch", batch.chars));
     if (e->types != 0)
@@ -25,7 +25,8 @@ estimate workplace_estimate(workplace *w, const exercise *e, const build *b, est
     FILE *file = fopen(rows.chars, "rb");
     result row = {0};
     if (file == NULL || fread(&row, sizeof row, 1, file) != 1)
-        snprintf(text, room, "\nIt has no estimate, since a sample at full size did not get to its end.\n");
+        snprintf(text, room,
+                 "\nIt has no estimate, since a sample at full size did not get to its end.\n");
     if (file != NULL)
         fclose(file);
     return row.estimate;

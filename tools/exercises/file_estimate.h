@@ -1,7 +1,7 @@
 /**
  * @file
- * `check --estimate`: a file that is right is linked again, as for `./course run`, and sampled at its
- * exercise's large shape.
+ * `check --estimate`: a file that is right is linked again, as for `./course run`, and sampled at
+ * its exercise's large shape.
  */
 #ifndef TOOLS_EXERCISES_FILE_ESTIMATE_H
 #define TOOLS_EXERCISES_FILE_ESTIMATE_H
@@ -10,6 +10,7 @@
 #include "host/estimate.h"
 
 /** `w` has the compiled file. `text` gets the bars, or the reason why there is no estimate. */
-estimate workplace_estimate(workplace *w, const exercise *e, const build *b, estimate_card which, unsigned seconds, char *text, size_t room);
+estimate workplace_estimate(workplace *w, const exercise *e, const build *b, estimate_card which,
+                            unsigned seconds, char *text, size_t room);
 
 #endif

@@ -114,7 +114,9 @@ void submission_grade(submission *s, const grader *simulator)
     if (s->grade.why.chars[0] == '\0')
         run_submission(&w, s, simulator);
     if (is_right(&s->grade) && simulator->estimates_for != NO_ESTIMATE)
-        s->estimate = workplace_estimate(&w, s->exercise, &simulator->build, simulator->estimates_for, simulator->seconds, s->estimate_text, sizeof s->estimate_text);
+        s->estimate =
+            workplace_estimate(&w, s->exercise, &simulator->build, simulator->estimates_for,
+                               simulator->seconds, s->estimate_text, sizeof s->estimate_text);
     process_run(ARGUMENTS("rm", "-rf", w.folder.chars));
 }
 

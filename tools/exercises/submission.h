@@ -24,7 +24,7 @@ typedef struct {
     grade grade;              /**< From the simulator. It alone decides. */
     grade timed, solution;    /**< From a GPU. All zero if they were not run. */
     char output[8192];        /**< The start of the compiler's, and the end of the program's. */
-    estimate estimate; /**< If one was asked for. */
+    estimate estimate;        /**< If one was asked for. */
     char estimate_text[4096]; /**< Its bars, or why there is none. */
 } submission;
 

@@ -31,7 +31,8 @@ static CUresult set_context(CUcontext context)
     return CUDA_SUCCESS;
 }
 
-static CUresult get_pointer_attributes(unsigned count, const CUpointer_attribute *wanted, void **answers, CUdeviceptr pointer)
+static CUresult get_pointer_attributes(unsigned count, const CUpointer_attribute *wanted,
+                                       void **answers, CUdeviceptr pointer)
 {
     struct cudaPointerAttributes memory;
 
@@ -53,13 +54,14 @@ static CUresult get_pointer_attributes(unsigned count, const CUpointer_attribute
     return CUDA_SUCCESS;
 }
 
-static cudaError_t find_function(const char *name, void **found, enum cudaDriverEntryPointQueryResult *result)
+static cudaError_t find_function(const char *name, void **found,
+                                 enum cudaDriverEntryPointQueryResult *result)
 {
     *found = strcmp(name, "cuCtxGetCurrent") == 0          ? (void *)get_context
-                : strcmp(name, "cuCtxGetId") == 0 ? (void *)get_context_id
- : strcmp(name, "cuCtxSetCurrent") == 0        ? (void *)set_context
-                : strcmp(name, "cuPointerGetAttributes") == 0 ? (void *)get_pointer_attributes
-                                                              : NULL;
+             : strcmp(name, "cuCtxGetId") == 0             ? (void *)get_context_id
+             : strcmp(name, "cuCtxSetCurrent") == 0        ? (void *)set_context
+             : strcmp(name, "cuPointerGetAttributes") == 0 ? (void *)get_pointer_attributes
+                                                           : NULL;
     if (*found == NULL)
         return REFUSE(cudaErrorNotSupported, "the simulator does not have the driver's %s.", name);
     if (result != NULL)
@@ -68,13 +70,16 @@ static cudaError_t find_function(const char *name, void **found, enum cudaDriver
 }
 
 #if CUDART_VERSION >= 12050
-cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr, unsigned cudaVersion, unsigned long long flags, enum cudaDriverEntryPointQueryResult *driverStatus)
+cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
+                                             unsigned cudaVersion, unsigned long long flags,
+                                             enum cudaDriverEntryPointQueryResult *driverStatus)
 {
     (void)cudaVersion, (void)flags;
     return find_function(symbol, funcPtr, driverStatus);
 }
 #else
-cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags, enum cudaDriverEntryPointQueryResult *driverStatus)
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *driverStatus)
 {
     (void)flags;
     return find_function(symbol, funcPtr, driverStatus);

@@ -92,7 +92,13 @@ PER_THREAD(cudaStreamEndCapture, ptsz, (cudaStream_t s, cudaGraph_t *g), (s, g))
 PER_THREAD(cudaGraphLaunch, ptsz, (cudaGraphExec_t g, cudaStream_t s), (g, s))
 
 #if CUDART_VERSION >= 12050
-PER_THREAD(cudaGetDriverEntryPointByVersion, ptsz, (const char *name, void **found, unsigned version, unsigned long long flags, enum cudaDriverEntryPointQueryResult *result), (name, found, version, flags, result))
+PER_THREAD(cudaGetDriverEntryPointByVersion, ptsz,
+           (const char *name, void **found, unsigned version, unsigned long long flags,
+            enum cudaDriverEntryPointQueryResult *result),
+           (name, found, version, flags, result))
 #else
-PER_THREAD(cudaGetDriverEntryPoint, ptsz, (const char *name, void **found, unsigned long long flags, enum cudaDriverEntryPointQueryResult *result), (name, found, flags, result))
+PER_THREAD(cudaGetDriverEntryPoint, ptsz,
+           (const char *name, void **found, unsigned long long flags,
+            enum cudaDriverEntryPointQueryResult *result),
+           (name, found, flags, result))
 #endif

@@ -25,7 +25,8 @@ template <row_alignment Alignment> struct chunk_part {
 
     /** `thread` counts through the tile, as if there were a thread for each part. */
     __device__ chunk_part(const row_pass &its_pass, const row_tile &its_tile, unsigned thread)
-        : p(its_pass), t(its_tile), first((thread / 4 << HIGH_LANE_BIT) + (thread % 4 << LOW_LANE_BIT))
+        : p(its_pass), t(its_tile),
+          first((thread / 4 << HIGH_LANE_BIT) + (thread % 4 << LOW_LANE_BIT))
     {
     }
 
@@ -68,7 +69,8 @@ template <class Part> static __device__ void run_stages(Part &mine, unsigned sta
 {
     using H = held<IN_THREAD>;
     constexpr unsigned OF_SLOTS = (ROW_SLOTS - 1) * ROW_PACK;
-    const unsigned in_pack = stages % ROW_PACK, of_slots = (stages >> SLOT_BIT) % ROW_SLOTS * ROW_PACK;
+    const unsigned in_pack = stages % ROW_PACK,
+                   of_slots = (stages >> SLOT_BIT) % ROW_SLOTS * ROW_PACK;
 
     // Stages that are sure to run need no copies between registers to keep their paths in step.
     if (of_slots == OF_SLOTS)
@@ -80,7 +82,8 @@ template <class Part> static __device__ void run_stages(Part &mine, unsigned sta
 
 template <class T, class Part> static __device__ void apply_scale(Part &mine)
 {
-    multiply<held<IN_THREAD>>(mine.v, mine.p.scale * (starts_with_mma<T>(mine.p) ? MMA_DIVISOR : 1));
+    multiply<held<IN_THREAD>>(mine.v,
+                              mine.p.scale * (starts_with_mma<T>(mine.p) ? MMA_DIVISOR : 1));
 }
 
 /** For each pack, the largest magnitude among the 2^group_bits elements that it lies in. */
@@ -95,7 +98,8 @@ template <class Part> static __device__ void find_amax(Part &mine, int group_bit
         amax[slot] = fabsf(mine.pack_in(slot)[0]);
 #pragma unroll
         for (int i = 1; i < ROW_PACK; i++)
-            amax[slot] = larger(amax[slot], Part::ALIGNED || i < count ? fabsf(mine.pack_in(slot)[i]) : 0);
+            amax[slot] =
+                larger(amax[slot], Part::ALIGNED || i < count ? fabsf(mine.pack_in(slot)[i]) : 0);
         amax[slot] = count > 0 ? amax[slot] : 0;
     }
 #pragma unroll
@@ -136,10 +140,12 @@ static __device__ void quantize_as(Part &mine, int group_bits, const float *amax
         if (may_start_group)
             s = scale_for<Format>(p, amax[slot]);
         store_quantized<Format, Part::ALIGNED>(p, mine.t, at, mine.pack_in(slot), s);
-        if (!may_start_group || at.count <= 0 || ((at.column + at.further) & ((1u << group_bits) - 1)) != 0)
+        if (!may_start_group || at.count <= 0 ||
+            ((at.column + at.further) & ((1u << group_bits) - 1)) != 0)
             continue;
         if (IsInWarp || p.group_width == 0)
-            store_scale<Format>(p, mine.t, at, at.column >> group_bits, at.further >> group_bits, s);
+            store_scale<Format>(p, mine.t, at, at.column >> group_bits, at.further >> group_bits,
+                                s);
         else if (mine.index(slot) == divided(mine.index(slot), p.group_reciprocal) * p.group_width)
             store_scale<Format>(p, mine.t, at, (at.column + at.further) / p.group, 0, s);
     }

@@ -47,7 +47,8 @@ template <class T, class Part> static __device__ void transform_short(Part &mine
 
 /** With `Quantizes` false, it may assume that it need not. */
 template <class T, row_alignment Alignment, bool Quantizes>
-static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4) short_rows(const __grid_constant__ row_pass p)
+static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4)
+    short_rows(const __grid_constant__ row_pass p)
 {
     const row_tile t = tile_at(p, blockIdx.x);
     chunk_part<Alignment> mine(p, t, threadIdx.x);
@@ -62,7 +63,8 @@ static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4) short_rows(const 
 
 /** It writes so little that its instructions decide its time. So each format has a kernel. */
 template <class T, row_format Format>
-static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4) short_rows_as(const __grid_constant__ row_pass p)
+static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4)
+    short_rows_as(const __grid_constant__ row_pass p)
 {
     const row_tile t = tile_at(p, blockIdx.x);
     chunk_part<AT_128> mine(p, t, threadIdx.x);
@@ -94,7 +96,9 @@ template <class Part> static __device__ void get_part(Part &mine)
 
 #pragma unroll
     for (int slot = 0; slot < ROW_SLOTS; slot++)
-        get_pack(first ^ byte_of(mine.p, slot << SLOT_BIT), (Part::IS_AT_128 ? mine.first : mine.index(slot)) < mine.t.size, mine.pack_in(slot));
+        get_pack(first ^ byte_of(mine.p, slot << SLOT_BIT),
+                 (Part::IS_AT_128 ? mine.first : mine.index(slot)) < mine.t.size,
+                 mine.pack_in(slot));
 }
 
 /** Such groups take two sweeps. This ends the first, which leaves the results in the tile. */
@@ -110,22 +114,28 @@ template <class Part> static __device__ void put_back(Part &mine, const float *a
             break;
         put_pack(byte_of(p, index), mine.pack_in(slot));
         if ((index & ((1u << p.group_bits) - 1)) == 0) // Magnitudes are in the order of their bits.
-            atomicMax(&amax_table(p)[divided(index, p.group_reciprocal)], __float_as_uint(amax[slot]));
+            atomicMax(&amax_table(p)[divided(index, p.group_reciprocal)],
+                      __float_as_uint(amax[slot]));
     }
 }
 
 template <class T, row_kernel Kind, bool Quantizes>
-static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1) long_rows(const __grid_constant__ row_pass p)
+static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
+    long_rows(const __grid_constant__ row_pass p)
 {
-    constexpr row_alignment ALIGNMENT = Kind == UNALIGNED_ROWS ? AT_ELEMENTS : Kind == ANY_ROWS ? AT_PACKS : AT_128;
+    constexpr row_alignment ALIGNMENT = Kind == UNALIGNED_ROWS ? AT_ELEMENTS
+                                        : Kind == ANY_ROWS     ? AT_PACKS
+                                                               : AT_128;
     constexpr bool IS_WIDE = Kind == WIDE_MATRIX;
     const row_tile t = tile_at(p, blockIdx.x);
-    const unsigned parts = (t.size + CHUNK - 1) / CHUNK * 32, sweeps = Quantizes && p.group_width > 0 ? 2 : 1;
+    const unsigned parts = (t.size + CHUNK - 1) / CHUNK * 32,
+                   sweeps = Quantizes && p.group_width > 0 ? 2 : 1;
     unsigned stages = ((1u << p.n) - 1) & ~(starts_with_mma<T>(p) ? MMA_STAGES : 0);
 
     for (unsigned i = threadIdx.x; sweeps == 2 && i * p.group_width < t.size; i += blockDim.x)
         amax_table(p)[i] = 0;
-    fill<T, ALIGNMENT != AT_ELEMENTS, IS_WIDE>(p, t, Kind != LONG_ROWS && has_narrow_tile<T, IS_WIDE>(p));
+    fill<T, ALIGNMENT != AT_ELEMENTS, IS_WIDE>(p, t,
+                                               Kind != LONG_ROWS && has_narrow_tile<T, IS_WIDE>(p));
     if (IS_WIDE || (Kind != LONG_ROWS && p.matrix != NULL))
         stages = multiply_by_matrix<T, IS_WIDE>(p, t, stages);
     stages = run_rounds(p, t, stages);
@@ -154,7 +164,8 @@ static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1) long_rows(const __g
             } else {
 #pragma unroll
                 for (int slot = 0; slot < ROW_SLOTS; slot++)
-                    amax[slot] = __uint_as_float(amax_table(p)[divided(min(mine.index(slot), t.size - 1), p.group_reciprocal)]);
+                    amax[slot] = __uint_as_float(amax_table(
+                        p)[divided(min(mine.index(slot), t.size - 1), p.group_reciprocal)]);
             }
             if (sweep + 1 < sweeps)
                 put_back(mine, amax);
@@ -173,11 +184,13 @@ template <class T> static const void *row_kernel_for(row_kernel which, row_forma
         {long_rows<T, UNALIGNED_ROWS, true>, long_rows<T, UNALIGNED_ROWS, true>},
         {short_rows<T, AT_128, false>, NULL},
         {short_rows<T, AT_PACKS, true>, short_rows<T, AT_PACKS, true>}};
-    static void (*const by_format[])(row_pass) = {short_rows_as<T, ROW_FP8>, short_rows_as<T, ROW_INT8>,
-                                                  short_rows_as<T, ROW_INT4>, short_rows_as<T, ROW_MXFP4>};
+    static void (*const by_format[])(row_pass) = {
+        short_rows_as<T, ROW_FP8>, short_rows_as<T, ROW_INT8>, short_rows_as<T, ROW_INT4>,
+        short_rows_as<T, ROW_MXFP4>};
 
-    return (const void *)(which == SHORT_ROWS && is_quantized(format) ? by_format[format - ROW_FP8]
-                                                                      : kernels[which][is_quantized(format)]);
+    return (const void *)(which == SHORT_ROWS && is_quantized(format)
+                              ? by_format[format - ROW_FP8]
+                              : kernels[which][is_quantized(format)]);
 }
 
 #endif

@@ -2,9 +2,10 @@
  * @file
  * The product with the caller's matrix, in place in the tile.
  *
- * Each block of the transform is `order` rows by 2^n columns. Side by side, they are one wide matrix
- * X, and we want A * X. A warp takes 32 rows of the result by a *strip* of 64 columns, as 2 x 8 MMAs.
- * A *team* of warps has all rows of a strip, and overwrites it once all of them have read it.
+ * Each block of the transform is `order` rows by 2^n columns. Side by side, they are one wide
+ * matrix X, and we want A * X. A warp takes 32 rows of the result by a *strip* of 64 columns, as 2
+ * x 8 MMAs. A *team* of warps has all rows of a strip, and overwrites it once all of them have read
+ * it.
  *
  * A lane gets columns 2t and 2t + 1 of rows g and g + 8 of each MMA, where g = lane / 4 and
  * t = lane % 4. So it has bits 3 to 5 of the column to itself, and runs their stages on the way.
@@ -17,8 +18,8 @@
 enum { STRIP = 1 << STRIP_BITS, MMA_ROWS = 16, MMAS_ACROSS = 8 };
 
 /**
- * A warp's work, with `Downs` rows of MMAs. With `Wide`, a strip lies within one block and the order
- * is a multiple of 4, which makes its addresses simple.
+ * A warp's work, with `Downs` rows of MMAs. With `Wide`, a strip lies within one block and the
+ * order is a multiple of 4, which makes its addresses simple.
  */
 template <bool Wide, int Downs> struct strip {
     static constexpr bool IS_WIDE = Wide;
@@ -31,15 +32,18 @@ template <bool Wide, int Downs> struct strip {
     /** Of X[row][first_column + across]. A row or a column past the end repeats an earlier one. */
     __device__ unsigned index(unsigned row, unsigned across) const
     {
-        const unsigned column = first_column + (Wide || first_column + across < columns ? across : 0);
+        const unsigned column =
+            first_column + (Wide || first_column + across < columns ? across : 0);
 
-        return (((column >> p.n) * p.order + min(row, p.order - 1)) << p.n) + (column & ((1 << p.n) - 1));
+        return (((column >> p.n) * p.order + min(row, p.order - 1)) << p.n) +
+               (column & ((1 << p.n) - 1));
     }
 
     /** The byte of the float that lies a constant number of packs further on. */
     __device__ unsigned byte(unsigned row, unsigned across, int packs) const
     {
-        return Wide ? byte_of(p, index(row, across)) ^ (packs * ROW_PACK * 4) : byte_of(p, index(row, across + packs * ROW_PACK));
+        return Wide ? byte_of(p, index(row, across)) ^ (packs * ROW_PACK * 4)
+                    : byte_of(p, index(row, across + packs * ROW_PACK));
     }
 
     /** The same in a narrow tile. */
@@ -70,7 +74,9 @@ template <bool Wide, int Downs> struct strip {
             return column < p.order ? *(const uint2 *)&a[row * p.order + column] : uint2{};
 #pragma unroll
         for (unsigned i = 0; i < 8 / sizeof(T); i++)
-            some[i] = column + i >= p.order ? T(0.0f) : a[p.is_transposed ? (column + i) * p.order + row : row * p.order + column + i];
+            some[i] = column + i >= p.order ? T(0.0f)
+                                            : a[p.is_transposed ? (column + i) * p.order + row
+                                                                : row * p.order + column + i];
         memcpy(&words, some, sizeof words);
         return words;
     }
@@ -87,10 +93,10 @@ template <bool Wide, int Downs> struct strip {
     }
 };
 
-#define FWT_ADD_PRODUCT(shape, type, d, a, b0, b1)                                      \
+#define FWT_ADD_PRODUCT(shape, type, d, a, b0, b1)                                        \
     asm("mma.sync.aligned." shape ".row.col.f32." type "." type ".f32 {%0, %1, %2, %3}, " \
-        "{%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                                  \
-        : "+f"((d)[0]), "+f"((d)[1]), "+f"((d)[2]), "+f"((d)[3])                         \
+        "{%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                                   \
+        : "+f"((d)[0]), "+f"((d)[1]), "+f"((d)[2]), "+f"((d)[3])                          \
         : "r"((a)[0]), "r"((a)[1]), "r"((a)[2]), "r"((a)[3]), "r"(b0), "r"(b1))
 
 /**
@@ -99,7 +105,8 @@ template <bool Wide, int Downs> struct strip {
  */
 template <class T, class Strip> static __device__ void multiply_narrow(Strip &s)
 {
-    const unsigned lane = threadIdx.x % 32, named_row = lane % 8 / 2 * 4 + lane / 8 % 2 * 2 + lane % 2;
+    const unsigned lane = threadIdx.x % 32,
+                   named_row = lane % 8 / 2 * 4 + lane / 8 % 2 * 2 + lane % 2;
     const unsigned tile = __cvta_generic_to_shared(row_tile_bytes);
 
 #pragma unroll 1
@@ -123,7 +130,8 @@ template <class T, class Strip> static __device__ void multiply_narrow(Strip &s)
                 if constexpr (std::is_same_v<T, __half>)
                     FWT_ADD_PRODUCT("m16n8k16", "f16", d, a[i / 2], b[i % 2 * 2], b[i % 2 * 2 + 1]);
                 else
-                    FWT_ADD_PRODUCT("m16n8k16", "bf16", d, a[i / 2], b[i % 2 * 2], b[i % 2 * 2 + 1]);
+                    FWT_ADD_PRODUCT("m16n8k16", "bf16", d, a[i / 2], b[i % 2 * 2],
+                                    b[i % 2 * 2 + 1]);
             }
         }
     }
@@ -137,7 +145,8 @@ static inline __device__ void split(float value, unsigned &high, unsigned &low)
 }
 
 /** Two neighbours in a row of A, as floats. */
-template <class T, class Strip> static __device__ void two_entries(const Strip &s, int number, unsigned column, float *two)
+template <class T, class Strip>
+static __device__ void two_entries(const Strip &s, int number, unsigned column, float *two)
 {
     const uint2 words = s.template entries<T>(s.my_row(number), column);
     T stored[2];
@@ -209,7 +218,8 @@ template <class T, class Strip> static __device__ void multiply_plainly(Strip &s
         for (int term = 0; term < 8 / sizeof(T); term++) {
 #pragma unroll
             for (int j = 0; j < 2 * MMAS_ACROSS; j++) {
-                const float x = in_tile<float>(s.byte(k + term, 2 * (threadIdx.x % 4) + j % 2, j / 2));
+                const float x =
+                    in_tile<float>(s.byte(k + term, 2 * (threadIdx.x % 4) + j % 2, j / 2));
 
 #pragma unroll
                 for (int i = 0; i < 2 * Strip::DOWNS; i++)
@@ -237,7 +247,8 @@ template <class Strip> static __device__ void put_sums(Strip &s, unsigned stages
         for (int j = 0; j < 2 * MMAS_ACROSS; j++) {
             if (Strip::IS_WIDE && j % 2 == 0)
                 in_tile<float2>(s.byte(s.my_row(i), across, j / 2)) = {row[j], row[j + 1]};
-            else if (!Strip::IS_WIDE && s.first_column + j / 2 * ROW_PACK + across + j % 2 < s.columns)
+            else if (!Strip::IS_WIDE &&
+                     s.first_column + j / 2 * ROW_PACK + across + j % 2 < s.columns)
                 in_tile<float>(s.byte(s.my_row(i), across + j % 2, j / 2)) = row[j];
         }
     }

@@ -50,7 +50,8 @@ struct place {
     unsigned down, across; /**< Within its tile. */
     unsigned column;       /**< Within its row of the array. */
     int count;             /**< Its elements that are inside the array, if that is 0 to 8. */
-    int further; /**< So many columns on from there. As a constant, it becomes part of the access. */
+    int further; /**< So many columns on from there. As a constant, it becomes part of the access.
+                  */
 };
 
 static inline __device__ place place_of(const row_pass &p, const row_tile &t, unsigned index)
@@ -96,11 +97,13 @@ constexpr float MMA_DIVISOR = 16;
 
 template <class T> static __device__ bool starts_with_mma(const row_pass &p)
 {
-    return ARCH >= 80 && sizeof(T) == 2 && p.n >= 5 && p.pre == NULL && p.matrix == NULL && p.inner == 1;
+    return ARCH >= 80 && sizeof(T) == 2 && p.n >= 5 && p.pre == NULL && p.matrix == NULL &&
+           p.inner == 1;
 }
 
 /** All of the warp's lanes must call it. */
-template <class T> static __device__ void widen_pack_with_mma(float *v, const stored_pack<T> &stored)
+template <class T>
+static __device__ void widen_pack_with_mma(float *v, const stored_pack<T> &stored)
 {
     if constexpr (ARCH >= 80 && sizeof(T) == 2) {
         const uint4 words = stored.v[0];
@@ -145,14 +148,21 @@ static __device__ void multiply_by(float *v, const row_pass &p, const void *fact
 
 /** `words` hold a pack whose elements have `Bits` bits each. */
 template <int Bits, bool Aligned>
-static __device__ void store_pack(const row_pass &p, const row_tile &t, place at, const unsigned *words)
+static __device__ void store_pack(const row_pass &p, const row_tile &t, place at,
+                                  const unsigned *words)
 {
-    constexpr int BYTES = Bits * ROW_PACK / 8, PIECE_BYTES = Aligned ? (BYTES < 16 ? BYTES : 16) : (Bits + 7) / 8;
-    using piece = std::conditional_t<PIECE_BYTES == 16, uint4, std::conditional_t<PIECE_BYTES == 8, uint2,
-                  std::conditional_t<PIECE_BYTES == 4, unsigned, std::conditional_t<PIECE_BYTES == 2, unsigned short, unsigned char>>>>;
+    constexpr int BYTES = Bits * ROW_PACK / 8,
+                  PIECE_BYTES = Aligned ? (BYTES < 16 ? BYTES : 16) : (Bits + 7) / 8;
+    using piece = std::conditional_t<
+        PIECE_BYTES == 16, uint4,
+        std::conditional_t<PIECE_BYTES == 8, uint2,
+                           std::conditional_t<PIECE_BYTES == 4, unsigned,
+                                              std::conditional_t<PIECE_BYTES == 2, unsigned short,
+                                                                 unsigned char>>>>;
     char *first = p.output + (t.row * p.output_stride + t.column) * Bits / 8;
     const unsigned offset = at.down * p.output_step + at.across;
-    piece *to = (piece *)(Bits < 8 ? first + offset / 2 : first + (size_t)offset * (Bits / 8)) + at.further * Bits / 8 / PIECE_BYTES;
+    piece *to = (piece *)(Bits < 8 ? first + offset / 2 : first + (size_t)offset * (Bits / 8)) +
+                at.further * Bits / 8 / PIECE_BYTES;
     piece pieces[BYTES / PIECE_BYTES];
 
     memcpy(pieces, words, BYTES);
@@ -173,7 +183,8 @@ template <class T> static __device__ void prefetch_tile(const row_pass &p, unsig
         const place at = place_of(p, t, index);
 
         if (at.count > 0)
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(first + (at.down * p.input_step + at.across)));
+            asm volatile(
+                "prefetch.global.L2 [%0];" ::"l"(first + (at.down * p.input_step + at.across)));
     }
 }
 

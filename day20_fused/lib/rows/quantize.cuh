@@ -3,7 +3,8 @@
  * From a group's largest magnitude to its scale, and from a pack of floats to 8 or 4 bits each.
  *
  * Rounding to a whole number is done by adding 1.5 * 2^23. A float of that size has no fraction, so
- * the addition rounds to the nearest with ties to even, and the number stands in the sum's low bits.
+ * the addition rounds to the nearest with ties to even, and the number stands in the sum's low
+ * bits.
  */
 #ifndef FWT_ROWS_QUANTIZE_CUH
 #define FWT_ROWS_QUANTIZE_CUH
@@ -40,13 +41,15 @@ template <row_format Format> static __device__ group_scale scale_for(const row_p
         // Here the scale's bits are only its exponent, so that 0 stands for 2^-127.
         const int exponent = max((int)(__float_as_uint(amax) >> FRACTION_WIDTH) - 2, 0);
 
-        return {__uint_as_float(exponent << FRACTION_WIDTH), __uint_as_float((254 - exponent) << FRACTION_WIDTH)};
+        return {__uint_as_float(exponent << FRACTION_WIDTH),
+                __uint_as_float((254 - exponent) << FRACTION_WIDTH)};
     } else {
         float scale = Format == ROW_FP8 ? __fdiv_rn(fmaxf(amax, 1e-4f), 448)
                                         : __fdiv_rn(amax, Format == ROW_INT8 ? 127 : 7) * p.clip;
 
         if (Format == ROW_FP8 && p.has_power_of_two_scales)
-            scale = __uint_as_float((__float_as_uint(scale) + (1 << FRACTION_WIDTH) - 1) & EXPONENT_BITS);
+            scale = __uint_as_float((__float_as_uint(scale) + (1 << FRACTION_WIDTH) - 1) &
+                                    EXPONENT_BITS);
         return scale >= FLT_MIN ? group_scale{scale, __fdividef(1, scale)} : group_scale{0, 0};
     }
 }
@@ -87,9 +90,10 @@ static __device__ void to_integers(unsigned *words, const float *v, group_scale 
 }
 
 /**
- * E2M1's codes 0 to 7 stand for 0, 0.5, 1, 1.5, 2, 3, 4 and 6. So the code grows by 4 on the way from
- * 0 to 2, by 2 from there to 4, and by 1 from there to 6. Only one of the three terms has a fraction,
- * and the terms before it are even, so it is rounded once and its ties go to the even code.
+ * E2M1's codes 0 to 7 stand for 0, 0.5, 1, 1.5, 2, 3, 4 and 6. So the code grows by 4 on the way
+ * from 0 to 2, by 2 from there to 4, and by 1 from there to 6. Only one of the three terms has a
+ * fraction, and the terms before it are even, so it is rounded once and its ties go to the even
+ * code.
  */
 static inline __device__ unsigned to_e2m1(const float *v, group_scale s)
 {
@@ -109,7 +113,8 @@ static inline __device__ unsigned to_e2m1(const float *v, group_scale s)
 }
 
 template <row_format Format, bool Aligned>
-static __device__ void store_quantized(const row_pass &p, const row_tile &t, place at, const float *v, group_scale s)
+static __device__ void store_quantized(const row_pass &p, const row_tile &t, place at,
+                                       const float *v, group_scale s)
 {
     constexpr int BITS = Format == ROW_FP8 || Format == ROW_INT8 ? 8 : 4;
     unsigned words[2] = {};
@@ -119,7 +124,10 @@ static __device__ void store_quantized(const row_pass &p, const row_tile &t, pla
     } else if constexpr (Format == ROW_FP8) {
 #pragma unroll
         for (int i = 0; i < ROW_PACK; i += 2)
-            words[i / 4] |= (unsigned)__nv_cvt_float2_to_fp8x2({quotient(v[i], s), quotient(v[i + 1], s)}, __NV_SATFINITE, __NV_E4M3) << (8 * (i % 4));
+            words[i / 4] |=
+                (unsigned)__nv_cvt_float2_to_fp8x2({quotient(v[i], s), quotient(v[i + 1], s)},
+                                                   __NV_SATFINITE, __NV_E4M3)
+                << (8 * (i % 4));
     } else {
         to_integers<BITS>(words, v, s, p.clip < 1);
     }
@@ -130,13 +138,15 @@ static __device__ void store_quantized(const row_pass &p, const row_tile &t, pla
 
 /** The group is `number + further` within its row. */
 template <row_format Format>
-static __device__ void store_scale(const row_pass &p, const row_tile &t, place at, unsigned number, int further, group_scale s)
+static __device__ void store_scale(const row_pass &p, const row_tile &t, place at, unsigned number,
+                                   int further, group_scale s)
 {
     const size_t first = t.row * p.groups_in_row;
     const unsigned offset = at.down * p.groups_in_row + number;
 
     if constexpr (Format == ROW_MXFP4)
-        ((unsigned char *)p.scales + first + offset)[further] = __float_as_uint(s.scale) >> FRACTION_WIDTH;
+        ((unsigned char *)p.scales + first + offset)[further] =
+            __float_as_uint(s.scale) >> FRACTION_WIDTH;
     else
         ((float *)p.scales + first + offset)[further] = s.scale;
 }

@@ -2,8 +2,8 @@
  * @file
  * A tile in shared memory: where its elements lie, how it is filled, and its rounds of stages.
  *
- * It holds floats. Only a matrix's product wants 16-bit input as it is, and such a *narrow* tile has
- * each pack within the 128 bytes that its floats will take afterwards.
+ * It holds floats. Only a matrix's product wants 16-bit input as it is, and such a *narrow* tile
+ * has each pack within the 128 bytes that its floats will take afterwards.
  */
 #ifndef FWT_ROWS_SHARED_TILE_CUH
 #define FWT_ROWS_SHARED_TILE_CUH
@@ -12,7 +12,8 @@
 
 extern __shared__ __align__(128) char row_tile_bytes[];
 
-/** The parts of 2^n that a matrix mixes, numbered through the tile. 32 floats at least share one. */
+/** The parts of 2^n that a matrix mixes, numbered through the tile. 32 floats at least share one.
+ */
 static inline __device__ unsigned part_number(const row_pass &p, unsigned index)
 {
     return index >> max(p.n, 5);
@@ -26,7 +27,8 @@ static inline __device__ unsigned swizzle_of(unsigned index)
 
 /**
  * The byte at which an element lies. The xor moves it within its 128 bytes, so that four
- * neighbouring parts have no conflicts either. The byte of a sum of indices whose bits do not meet is the xor of their bytes.
+ * neighbouring parts have no conflicts either. The byte of a sum of indices whose bits do not meet
+ * is the xor of their bytes.
  */
 static inline __device__ unsigned byte_of(const row_pass &p, unsigned index)
 {
@@ -77,7 +79,8 @@ template <class T> static __device__ void copy_to_tile(const row_pass &p, const 
 
         if (at.count > 0)
             asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(tile + byte),
-                         "l"(first + (at.down * p.input_step + at.across)) : "memory");
+                         "l"(first + (at.down * p.input_step + at.across))
+                         : "memory");
         else
             in_tile<uint4>(byte) = {};
     }
@@ -132,7 +135,8 @@ static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
     for (unsigned across = threadIdx.x; across < p.width; across += blockDim.x) {
         const unsigned column = t.column + across;
         const bool is_inside = column < p.length;
-        const T *from = (const T *)p.input + first_slice * p.input_stride + (size_t)column * p.inner;
+        const T *from =
+            (const T *)p.input + first_slice * p.input_stride + (size_t)column * p.inner;
         const float factor = p.pre == NULL || !is_inside ? 1
                              : p.has_float_multipliers   ? ((const float *)p.pre)[column]
                                                          : (float)((const T *)p.pre)[column];
@@ -142,7 +146,8 @@ static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
 
 #pragma unroll
             for (int i = 0; i < IN_FLIGHT; i++) {
-                read<T, Rows == ROW_PACK>(&stored[i], from + row, is_inside && band + i < bands ? Rows : 0);
+                read<T, Rows == ROW_PACK>(&stored[i], from + row,
+                                          is_inside && band + i < bands ? Rows : 0);
                 if ((row += Rows) == p.inner)
                     row = 0, from += p.input_stride;
             }
@@ -153,7 +158,8 @@ static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
                 widen_pack<T>(v, stored[i]);
 #pragma unroll
                 for (int j = 0; j < Rows; j++)
-                    in_tile<float>(byte_of(p, ((band + i) * Rows + j) * p.width + across)) = factor * v[j];
+                    in_tile<float>(byte_of(p, ((band + i) * Rows + j) * p.width + across)) =
+                        factor * v[j];
             }
         }
     }
@@ -180,9 +186,9 @@ static __device__ void fill(const row_pass &p, const row_tile &t, bool is_narrow
 enum { ROUND_BITS = 4, LOWEST_WINDOW = 5, HIGHEST_WINDOW = 11 };
 
 /**
- * Runs the stages of the four bits from `window` up, where a thread has 16 pieces of four neighbours.
- * Each window has its own code, since addresses that are not constants apart would not fit the
- * registers.
+ * Runs the stages of the four bits from `window` up, where a thread has 16 pieces of four
+ * neighbours. Each window has its own code, since addresses that are not constants apart would not
+ * fit the registers.
  */
 template <int Window = LOWEST_WINDOW>
 static __device__ void run_round(const row_pass &p, const row_tile &t, int window, unsigned stages)
@@ -193,7 +199,8 @@ static __device__ void run_round(const row_pass &p, const row_tile &t, int windo
         if (window > Window)
             return run_round<Window + 1>(p, t, window, stages);
     for (unsigned rest = 4 * threadIdx.x; rest < t.size / PIECES; rest += 4 * blockDim.x) {
-        const unsigned first = byte_of(p, (rest >> Window << (Window + ROUND_BITS)) | (rest % (1 << Window)));
+        const unsigned first =
+            byte_of(p, (rest >> Window << (Window + ROUND_BITS)) | (rest % (1 << Window)));
         const auto piece = [&](int number) -> float4 & {
             const unsigned further = number << Window; // It lies within one part.
 
@@ -208,14 +215,17 @@ static __device__ void run_round(const row_pass &p, const row_tile &t, int windo
             memcpy(&v[4 * i], &four, sizeof four);
         }
         // A matrix's product may have done the lowest of all.
-        stages_in_registers<held<4 * PIECES>>(v, 2, ROUND_BITS, Window == LOWEST_WINDOW ? (stages >> Window) | (PIECES - 2) : PIECES - 1);
+        stages_in_registers<held<4 * PIECES>>(
+            v, 2, ROUND_BITS,
+            Window == LOWEST_WINDOW ? (stages >> Window) | (PIECES - 2) : PIECES - 1);
 #pragma unroll
         for (int i = 0; i < PIECES; i++)
             piece(i) = {v[4 * i], v[4 * i + 1], v[4 * i + 2], v[4 * i + 3]};
     }
 }
 
-/** From the top down, until a chunk has one stage at most beyond its 128. Returns those that are left. */
+/** From the top down, until a chunk has one stage at most beyond its 128. Returns those that are
+ * left. */
 static inline __device__ unsigned run_rounds(const row_pass &p, const row_tile &t, unsigned stages)
 {
 #pragma unroll 1

@@ -44,7 +44,9 @@ def _check_operand(name: str, operand: Tensor, shape: tuple[int, ...], x: Tensor
             f"{name} must have the shape {shape} and be on {x.device}. "
             f"It has {tuple(operand.shape)}, on {operand.device}"
         )
-    if operand.is_complex() or (operand.is_floating_point() and x.dtype in (torch.int32, torch.int64)):
+    if operand.is_complex() or (
+        operand.is_floating_point() and x.dtype in (torch.int32, torch.int64)
+    ):
         raise TypeError(f"{name} cannot be {operand.dtype} for an input of {x.dtype}")
 
 
@@ -93,7 +95,9 @@ def _prepare(
 def _must_stay_a_tensor(scale: float | Tensor) -> bool:
     """Whether taking its value would lose a derivative, or break a compiler's graph."""
     return isinstance(scale, Tensor) and (
-        torch.compiler.is_compiling() or _operators.has_tangents() or _operators.needs_gradient(scale)
+        torch.compiler.is_compiling()
+        or _operators.has_tangents()
+        or _operators.needs_gradient(scale)
     )
 
 
@@ -132,7 +136,9 @@ def hadamard_transform(
     """
     t, order = _prepare(x, dim, matrix, block, pre, post, pad)
     dtype = out_dtype or x.dtype
-    if dtype != x.dtype and not (x.is_floating_point() and dtype.is_floating_point and dtype in _tensors.TYPES):
+    if dtype != x.dtype and not (
+        x.is_floating_point() and dtype.is_floating_point and dtype in _tensors.TYPES
+    ):
         raise TypeError(f"the transform cannot turn {x.dtype} into {dtype}")
     if out is not None:
         if out.shape != x.shape or out.dtype != dtype or out.device != x.device:
@@ -142,11 +148,15 @@ def hadamard_transform(
 
     is_tensor = _must_stay_a_tensor(scale)
     number = 1.0 if is_tensor else scale.item() if isinstance(scale, Tensor) else scale
-    r = Recipe(number, dim % x.ndim, order, _library.FAMILY_QUAROT, transpose, block or 0, out_dtype)
+    r = Recipe(
+        number, dim % x.ndim, order, _library.FAMILY_QUAROT, transpose, block or 0, out_dtype
+    )
     if is_tensor:
         # The sums may pass float16's range before they are scaled.
         wide = torch.promote_types(dtype, torch.float32) if dtype.is_floating_point else None
-        y = (_operators.apply(t, r._replace(out_dtype=wide)) * torch.as_tensor(scale).reshape(())).to(dtype)
+        y = (
+            _operators.apply(t, r._replace(out_dtype=wide)) * torch.as_tensor(scale).reshape(())
+        ).to(dtype)
         return y if out is None else out.copy_(y)
     if out is None:
         return _operators.apply(t, r)
@@ -190,6 +200,8 @@ def hadamard_quantize(
     if x.dtype not in _tensors.FUSED_TYPES:
         raise TypeError(f"hadamard_quantize takes float16, bfloat16 or float32, not {x.dtype}")
     if x.shape[-1] == 0 or (group is not None and group < 1) or not 0 < clip <= 1:
-        raise ValueError("the length and the group must be at least 1, and clip above 0 and at most 1")
+        raise ValueError(
+            "the length and the group must be at least 1, and clip above 0 and at most 1"
+        )
     r = Recipe(scale, x.ndim - 1, order, _library.FAMILY_QUAROT, transpose, block or 0)
     return _operators.apply_quantized(t, r, format, group or 0, clip, power_of_two)

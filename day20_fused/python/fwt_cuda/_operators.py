@@ -110,7 +110,12 @@ def apply(t: Operands, r: Recipe) -> Tensor:
 
 def apply_into(t: Operands, r: Recipe, out: Tensor) -> None:
     """A compiler gets a copy, since PyTorch 2.4 drops an operator that overwrites its own input."""
-    if has_tangents() or _is_watched(t) or _is_watched(Operands(out)) or not _tensors.transform_into(t, r, out):
+    if (
+        has_tangents()
+        or _is_watched(t)
+        or _is_watched(Operands(out))
+        or not _tensors.transform_into(t, r, out)
+    ):
         out.copy_(apply(t, r._replace(out_dtype=out.dtype)))
     else:
         torch.autograd.graph.increment_version(out)
@@ -130,7 +135,9 @@ def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor | None) -> None:
     t, ctx.recipe = _unpack(*inputs)
     ctx.dtype = t.x.dtype
     # The input is needed only for the gradients of the other operands.
-    ctx.save_for_backward(t.x if any(m is not None and m.requires_grad for m in t[1:]) else None, *t[1:])
+    ctx.save_for_backward(
+        t.x if any(m is not None and m.requires_grad for m in t[1:]) else None, *t[1:]
+    )
 
 
 def _backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
@@ -152,14 +159,23 @@ def _backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         y = apply(Operands(gradient, t.matrix, t.post), back._replace(out_dtype=wide))
         for_pre = summed(y, t.x, t.pre)
     if needs_post:
-        for_post = summed(apply(t._replace(post=None), r._replace(out_dtype=wide)), gradient, t.post)
+        for_post = summed(
+            apply(t._replace(post=None), r._replace(out_dtype=wide)), gradient, t.post
+        )
     if needs_matrix:
         x, g = (
-            _eager.in_blocks(v.to(wide).movedim(r.dim, -1) * (1 if m is None else m), order_of(t, r), r.block)
+            _eager.in_blocks(
+                v.to(wide).movedim(r.dim, -1) * (1 if m is None else m), order_of(t, r), r.block
+            )
             for v, m in ((t.x, t.pre), (gradient, t.post))
         )
         x = apply(Operands(x), Recipe(r.scale, x.ndim - 1))
-        for_matrix = (g @ x.conj().transpose(-1, -2)).real.reshape(-1, *g.shape[-2:-1] * 2).sum(0).to(t.matrix)
+        for_matrix = (
+            (g @ x.conj().transpose(-1, -2))
+            .real.reshape(-1, *g.shape[-2:-1] * 2)
+            .sum(0)
+            .to(t.matrix)
+        )
         for_matrix = for_matrix.T if r.transpose else for_matrix
     return for_x, None, None, for_matrix, for_pre, for_post, *[None] * 5
 
@@ -204,15 +220,25 @@ class _Transformable(torch.autograd.Function):
     @staticmethod
     def vmap(info: Any, in_dims: tuple[Any, ...], *arguments: Any) -> tuple[Tensor, int]:
         (t, r), dims = _unpack(*arguments), (in_dims[0], *in_dims[3:6])
-        x, matrix, pre, post = (m if d is None else m.movedim(d, 0) for m, d in zip(t, dims, strict=True))
+        x, matrix, pre, post = (
+            m if d is None else m.movedim(d, 0) for m, d in zip(t, dims, strict=True)
+        )
         if dims[1] is not None:  # Each has its own matrix, so each is a call.
-            parts = [[m if d is None else m[i] for m, d in zip((x, matrix, pre, post), dims, strict=True)] for i in range(info.batch_size)]
+            parts = [
+                [
+                    m if d is None else m[i]
+                    for m, d in zip((x, matrix, pre, post), dims, strict=True)
+                ]
+                for i in range(info.batch_size)
+            ]
             return torch.stack([apply(Operands(*part), r) for part in parts]), 0
 
         dtype = r.out_dtype or x.dtype
         x = x if dims[0] is not None else x.expand(info.batch_size, *x.shape)
         r = r._replace(dim=r.dim + 1)
-        shape = [info.batch_size if axis == 0 else -1 if axis == r.dim else 1 for axis in range(x.ndim)]
+        shape = [
+            info.batch_size if axis == 0 else -1 if axis == r.dim else 1 for axis in range(x.ndim)
+        ]
         if dims[2] is not None:
             x, pre = x * pre.reshape(shape), None
         if dims[3] is None:
@@ -225,4 +251,6 @@ torch.library.register_fake("fwt_cuda::transform", _shape_of_result)
 torch.library.register_autograd("fwt_cuda::transform", _backward, setup_context=_remember)
 torch.library.impl("fwt_cuda::quantize", "cuda", _quantize)
 torch.library.register_fake("fwt_cuda::quantize", _shape_of_quantized)
-torch.library.custom_op("fwt_cuda::transform_into", _transform_into, mutates_args=["out"], device_types="cuda")
+torch.library.custom_op(
+    "fwt_cuda::transform_into", _transform_into, mutates_args=["out"], device_types="cuda"
+)

@@ -44,7 +44,9 @@ def _row_stride(x: torch.Tensor, dim: int) -> int | None:
 
 
 def _dense(t: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
-    return t if t.dtype == dtype and _row_stride(t, 0) == 0 else t.resolve_neg().to(dtype).contiguous()
+    return (
+        t if t.dtype == dtype and _row_stride(t, 0) == 0 else t.resolve_neg().to(dtype).contiguous()
+    )
 
 
 class Call:
@@ -74,7 +76,9 @@ class Call:
             o.order, o.family, o.transpose = order_of(t, r), r.family, r.transpose
             o.matrix = None if t.matrix is None else self._keep(_dense(t.matrix, x.dtype))
         if t.pre is not None or t.post is not None:
-            o.float32_multipliers = any(m is not None and m.dtype != x.dtype for m in (t.pre, t.post))
+            o.float32_multipliers = any(
+                m is not None and m.dtype != x.dtype for m in (t.pre, t.post)
+            )
             dtype = torch.float32 if o.float32_multipliers else x.dtype
             o.pre = None if t.pre is None else self._keep(_dense(t.pre, dtype))
             o.post = None if t.post is None else self._keep(_dense(t.post, dtype))
@@ -84,7 +88,9 @@ class Call:
         return tensor.data_ptr()
 
     def _lay_out(self, x: torch.Tensor, dim: int, stride: int | None) -> torch.Tensor:
-        may_turn = 0 < dim == x.ndim - 1 and x.dtype in FUSED_TYPES and self.length <= _LONGEST_TURNED
+        may_turn = (
+            0 < dim == x.ndim - 1 and x.dtype in FUSED_TYPES and self.length <= _LONGEST_TURNED
+        )
         if stride is None and may_turn and (stride := _row_stride(x.mT, dim - 1)) is not None:
             self.options.inner, self.options.inner_first = x.shape[-2], True
             self.batch //= x.shape[-2]
@@ -113,7 +119,11 @@ def transform_into(t: Operands, r: Recipe, out: torch.Tensor) -> bool:
         return False
     call = Call(t, r)
     call.options.output_stride = stride
-    if (status := call.transform(out)) in (_library.OVERLAP, _library.UNSUPPORTED, _library.TOO_LONG):
+    if (status := call.transform(out)) in (
+        _library.OVERLAP,
+        _library.UNSUPPORTED,
+        _library.TOO_LONG,
+    ):
         return False
     _library.check(status)
     return True
