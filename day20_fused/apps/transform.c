@@ -2,7 +2,7 @@
  * @file
  * `fwt-transform IN.npy OUT.npy`: the library, on a NumPy file.
  *
- * Everything that can be refused is refused before the data is read.
+ * All that its header gives away is refused before the data is read.
  */
 #include "host/fail.h"
 #include "host/memory.h"
@@ -88,8 +88,11 @@ int main(int argc, char **argv)
     fclose(file);
 
     backend_trust_kernels();
-    if (array.count > 0)
-        transform_axis(&array, layout, pow((double)layout.length, -o.norm_power));
+    if (array.count > 0 && !transform_axis(&array, layout, pow((double)layout.length, -o.norm_power)))
+        fail(EXIT_BAD_INPUT,
+             "the transform of '%s' overflows its type, so nothing was written. Save the array in a "
+             "wider type, or make the result smaller with --norm ortho or --norm forward",
+             o.input);
     output_write(o.output, npy_write, &array);
     fprintf(stderr, "Wrote '%s': a batch of %zu, length %zu, transformed on the %s.\n", o.output,
             layout.outer * layout.inner, layout.length, backend_is_simulated ? "simulator" : "GPU");

@@ -15,7 +15,7 @@ typedef struct {
 /** What transform_axis() needs on the device. */
 size_t transform_device_bytes(const npy_array *array, axis_layout layout);
 
-/** In place. The array must not be empty. */
-void transform_axis(const npy_array *array, axis_layout layout, double scale);
+/** In place. The array must not be empty. False if finite values have overflowed their type. */
+bool transform_axis(const npy_array *array, axis_layout layout, double scale);
 
 #endif

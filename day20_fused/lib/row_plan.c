@@ -7,7 +7,10 @@ enum {
     SHORT_TILE = SHORT_ROW_THREADS * ROW_SLOTS * ROW_PACK,
     /** Five of these fit an H100's SM. While some blocks wait for memory, the others compute. */
     LONG_TILE = 10240,
+    /** Floats take twice the bytes, and fewer of them should wait in L2 for their turn. */
+    LONG_FLOAT_TILE = 7168,
     MIN_WARPS = 4,
+    WARPS_IN_SM = MAX_ROW_THREADS / WARP_SIZE,
 };
 
 static size_t smaller(size_t a, size_t b)
@@ -67,6 +70,9 @@ static row_kernel kernel_for(const request *r, const row_pass *p)
 {
     const bool is_at_128 = (p->length | p->width) % 128 == 0;
 
+    if (is_short(r) && p->length == 128 && !has_gaps(r) && p->n == 7 && p->pre == NULL && p->post == NULL &&
+        is_quantized(p->format) && (p->group == 128 || p->format == ROW_MXFP4))
+        return USUAL_SHORT_ROWS;
     if (is_short(r))
         return is_at_128 ? SHORT_ROWS : ODD_SHORT_ROWS;
     if (!is_aligned_to_packs(r))
@@ -112,8 +118,12 @@ static unsigned teams_for(const row_plan *plan, const fwt_card *card)
 {
     const size_t blocks = card->shared_bytes / plan->shared_bytes;
     const size_t wanted = blocks > 2 ? MIN_WARPS : blocks == 2 ? 2 * MIN_WARPS : 4 * MIN_WARPS;
+    const size_t team = plan->pass.team_size, strips = (size_t)plan->pass.width * plan->pass.height / plan->pass.order >> STRIP_BITS;
 
-    return wanted > plan->pass.team_size ? (unsigned)wanted / plan->pass.team_size : 1;
+    // Two teams that work side by side find each other's part of the matrix in L1.
+    if (wanted <= team && strips > 1 && 4 * team <= WARPS_IN_SM)
+        return 2;
+    return wanted > team ? (unsigned)(wanted / team) : 1;
 }
 
 /** Once the tile has its width, its height and its number across. */
@@ -126,6 +136,8 @@ static void complete(row_plan *plan, const request *r, const fwt_card *card, siz
     p->width_reciprocal = reciprocal_of(p->width);
     p->input_step = (unsigned)(p->row_step * p->input_stride) + p->column_step;
     p->output_step = (unsigned)(p->row_step * p->output_stride) + p->column_step;
+    // Long rows have most of their input under way already, and need little lead.
+    p->ahead = (unsigned)(fwt_bytes_ahead(card) / (is_short(r) ? 1 : 4) / r->scalar_bytes / size);
     plan->kernel = kernel_for(r, p);
     if (is_short(r)) {
         plan->threads = (unsigned)parts_of(size, CHUNK) * WARP_SIZE;
@@ -137,7 +149,6 @@ static void complete(row_plan *plan, const request *r, const fwt_card *card, siz
     p->team_size = (unsigned)parts_of(p->order, MATRIX_ROWS_PER_WARP);
     p->teams = teams_for(plan, card);
     plan->threads = p->teams * p->team_size * WARP_SIZE;
-    p->ahead = (unsigned)(fwt_bytes_ahead(card) / r->scalar_bytes / size);
 }
 
 /** So that a small array still has a block for each SM. */
@@ -161,8 +172,8 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
         return false;
 
     // A turned input is read 8 rows at a time, and a tile's offsets have 32 bits.
-    const size_t size =
-        r->inner > 1 ? LONG_TILE : tile_size_for(r, card, is_short(r) ? SHORT_TILE : LONG_TILE);
+    const size_t most = is_short(r) ? SHORT_TILE : r->scalar_bytes == 4 ? LONG_FLOAT_TILE : LONG_TILE;
+    const size_t size = r->inner > 1 ? LONG_TILE : tile_size_for(r, card, most);
     const size_t rows_at_once = r->inner > 1 && unit * ROW_PACK <= LONG_TILE ? ROW_PACK : 1;
     const size_t widest = size / rows_at_once > unit ? size / rows_at_once / unit * unit : unit;
     const size_t stride = r->input_stride > r->output_stride ? r->input_stride : r->output_stride;

@@ -10,7 +10,9 @@
 /**
  * A plain transform of short vectors of 16 bits goes to these kernels too, if it is large. The
  * others give a block so few bytes of those that a card with a fast memory cannot start blocks in
- * time. Returns the request as they take it, or else as it is.
+ * time. And blocks of 128 that are quantised become rows of their own, if they have no gaps.
+ *
+ * Returns the request as they take it, or else as it is.
  */
 request fwt_prefer_rows(const request *r, const fwt_card *card);
 

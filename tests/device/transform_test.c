@@ -11,7 +11,9 @@
 #include "verify/scalars.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -136,6 +138,19 @@ Test(transform, more_vectors_than_one_chunk)
                  out[2 * i + 1] != input[2 * i] - input[2 * i + 1];
     cr_assert_eq(wrong, 0);
     free(input);
+}
+
+Test(transform, an_overflow_is_refused_but_an_infinity_in_the_input_is_not)
+{
+    const char *header = "{'descr': '<f2', 'fortran_order': False, 'shape': (2, 2)}";
+    enum { INFINITE = 0x7c00, LARGEST = 0x7bff };
+
+    write_npy("in.npy", 1, header, (uint16_t[]){INFINITE, 0, LARGEST, LARGEST}, 8);
+    const outcome refused = TRANSFORM("in.npy", "out.npy");
+    cr_assert(refused.status == 2 && strstr(refused.output, "overflows its type") != NULL);
+    cr_assert_neq(access("out.npy", F_OK), 0);
+    cr_assert_arr_eq(load("out.npy", TRANSFORM("in.npy", "out.npy", "--norm", "forward"))->values,
+                     ((uint16_t[]){INFINITE, INFINITE, LARGEST, 0}), 8);
 }
 
 Test(transform, empty_batch_and_scalar)

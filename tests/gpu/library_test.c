@@ -69,6 +69,26 @@ Test(on_a_gpu, a_graph_captures_it_with_and_without_scratch)
     }
 }
 
+Test(on_a_gpu, a_captured_call_can_be_cloned_and_instantiated_twice)
+{
+    for (int i = 0; i < 4; i++) {
+        const job j = open_job(lengths[i]);
+        cudaGraph_t graph, clone;
+        cudaGraphExec_t runnable[3];
+
+        CUDA_CHECK(cudaStreamBeginCapture(j.options.stream, cudaStreamCaptureModeGlobal));
+        cr_assert(queue(&j));
+        CUDA_CHECK(cudaStreamEndCapture(j.options.stream, &graph));
+        CUDA_CHECK(cudaGraphClone(&clone, graph));
+        for (int copy = 0; copy < 3; copy++)
+            CUDA_CHECK(cudaGraphInstantiate(&runnable[copy], copy < 2 ? graph : clone, 0));
+        for (int copy = 0; copy < 3; copy++) {
+            CUDA_CHECK(cudaGraphLaunch(runnable[copy], j.options.stream));
+            assert_right(&j);
+        }
+    }
+}
+
 static void *queue_many(void *its_job)
 {
     for (int turn = 0; turn < 50; turn++)
@@ -92,6 +112,23 @@ Test(on_a_gpu, threads_and_streams_do_not_disturb_each_other)
 
         cr_assert(pthread_join(threads[i], &succeeded) == 0 && succeeded != NULL);
         assert_right(&jobs[i]);
+    }
+}
+
+Test(on_a_gpu, a_call_leaves_the_capture_of_another_thread_alone)
+{
+    for (int i = 0; i < 4; i++) {
+        job captured = open_job(12), other = open_job(lengths[i]);
+        pthread_t thread;
+        void *succeeded;
+        cudaGraph_t graph;
+
+        CUDA_CHECK(cudaStreamBeginCapture(captured.options.stream, cudaStreamCaptureModeGlobal));
+        cr_assert(queue(&captured));
+        cr_assert_eq(pthread_create(&thread, NULL, queue_many, &other), 0);
+        cr_assert(pthread_join(thread, &succeeded) == 0 && succeeded != NULL);
+        CUDA_CHECK(cudaStreamEndCapture(captured.options.stream, &graph));
+        assert_right(&other);
     }
 }
 

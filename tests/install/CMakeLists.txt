@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(caller C)
 
+if(WITH_CUDA)
+    enable_language(CUDA)
+endif()
 if(FROM_GIT)
     include(FetchContent)
     FetchContent_Declare(fwt GIT_REPOSITORY "${FROM_GIT}" GIT_TAG main)

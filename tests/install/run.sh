@@ -20,7 +20,8 @@ git -C repository -c user.name=test -c user.email=test@example.org commit -qm 'T
 cmake -S repository/day20_fused/lib -B library && cmake --build library
 cmake --install library --prefix "$scratch/prefix"
 rm -r library
-[ "$(nm -D --defined-only --format=just-symbols prefix/lib*/libfwt.so | xargs)" = 'fwt_status_message fwt_transform' ]
+[ "$(nm -D --defined-only --format=just-symbols prefix/lib*/libfwt.so | xargs)" = \
+    'fwt_hadamard_matrix fwt_hadamard_order fwt_quantize fwt_status_message fwt_transform' ]
 [ "$(ls prefix/include)" = fwt.h ]
 
 # shellcheck disable=SC2046 # One word for each flag.
@@ -38,6 +39,12 @@ fetched/caller
 [ -z "$(find fetched -name '*.o' ! -path '*/fwt_objects.dir/*' ! -name 'caller*' ! -path '*/CompilerId*')" ]
 
 unset CUDAARCHS # As a user builds it, for every card.
+
+# A project that has enabled CUDA has nvcc's default target, which nobody chose.
+cmake -S "$root/tests/install" -B with_cuda -DFROM_GIT="file://$scratch/repository" -DWITH_CUDA=ON \
+    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+grep 'rows/bfloat16.cu' with_cuda/compile_commands.json | grep -q 'sm_90'
+
 "$python" -m pip wheel --no-deps --wheel-dir wheels "git+file://$scratch/repository"
 "$python" -m pip install --no-deps --target site wheels/fwt_cuda-*-py3-none-*.whl
 site/bin/fwt-transform --help | grep 'usage: .*fwt-transform IN.npy'

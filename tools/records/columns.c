@@ -62,6 +62,7 @@ static const column columns[] = {
     {"n", "N", TEXT, "size"},
     {"batch", "Batch"},
     {"dtype", "Type"},
+    {"case", "Call"},
     {"tune", "`--tune`"},
     {"time_us", "Time", TIME},
     {"vector_us", "One vector", TIME, "time_us", per_vector},

@@ -76,16 +76,20 @@ experiment_outcome experiment_run(const experiment *e, const build *gpu, csv_tab
 {
     const bool counts = strcmp(e->kind.chars, "count") == 0,
                is_peer = starts_with(e->kind.chars, "peer");
+    const path script = path_of("%s/day19_profile/%s.py", course_root(), is_peer ? "peer" : "models");
     message arguments = e->arguments;
     words command = {0};
 
     if (!counts && gpu->simulated)
         return (experiment_outcome){false, {"it needs a GPU"}};
+    if (strcmp(e->kind.chars, "models") == 0) {
+        words_add_all(&command, ARGUMENTS("python3", script.chars));
+        return run_for_rows(command, rows);
+    }
 
     const build b = counts ? build_choose("sim", ARCH_WITHOUT_CARD) : *gpu;
     const path program =
         e->program != NULL ? path_of("%s", e->program) : program_of(&b, arguments.chars);
-    const path script = path_of("%s/day19_profile/peer.py", course_root());
     // Each shape that is measured is still verified. The edge shapes are for `run` and `test`.
     words_add_all(&command, is_peer ? ARGUMENTS("python3", script.chars, b.folder.chars)
                                     : ARGUMENTS(program.chars, "--without-edges"));

@@ -19,7 +19,7 @@ static bool is_same(const csv_table *a, size_t row_a, const csv_table *b, size_t
 /** A smaller card takes a smaller batch, so the batch counts only where the record has several. */
 static size_t find_record(const csv_table *measured, size_t row, const csv_table *recorded)
 {
-    static const char *const naming[] = {"step", "size", "dtype", "tune", "kernel"};
+    static const char *const naming[] = {"step", "size", "dtype", "tune", "kernel", "case"};
     size_t found = recorded->count;
 
     for (size_t other = 0; other < recorded->count; other++) {

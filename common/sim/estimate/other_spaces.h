@@ -5,7 +5,8 @@
 #ifndef SIM_ESTIMATE_OTHER_SPACES_H
 #define SIM_ESTIMATE_OTHER_SPACES_H
 
-#include "sim/estimate/traffic.h"
+#include "sim/estimate/traffic_sums.h"
+#include "sim/machine/events.h"
 
 /** Sets the fields that follow from the instruction alone, before its first access. */
 void classify_access(instruction_traffic *sums, const program *p, const instruction *in);

@@ -61,27 +61,37 @@ static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4)
     quantize(mine, amax);
 }
 
-/** It writes so little that its instructions decide its time. So each format has a kernel. */
-template <class T, row_format Format>
-static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4)
-    short_rows_as(const __grid_constant__ row_pass p)
+/** What the planner has made sure of for ::USUAL_SHORT_ROWS, where the compiler can see it. */
+static inline __device__ row_pass with_usual_constants(row_pass p, unsigned group)
 {
+    p.n = HIGH_LANE_BIT;
+    p.input_stride = p.output_stride = p.input_step = p.output_step = p.length = p.width = 128;
+    p.width_reciprocal = 1 << (32 - HIGH_LANE_BIT);
+    p.inner = p.tiles_across = p.row_step = 1;
+    p.column_step = 0;
+    p.pre = p.post = p.matrix = NULL;
+    p.group_bits = HIGH_LANE_BIT;
+    p.groups_in_row = 128 / group;
+    return p;
+}
+
+/** It writes so little that its instructions decide its time. So each format has its kernels. */
+template <class T, row_format Format, bool IsUsual>
+static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4)
+    short_rows_as(const __grid_constant__ row_pass given)
+{
+    constexpr bool IS_MXFP4 = Format == ROW_MXFP4;
+    const row_pass p = IsUsual ? with_usual_constants(given, IS_MXFP4 ? 32 : 128) : given;
+    const int group_bits = IS_MXFP4 ? MXFP4_GROUP_BITS : p.group_bits;
     const row_tile t = tile_at(p, blockIdx.x);
     chunk_part<AT_128> mine(p, t, threadIdx.x);
-    const auto quantize_in_groups_of = [&](int bits) {
-        float amax[ROW_SLOTS];
+    float amax[ROW_SLOTS];
 
-        find_amax(mine, bits, amax);
-        quantize_as<Format, true>(mine, bits, amax);
-    };
-
+    if (IsUsual)
+        prefetch_ahead<T>(p);
     transform_short<T>(mine);
-    if (Format == ROW_MXFP4)
-        quantize_in_groups_of(MXFP4_GROUP_BITS);
-    else if (p.group_bits == HIGH_LANE_BIT) // The usual group is worth having as a constant.
-        quantize_in_groups_of(HIGH_LANE_BIT);
-    else
-        quantize_in_groups_of(p.group_bits);
+    find_amax(mine, group_bits, amax);
+    quantize_as<Format, true>(mine, group_bits, amax);
 }
 
 /** For groups that no warp holds by itself: each one's amax, as bits. They follow the tile. */
@@ -184,12 +194,14 @@ template <class T> static const void *row_kernel_for(row_kernel which, row_forma
         {long_rows<T, UNALIGNED_ROWS, true>, long_rows<T, UNALIGNED_ROWS, true>},
         {short_rows<T, AT_128, false>, NULL},
         {short_rows<T, AT_PACKS, true>, short_rows<T, AT_PACKS, true>}};
-    static void (*const by_format[])(row_pass) = {
-        short_rows_as<T, ROW_FP8>, short_rows_as<T, ROW_INT8>, short_rows_as<T, ROW_INT4>,
-        short_rows_as<T, ROW_MXFP4>};
+    static void (*const by_format[][2])(row_pass) = {
+        {short_rows_as<T, ROW_FP8, false>, short_rows_as<T, ROW_FP8, true>},
+        {short_rows_as<T, ROW_INT8, false>, short_rows_as<T, ROW_INT8, true>},
+        {short_rows_as<T, ROW_INT4, false>, short_rows_as<T, ROW_INT4, true>},
+        {short_rows_as<T, ROW_MXFP4, false>, short_rows_as<T, ROW_MXFP4, true>}};
 
-    return (const void *)(which == SHORT_ROWS && is_quantized(format)
-                              ? by_format[format - ROW_FP8]
+    return (const void *)((which == SHORT_ROWS || which == USUAL_SHORT_ROWS) && is_quantized(format)
+                              ? by_format[format - ROW_FP8][which == USUAL_SHORT_ROWS]
                               : kernels[which][is_quantized(format)]);
 }
 

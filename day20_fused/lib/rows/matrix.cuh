@@ -60,35 +60,38 @@ template <bool Wide, int Downs> struct strip {
     }
 
     /**
-     * So many entries of A as fill 8 bytes, with zeros past its last column. A row past the end
-     * repeats the last, and its results are dropped.
+     * For each of a lane's rows, so many entries of A as fill 8 bytes, with zeros past its last
+     * column. A row past the end repeats the last, and its results are dropped.
      */
-    template <class T> __device__ uint2 entries(unsigned row, unsigned column) const
+    template <class T> __device__ void load_entries(uint2 *words, unsigned column) const
     {
+        constexpr unsigned COUNT = 8 / sizeof(T);
         const T *a = (const T *)p.matrix;
-        T some[8 / sizeof(T)];
-        uint2 words;
 
-        row = min(row, p.order - 1);
-        if (Wide && !p.is_transposed)
-            return column < p.order ? *(const uint2 *)&a[row * p.order + column] : uint2{};
+        if (Wide && !p.is_transposed) {
+            // To load always and drop the result costs fewer instructions than to branch.
+            const T *in_first_row = a + min(column, p.order - COUNT);
+            const unsigned kept = column < p.order ? 0xffffffff : 0;
+
 #pragma unroll
-        for (unsigned i = 0; i < 8 / sizeof(T); i++)
-            some[i] = column + i >= p.order ? T(0.0f)
-                                            : a[p.is_transposed ? (column + i) * p.order + row
-                                                                : row * p.order + column + i];
-        memcpy(&words, some, sizeof words);
-        return words;
-    }
+            for (int i = 0; i < 2 * Downs; i++) {
+                const uint2 loaded = *(const uint2 *)&in_first_row[min(my_row(i), p.order - 1) * p.order];
 
-    /** The registers of A for one step. */
-    template <class T> __device__ void load_a(unsigned a[][4], unsigned column) const
-    {
+                words[i] = {loaded.x & kept, loaded.y & kept};
+            }
+            return;
+        }
 #pragma unroll
         for (int i = 0; i < 2 * Downs; i++) {
-            const uint2 words = entries<T>(my_row(i), column);
+            const unsigned row = min(my_row(i), p.order - 1);
+            T some[COUNT];
 
-            a[i / 2][i % 2] = words.x, a[i / 2][i % 2 + 2] = words.y;
+#pragma unroll
+            for (unsigned j = 0; j < COUNT; j++)
+                some[j] = column + j >= p.order ? T(0.0f)
+                                                : a[p.is_transposed ? (column + j) * p.order + row
+                                                                    : row * p.order + column + j];
+            memcpy(&words[i], some, sizeof some);
         }
     }
 };
@@ -111,9 +114,13 @@ template <class T, class Strip> static __device__ void multiply_narrow(Strip &s)
 
 #pragma unroll 1
     for (unsigned k = 0; k < s.p.order; k += 16) {
+        uint2 words[2 * Strip::DOWNS];
         unsigned a[Strip::DOWNS][4];
 
-        s.template load_a<T>(a, k + 4 * (lane % 4));
+        s.template load_entries<T>(words, k + 4 * (lane % 4));
+#pragma unroll
+        for (int i = 0; i < 2 * Strip::DOWNS; i++)
+            a[i / 2][i % 2] = words[i].x, a[i / 2][i % 2 + 2] = words[i].y;
 #pragma unroll
         for (int across = 0; across < MMAS_ACROSS; across += 2) {
             unsigned b[4];
@@ -144,17 +151,6 @@ static inline __device__ void split(float value, unsigned &high, unsigned &low)
     low = __float_as_uint(value - __uint_as_float(high));
 }
 
-/** Two neighbours in a row of A, as floats. */
-template <class T, class Strip>
-static __device__ void two_entries(const Strip &s, int number, unsigned column, float *two)
-{
-    const uint2 words = s.template entries<T>(s.my_row(number), column);
-    T stored[2];
-
-    memcpy((void *)stored, &words, sizeof stored);
-    two[0] = stored[0], two[1] = stored[1];
-}
-
 /** From a tile of floats, with both factors split in two as in day18/fwt/04. */
 template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s)
 {
@@ -162,6 +158,7 @@ template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s
 
 #pragma unroll 1
     for (unsigned k = 2 * (lane % 4); k - 2 * (lane % 4) < s.p.order; k += 8) {
+        uint2 words[2 * Strip::DOWNS];
         unsigned a[Strip::DOWNS][4], a_low[Strip::DOWNS][4], any_low = 0;
         const auto add_products = [&](bool with_low_part) {
 #pragma unroll
@@ -183,11 +180,12 @@ template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s
             }
         };
 
+        s.template load_entries<T>(words, k);
 #pragma unroll
         for (int i = 0; i < 2 * Strip::DOWNS; i++) {
-            float two[2];
+            T two[2];
 
-            two_entries<T>(s, i, k, two);
+            memcpy((void *)two, &words[i], sizeof two);
 #pragma unroll
             for (int j = 0; j < 2; j++) {
                 split(two[j], a[i / 2][i % 2 + 2 * j], a_low[i / 2][i % 2 + 2 * j]);
@@ -206,14 +204,11 @@ template <class T, class Strip> static __device__ void multiply_plainly(Strip &s
 {
 #pragma unroll 1
     for (unsigned k = 0; k < s.p.order; k += 8 / sizeof(T)) {
+        uint2 words[2 * Strip::DOWNS];
         T a[2 * Strip::DOWNS][8 / sizeof(T)];
 
-#pragma unroll
-        for (int i = 0; i < 2 * Strip::DOWNS; i++) {
-            const uint2 words = s.template entries<T>(s.my_row(i), k);
-
-            memcpy((void *)a[i], &words, sizeof words);
-        }
+        s.template load_entries<T>(words, k);
+        memcpy((void *)a, words, sizeof words);
 #pragma unroll
         for (int term = 0; term < 8 / sizeof(T); term++) {
 #pragma unroll

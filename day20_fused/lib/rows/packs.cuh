@@ -173,10 +173,13 @@ static __device__ void store_pack(const row_pass &p, const row_tile &t, place at
 }
 
 /** Asks L2 for a later tile's input, a line for each thread at a time. */
-template <class T> static __device__ void prefetch_tile(const row_pass &p, unsigned number)
+template <class T> static __device__ void prefetch_ahead(const row_pass &p)
 {
+    if (p.ahead == 0 || blockIdx.x + p.ahead >= p.tiles)
+        return;
+
     constexpr unsigned LINE = 128 / sizeof(T);
-    const row_tile t = tile_at(p, number);
+    const row_tile t = tile_at(p, blockIdx.x + p.ahead);
     const T *first = (const T *)p.input + t.row * p.input_stride + t.column;
 
     for (unsigned index = threadIdx.x * LINE; index < t.size; index += blockDim.x * LINE) {

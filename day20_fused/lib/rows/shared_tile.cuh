@@ -169,8 +169,7 @@ template <class T, bool Aligned, bool HasNoInner>
 static __device__ void fill(const row_pass &p, const row_tile &t, bool is_narrow)
 {
     if (HasNoInner || p.inner == 1) {
-        if (p.ahead > 0 && blockIdx.x + p.ahead < p.tiles)
-            prefetch_tile<T>(p, blockIdx.x + p.ahead);
+        prefetch_ahead<T>(p);
         if (ARCH >= 80 && Aligned && p.pre == NULL && (is_narrow || sizeof(T) == sizeof(float)))
             copy_to_tile<T>(p, t);
         else

@@ -5,7 +5,7 @@ from typing import Literal
 
 import torch
 
-from . import _eager, _library, _operators, _tensors
+from . import _direct, _eager, _library, _operators, _tensors
 from ._recipe import AUTO, Operands, Recipe, built_in_matrix
 
 __all__ = ["hadamard_matrix", "hadamard_quantize", "hadamard_transform"]
@@ -14,8 +14,8 @@ Tensor = torch.Tensor
 
 _PADDING_WARNING = (
     "this length is padded with zeros and the result is cut back, so the transform is neither "
-    'orthogonal nor its own inverse. matrix="auto" or a block= that divides the length avoids that. '
-    "pad=True silences this warning"
+    'orthogonal nor its own inverse. matrix="auto" or a block= that divides the length avoids '
+    "that. pad=True silences this warning"
 )
 
 
@@ -134,6 +134,11 @@ def hadamard_transform(
         pad: A length that does not suit is padded with zeros, and the result is cut back. That
             loses information, so it draws a warning unless this is True. False refuses it.
     """
+    if dim == -1 and None is out is matrix is block is pre is post is out_dtype:
+        length = _direct.length_of(x, scale)
+        if length and length & (length - 1) == 0:
+            return _direct.transform(x, scale, length)
+
     t, order = _prepare(x, dim, matrix, block, pre, post, pad)
     dtype = out_dtype or x.dtype
     if dtype != x.dtype and not (

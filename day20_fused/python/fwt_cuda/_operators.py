@@ -17,7 +17,8 @@ _OPERANDS = "Tensor? matrix=None, Tensor? pre=None, Tensor? post=None"
 _RECIPE = "int order=0, int family=0, bool transpose=False, int block=0"
 torch.library.define(
     "fwt_cuda::transform",
-    f"(Tensor x, float scale, int dim, {_OPERANDS}, {_RECIPE}, ScalarType? out_dtype=None) -> Tensor",
+    f"(Tensor x, float scale, int dim, {_OPERANDS}, {_RECIPE}, ScalarType? out_dtype=None)"
+    " -> Tensor",
 )
 torch.library.define(
     "fwt_cuda::quantize",
@@ -58,17 +59,16 @@ def _transform_into(x: Tensor, scale: float, dim: int, out: Tensor) -> None:
     out.copy_(_transform(x, scale, dim))
 
 
-def _is_watched(t: Operands) -> bool:
+def is_watched(t: tuple[Tensor | None, ...]) -> bool:
     """Whether a compiler, a tracer, a mode or a subclass must see the operator."""
     if torch.compiler.is_compiling():
         return True
     for tensor in t:
         is_plain = type(tensor) is Tensor or type(tensor) is torch.nn.Parameter
-        if tensor is not None and not (is_plain and torch._C._has_storage(tensor)):
+        if tensor is not None and (not is_plain or tensor.is_meta or not torch._C._has_storage(tensor)):
             return True
     return bool(
-        t.x.is_meta
-        or torch._C._len_torch_dispatch_stack()
+        torch._C._len_torch_dispatch_stack()
         or torch._C._is_torch_function_mode_enabled()
         or torch._C._get_tracing_state()
     )
@@ -86,7 +86,7 @@ def needs_gradient(*tensors: Tensor | None) -> bool:
 
 
 def _run(t: Operands, r: Recipe) -> Tensor:
-    if not _is_watched(t):
+    if not is_watched(t):
         return _eager.transform(t, r)
     result: Tensor = torch.ops.fwt_cuda.transform.default(*_pack(t, r))
     return result
@@ -101,7 +101,7 @@ def apply(t: Operands, r: Recipe) -> Tensor:
     """The transform, for whoever asks."""
     if has_tangents():
         return _with_tangents(t, r)
-    if _is_watched(t):
+    if is_watched(t):
         return _run(t, r)
     if needs_gradient(*t):
         return _Differentiable.apply(*_pack(t, r))  # type: ignore[no-any-return, no-untyped-call]
@@ -112,8 +112,8 @@ def apply_into(t: Operands, r: Recipe, out: Tensor) -> None:
     """A compiler gets a copy, since PyTorch 2.4 drops an operator that overwrites its own input."""
     if (
         has_tangents()
-        or _is_watched(t)
-        or _is_watched(Operands(out))
+        or is_watched(t)
+        or is_watched((out,))
         or not _tensors.transform_into(t, r, out)
     ):
         out.copy_(apply(t, r._replace(out_dtype=out.dtype)))
@@ -124,7 +124,7 @@ def apply_into(t: Operands, r: Recipe, out: Tensor) -> None:
 def apply_quantized(
     t: Operands, r: Recipe, name: str, group: int, clip: float, power_of_two: bool
 ) -> tuple[Tensor, Tensor]:
-    if not (has_tangents() or _is_watched(t)):
+    if not (has_tangents() or is_watched(t)):
         return _eager.quantize(t, r, name, group, clip, power_of_two)
     x, *rest = _pack(Operands(*(m if m is None else m.detach() for m in t)), r)[:-1]  # type: ignore[arg-type]
     values, scales = torch.ops.fwt_cuda.quantize.default(x, name, group, clip, power_of_two, *rest)

@@ -18,7 +18,7 @@ TYPES = (
     torch.complex64,
     torch.complex128,
 )
-_TYPE_NUMBERS = {dtype: number for number, dtype in enumerate(TYPES)}
+TYPE_NUMBERS = {dtype: number for number, dtype in enumerate(TYPES)}
 
 # The types for which the library has all its options, with their numbers in fwt_output_type.
 FUSED_TYPES = {torch.float32: 1, torch.float16: 2, torch.bfloat16: 3}
@@ -64,7 +64,7 @@ class Call:
             _library.OPTIONS_BYTES,
             r.scale,
             torch._C._cuda_getCurrentRawStream(x.get_device()),
-            _TYPE_NUMBERS[x.dtype],
+            TYPE_NUMBERS[x.dtype],
             math.prod(shape[dim + 1 :]),
         )
         o.block, o.pad = r.block, True

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import torch
 
 import fwt_cuda
-from fwt_cuda import _library, _operators
+from fwt_cuda import _direct, _library, _operators
 from fwt_cuda._recipe import Operands, Recipe
 
 Tensor = torch.Tensor
@@ -22,6 +22,9 @@ def hadamard_transform(x: Tensor, scale: float = 1.0) -> Tensor:
 
 
 def _with_matrix(x: Tensor, scale: float, order: int) -> Tensor:
+    if (length := _direct.length_of(x, scale)) >= 4 * order:
+        return _direct.transform(x, scale, length, order)
+
     fwt_cuda._check_input(x, -1)
     block = 4 * order if x.shape[-1] < 4 * order else 0  # It pads to so many at least.
     recipe = Recipe(float(scale), x.ndim - 1, order, _library.FAMILY_DAO, block=block)
