@@ -28,7 +28,7 @@ Work = Callable[[Tensor], Any]
 
 OURS = "fwt_cuda"
 LENGTHS = {12: (768, 3072, 12288), 20: (2560, 5120), 28: (3584, 7168, 14336, 28672)}
-LARGE_ORDERS = {108: 13824, 148: 18944, 172: 11008}
+LARGE_ORDERS = {108: 13824, 148: 18944, 172: 11008, 180: 2880}
 # The relative L2 distance from float64 that rounding explains.
 TOLERANCE = {
     "float32": 1e-6,
@@ -69,7 +69,7 @@ def dequantized(name: str, values: Tensor, scales: Tensor) -> Tensor:
 
 
 def timed(step: str, case: str, x: Tensor, work: Work, reference: Work) -> Row:
-    dtype, name = str(x.dtype).removeprefix("torch."), case.split()[-1]
+    dtype, name = str(x.dtype).removeprefix("torch."), case.split()[0]
     y, wanted = work(x), reference(x[-CHECKED_ROWS:])
     y = (
         dequantized(name, *(t[-CHECKED_ROWS:] for t in y))
@@ -117,13 +117,13 @@ def fused_rows() -> Iterator[Row]:
     x = random_rows("bfloat16", 128)
     signs = x[0].sign()
     yield timed(
-        OURS, "with signs", x, partial(hadamard_transform, pre=signs), lambda t: dense(t * signs)
+        OURS, "signs", x, partial(hadamard_transform, pre=signs), lambda t: dense(t * signs)
     )
     for name in ("fp8", "int8", "int4", "mxfp4"):
-        yield timed(OURS, f"to {name}", x, partial(hadamard_quantize, format=name), dense)  # type: ignore[arg-type]
+        yield timed(OURS, name, x, partial(hadamard_quantize, format=name), dense)  # type: ignore[arg-type]
     x = random_rows("bfloat16", 14336)
     work = partial(hadamard_quantize, format="int8", matrix="auto")
-    yield timed(OURS, "K=28 and to int8", x, work, partial(dense, matrix=hadamard_matrix(28)))
+    yield timed(OURS, "int8 with K=28", x, work, partial(dense, matrix=hadamard_matrix(28)))
     x = random_rows("bfloat16", 3584)
     for step, package in ((PEER, peer), (OURS, compat)):
         yield timed(step, "padded", x, package.hadamard_transform, dense)
@@ -131,7 +131,7 @@ def fused_rows() -> Iterator[Row]:
     for step, package in ((PEER, peer), (OURS, compat)):
         yield timed(step, "swapped axes", x, package.hadamard_transform, dense)
     x = random_rows("bfloat16", 4096).view(4096, -1).T
-    yield timed(OURS, "along axis 0", x, lambda t: hadamard_transform(t.T, dim=0).T, dense)
+    yield timed(OURS, "axis 0", x, lambda t: hadamard_transform(t.T, dim=0).T, dense)
 
 
 def host_rows() -> Iterator[Row]:

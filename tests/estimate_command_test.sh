@@ -64,6 +64,27 @@ holds "$(cell h100.csv estimate_us 2) / $(cell h200.csv estimate_us 2) < 1.05"
 exits 1 sim mine.cu --estimate -- 4
 has 'out of bounds'
 
+cat >converges.cu <<'CODE'
+__global__ void add_one(float *x)
+{
+    x[blockIdx.x * 256 + threadIdx.x] += 1;
+}
+int main()
+{
+    float *x, last;
+    cudaMalloc(&x, 1 << 24);
+    cudaMemset(x, 0, 1 << 24);
+    do {
+        add_one<<<1 << 14, 256>>>(x);
+        cudaMemcpy(&last, x + (1 << 22) - 1, sizeof last, cudaMemcpyDeviceToHost);
+    } while (last < 10);
+}
+CODE
+exits 1 sim converges.cu --estimate
+has 'give it a fixed number of rounds'
+has '100000 times: an estimated'
+
+exits 2 sim mine.cu --html --estimate
 exits 2 sim mine.cu --card a100
 has 'h100 or h200'
 exits 2 sim mine.cu --estimate --arch 75

@@ -37,8 +37,9 @@ static const char head[] =
 
 void html_check_path(const char *path)
 {
-    // After `--html *.cu`, the first of the files would be taken for the page.
-    if (fnmatch("*.@(cu|cuh|c|h|cc|cpp|hpp|csv|passed)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+    // After `--html *.cu`, the first of the files would be taken for the page, or else an option.
+    if (fnmatch("@(--*|*.@(cu|cuh|c|h|cc|cpp|hpp|csv|passed))", path,
+                FNM_EXTMATCH | FNM_CASEFOLD) == 0)
         fail(EXIT_BAD_INPUT, "--html takes the name of the page, such as page.html, not '%s'",
              path);
     output_check(path);
@@ -66,4 +67,5 @@ static void put_page(FILE *html, const void *sections)
 void html_write_page(const char *path, FILE *sections)
 {
     output_write(path, put_page, sections);
+    fprintf(stderr, "Wrote the page '%s'.\n", path);
 }

@@ -197,9 +197,9 @@ fwt_status fwt_transform(const void *input, void *output, size_t length, size_t 
  * Like fwt_transform(), but quantises the float32 results in the same pass. It does not look
  * at `output_type`.
  *
- * @param values A byte for each element, or half of one: the length and `output_stride`, which
+ * `values` has a byte for each element, or half of one: the length and `output_stride`, which
  * counts elements, must then be even. It shares no byte with the input.
- * @param scales `length / group` for each vector, with no gaps.
+ * `scales` has `length / group` for each vector, with no gaps.
  */
 fwt_status fwt_quantize(const void *input, void *values, void *scales, size_t length, size_t batch,
                         fwt_format format, const fwt_options *options);
@@ -213,8 +213,8 @@ size_t fwt_hadamard_order(size_t length);
 /**
  * Writes the built-in Hadamard matrix of that order, with entries of 1 and -1, row by row.
  *
- * @param type    Float16, bfloat16 or float32.
- * @param entries Room for `order * order` of them on the host. NULL only asks whether there is one.
+ * The type is float16, bfloat16 or float32.
+ * `entries` has room for `order * order` of them on the host. NULL only asks whether there is one.
  */
 fwt_status fwt_hadamard_matrix(size_t order, fwt_family family, fwt_type type, void *entries);
 

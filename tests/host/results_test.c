@@ -58,11 +58,12 @@ Test(results, csv_has_its_columns_and_keeps_text_as_text)
         "global_requests,global_lines,global_sectors,shared_wavefronts,bank_conflicts,lane_slots,"
         "divergent_branches,atomics,barriers,active_lanes,shared_requests,launches,"
         "conversion_bytes,conversion_us,layout_bytes,layout_us,mma_bytes,mma_us,reconstruction_"
-        "bytes,reconstruction_us,slowest_phase,tune,rate,unit,shared_atomics,global_atomics\n"
+        "bytes,reconstruction_us,slowest_phase,tune,rate,unit,shared_atomics,global_atomics,"
+        "estimate_us,bound,dram_bytes\n"
         "day15/fwt/04,gpu,4x2^3,float32,pass,1.000e-07,20.000,0.0100,copy,1.5000,3,4,Card,cold,"
-        "Idea,,,,1,2,3,4,5,6,7,8,9,10,11,12,1,5.000,2,6.000,3,7.000,4,8.000,1.2000,,,,0,0\n"
+        "Idea,,,,1,2,3,4,5,6,7,8,9,10,11,12,1,5.000,2,6.000,3,7.000,4,8.000,1.2000,,,,0,0,,,\n"
         "day15/fwt/04,gpu,4x2^3,float32,fail,,,,copy,,3,4,Card,cold,"
-        "'=1+1,\"a, \"\"b\"\"\nc\",,,,,,,,,,,,,,,,,,,,,,,,,,,,\n");
+        "'=1+1,\"a, \"\"b\"\"\nc\",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,\n");
 }
 
 Test(results, a_failure_gives_status_one, .init = cr_redirect_stdout)

@@ -76,7 +76,7 @@ int command_run(int argc, char **argv)
     else if (o.id == NULL)
         ladder_print(stdout, &results);
     if (o.estimates_for != NO_ESTIMATE)
-        printf("\nThe kernels were verified at small shapes. At those shown only a sample of the "
+        printf("\nThe kernels were checked at small shapes. At those shown only a sample of the "
                "blocks ran, so\nno results were computed. %s\n",
                estimate_caveat());
     else if (b.simulated)

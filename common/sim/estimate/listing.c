@@ -95,8 +95,8 @@ message sim_launch_remarks(const sim_launch *l)
                                                               bytes_text(e->total.dram_bytes).chars)
                                                  : message_of("Its data fits in L2");
 
-    return message_of("%s. An SM has room for %d of its blocks. %lu of %lu were run.%s", dram.chars,
-                      e->blocks_per_sm, e->sampled_blocks, volume(l->grid_size),
+    return message_of("%s. An SM has room for %d of its blocks. %lu of %lu blocks were run.%s",
+                      dram.chars, e->blocks_per_sm, e->sampled_blocks, volume(l->grid_size),
                       e->rests_on_unknown_data
                           ? "\nIts branches or addresses depend on values that an earlier sample "
                             "has not computed, so this may be far off."

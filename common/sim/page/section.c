@@ -53,6 +53,10 @@ static void put_estimates(FILE *html, const sim_profile *p, long section)
     }
     if (count > MAX_SHOWN_LAUNCHES)
         fprintf(html, "<p>%zu more launches are not shown.</p>\n", count - MAX_SHOWN_LAUNCHES);
+    if (p->launch_count > 1 && sim_profile_estimate(p).time_us > 0)
+        fprintf(html,
+                "<p>All launches, with copies and memsets on the device: an estimated %s.</p>\n",
+                time_text(sim_profile_estimate(p).time_us).chars);
     free(groups);
 }
 
@@ -80,10 +84,12 @@ void sim_profile_put_html(FILE *html, const sim_profile *p, const char *heading,
         put_estimates(html, p, section);
     }
     if (p->access_count > 0)
-        put_paragraph(html, "aside",
-                      "The darker a count, the larger the line's share of it. If only some blocks "
-                      "were run, the counts are scaled up to all. Choose a line with an arrow to "
-                      "see which lane hits which bank or sector.");
+        put_paragraph(
+            html, "aside",
+            "The darker a count, the larger the line's share of it. If only some blocks "
+            "were run, the counts are scaled up to all, a launch that repeats an earlier one is "
+            "not counted, and no races were looked for. Choose a line with an arrow to "
+            "see which lane hits which bank or sector.");
     source_put_all(html, p, section);
     fputs("</section>\n", html);
     report_log_clear();

@@ -1,5 +1,6 @@
 #include "sim/runtime/sampling.h"
 
+#include "host/fail.h"
 #include "host/memory.h"
 #include "sim/estimate/history.h"
 #include "sim/estimate/model.h"
@@ -13,6 +14,9 @@
 
 /** After so many samples of one kernel at one size, other arguments are taken to change nothing. */
 enum { MAX_VARIANTS = 64 };
+
+/** A loop that waits for uncomputed values to converge would never end. */
+enum { MAX_LAUNCHES = 100000 };
 
 enum { SMALL_COPY_BYTES = 1 << 24 };
 
@@ -109,6 +113,11 @@ cudaError_t sampling_run(launch l, int blocks_per_sm)
     sample s;
 
     l.sample = &s;
+    if (known != NULL && into->launch_count >= MAX_LAUNCHES)
+        fail(EXIT_FAILED,
+             "stopped at %s, after %d launches. A sample computes no results, so a loop that waits "
+             "for them to converge never ends. For an estimate, give it a fixed number of rounds",
+             l.name, MAX_LAUNCHES);
     if (known != NULL) {
         *APPEND(into->launches, into->launch_count) = known->result;
     } else if ((error = take_sample(&l, blocks_per_sm)) == cudaSuccess) {

@@ -40,7 +40,9 @@ static void print_counters(size_t hazards)
                 hazards > 0 ? "ran on after what is reported above, and counted"
                             : "drew no report, and counted");
     else if (by != NULL)
-        fputs("\nThe samples' counters, scaled up to all blocks:\n", stderr);
+        fputs("\nThe samples' counters, scaled up to all blocks. A launch that repeats an\n"
+              "earlier one adds nothing to those of a line or an access:\n",
+              stderr);
     else
         return;
     sim_profile_print(stderr, &counted, by != NULL ? grouping_named(by) : BY_KERNEL);

@@ -71,18 +71,29 @@ template <class T> static __device__ void copy_to_tile(const row_pass &p, const 
     constexpr unsigned PIECE = 16 / sizeof(T);
     const T *first = (const T *)p.input + t.row * p.input_stride + t.column;
     const unsigned tile = __cvta_generic_to_shared(row_tile_bytes);
+    const auto byte = [&](unsigned index) {
+        return sizeof(T) == 2 ? narrow_byte_of(p, index) : byte_of(p, index);
+    };
+    const auto copy = [&](unsigned index, unsigned offset) {
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(tile + byte(index)),
+                     "l"(first + offset)
+                     : "memory");
+    };
 
+    if (p.input_step == p.width && p.length == p.width) { // The tile is one piece of the input.
 #pragma unroll 2
-    for (unsigned index = threadIdx.x * PIECE; index < t.size; index += blockDim.x * PIECE) {
-        const place at = place_of(p, t, index);
-        const unsigned byte = sizeof(T) == 2 ? narrow_byte_of(p, index) : byte_of(p, index);
+        for (unsigned index = threadIdx.x * PIECE; index < t.size; index += blockDim.x * PIECE)
+            copy(index, index);
+    } else {
+#pragma unroll 1
+        for (unsigned index = threadIdx.x * PIECE; index < t.size; index += blockDim.x * PIECE) {
+            const place at = place_of(p, t, index);
 
-        if (at.count > 0)
-            asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(tile + byte),
-                         "l"(first + (at.down * p.input_step + at.across))
-                         : "memory");
-        else
-            in_tile<uint4>(byte) = {};
+            if (at.count > 0)
+                copy(index, at.down * p.input_step + at.across);
+            else
+                in_tile<uint4>(byte(index)) = {};
+        }
     }
     asm volatile("cp.async.wait_all;" ::: "memory");
 }

@@ -65,7 +65,9 @@ def is_watched(t: tuple[Tensor | None, ...]) -> bool:
         return True
     for tensor in t:
         is_plain = type(tensor) is Tensor or type(tensor) is torch.nn.Parameter
-        if tensor is not None and (not is_plain or tensor.is_meta or not torch._C._has_storage(tensor)):
+        if tensor is not None and (
+            not is_plain or tensor.is_meta or not torch._C._has_storage(tensor)
+        ):
             return True
     return bool(
         torch._C._len_torch_dispatch_stack()
