@@ -52,7 +52,7 @@ def dense(x: Tensor, matrix: Tensor | None = None) -> Tensor:
     """In float64, with the scale 1."""
     if matrix is None:
         return compat.hadamard_transform_ref(x.double())
-    parts = compat.hadamard_transform_ref(x.double().unflatten(-1, (len(matrix), -1)))
+    parts = compat.hadamard_transform_ref(torch.unflatten(x.double(), -1, (len(matrix), -1)))
     return (matrix.to(parts) @ parts).flatten(-2)
 
 
@@ -65,7 +65,9 @@ def dequantized(name: str, values: Tensor, scales: Tensor) -> Tensor:
         codes = torch.stack([values & 15, values >> 4], -1).flatten(-2).long()
         values = torch.tensor(table, device="cuda")[codes]
     scales = torch.exp2(scales - 127.0) if name == "mxfp4" else scales
-    return (values.double().unflatten(-1, (scales.shape[-1], -1)) * scales[..., None]).flatten(-2)
+    return (
+        torch.unflatten(values.double(), -1, (scales.shape[-1], -1)) * scales[..., None]
+    ).flatten(-2)
 
 
 def timed(step: str, case: str, x: Tensor, work: Work, reference: Work) -> Row:
@@ -120,7 +122,7 @@ def fused_rows() -> Iterator[Row]:
         OURS, "signs", x, partial(hadamard_transform, pre=signs), lambda t: dense(t * signs)
     )
     for name in ("fp8", "int8", "int4", "mxfp4"):
-        yield timed(OURS, name, x, partial(hadamard_quantize, format=name), dense)  # type: ignore[arg-type]
+        yield timed(OURS, name, x, partial(hadamard_quantize, format=name), dense)
     x = random_rows("bfloat16", 14336)
     work = partial(hadamard_quantize, format="int8", matrix="auto")
     yield timed(OURS, "int8 with K=28", x, work, partial(dense, matrix=hadamard_matrix(28)))

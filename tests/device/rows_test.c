@@ -149,6 +149,22 @@ Test(rows, any_mixture_quantised)
     }
 }
 
+Test(rows, blocks_of_128_in_each_format)
+{
+    static const element_type types[] = {FLOAT32, FLOAT16, BFLOAT16};
+
+    for (int turn = 0; turn < 12; turn++) {
+        const size_t group = turn % 4 == FWT_FORMAT_MXFP4 ? 32 : 128;
+
+        assert_rows((row_call){types[turn / 4],
+                               384,
+                               45,
+                               {.block = 128, .group = group},
+                               .quantizes = true,
+                               .format = turn % 4});
+    }
+}
+
 Test(rows, a_block_that_fits_no_sm_takes_several_passes)
 {
     const fwt_card t4 = {40, 64 << 10, 4 << 20, 1};

@@ -204,3 +204,18 @@ def test_compat_has_the_peers_matrices_and_padding(order):
     assert {name for name in dir(peer) if "adamard" in name and "ransform" in name} - set(
         dir(compat)
     ) == {"fast_hadamard_transform_cuda"}
+
+
+@pytest.mark.parametrize("name", ["hadamard_transform", "hadamard_transform_20N"])
+def test_the_short_way_gives_what_the_general_one_does(name):
+    length = 640 if name.endswith("N") else 512
+    x = torch.randn(6, length, device="cuda", requires_grad=True)
+    results = []
+    for scale in (2.0, 2):  # Only a float goes the short way, and no view with gaps.
+        y = getattr(compat, name)(
+            x if isinstance(scale, float) else x.repeat(1, 2)[:, :length], scale
+        )
+        (gradient,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
+        results.append((y, gradient, *torch.autograd.grad(gradient.square().sum(), x)))
+    for short, general in zip(*results, strict=True):
+        assert (short - general).norm() <= 1e-5 * general.norm()

@@ -133,8 +133,9 @@ static void keep_only(pivot *p, const char *column, const words *values)
         bool matches = false;
 
         for (size_t i = 0; i < values->count; i++)
-            matches |= strcmp(column, "step") == 0 ? starts_with(text, values->at[i])
-                                                   : strcmp(text, values->at[i]) == 0;
+            matches |= strcmp(column, "step") == 0 || strcmp(column, "case") == 0
+                           ? starts_with(text, values->at[i])
+                           : strcmp(text, values->at[i]) == 0;
         p->is_kept[row] &= matches;
     }
 }

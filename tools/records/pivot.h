@@ -6,7 +6,7 @@
  *
  * `from` names CSV files, and `show` columns of columns.h. `rows` and `across` are what tells one
  * line, and one group of cells, from the next; either may be left out. Any other word keeps the
- * results that have one of those values, where a step may be given by the start of its ID.
+ * results that have one of those values, where the start of a step or a case is enough.
  */
 #ifndef TOOLS_RECORDS_PIVOT_H
 #define TOOLS_RECORDS_PIVOT_H

@@ -134,7 +134,8 @@ def hadamard_transform(
         pad: A length that does not suit is padded with zeros, and the result is cut back. That
             loses information, so it draws a warning unless this is True. False refuses it.
     """
-    if dim == -1 and None is out is matrix is block is pre is post is out_dtype:
+    has_no_tensors = out is None and matrix is None and pre is None and post is None
+    if has_no_tensors and dim == -1 and block is None and out_dtype is None:
         length = _direct.length_of(x, scale)
         if length and length & (length - 1) == 0:
             return _direct.transform(x, scale, length)

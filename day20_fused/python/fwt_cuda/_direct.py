@@ -54,11 +54,11 @@ class _Differentiable(torch.autograd.Function):
 
 
 # Function.apply() only adds what torch.func needs, and that never comes this way.
-_with_gradient = super(torch.autograd.Function, _Differentiable).apply  # type: ignore[misc]
+_with_gradient = super(torch.autograd.Function, _Differentiable).apply
 
 
 def transform(x: Tensor, scale: Any, length: int, order: int = 0) -> Tensor:
     """With no order the length is a power of two. Else it is padded for a matrix of `compat`."""
     if x.requires_grad and torch.is_grad_enabled():
-        return _with_gradient(x, scale, length, order)  # type: ignore[no-any-return]
+        return _with_gradient(x, scale, length, order)  # type: ignore[no-any-return, no-untyped-call]
     return _transform(x, scale, length, order)

@@ -94,7 +94,8 @@ def _run(t: Operands, r: Recipe) -> Tensor:
     return result
 
 
-@torch._disable_dynamo  # It would trace into the Function, and drop its derivative.
+# Dynamo would trace into the Function, and drop its derivative.
+@torch._disable_dynamo  # type: ignore[attr-defined]
 def _with_tangents(t: Operands, r: Recipe) -> Tensor:
     return _Transformable.apply(*_pack(t, r))  # type: ignore[no-any-return, no-untyped-call]
 
@@ -190,7 +191,7 @@ class _Differentiable(torch.autograd.Function):
         _remember(ctx, arguments, None)
         return _transform(*arguments)
 
-    backward = staticmethod(_backward)  # type: ignore[assignment]
+    backward = staticmethod(_backward)
 
 
 class _Transformable(torch.autograd.Function):
@@ -207,7 +208,7 @@ class _Transformable(torch.autograd.Function):
         ctx.save_for_backward(*t)
         ctx.save_for_forward(*t)
 
-    backward = staticmethod(_backward)  # type: ignore[assignment]
+    backward = staticmethod(_backward)
 
     @staticmethod
     def jvp(ctx: Any, *tangents: Any) -> Tensor:
@@ -222,8 +223,9 @@ class _Transformable(torch.autograd.Function):
     @staticmethod
     def vmap(info: Any, in_dims: tuple[Any, ...], *arguments: Any) -> tuple[Tensor, int]:
         (t, r), dims = _unpack(*arguments), (in_dims[0], *in_dims[3:6])
+        given: tuple[Any, ...] = t  # One that has a batch is never None.
         x, matrix, pre, post = (
-            m if d is None else m.movedim(d, 0) for m, d in zip(t, dims, strict=True)
+            m if d is None else m.movedim(d, 0) for m, d in zip(given, dims, strict=True)
         )
         if dims[1] is not None:  # Each has its own matrix, so each is a call.
             parts = [
