@@ -151,8 +151,6 @@ Test(rows, any_mixture_quantised)
 
 Test(rows, blocks_of_128_in_each_format)
 {
-    static const element_type types[] = {FLOAT32, FLOAT16, BFLOAT16};
-
     for (int turn = 0; turn < 12; turn++) {
         const size_t group = turn % 4 == FWT_FORMAT_MXFP4 ? 32 : 128;
 
