@@ -70,8 +70,8 @@ static row_kernel kernel_for(const request *r, const row_pass *p)
 {
     const bool is_at_128 = (p->length | p->width) % 128 == 0;
 
-    if (is_short(r) && p->length == 128 && !has_gaps(r) && p->n == 7 && p->pre == NULL && p->post == NULL &&
-        is_quantized(p->format) && (p->group == 128 || p->format == ROW_MXFP4))
+    if (is_short(r) && p->length == 128 && !has_gaps(r) && p->n == 7 && p->pre == NULL &&
+        p->post == NULL && is_quantized(p->format) && (p->group == 128 || p->format == ROW_MXFP4))
         return USUAL_SHORT_ROWS;
     if (is_short(r))
         return is_at_128 ? SHORT_ROWS : ODD_SHORT_ROWS;
@@ -118,7 +118,9 @@ static unsigned teams_for(const row_plan *plan, const fwt_card *card)
 {
     const size_t blocks = card->shared_bytes / plan->shared_bytes;
     const size_t wanted = blocks > 2 ? MIN_WARPS : blocks == 2 ? 2 * MIN_WARPS : 4 * MIN_WARPS;
-    const size_t team = plan->pass.team_size, strips = (size_t)plan->pass.width * plan->pass.height / plan->pass.order >> STRIP_BITS;
+    const size_t team = plan->pass.team_size,
+                 strips =
+                     (size_t)plan->pass.width * plan->pass.height / plan->pass.order >> STRIP_BITS;
 
     // Two teams that work side by side find each other's part of the matrix in L1.
     if (wanted <= team && strips > 1 && 4 * team <= WARPS_IN_SM)
@@ -172,7 +174,9 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
         return false;
 
     // A turned input is read 8 rows at a time, and a tile's offsets have 32 bits.
-    const size_t most = is_short(r) ? SHORT_TILE : r->scalar_bytes == 4 ? LONG_FLOAT_TILE : LONG_TILE;
+    const size_t most = is_short(r)            ? SHORT_TILE
+                        : r->scalar_bytes == 4 ? LONG_FLOAT_TILE
+                                               : LONG_TILE;
     const size_t size = r->inner > 1 ? LONG_TILE : tile_size_for(r, card, most);
     const size_t rows_at_once = r->inner > 1 && unit * ROW_PACK <= LONG_TILE ? ROW_PACK : 1;
     const size_t widest = size / rows_at_once > unit ? size / rows_at_once / unit * unit : unit;
@@ -183,7 +187,8 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     p->height = (unsigned)smaller(smaller(size / p->width, p->rows), INT32_MAX / stride);
     p->height = p->height >= rows_at_once ? p->height / rows_at_once * rows_at_once
                                           : p->height + (p->height == 0);
-    if (p->height > r->inner) // Then no tile shares a line of the input with the next.
+    if (r->inner > 1 &&
+        p->height > r->inner) // Then no tile shares a line of the input with the next.
         p->height -= p->height % r->inner;
     p->row_step = 1;
     if (is_quantized(o->format)) {
@@ -202,7 +207,9 @@ row_plan fwt_plan_strips(const request *r, const fwt_card *card)
     row_plan plan = draft(r);
     row_pass *p = &plan.pass;
 
-    p->n = bits_for(LONG_TILE / p->order + 1) - 1;
+    p->n = 0;
+    while (p->order << (p->n + 1) <= LONG_TILE)
+        p->n++;
     p->strip_bits = r->n - p->n;
     p->width = 1U << p->n;
     p->height = p->order;

@@ -92,7 +92,6 @@ static void conclude(void)
 /** A program's own check of uncomputed results fails, and may do so through `assert`. */
 static void conclude_and_abort(int number)
 {
-    signal(number, SIG_DFL);
     conclude();
     raise(number);
 }
@@ -114,7 +113,9 @@ __attribute__((constructor(101))) void sim_standalone_begin(void)
     if (getenv("COURSE_SIM_CARD") != NULL) {
         sim_settings.estimates_for = estimate_card_named(getenv("COURSE_SIM_CARD"));
         sim_settings.skips_checks = true;
-        signal(SIGABRT, conclude_and_abort);
+        sigaction(SIGABRT,
+                  &(struct sigaction){.sa_handler = conclude_and_abort, .sa_flags = SA_RESETHAND},
+                  NULL);
     }
     sim_settings.goes_on = true;
     setvbuf(stdout, NULL, _IOLBF, 0); // So that what was printed before a crash is not lost.
