@@ -88,11 +88,13 @@ int main(int argc, char **argv)
     fclose(file);
 
     backend_trust_kernels();
-    if (array.count > 0 && !transform_axis(&array, layout, pow((double)layout.length, -o.norm_power)))
-        fail(EXIT_BAD_INPUT,
-             "the transform of '%s' overflows its type, so nothing was written. Save the array in a "
-             "wider type, or make the result smaller with --norm ortho or --norm forward",
-             o.input);
+    if (array.count > 0 &&
+        !transform_axis(&array, layout, pow((double)layout.length, -o.norm_power)))
+        fail(
+            EXIT_BAD_INPUT,
+            "the transform of '%s' overflows its type, so nothing was written. Save the array in a "
+            "wider type, or make the result smaller with --norm ortho or --norm forward",
+            o.input);
     output_write(o.output, npy_write, &array);
     fprintf(stderr, "Wrote '%s': a batch of %zu, length %zu, transformed on the %s.\n", o.output,
             layout.outer * layout.inner, layout.length, backend_is_simulated ? "simulator" : "GPU");

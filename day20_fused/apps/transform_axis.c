@@ -34,7 +34,8 @@ static bool is_finite(fwt_type type, const void *scalars, size_t index)
     enum { FLOAT16_EXPONENT = 0x7c00 };
 
     switch (type) {
-    case FWT_FLOAT16: return (((const uint16_t *)scalars)[index] & FLOAT16_EXPONENT) != FLOAT16_EXPONENT;
+    case FWT_FLOAT16:
+        return (((const uint16_t *)scalars)[index] & FLOAT16_EXPONENT) != FLOAT16_EXPONENT;
     case FWT_FLOAT32:
     case FWT_COMPLEX64: return isfinite(((const float *)scalars)[index]);
     case FWT_FLOAT64:
@@ -76,7 +77,8 @@ bool transform_axis(const npy_array *array, axis_layout layout, double scale)
     for (size_t first = 0; fits && first < layout.outer; first += outer_per_chunk(layout)) {
         const size_t count = smaller(outer_per_chunk(layout), layout.outer - first);
         char *chunk = (char *)array->values + first * slice_bytes;
-        const axis_layout of_chunk = {.outer = count, .length = layout.length, .inner = layout.inner};
+        const axis_layout of_chunk = {
+            .outer = count, .length = layout.length, .inner = layout.inner};
         const size_t not_finite_before = vectors_not_finite(array->type, chunk, of_chunk);
 
         progress("Transforming: %zu of %zu vectors done", first * layout.inner,

@@ -96,7 +96,8 @@ typedef enum {
     UNALIGNED_ROWS,
     SHORT_ROWS,     /**< Each warp works by itself. It assumes ::AT_128. */
     ODD_SHORT_ROWS, /**< The same ::AT_PACKS. */
-    /** ::SHORT_ROWS of 128 with no gaps and no multipliers, quantised in groups of 128 or as MXFP4. */
+    /** ::SHORT_ROWS of 128 with no gaps and no multipliers, quantised in groups of 128 or as MXFP4.
+     */
     USUAL_SHORT_ROWS,
 } row_kernel;
 

@@ -89,12 +89,14 @@ request fwt_prefer_rows(const request *r, const fwt_card *card)
     const row_options *o = &r->rows;
     const size_t count = r->batch * r->length, block = (size_t)1 << r->n;
     const size_t length = block > 128 ? block : 128;
-    const bool is_flat = r->inner == 1 && r->input_stride == r->length && r->output_stride == r->length && !r->is_padded && count % length == 0;
-    const bool is_large_and_narrow = !r->is_for_rows && r->scalar_bytes == 2 && r->n <= CHUNK_BITS &&
-                                     2 * count > (size_t)card->l2_bytes &&
+    const bool is_flat = r->inner == 1 && r->input_stride == r->length &&
+                         r->output_stride == r->length && !r->is_padded && count % length == 0;
+    const bool is_large_and_narrow = !r->is_for_rows && r->scalar_bytes == 2 &&
+                                     r->n <= CHUNK_BITS && 2 * count > (size_t)card->l2_bytes &&
                                      ((uintptr_t)r->input | (uintptr_t)r->output) % 16 == 0;
-    const bool is_quantized_by_128 = is_quantized(o->format) && block == 128 && 128 % o->group == 0 &&
-                                     o->order == 1 && o->matrix == NULL && o->pre == NULL && o->post == NULL;
+    const bool is_quantized_by_128 = is_quantized(o->format) && block == 128 &&
+                                     128 % o->group == 0 && o->order == 1 && o->matrix == NULL &&
+                                     o->pre == NULL && o->post == NULL;
     request rows = *r;
 
     if (!is_flat || !(is_large_and_narrow || is_quantized_by_128))

@@ -76,7 +76,8 @@ experiment_outcome experiment_run(const experiment *e, const build *gpu, csv_tab
 {
     const bool counts = strcmp(e->kind.chars, "count") == 0,
                is_peer = starts_with(e->kind.chars, "peer");
-    const path script = path_of("%s/day19_profile/%s.py", course_root(), is_peer ? "peer" : "models");
+    const path script =
+        path_of("%s/day19_profile/%s.py", course_root(), is_peer ? "peer" : "models");
     message arguments = e->arguments;
     words command = {0};
 

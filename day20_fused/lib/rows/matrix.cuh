@@ -75,7 +75,8 @@ template <bool Wide, int Downs> struct strip {
 
 #pragma unroll
             for (int i = 0; i < 2 * Downs; i++) {
-                const uint2 loaded = *(const uint2 *)&in_first_row[min(my_row(i), p.order - 1) * p.order];
+                const uint2 loaded =
+                    *(const uint2 *)&in_first_row[min(my_row(i), p.order - 1) * p.order];
 
                 words[i] = {loaded.x & kept, loaded.y & kept};
             }
