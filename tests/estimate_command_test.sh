@@ -72,11 +72,11 @@ __global__ void add_one(float *x)
 int main()
 {
     float *x, last;
-    cudaMalloc(&x, 1 << 24);
-    cudaMemset(x, 0, 1 << 24);
+    cudaMalloc(&x, 1 << 28);
+    cudaMemset(x, 0, 1 << 28);
     do {
-        add_one<<<1 << 14, 256>>>(x);
-        cudaMemcpy(&last, x + (1 << 22) - 1, sizeof last, cudaMemcpyDeviceToHost);
+        add_one<<<1 << 18, 256>>>(x);
+        cudaMemcpy(&last, x + (1 << 26) - 1, sizeof last, cudaMemcpyDeviceToHost);
     } while (last < 10);
 }
 CODE
