@@ -7,7 +7,7 @@ enum {
     SHORT_TILE = SHORT_ROW_THREADS * ROW_SLOTS * ROW_PACK,
     /** Five of these fit an H100's SM. While some blocks wait for memory, the others compute. */
     LONG_TILE = 10240,
-    /** Floats take twice the bytes, and fewer of them should wait in L2 for their turn. */
+    /** For float32, an H100 is quicker with this one. */
     LONG_FLOAT_TILE = 7168,
     MIN_WARPS = 4,
     WARPS_IN_SM = MAX_ROW_THREADS / WARP_SIZE,

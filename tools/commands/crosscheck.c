@@ -95,7 +95,7 @@ static int check_counters(const char *csv)
            "to 17\n"
            "  %zu of %zu without the wavefronts that it repeats for other reasons than their "
            "addresses\n",
-           b.simulated ? "on the recorded H100" : "in Nsight Compute", simulated.count,
+           b.simulated ? "in the record" : "in Nsight Compute", simulated.count,
            found.hardware.agreeing, found.hardware.kernels, found.early.agreeing,
            found.early.kernels, found.by_addresses.agreeing, found.by_addresses.kernels);
     for (size_t i = 0; i < measured.count; i++)
