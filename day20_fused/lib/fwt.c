@@ -27,10 +27,8 @@ static fwt_status queue(int device, const request *r)
 
     if (error != cudaSuccess)
         return status_of(error);
-
-    const request preferred = fwt_prefer_rows(r, &card);
-    if (preferred.is_for_rows)
-        return queue_rows(preferred, &card);
+    if (r->is_for_rows)
+        return queue_rows(fwt_recut_rows(r), &card);
     if (r->is_padded && !fwt_plan(r, &card, plans))
         return FWT_TOO_LONG;
     return status_of(fwt_queue(r, &card));

@@ -26,6 +26,7 @@ extern "C" {
 /** What a kernel may assume about its tile. The more, the fewer instructions it needs. */
 typedef enum {
     SHORT_VECTORS, /**< No gaps, and a warp holds whole vectors. */
+    WHOLE_VECTORS, /**< No gaps, and a block holds whole vectors of 16 scalars or more. */
     ONE_VECTOR, /**< No gaps, and every bit is transformed but the one that picks a complex part. */
     COLUMNS,    /**< Runs of at least 8 packs, and none reaches past the edge. */
     PACKS,      /**< No pack is split or misaligned. */
@@ -41,9 +42,10 @@ typedef enum {
 #define FWT_SHAPES(X)                                          \
 /*    LAYOUT         BLOCK WINDOW CLUSTER THREADS  COSTS */    \
     X(SHORT_VECTORS,     8,     1,      0,   1024,  99,  99)   \
-    X(SHORT_VECTORS,     9,     2,      0,   1024, 100, 100)   \
+    X(SHORT_VECTORS,     9,     2,      0,   1024, 100, 101)   \
     X(ONE_VECTOR,        8,     3,      0,   1024, 100, 100)   \
     X(ONE_VECTOR,        9,     3,      0,   1024, 100, 100)   \
+    X(WHOLE_VECTORS,     9,     3,      0,   1024,   0, 100)   \
     X(ONE_VECTOR,       10,     3,      0,   1024, 100, 100)   \
     X(ONE_VECTOR,       11,     4,      0,    512, 100, 100)   \
     X(ONE_VECTOR,       12,     4,      0,    512, 100, 100)   \

@@ -13,6 +13,7 @@ enum {
     FUSED_COST = 150,
     FUSED_COST_16 = 185,
     LANE_BITS = 5,
+    MMA_BITS = 4,
     MIN_RUN_PACK_BITS = 3
 };
 
@@ -24,6 +25,11 @@ static int least(int a, int b)
 static bool is_power_of_two(size_t count)
 {
     return (count & (count - 1)) == 0;
+}
+
+static size_t array_bytes_of(const request *r)
+{
+    return r->scalar_bytes * r->inner * r->batch << r->n;
 }
 
 /** Whether every pack of the pass after `done` stages is aligned, and lies in one piece. */
@@ -57,6 +63,7 @@ static bool suits(const request *r, const tile_shape *s, int done, int bits)
     case SHORT_VECTORS:
         return bits == r->n && !has_gaps(r) && is_power_of_two(columns) &&
                bits_for(columns) + bits <= pack_bits + LANE_BITS + s->window_bits;
+    case WHOLE_VECTORS: return bits == r->n && bits >= MMA_BITS && !has_gaps(r) && columns == 1;
     case ONE_VECTOR: return columns == 1U << run_bits && run_bits <= (r->scalar_bytes > 2);
     case COLUMNS: return is_wide && columns % (1U << run_bits) == 0;
     default: return is_wide || run_bits >= bits_for(columns);
@@ -64,9 +71,23 @@ static bool suits(const request *r, const tile_shape *s, int done, int bits)
 }
 
 /** What memory charges for runs that are short. */
-static int surcharge(size_t run_bytes)
+static int surcharge_for_runs(size_t run_bytes)
 {
     return run_bytes > 256 ? 0 : run_bytes == 256 ? 2 : run_bytes == 128 ? 9 : 40;
+}
+
+/**
+ * A card starts only so many blocks in a second, however fast its memory: an H100 or H200 about 800
+ * million. With less than 4 KiB each, they cannot keep the faster of the two busy. An array that
+ * gives the SMs just a few waves of blocks does better with small ones.
+ */
+static int surcharge_for_starts(const request *r, const fwt_card *card, const tile_shape *s)
+{
+    enum { MIN_TILE_BYTES = 4096, FEW_BLOCKS_PER_SM = 16 };
+    const size_t tile_bytes = r->scalar_bytes << tile_bits_of(r, s);
+    const size_t tiles = array_bytes_of(r) / tile_bytes;
+
+    return tile_bytes < MIN_TILE_BYTES && tiles > (size_t)card->sm_count * FEW_BLOCKS_PER_SM ? 25 : 0;
 }
 
 static int cost_of(const request *r, const fwt_card *card, const tile_shape *s, int done, int bits)
@@ -77,8 +98,8 @@ static int cost_of(const request *r, const fwt_card *card, const tile_shape *s, 
 
     const int run_bits = tile_bits_of(r, s) - bits;
     const bool takes_whole_rows = run_bits >= bits_for(r->inner << done);
-    return s->costs[r->scalar_bytes == 2] +
-           (takes_whole_rows ? 0 : surcharge(r->scalar_bytes << run_bits));
+    return s->costs[r->scalar_bytes == 2] + surcharge_for_starts(r, card, s) +
+           (takes_whole_rows ? 0 : surcharge_for_runs(r->scalar_bytes << run_bits));
 }
 
 /** Whether the plan's second pass can share a launch with its first, and gains by it. */
@@ -86,10 +107,9 @@ static bool can_fuse(const request *r, const fwt_card *card, pass_plan c)
 {
     const tile_shape *s = &fwt_shapes[c.shape];
     const size_t group_bytes = r->scalar_bytes << (tile_bits_of(r, s) + c.fused_bits);
-    const size_t array_bytes = r->scalar_bytes * r->inner * r->batch << r->n;
 
     return s->layout == ONE_VECTOR && s->block_bits == FUSED_BLOCK_BITS && s->cluster_bits == 0 &&
-           3 * group_bytes <= (size_t)card->l2_bytes && 2 * array_bytes > (size_t)card->l2_bytes &&
+           3 * group_bytes <= (size_t)card->l2_bytes && 2 * array_bytes_of(r) > (size_t)card->l2_bytes &&
            (card->has_pools || r->scratch != NULL);
 }
 

@@ -84,26 +84,19 @@ static cudaError_t queue_in_several_passes(const request *r, const fwt_card *car
     return launch(&last, card, plan);
 }
 
-request fwt_prefer_rows(const request *r, const fwt_card *card)
+request fwt_recut_rows(const request *r)
 {
+    enum { USUAL = 128 };
     const row_options *o = &r->rows;
-    const size_t count = r->batch * r->length, block = (size_t)1 << r->n;
-    const size_t length = block > 128 ? block : 128;
     const bool is_flat = r->inner == 1 && r->input_stride == r->length &&
-                         r->output_stride == r->length && !r->is_padded && count % length == 0;
-    const bool is_large_and_narrow = !r->is_for_rows && r->scalar_bytes == 2 &&
-                                     r->n <= CHUNK_BITS && 2 * count > (size_t)card->l2_bytes &&
-                                     ((uintptr_t)r->input | (uintptr_t)r->output) % 16 == 0;
-    const bool is_quantized_by_128 = is_quantized(o->format) && block == 128 &&
-                                     128 % o->group == 0 && o->order == 1 && o->matrix == NULL &&
-                                     o->pre == NULL && o->post == NULL;
+                         r->output_stride == r->length && !r->is_padded;
     request rows = *r;
 
-    if (!is_flat || !(is_large_and_narrow || is_quantized_by_128))
-        return rows;
-    rows.is_for_rows = true;
-    rows.batch = count / length;
-    rows.length = rows.input_stride = rows.output_stride = length;
+    if (is_flat && is_quantized(o->format) && block_of(r) == USUAL && USUAL % o->group == 0 &&
+        o->order == 1 && o->matrix == NULL && o->pre == NULL && o->post == NULL) {
+        rows.batch *= r->length / USUAL;
+        rows.length = rows.input_stride = rows.output_stride = USUAL;
+    }
     return rows;
 }
 

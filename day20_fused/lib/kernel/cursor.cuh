@@ -23,7 +23,7 @@ static __device__ cursor<S> cursor_at(const pass &p, pass_side side, unsigned ti
     cursor<S> c = {p, side, index};
     size_t offset;
 
-    if constexpr (S::LAYOUT == SHORT_VECTORS) {
+    if constexpr (S::LAYOUT == SHORT_VECTORS || S::LAYOUT == WHOLE_VECTORS) {
         c.end = min((p.rows << p.run_bits) - start, size);
         offset = start + index;
     } else if constexpr (S::LAYOUT == ONE_VECTOR) {
@@ -48,7 +48,7 @@ template <class S> static __device__ bool is_inside(const cursor<S> &c, unsigned
 
     if (S::LAYOUT == ONE_VECTOR || S::LAYOUT == COLUMNS)
         return true;
-    if (S::LAYOUT == SHORT_VECTORS)
+    if (S::IS_CONTIGUOUS)
         return i < c.end;
     return i < c.end && (i & ((1u << c.p.run_bits) - 1)) < c.columns &&
            (i & c.p.vector_mask) < c.p.vector_end;
@@ -56,13 +56,12 @@ template <class S> static __device__ bool is_inside(const cursor<S> &c, unsigned
 
 template <class T, class S> static __device__ T *address_of(const cursor<S> &c, unsigned further)
 {
-    constexpr bool has_runs = S::LAYOUT != SHORT_VECTORS && S::LAYOUT != ONE_VECTOR;
     char *address = c.address;
 
 #pragma unroll
     for (int bit = S::TILE_BITS - 1; bit >= 0; bit--)
         if ((further >> bit) & 1)
-            address += has_runs ? c.p.bit_bytes[c.side][bit] : sizeof(typename S::scalar) << bit;
+            address += S::IS_CONTIGUOUS ? sizeof(typename S::scalar) << bit : c.p.bit_bytes[c.side][bit];
     return (T *)address;
 }
 

@@ -49,8 +49,11 @@ struct sizes {
     static constexpr int THREADS = 1 << (BlockBits - WindowBits);
     static constexpr int TILE_BITS = PACK_BITS + BlockBits + ClusterBits;
 
+    /** A tile is then one piece of the array, with no runs. */
+    static constexpr bool IS_CONTIGUOUS = Layout <= ONE_VECTOR;
+
     /** One MMA does the stages inside a pack and two across lanes, straight from 16 bits. */
-    static constexpr bool STARTS_WITH_MMA = sizeof(T) == 2 && Layout == ONE_VECTOR && ARCH >= 80;
+    static constexpr bool STARTS_WITH_MMA = sizeof(T) == 2 && (Layout == WHOLE_VECTORS || Layout == ONE_VECTOR) && ARCH >= 80;
 
     /**
      * The first window is at the top, so the cluster's bits are done before blocks must share. A

@@ -152,6 +152,12 @@ static inline __device__ void split(float value, unsigned &high, unsigned &low)
     low = __float_as_uint(value - __uint_as_float(high));
 }
 
+/**
+ * An MMA cuts its sum off, where an addition would round it, so its errors all lean one way and pile
+ * up. Beyond this order, each MMA starts from zero, and its result is added outside it.
+ */
+constexpr unsigned MAX_ORDER_SUMMED_IN_MMA = 48;
+
 /** From a tile of floats, with both factors split in two as in day18/fwt/04. */
 template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s)
 {
@@ -161,7 +167,7 @@ template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s
     for (unsigned k = 2 * (lane % 4); k - 2 * (lane % 4) < s.p.order; k += 8) {
         uint2 words[2 * Strip::DOWNS];
         unsigned a[Strip::DOWNS][4], a_low[Strip::DOWNS][4], any_low = 0;
-        const auto add_products = [&](bool with_low_part) {
+        const auto add_products = [&](bool adds_outside, bool with_low_part) {
 #pragma unroll
             for (int across = 0; across < MMAS_ACROSS; across++) {
                 unsigned b[2], b_low[2];
@@ -171,12 +177,16 @@ template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s
                     split(in_tile<float>(s.byte(k + i, lane / 4, across)), b[i], b_low[i]);
 #pragma unroll
                 for (int down = 0; down < Strip::DOWNS; down++) {
-                    float *d = &s.sums[down][across * 4];
+                    float *sums = &s.sums[down][across * 4], fresh[4] = {};
+                    float *d = adds_outside ? fresh : sums;
 
+                    FWT_ADD_PRODUCT("m16n8k8", "tf32", d, a[down], b_low[0], b_low[1]);
                     if (with_low_part)
                         FWT_ADD_PRODUCT("m16n8k8", "tf32", d, a_low[down], b[0], b[1]);
-                    FWT_ADD_PRODUCT("m16n8k8", "tf32", d, a[down], b_low[0], b_low[1]);
                     FWT_ADD_PRODUCT("m16n8k8", "tf32", d, a[down], b[0], b[1]);
+#pragma unroll
+                    for (int i = 0; i < 4 && adds_outside; i++)
+                        sums[i] += fresh[i];
                 }
             }
         };
@@ -193,10 +203,12 @@ template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s
                 any_low |= a_low[i / 2][i % 2 + 2 * j];
             }
         }
-        if (__any_sync(0xffffffff, any_low != 0)) // A matrix of signs has no low part.
-            add_products(true);
+
+        const bool has_low_part = __any_sync(0xffffffff, any_low != 0); // Signs have none.
+        if (has_low_part || s.p.order > MAX_ORDER_SUMMED_IN_MMA)
+            add_products(true, has_low_part);
         else
-            add_products(false);
+            add_products(false, false);
     }
 }
 
