@@ -1,5 +1,7 @@
 #include "launch.h"
 
+#include <pthread.h>
+
 enum { PORTABLE_CLUSTER_BITS = 3, HOPPER = 90 };
 
 static const void *kernel_of(const request *r, int number)
@@ -43,7 +45,21 @@ static cudaError_t read_largest_cluster(const request *r, int *blocks)
     return cudaOccupancyMaxPotentialClusterSize(blocks, kernel_of(r, number), &config);
 }
 
-cudaError_t fwt_read_card(int device, const request *r, fwt_card *card)
+static cudaError_t read_memory_pace(int device, int sm_count, double *pace)
+{
+    const double h200_bytes_per_sm_clock = 18.4;
+    int bus_bits, memory_khz, sm_khz;
+
+    TRY(cudaDeviceGetAttribute(&bus_bits, cudaDevAttrGlobalMemoryBusWidth, device));
+    TRY(cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, device));
+    TRY(cudaDeviceGetAttribute(&sm_khz, cudaDevAttrClockRate, device));
+    // The bus moves data twice in each of its clocks.
+    *pace = 2.0 * memory_khz * bus_bits / 8 / sm_count / sm_khz / h200_bytes_per_sm_clock;
+    return cudaSuccess;
+}
+
+/** What is the same for every request. */
+static cudaError_t read_constants(int device, const request *r, fwt_card *card)
 {
     struct cudaFuncAttributes built;
     int has_pools;
@@ -59,18 +75,50 @@ cudaError_t fwt_read_card(int device, const request *r, fwt_card *card)
     TRY(cudaFuncGetAttributes(&built, kernel_of(r, 0)));
     card->overlaps_launches = built.ptxVersion >= HOPPER;
     card->cluster_blocks = 1;
+    return read_memory_pace(device, card->sm_count, &card->memory_pace);
+}
 
+/** Asking for a clock rate takes longer than many a transform, so each device is asked once. */
+static cudaError_t recall_constants(int device, const request *r, fwt_card *card)
+{
+    enum { SLOTS = 64 };
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct {
+        bool is_filled;
+        int device;
+        fwt_card card;
+    } slots[SLOTS];
+    const int slot = device % SLOTS;
+    cudaError_t error = cudaSuccess;
+
+    pthread_mutex_lock(&lock);
+    if (!slots[slot].is_filled || slots[slot].device != device) {
+        error = read_constants(device, r, &slots[slot].card);
+        slots[slot].is_filled = error == cudaSuccess;
+        slots[slot].device = device;
+    }
+    *card = slots[slot].card;
+    pthread_mutex_unlock(&lock);
+    return error;
+}
+
+cudaError_t fwt_read_card(int device, const request *r, fwt_card *card)
+{
     const bool fits_one_block = r->n + bits_for(r->inner) <= pack_bits_of(r) + FUSED_BLOCK_BITS;
-    return built.ptxVersion < HOPPER || fits_one_block
-               ? cudaSuccess
-               : read_largest_cluster(r, &card->cluster_blocks);
+
+    TRY(recall_constants(device, r, card));
+    // Clusters came with the same cards as launches that overlap.
+    return card->overlaps_launches && !fits_one_block
+               ? read_largest_cluster(r, &card->cluster_blocks)
+               : cudaSuccess;
 }
 
 cudaError_t fwt_launch(const request *r, const fwt_card *card, pass_plan c, unsigned tiles,
                        void **arguments)
 {
     const tile_shape *s = &fwt_shapes[c.shape];
-    const void *kernel = kernel_of(r, c.fused_bits > 0 ? fwt_shape_count : c.shape);
+    const void *kernel = kernel_of(
+        r, c.fused_bits > 0 ? fwt_shape_count + fwt_fuses_three_blocks(r, card) : c.shape);
     cudaLaunchAttribute attributes[2];
     cudaLaunchConfig_t config = {
         .gridDim = {tiles << s->cluster_bits, 1, 1}, .stream = r->stream, .attrs = attributes};

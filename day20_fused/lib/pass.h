@@ -35,40 +35,53 @@ typedef enum {
 
 /**
  * Every kernel there is. A block holds 2^BLOCK packs, a thread 2^WINDOW of them, and 2^CLUSTER
- * blocks share a tile. THREADS on an SM is what caps the registers. The costs are hundredths of a
- * copy on an H100, for wide types and for those of 16 bits; 0 where the kernel is not built.
+ * blocks share a tile. THREADS on an SM is what caps the registers.
+ *
+ * The costs are hundredths of a copy, each for wide types and then for those of 16 bits. MEMORY is
+ * the cost where the SMs keep up, as most do on an H100; it is 0 if the kernel is not built. SMS is
+ * what the SMs need, as an H200's faster memory shows it, or 0 if it stays hidden there too.
+ * plan.c works out from these two what a kernel costs on any card.
  */
 // clang-format off
-#define FWT_SHAPES(X)                                          \
-/*    LAYOUT         BLOCK WINDOW CLUSTER THREADS  COSTS */    \
-    X(SHORT_VECTORS,     8,     1,      0,   1024,  99,  99)   \
-    X(SHORT_VECTORS,     9,     2,      0,   1024, 100, 101)   \
-    X(ONE_VECTOR,        8,     3,      0,   1024, 100, 100)   \
-    X(ONE_VECTOR,        9,     3,      0,   1024, 100, 100)   \
-    X(WHOLE_VECTORS,     9,     3,      0,   1024,   0, 100)   \
-    X(ONE_VECTOR,       10,     3,      0,   1024, 100, 100)   \
-    X(ONE_VECTOR,       11,     4,      0,    512, 100, 100)   \
-    X(ONE_VECTOR,       12,     4,      0,    512, 100, 100)   \
-    X(ONE_VECTOR,       13,     4,      0,    512, 100, 101)   \
-    X(ONE_VECTOR,       12,     4,      1,    768,   0, 100)   \
-    X(ONE_VECTOR,       12,     5,      1,    384, 101,   0)   \
-    X(ONE_VECTOR,       12,     4,      2,    768,   0, 112)   \
-    X(ONE_VECTOR,       12,     5,      2,    384, 100,   0)   \
-    X(ONE_VECTOR,       12,     5,      3,    384, 100, 134)   \
-    X(ONE_VECTOR,       12,     4,      4,    768, 106,   0)   \
-    X(ONE_VECTOR,       12,     5,      4,    384,   0, 160)   \
-    X(COLUMNS,          12,     4,      1,    512, 103, 115)   \
-    X(COLUMNS,          13,     4,      0,    512, 106, 125)   \
-    X(COLUMNS,          12,     4,      2,    768, 107, 120)   \
-    X(COLUMNS,          12,     4,      3,    768, 109, 130)   \
-    X(PACKS,            12,     4,      0,    512, 101, 102)   \
-    X(SCALARS,          12,     4,      0,    512, 105, 140)
+#define FWT_SHAPES(X)                                                     \
+/*    LAYOUT         BLOCK WINDOW CLUSTER THREADS    MEMORY       SMS */  \
+    X(SHORT_VECTORS,     8,     1,      0,   1024,  99,  99,    0,   0)   \
+    X(SHORT_VECTORS,     9,     2,      0,   1024, 100, 101,    0,   0)   \
+    X(ONE_VECTOR,        8,     3,      0,   1024, 100, 100,    0,   0)   \
+    X(ONE_VECTOR,        9,     3,      0,   1024, 100, 100,    0,   0)   \
+    X(WHOLE_VECTORS,     9,     3,      0,   1024,   0, 100,    0,   0)   \
+    X(ONE_VECTOR,       10,     3,      0,   1024, 100, 100,    0,   0)   \
+    X(ONE_VECTOR,       11,     4,      0,    512, 100, 100,    0,   0)   \
+    X(ONE_VECTOR,       12,     4,      0,    512, 100, 100,    0, 102)   \
+    X(ONE_VECTOR,       13,     4,      0,    512, 100, 101,  102, 123)   \
+    X(ONE_VECTOR,       12,     4,      1,    768,   0, 100,    0, 122)   \
+    X(ONE_VECTOR,       12,     5,      1,    384, 101,   0,  103,   0)   \
+    X(ONE_VECTOR,       12,     4,      2,    768,   0, 112,    0, 156)   \
+    X(ONE_VECTOR,       12,     5,      2,    384, 100,   0,  108,   0)   \
+    X(ONE_VECTOR,       12,     5,      3,    384, 100, 134,  115, 192)   \
+    X(ONE_VECTOR,       12,     4,      4,    768, 106,   0,  129,   0)   \
+    X(ONE_VECTOR,       12,     5,      4,    384,   0, 157,    0, 221)   \
+    X(COLUMNS,          12,     4,      0,    512, 100,   0,  102,   0)   \
+    X(COLUMNS,          12,     4,      0,    768,   0, 100,    0, 108)   \
+    X(COLUMNS,          12,     4,      1,    512, 103,   0,  112,   0)   \
+    X(COLUMNS,          12,     4,      1,    768,   0, 108,    0, 138)   \
+    X(COLUMNS,          13,     4,      0,    512, 106, 125,  117, 154)   \
+    X(COLUMNS,          12,     4,      2,    768, 107, 120,  113, 155)   \
+    X(COLUMNS,          12,     4,      3,    768, 109, 126,  119, 172)   \
+    X(PACKS,            12,     4,      0,    512, 101, 102,  104, 121)   \
+    X(SCALARS,          12,     4,      0,    512, 105, 140,    0,   0)
 // clang-format on
 
-/** The kernel after the last of the list: a ONE_VECTOR and a COLUMNS pass of this size together. */
+/**
+ * Two more kernels follow the list. Each is a ONE_VECTOR and a COLUMNS pass of this size together,
+ * the first for two blocks on an SM and the second for three.
+ */
 enum { FUSED_BLOCK_BITS = 12, FUSED_WINDOW_BITS = 4 };
 
 enum { MAX_TILE_BITS = 18 };
+
+/** Runs of COLUMNS have at least 2^so many packs, in a tile of 2^tile_pack_bits. */
+#define FWT_RUN_PACK_BITS(tile_pack_bits) ((tile_pack_bits) > 12 ? 3 : 4)
 
 typedef enum { FROM, TO } pass_side;
 

@@ -1,21 +1,21 @@
 #include "plan.h"
 
+#include <math.h>
 #include <stdint.h>
 
-#define LINE(layout, block, window, cluster, threads, cost, cost_16) \
-    {layout, block, window, cluster, threads, {cost, cost_16}},
+#define LINE(layout, block, window, cluster, threads, cost, cost_16, sms, sms_16) \
+    {layout, block, window, cluster, threads, {cost, cost_16}, {sms, sms_16}},
 
 const tile_shape fwt_shapes[] = {FWT_SHAPES(LINE)};
 const int fwt_shape_count = sizeof fwt_shapes / sizeof *fwt_shapes;
 
-enum {
-    IMPOSSIBLE = 1 << 20,
-    FUSED_COST = 150,
-    FUSED_COST_16 = 185,
-    LANE_BITS = 5,
-    MMA_BITS = 4,
-    MIN_RUN_PACK_BITS = 3
-};
+enum { IMPOSSIBLE = 1 << 20, LANE_BITS = 5, MMA_BITS = 4, MIN_RUN_PACK_BITS = 3 };
+
+/** Of two passes in one launch, for wide types and for those of 16 bits. */
+static const struct {
+    int of_memory;                      /**< No card does it in less. */
+    int of_two_blocks, of_three_blocks; /**< Like the costs of the shapes. */
+} fused_costs[] = {{150, 187, 172}, {160, 252, 214}};
 
 static int least(int a, int b)
 {
@@ -65,15 +65,20 @@ static bool suits(const request *r, const tile_shape *s, int done, int bits)
                bits_for(columns) + bits <= pack_bits + LANE_BITS + s->window_bits;
     case WHOLE_VECTORS: return bits == r->n && bits >= MMA_BITS && !has_gaps(r) && columns == 1;
     case ONE_VECTOR: return columns == 1U << run_bits && run_bits <= (r->scalar_bytes > 2);
-    case COLUMNS: return is_wide && columns % (1U << run_bits) == 0;
+    case COLUMNS:
+        return run_bits >= pack_bits + FWT_RUN_PACK_BITS(s->block_bits + s->cluster_bits) &&
+               columns % (1U << run_bits) == 0;
     default: return is_wide || run_bits >= bits_for(columns);
     }
 }
 
-/** What memory charges for runs that are short. */
-static int surcharge_for_runs(size_t run_bytes)
+/** What memory charges for runs that are short. A faster one loses more to them. */
+static double surcharge_for_runs(const fwt_card *card, size_t run_bytes)
 {
-    return run_bytes > 256 ? 0 : run_bytes == 256 ? 2 : run_bytes == 128 ? 9 : 40;
+    return card->memory_pace * (run_bytes > 256    ? 0
+                                : run_bytes == 256 ? 3
+                                : run_bytes == 128 ? 12
+                                                   : 50);
 }
 
 /**
@@ -87,19 +92,48 @@ static int surcharge_for_starts(const request *r, const fwt_card *card, const ti
     const size_t tile_bytes = r->scalar_bytes << tile_bits_of(r, s);
     const size_t tiles = array_bytes_of(r) / tile_bytes;
 
-    return tile_bytes < MIN_TILE_BYTES && tiles > (size_t)card->sm_count * FEW_BLOCKS_PER_SM ? 25 : 0;
+    return tile_bytes < MIN_TILE_BYTES && tiles > (size_t)card->sm_count * FEW_BLOCKS_PER_SM ? 25
+                                                                                             : 0;
 }
 
-static int cost_of(const request *r, const fwt_card *card, const tile_shape *s, int done, int bits)
+/** The SMs need the same time whatever the memory, so beside a faster one it is more copies. */
+static double cost_on(const fwt_card *card, int of_memory, int of_sms)
 {
-    if (s->costs[r->scalar_bytes == 2] == 0 || 16 << s->block_bits > card->shared_bytes ||
+    return fmax(of_memory, of_sms * card->memory_pace);
+}
+
+static double cost_of(const request *r, const fwt_card *card, const tile_shape *s, int done,
+                      int bits)
+{
+    const bool is_narrow = r->scalar_bytes == 2;
+
+    if (s->costs[is_narrow] == 0 || 16 << s->block_bits > card->shared_bytes ||
         1 << s->cluster_bits > card->cluster_blocks || !suits(r, s, done, bits))
         return IMPOSSIBLE;
 
     const int run_bits = tile_bits_of(r, s) - bits;
     const bool takes_whole_rows = run_bits >= bits_for(r->inner << done);
-    return s->costs[r->scalar_bytes == 2] + surcharge_for_starts(r, card, s) +
-           (takes_whole_rows ? 0 : surcharge_for_runs(r->scalar_bytes << run_bits));
+    return cost_on(card, s->costs[is_narrow], s->sm_costs[is_narrow]) +
+           surcharge_for_starts(r, card, s) +
+           (takes_whole_rows ? 0 : surcharge_for_runs(card, r->scalar_bytes << run_bits));
+}
+
+bool fwt_fuses_three_blocks(const request *r, const fwt_card *card)
+{
+    const bool is_narrow = r->scalar_bytes == 2;
+
+    return r->scalar_bytes < 8 && 3 * (16 << FUSED_BLOCK_BITS) <= card->shared_bytes &&
+           fused_costs[is_narrow].of_two_blocks * card->memory_pace >
+               fused_costs[is_narrow].of_memory;
+}
+
+static double cost_of_fused(const request *r, const fwt_card *card)
+{
+    const bool is_narrow = r->scalar_bytes == 2;
+    const int of_sms = fwt_fuses_three_blocks(r, card) ? fused_costs[is_narrow].of_three_blocks
+                                                       : fused_costs[is_narrow].of_two_blocks;
+
+    return cost_on(card, fused_costs[is_narrow].of_memory, of_sms);
 }
 
 /** Whether the plan's second pass can share a launch with its first, and gains by it. */
@@ -109,7 +143,8 @@ static bool can_fuse(const request *r, const fwt_card *card, pass_plan c)
     const size_t group_bytes = r->scalar_bytes << (tile_bits_of(r, s) + c.fused_bits);
 
     return s->layout == ONE_VECTOR && s->block_bits == FUSED_BLOCK_BITS && s->cluster_bits == 0 &&
-           3 * group_bytes <= (size_t)card->l2_bytes && 2 * array_bytes_of(r) > (size_t)card->l2_bytes &&
+           3 * group_bytes <= (size_t)card->l2_bytes &&
+           2 * array_bytes_of(r) > (size_t)card->l2_bytes &&
            (card->has_pools || r->scratch != NULL);
 }
 
@@ -117,12 +152,12 @@ typedef struct {
     const request *request;
     const fwt_card *card;
     pass_plan *plans;
-    int costs[MAX_STAGES]; /**< Of all that follows so many stages. 0 until it is known. */
+    double costs[MAX_STAGES]; /**< Of all that follows so many stages. 0 until it is known. */
 } search;
 
-static int cost_from(search *s, int done);
+static double cost_from(search *s, int done);
 
-static void consider(search *s, int done, pass_plan c, int cost)
+static void consider(search *s, int done, pass_plan c, double cost)
 {
     const int after = done + c.bits + c.fused_bits;
 
@@ -138,7 +173,7 @@ static void consider(search *s, int done, pass_plan c, int cost)
 static void try_plan(search *s, int done, pass_plan c)
 {
     const request *r = s->request;
-    const int cost = cost_of(r, s->card, &fwt_shapes[c.shape], done, c.bits);
+    const double cost = cost_of(r, s->card, &fwt_shapes[c.shape], done, c.bits);
     const int left = r->n - done - c.bits;
 
     if (cost == IMPOSSIBLE)
@@ -148,10 +183,10 @@ static void try_plan(search *s, int done, pass_plan c)
     while (c.fused_bits > 0 && !can_fuse(r, s->card, c))
         c.fused_bits--;
     if (c.fused_bits > 0)
-        consider(s, done, c, r->scalar_bytes == 2 ? FUSED_COST_16 : FUSED_COST);
+        consider(s, done, c, cost_of_fused(r, s->card));
 }
 
-static int cost_from(search *s, int done)
+static double cost_from(search *s, int done)
 {
     const request *r = s->request;
     const int least_run = least(bits_for(r->inner << done), pack_bits_of(r) + MIN_RUN_PACK_BITS);

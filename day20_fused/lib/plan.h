@@ -13,6 +13,8 @@
 
 typedef struct {
     int sm_count, shared_bytes, l2_bytes;
+    /** The bytes that memory can move in a clock of one SM, over the same for an H200. */
+    double memory_pace;
     int cluster_blocks;     /**< The most that can share a tile. */
     bool overlaps_launches; /**< A kernel may start while the one before it ends. */
     bool has_pools;         /**< `cudaMallocAsync` works. */
@@ -22,7 +24,7 @@ typedef struct {
 typedef struct {
     tile_layout layout;
     int block_bits, window_bits, cluster_bits, threads_per_sm;
-    int costs[2];
+    int costs[2], sm_costs[2];
 } tile_shape;
 
 extern const tile_shape fwt_shapes[];
@@ -40,6 +42,12 @@ typedef struct {
  * if there is no plan, as for padding that takes more than one pass.
  */
 bool fwt_plan(const request *r, const fwt_card *card, pass_plan plans[MAX_STAGES]);
+
+/**
+ * Whether two passes in one launch get three blocks on an SM, and not two. The third hides the
+ * others' waiting, but crowds L2. So it pays only where the SMs set the time.
+ */
+bool fwt_fuses_three_blocks(const request *r, const fwt_card *card);
 
 /**
  * A block that computes asks nothing of memory. Asking L2 for what lies so far ahead fills those

@@ -78,12 +78,18 @@ static cudaError_t queue_two_passes(const request *r, const fwt_card *card, int 
     s.tickets = scratch;
     s.finished = scratch + TICKET_WORDS;
 
-    // Taking turns in bursts leaves less in L2 on average, which matters once a group crowds it.
-    s.burst_bits = 4 * group_bytes > (size_t)card->l2_bytes ? c.fused_bits - 1 : 0;
+    // Taking turns in bursts leaves less in L2 on average, which matters once a group crowds it,
+    // unless the SMs set the time.
+    const bool has_three_blocks = fwt_fuses_three_blocks(r, card);
+    s.burst_bits =
+        4 * group_bytes > (size_t)card->l2_bytes && !has_three_blocks ? c.fused_bits - 1 : 0;
+
+    // About half of the blocks that are running have tiles of rows.
+    const unsigned running_rows = card->sm_count * (has_three_blocks ? 3 : 2) / 2 * 15 / 16;
     for (; s.first_tile < rows.tiles; s.first_tile += s.tiles) {
         s.tiles = smaller(rows.tiles - s.first_tile, GROUPS << s.group_bits);
         // Far enough that columns seldom wait, and no further: L2 must hold all of it.
-        s.lead = smaller((1U << s.group_bits) + card->sm_count - card->sm_count / 16, s.tiles);
+        s.lead = smaller((1U << s.group_bits) + running_rows, s.tiles);
         TRY(cudaMemsetAsync(scratch, 0, FWT_SCRATCH_BYTES, r->stream));
         TRY(fwt_launch(r, card, c, 2 * s.tiles, (void *[]){&rows, &columns, &s}));
     }

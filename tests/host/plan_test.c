@@ -6,9 +6,10 @@
 
 #include <criterion/criterion.h>
 
-static const fwt_card t4 = {40, 64 << 10, 4 << 20, 1, false, true};
-static const fwt_card a100 = {108, 163 << 10, 40 << 20, 1, false, true};
-static const fwt_card h100 = {132, 227 << 10, 50 << 20, 16, true, true};
+static const fwt_card t4 = {40, 64 << 10, 4 << 20, 0.273, 1, false, true};
+static const fwt_card a100 = {108, 163 << 10, 40 << 20, 0.555, 1, false, true};
+static const fwt_card h100 = {132, 227 << 10, 50 << 20, 0.697, 16, true, true};
+static const fwt_card h200 = {132, 227 << 10, 60 << 20, 1.003, 16, true, true};
 
 /** Ten for each launch, and one more if it holds two passes. */
 static int launches(const fwt_card *card, int n, size_t scalar_bytes, size_t inner)
@@ -45,6 +46,23 @@ Test(plan, float32_takes_the_fewest_trips_that_the_card_allows)
             cr_assert_eq(launches(&t4, n, 4, 1), n <= 14 ? 10 : n <= 18 ? 11 : 20, "N = %d", n);
     }
     cr_assert_eq(launches(&h100, 33, 4, 1), 21);
+}
+
+Test(plan, a_faster_memory_needs_no_more_launches_for_float32)
+{
+    for (int n = 0; n <= 30; n++)
+        cr_assert_eq(launches(&h200, n, 4, 1) / 10, launches(&h100, n, 4, 1) / 10, "N = %d", n);
+}
+
+Test(plan, a_third_block_is_for_where_the_sms_set_the_time)
+{
+    const request bfloat16 = {.scalar_bytes = 2}, float32 = {.scalar_bytes = 4};
+
+    cr_assert(fwt_fuses_three_blocks(&bfloat16, &h100));
+    cr_assert_not(fwt_fuses_three_blocks(&float32, &h100));
+    cr_assert(fwt_fuses_three_blocks(&float32, &h200));
+    cr_assert_not(fwt_fuses_three_blocks(&(request){.scalar_bytes = 8}, &h200));
+    cr_assert_not(fwt_fuses_three_blocks(&bfloat16, &t4));
 }
 
 Test(plan, every_size_and_axis_has_one)

@@ -61,7 +61,8 @@ template <class T, class S> static __device__ T *address_of(const cursor<S> &c, 
 #pragma unroll
     for (int bit = S::TILE_BITS - 1; bit >= 0; bit--)
         if ((further >> bit) & 1)
-            address += S::IS_CONTIGUOUS ? sizeof(typename S::scalar) << bit : c.p.bit_bytes[c.side][bit];
+            address +=
+                S::IS_CONTIGUOUS ? sizeof(typename S::scalar) << bit : c.p.bit_bytes[c.side][bit];
     return (T *)address;
 }
 

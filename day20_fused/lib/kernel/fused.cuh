@@ -42,8 +42,9 @@ static inline __device__ work work_of(unsigned ticket, const schedule &s)
                                         : work{true, ticket - s.tiles};
 }
 
-template <class T>
-static __global__ void __launch_bounds__(512, 1)
+/** Launched with 256 threads. As in one_pass(), the larger bound caps the registers. */
+template <class T, int ThreadsPerSm>
+static __global__ void __launch_bounds__(ThreadsPerSm, 1)
     two_passes(const __grid_constant__ pass rows, const __grid_constant__ pass columns, schedule s)
 {
     unsigned *ticket = (unsigned *)shared_tile;

@@ -53,7 +53,8 @@ struct sizes {
     static constexpr bool IS_CONTIGUOUS = Layout <= ONE_VECTOR;
 
     /** One MMA does the stages inside a pack and two across lanes, straight from 16 bits. */
-    static constexpr bool STARTS_WITH_MMA = sizeof(T) == 2 && (Layout == WHOLE_VECTORS || Layout == ONE_VECTOR) && ARCH >= 80;
+    static constexpr bool STARTS_WITH_MMA =
+        sizeof(T) == 2 && (Layout == WHOLE_VECTORS || Layout == ONE_VECTOR) && ARCH >= 80;
 
     /**
      * The first window is at the top, so the cluster's bits are done before blocks must share. A
@@ -63,10 +64,9 @@ struct sizes {
 
     /**
      * The low bits of a pack's index that no round needs to cover. The MMA has done two. In a strip
-     * they pick the column: a run is at least 2^3 packs, and a tile of 2^12 is given 8 stages at
-     * most, which leaves 4.
+     * they pick the column.
      */
-    static constexpr int RUN_PACK_BITS = BlockBits + ClusterBits > 12 ? 3 : 4;
+    static constexpr int RUN_PACK_BITS = FWT_RUN_PACK_BITS(BlockBits + ClusterBits);
     static constexpr int SKIPPED_BITS = STARTS_WITH_MMA ? 2 : Layout == COLUMNS ? RUN_PACK_BITS : 0;
 
     /** The other windows go up from there, until they have covered all bits below the first. */

@@ -17,13 +17,17 @@ template <class S, int ThreadsPerSm, int Cost> static const void *kernel_if_used
         return NULL;
 }
 
-#define FWT_KERNEL(layout, block, window, cluster, threads, cost, cost_16) \
-    kernel_if_used<sizes<T, layout, block, window, cluster>, threads,      \
+#define FWT_KERNEL(layout, block, window, cluster, threads, cost, cost_16, ...) \
+    kernel_if_used<sizes<T, layout, block, window, cluster>, threads,           \
                    sizeof(T) == 2 ? cost_16 : cost>(),
+
+/** Sums of 64 bits have too few registers with three blocks on an SM. */
+template <class T> constexpr int MAX_FUSED_THREADS = sizeof(T) < 8 ? 768 : 512;
 
 template <class T> static const void *kernel_number(int number)
 {
-    static const void *const kernels[] = {FWT_SHAPES(FWT_KERNEL)(const void *) two_passes<T>};
+    static const void *const kernels[] = {FWT_SHAPES(FWT_KERNEL)(const void *) two_passes<T, 512>,
+                                          (const void *)two_passes<T, MAX_FUSED_THREADS<T>>};
 
     return kernels[number];
 }

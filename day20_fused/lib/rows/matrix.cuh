@@ -153,8 +153,8 @@ static inline __device__ void split(float value, unsigned &high, unsigned &low)
 }
 
 /**
- * An MMA cuts its sum off, where an addition would round it, so its errors all lean one way and pile
- * up. Beyond this order, each MMA starts from zero, and its result is added outside it.
+ * An MMA cuts its sum off, where an addition would round it, so its errors all lean one way and
+ * pile up. Beyond this order, each MMA starts from zero, and its result is added outside it.
  */
 constexpr unsigned MAX_ORDER_SUMMED_IN_MMA = 48;
 
