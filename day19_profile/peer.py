@@ -1,4 +1,4 @@
-"""The course's kernels against fast-hadamard-transform and a dense product.
+"""The course's kernels against fast-hadamard-transform, QuACK if it is there, and a dense product.
 
 Outputs are compared first, and what disagrees gets no time. `./course reproduce peer` runs this.
 """
@@ -24,13 +24,15 @@ from fast_hadamard_transform import hadamard_transform  # noqa: E402
 Row = dict[str, object]
 Case = tuple[str, int, int]  # Type, N, batch.
 
-PEER, DENSE = "fast-hadamard-transform", "torch.matmul"
+PEER, QUACK, DENSE = "fast-hadamard-transform", "QuACK", "torch.matmul"
+HAS_QUACK = find_spec("quack") is not None
 STEPS = {
     "float32": ["day16/fwt/06", "day17/fwt/04", "day18/fwt/04", "day18/fwt/07", "day20/fwt/06"],
     "bfloat16": ["day18/fwt/08", "day20/fwt/06"],
 }
 LOSSY_STEP = "day18/fwt/03"
 LENGTHS = range(3, 16)
+QUACK_LENGTHS = (3, 5, 7, 8, 10, 12, 13, 14, 15)  # It compiles a kernel for each.
 SMALL_BATCHES = {7: 64, 12: 16, 13: 1, 15: 1}
 # The relative L2 distance at which two right answers can lie.
 AGREEMENT = {"float32": 1e-6, "bfloat16": 8e-3, LOSSY_STEP: 1e-3}
@@ -102,6 +104,10 @@ def time_in_torch(step: str, case: Case, work: Callable[[torch.Tensor], torch.Te
 def torch_rows(case: Case) -> Iterator[Row]:
     n, scale = case[1], scale_of(case[1])
     yield time_in_torch(PEER, case, lambda x: hadamard_transform(x, scale))
+    if HAS_QUACK and n in QUACK_LENGTHS:
+        from quack import transform
+
+        yield time_in_torch(QUACK, case, lambda x: transform.hadamard_transform(x, scale))
     if n in (7, 12):
         h = torch.ones(1, 1, device="cuda")
         for _ in range(n):
@@ -187,9 +193,10 @@ def main() -> int:
     parser.add_argument("--profiled", action="store_true", help="only launch the peer's kernels")
     arguments = parser.parse_args()
 
-    return write_rows(
-        arguments.csv, [*(profiled_rows() if arguments.profiled else all_rows(arguments.build))]
-    )
+    rows = [*(profiled_rows() if arguments.profiled else all_rows(arguments.build))]
+    if not HAS_QUACK and not arguments.profiled:
+        print("left out: QuACK is not installed; day 19's lesson says how to get it")
+    return write_rows(arguments.csv, rows)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,10 @@ if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/lib")
     return()
 endif()
 
+# './course ranks' installs MPI. Until then, the course does without.
+find_package(MPI QUIET COMPONENTS C)
+set(FWT_MPI ${MPI_C_FOUND})
+
 add_subdirectory(lib)
 add_subdirectory(apps)
 add_day(day20 fwt_objects)

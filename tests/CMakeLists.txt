@@ -105,6 +105,22 @@ add_test(NAME bernstein_vazirani_sim COMMAND bernstein_vazirani_sim 16 40503)
 set_tests_properties(bernstein_vazirani_sim PROPERTIES
     PASS_REGULAR_EXPRESSION "finds 40503 with probability 1.000000")
 
+# mpi/ runs under mpirun, which Criterion's processes cannot. It stands between the library and the
+# calls that it makes to fail.
+if(TARGET fwt_mpi_objects)
+    file(GLOB sources CONFIGURE_DEPENDS mpi/*.c)
+    add_library(mpi_test_objects OBJECT ${sources})
+    target_link_libraries(mpi_test_objects PUBLIC course_headers fwt_mpi_objects)
+    target_link_options(mpi_test_objects INTERFACE
+        "LINKER:--wrap=cudaMallocHost,--wrap=cudaMemcpyAsync,--wrap=cudaStreamSynchronize,--wrap=fwt_transform")
+    add_program(mpi_tests mpi_test_objects fwt_mpi_objects fwt_objects)
+    foreach(program IN ITEMS mpi_tests mpi_tests_sim)
+        add_test(NAME ${program} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/mpi/run.sh" $<TARGET_FILE:${program}>)
+    endforeach()
+    set_tests_properties(mpi_tests PROPERTIES SKIP_RETURN_CODE 77)
+    add_test(NAME ranks_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/ranks_command_test.sh")
+endif()
+
 foreach(name IN ITEMS setup diff_command estimate_command sim_command with_command interrupt_command)
     add_test(NAME ${name}_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh")
 endforeach()

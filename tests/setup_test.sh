@@ -39,7 +39,7 @@ expect() {
     status=0
     # shellcheck disable=SC2016 # The inner shell expands these.
     seen=$(env -i PATH="$scratch/bin" CUDA_HOME=/none root="$scratch/course" /bin/sh -euc \
-        '. "$0"; set_up "$1"; echo "nvcc=${CUDACXX-}"' "$script" "$2" 2>&1 </dev/null) || status=$?
+        '. "$0"; set_up $1; echo "nvcc=${CUDACXX-}"' "$script" "$2" 2>&1 </dev/null) || status=$?
     seen="$seen $(cat "$scratch/calls")"
     [ $status = "$1" ] || { echo "status $status, not $1: $seen" && exit 1; }
 }
@@ -59,6 +59,18 @@ has 'install -y --no-install-recommends cmake'
 lacks criterion
 expect 0 test
 has 'cmake libcriterion-dev'
+lacks mpi
+
+new_machine
+expect 0 'ranks --help'
+lacks apt-get
+expect 0 'ranks 4'
+has 'install -y --no-install-recommends libopenmpi-dev openmpi-bin'
+new_machine
+mock mpicc true
+mock mpirun true
+expect 0 'ranks 4'
+lacks apt-get
 
 new_machine
 rm "$scratch/bin/make" "$scratch/bin/nvcc" "$scratch/bin/python3"

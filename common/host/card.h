@@ -16,6 +16,8 @@ typedef struct {
     int driver_error;   /**< A `CUresult`; 0 when there is a card to talk to. */
     char name[128];
     int arch; /**< 0 without a card. */
+    /** What its memory can move in one clock of one SM. 0 if the driver does not say. */
+    double bytes_per_sm_clock;
 } card;
 
 card card_probe(void);

@@ -14,6 +14,10 @@ extern "C" {
 /** Exit statuses, beside 0 for "all passed". */
 enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
+/** With this one, a script says that something optional is not installed. Its first line says what.
+ */
+enum { EXIT_LACKS_A_PACKAGE = 3 };
+
 /** Prints `error: ` and the message, and exits with `status`. */
 __attribute__((noreturn, format(printf, 2, 3))) void fail(int status, const char *format, ...);
 

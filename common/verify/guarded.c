@@ -3,6 +3,7 @@
 #include "host/memory.h"
 #include "step/backend.h"
 #include "step/cuda_check.h"
+#include "verify/release.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +62,7 @@ void guarded_free(guarded *array)
     if (array->count > 0 && array->owner == ON_CPU)
         free(array->data - array->guard_bytes);
     else if (array->count > 0)
-        CUDA_CHECK(cudaFree(array->data - array->guard_bytes));
+        release_on_device(array->data - array->guard_bytes, bytes_in(array));
     *array = (guarded){0};
 }
 

@@ -2,6 +2,7 @@
 
 #include "step/cuda_check.h"
 #include "step/step.h"
+#include "verify/release.h"
 #include "verify/scalars.cuh"
 
 enum { THREADS = 256, MAX_BLOCKS = 1024 };
@@ -175,6 +176,6 @@ differences device_compare_with_fwt(fwt_claim claim, int piece_bits)
     }
 
     const differences found = close_tallies(tallies, size);
-    CUDA_CHECK(cudaFree(piece));
+    release_on_device(piece, size * REFERENCE_BYTES);
     return found;
 }

@@ -6,6 +6,15 @@ add_library(transform_main OBJECT transform.c transform_axis.c transform_options
 target_link_libraries(transform_main PUBLIC course_headers fwt_objects npy)
 add_program(fwt-transform transform_main fwt_objects)
 
-add_library(bernstein_vazirani_main OBJECT bernstein_vazirani.c)
+add_library(bernstein_vazirani_main OBJECT bernstein_vazirani.c state.cu)
 target_link_libraries(bernstein_vazirani_main PUBLIC course_headers fwt_objects)
-add_program(bernstein_vazirani bernstein_vazirani_main fwt_objects)
+
+add_library(one_rank OBJECT one_rank.c)
+target_link_libraries(one_rank PUBLIC fwt_objects)
+add_program(bernstein_vazirani bernstein_vazirani_main one_rank fwt_objects)
+
+if(FWT_MPI)
+    add_library(mpi_ranks OBJECT mpi_ranks.c)
+    target_link_libraries(mpi_ranks PUBLIC course_headers fwt_mpi_objects)
+    add_program(bernstein_vazirani_mpi bernstein_vazirani_main mpi_ranks fwt_mpi_objects fwt_objects)
+endif()

@@ -5,82 +5,97 @@
  * An oracle knows a secret s, and flips the sign of every state x for which `s & x` has an odd
  * number of ones. Ordinary questions get one bit of s each. But those signs are row s of H. So a
  * Hadamard gate on every qubit, one call of the oracle and the gates again leave the state s.
+ *
+ * `bernstein_vazirani_mpi` is the same program, with its state spread over the ranks of `mpirun`.
  */
 #include "driver/options.h"
-#include "fwt.h"
 #include "host/fail.h"
 #include "host/memory.h"
+#include "ranks.h"
+#include "state.h"
 #include "step/backend.h"
 #include "step/cuda_check.h"
 
-#include <complex.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/** A Hadamard gate on every qubit: one transform. `state` is on the host, `room` on the card. */
-static void hadamard_on_all(float complex *state, size_t length, void *room)
+typedef struct {
+    size_t qubits, length, secret;
+} riddle;
+
+static riddle read_riddle(int argc, char **argv, size_t ranks)
 {
-    fwt_options gate = FWT_DEFAULT_OPTIONS;
+    const size_t qubits = argc > 1               ? parse_number("QUBITS", argv[1], 1, 48)
+                          : backend_is_simulated ? 18
+                                                 : 30;
+    const size_t length = (size_t)1 << qubits;
 
-    gate.type = FWT_COMPLEX64;
-    gate.scale = 1 / sqrt((double)length);
-    CUDA_CHECK(cudaMemcpy(room, state, length * sizeof *state, cudaMemcpyHostToDevice));
+    if ((ranks & (ranks - 1)) != 0)
+        fail(EXIT_BAD_INPUT, "the number of ranks must be a power of two, not %zu", ranks);
+    if (length / ranks < ranks)
+        fail(EXIT_BAD_INPUT, "%zu ranks need at least %d qubits", ranks, 2 * __builtin_ctzl(ranks));
+    return (riddle){qubits, length,
+                    argc > 2 ? parse_number("SECRET", argv[2], 0, length - 1) : length / 7 * 5};
+}
 
-    const fwt_status status = fwt_transform(room, room, length, 1, &gate);
+/** If one rank has no room it ends, and `mpirun` then ends the others. */
+static state_slice allocate_slice(riddle r, rank_place place)
+{
+    state_slice s = {.first = r.length / place.count * place.mine, .count = r.length / place.count};
+
+    CUDA_CHECK(cudaFree(NULL)); // If there is no GPU, this says so.
+    // The simulator's memory is the host's, which hands out more than it has.
+    if ((backend_is_simulated && r.length * sizeof(float2) > host_free_bytes()) ||
+        cudaMalloc((void **)&s.amplitudes, s.count * sizeof(float2)) != cudaSuccess)
+        fail(EXIT_BAD_INPUT, "%zu qubits are more than the memory holds. Give a smaller QUBITS",
+             r.qubits);
+    return s;
+}
+
+/** A Hadamard gate on every qubit is one transform. */
+static void hadamard_on_all(state_slice s, size_t length)
+{
+    const fwt_status status = ranks_transform(s.amplitudes, length, 1 / sqrt((double)length));
+
     if (status != FWT_SUCCESS)
         fail(EXIT_FAILED, "%s", fwt_status_message(status));
-    CUDA_CHECK(cudaMemcpy(state, room, length * sizeof *state, cudaMemcpyDeviceToHost));
 }
 
-static void ask_oracle(float complex *state, size_t length, size_t secret)
+static measurement measure_on_all(state_slice s, rank_place place)
 {
-    for (size_t x = 0; x < length; x++)
-        state[x] *= __builtin_parityl(secret & x) ? -1.0F : 1.0F;
-}
+    const measurement mine = state_measure(s);
+    measurement likeliest = {0};
 
-static float probability(float complex amplitude)
-{
-    return crealf(amplitude) * crealf(amplitude) + cimagf(amplitude) * cimagf(amplitude);
-}
+    for (int rank = 0; rank < place.count; rank++) {
+        measurement theirs = mine;
 
-static size_t likeliest_state(const float complex *state, size_t length)
-{
-    size_t best = 0;
-
-    for (size_t x = 1; x < length; x++)
-        best = probability(state[x]) > probability(state[best]) ? x : best;
-    return best;
+        ranks_share(&theirs, sizeof theirs, rank);
+        likeliest = theirs.probability > likeliest.probability ? theirs : likeliest;
+    }
+    return likeliest;
 }
 
 int main(int argc, char **argv)
 {
-    const size_t qubits = argc > 1               ? parse_number("QUBITS", argv[1], 1, 36)
-                          : backend_is_simulated ? 18
-                                                 : 30;
-    const size_t length = (size_t)1 << qubits;
-    const size_t secret =
-        argc > 2 ? parse_number("SECRET", argv[2], 0, length - 1) : length / 7 * 5;
-    size_t device_free, device_total;
-    void *room;
+    const rank_place place = ranks_start();
+    // Only one rank reads the arguments, so that a mistake in them is reported once.
+    riddle r = place.mine == 0 ? read_riddle(argc, argv, place.count) : (riddle){0};
+    ranks_share(&r, sizeof r, 0);
 
-    CUDA_CHECK(cudaMemGetInfo(&device_free, &device_total));
-    if (length * sizeof(float complex) > device_free ||
-        length * sizeof(float complex) > host_free_bytes())
-        fail(EXIT_BAD_INPUT, "%zu qubits are more than the memory holds. Give a smaller QUBITS",
-             qubits);
-    CUDA_CHECK(cudaMalloc(&room, length * sizeof(float complex)));
+    const state_slice s = allocate_slice(r, place);
+    state_reset(s);
+    hadamard_on_all(s, r.length);
+    // The state is in swapped order now. Swapping the secret's bits too leaves each parity as it
+    // is.
+    state_flip_signs(s, ranks_swap_bits(r.secret, r.length));
+    hadamard_on_all(s, r.length);
 
-    float complex *state = allocate(length, sizeof *state);
-    state[0] = 1;
-    hadamard_on_all(state, length, room);
-    ask_oracle(state, length, secret);
-    hadamard_on_all(state, length, room);
-
-    const size_t found = likeliest_state(state, length);
-    printf("%zu qubits: the secret is %zu, and one question finds %zu with probability %.6f\n",
-           qubits, secret, found, probability(state[found]));
-    free(state);
-    CUDA_CHECK(cudaFree(room));
-    return found == secret ? EXIT_SUCCESS : EXIT_FAILED;
+    const measurement found = measure_on_all(s, place);
+    if (place.mine == 0)
+        printf("%zu qubits: the secret is %zu, and one question finds %zu with probability %.6f\n",
+               r.qubits, r.secret, found.answer, found.probability);
+    CUDA_CHECK(cudaFree(s.amplitudes));
+    ranks_finish();
+    return found.answer == r.secret && found.probability > 0 ? EXIT_SUCCESS : EXIT_FAILED;
 }

@@ -58,3 +58,8 @@ install(EXPORT fwtConfig NAMESPACE fwt:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cm
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/fwtConfigVersion.cmake"
     DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/fwt")
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/fwt.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+option(FWT_MPI "Also build libfwt_mpi, for a vector that is spread over several GPUs" OFF)
+if(FWT_MPI)
+    add_subdirectory(mpi)
+endif()

@@ -77,9 +77,13 @@ const char *fwt_status_message(fwt_status status)
             "these options need float16, bfloat16 or float32, and an inner of 1 or inner_first",
         [FWT_TOO_LONG] = "a block that is padded, quantised or turned round must fit an SM's "
                          "shared memory, and so must a group",
+        [FWT_BAD_COMMUNICATOR] =
+            "MPI must be running, and the communicator must be one group of ranks, whose number is "
+            "a power of two with a square of at most the length",
+        [FWT_RANKS_DISAGREE] = "the ranks differ in length, type, scale, order or chunk_bytes",
     };
 
     if (status > FWT_CUDA_ERROR && status <= FWT_LAST_CUDA_ERROR)
         return cudaGetErrorString((cudaError_t)(status - FWT_CUDA_ERROR));
-    return (unsigned)status <= FWT_TOO_LONG ? messages[status] : "not an fwt_status";
+    return (unsigned)status <= FWT_RANKS_DISAGREE ? messages[status] : "not an fwt_status";
 }

@@ -33,8 +33,10 @@ typedef enum fwt_status {
     FWT_BAD_DEVICE = 9,  /**< The pointers are not all to memory of one device. */
     FWT_BAD_MATRIX = 10, /**< There is no such matrix, or its order is not 1 to 256. */
     FWT_BAD_GROUP = 11,  /**< The format, the group or the clip ratio does not suit. */
-    FWT_UNSUPPORTED = 12, /**< The options do not go with this type or layout. */
-    FWT_TOO_LONG = 13,    /**< What must be done in one pass does not fit this card's SM. */
+    FWT_UNSUPPORTED = 12,      /**< The options do not go with this type or layout. */
+    FWT_TOO_LONG = 13,         /**< What must be done in one pass does not fit this card's SM. */
+    FWT_BAD_COMMUNICATOR = 14, /**< Of fwt_mpi.h: MPI is not running, or the ranks do not suit. */
+    FWT_RANKS_DISAGREE = 15,   /**< Of fwt_mpi.h: they were given different lengths or options. */
     /** CUDA refused a call. The status is this plus its `cudaError_t`. */
     FWT_CUDA_ERROR = 1000,
     FWT_LAST_CUDA_ERROR = 1999, /**< The end of that range. */

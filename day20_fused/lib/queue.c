@@ -1,17 +1,8 @@
 #include "queue.h"
 
-#include <math.h>
-
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
-}
-
-double fwt_scale_after(const request *r, int done)
-{
-    if (done == 0 || r->scale == 0)
-        return 1;
-    return ldexp(1, (int)fmin(0, fmax(-done, ilogb(r->scale))));
 }
 
 static void aim(pass *p, pass_side side, size_t scalar_bytes)

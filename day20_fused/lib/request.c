@@ -253,3 +253,10 @@ fwt_status fwt_check_quantize(const void *input, void *values, void *scales, siz
                                   .has_power_of_two_scales = o.power_of_two_scales}};
     return check(&o, checked);
 }
+
+double fwt_scale_after(const request *r, int done)
+{
+    if (done == 0 || r->scale == 0)
+        return 1;
+    return ldexp(1, (int)fmin(0, fmax(-done, ilogb(r->scale))));
+}

@@ -53,6 +53,13 @@ fwt_status fwt_check_quantize(const void *input, void *values, void *scales, siz
                               size_t batch, fwt_format format, const fwt_options *options,
                               request *checked);
 
+/**
+ * The factor that the first `done` stages have been given. The last pass completes the scale, and
+ * earlier ones apply powers of two: as much of it as keeps their output below the largest input or
+ * the largest result. So nothing overflows on the way, and little underflows.
+ */
+double fwt_scale_after(const request *r, int done);
+
 static inline int bits_for(size_t count)
 {
     return count > 1 ? 64 - __builtin_clzll(count - 1) : 0;

@@ -163,7 +163,7 @@ Test(arguments, the_first_layout_of_the_options_holds)
 
 Test(arguments, every_status_has_its_own_message)
 {
-    for (int a = FWT_SUCCESS; a <= FWT_TOO_LONG + 1; a++)
+    for (int a = FWT_SUCCESS; a <= FWT_RANKS_DISAGREE + 1; a++)
         for (int b = FWT_SUCCESS; b < a; b++)
             cr_assert_str_neq(fwt_status_message(a), fwt_status_message(b));
     cr_assert_str_eq(fwt_status_message(FWT_CUDA_ERROR + cudaErrorMemoryAllocation),

@@ -2,10 +2,12 @@
  * @file
  * The doctor and the choice of backend, on machines that a mock driver plays.
  */
+#include "records/recorded_times.h"
 #include "support/files.h"
 #include "support/programs.h"
 #include "toolchain/machine.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 TestSuite(doctor, .init = enter_scratch_folder, .fini = remove_scratch_folder);
@@ -18,9 +20,9 @@ static void play(const char *driver, const char *arch, const char *error)
     setenv("MOCK_ERROR", error, 1);
 }
 
-static void assert_says(outcome o, int status, const char *first, const char *second)
+static void assert_says(outcome o, int exit_status, const char *first, const char *second)
 {
-    cr_assert_eq(o.status, status, "%s", o.output);
+    cr_assert_eq(o.status, exit_status, "%s", o.output);
     assert_contains(o.output, first);
     assert_contains(o.output, second);
 }
@@ -29,6 +31,24 @@ Test(doctor, a_working_card_is_the_target)
 {
     play("13020", "86", "0");
     assert_says(RUN("course-tool", "doctor"), 0, "compute capability 8.6", "will use the GPU");
+}
+
+static estimate_card nearer_with_memory(const char *khz, const char *bus_bits)
+{
+    setenv("MOCK_MEMORY_KHZ", khz, 1);
+    setenv("MOCK_BUS_BITS", bus_bits, 1);
+    return nearer_recorded_card(card_probe().bytes_per_sm_clock);
+}
+
+Test(doctor, the_nearer_record_follows_the_pace_of_the_memory)
+{
+    play("13020", "90", "0");
+    cr_assert_not_null(dlopen(built("mock/libcuda.so.1").chars, RTLD_NOW));
+    cr_assert_eq(nearer_with_memory("2619000", "5120"), ESTIMATE_FOR_H100);
+    cr_assert_eq(nearer_with_memory("3201000", "6016"), ESTIMATE_FOR_H200);
+    cr_assert_eq(nearer_with_memory("10501000", "384"), ESTIMATE_FOR_H100);
+    cr_assert_eq(nearer_with_memory("4000000", "8192"), ESTIMATE_FOR_H200);
+    cr_assert_eq(nearer_recorded_card(0), ESTIMATE_FOR_H100);
 }
 
 Test(doctor, a_driver_older_than_the_toolkit)

@@ -53,7 +53,7 @@ Test(profile, launches_are_gathered_by_problem_and_kernel_and_judged)
     csv_table_free(&found);
 }
 
-Test(profile, a_missing_ncu_and_a_missing_permission_are_named)
+Test(profile, a_missing_ncu_permission_or_peer_is_named)
 {
     const words command = {{"day"}, 1};
     csv_table found = {0};
@@ -68,6 +68,10 @@ Test(profile, a_missing_ncu_and_a_missing_permission_are_named)
     chmod("ncu", 0755);
     assert_contains(nsight_profile(&found, command).chars, "./course doctor");
     cr_assert_str_eq(read_text("arguments").chars, "C --clock-control=none\n");
+
+    write_text("ncu",
+               "#!/bin/sh\necho 'the peer is not installed'\necho '==WARNING== None'\nexit 3\n");
+    cr_assert_str_eq(nsight_profile(&found, command).chars, "the peer is not installed");
     cr_assert_eq(found.count, 0);
     unsetenv("PATH"); // So that the scratch folder can be removed, by the system's own rm.
 }

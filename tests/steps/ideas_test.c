@@ -153,6 +153,12 @@ Test(ideas, quantising_in_registers_moves_less_than_a_copy)
     assert_falls("day20/quantize", 2, at, LAUNCHES, 0.5);
 }
 
+Test(ideas, ranks_add_a_trip_for_each_all_to_all_and_one_for_the_stages_left)
+{
+    // A quarter of the vector fits one block, so the local transform is one trip.
+    cr_assert_eq(trips_of("day20/ranks/01", 16, 0), 4);
+}
+
 Test(ideas, a_cluster_saves_a_trip)
 {
     cr_assert_eq(trips_of("day20/fwt/04", 17, 0), 1);

@@ -37,8 +37,15 @@ int cuDeviceGetName(char *name, int length, int device)
 
 int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
-    enum { CAPABILITY_MAJOR = 75 };
+    enum { SM_KHZ = 13, SM_COUNT = 16, MEMORY_KHZ = 36, BUS_BITS = 37, CAPABILITY_MAJOR = 75 };
 
-    *value = attribute == CAPABILITY_MAJOR ? setting("MOCK_ARCH") / 10 : setting("MOCK_ARCH") % 10;
+    switch (attribute) {
+    case SM_KHZ: *value = 1980000; break;
+    case SM_COUNT: *value = 132; break;
+    case MEMORY_KHZ: *value = setting("MOCK_MEMORY_KHZ"); break;
+    case BUS_BITS: *value = setting("MOCK_BUS_BITS"); break;
+    case CAPABILITY_MAJOR: *value = setting("MOCK_ARCH") / 10; break;
+    default: *value = setting("MOCK_ARCH") % 10;
+    }
     return device;
 }

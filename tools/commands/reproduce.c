@@ -9,6 +9,7 @@
 #include "host/progress.h"
 #include "records/experiment.h"
 #include "records/record.h"
+#include "records/recorded_times.h"
 #include "toolchain/machine.h"
 
 #include <errno.h>
@@ -20,6 +21,7 @@
 
 typedef struct {
     build gpu;
+    estimate_card nearer;
     path folder;
     label driver, toolkit, commit;
     comparison comparison;
@@ -53,6 +55,11 @@ static path make_folder(void)
     }
 }
 
+static bool read_record(csv_table *recorded, estimate_card which, const char *name)
+{
+    return csv_table_read(recorded, path_of("%s/%s.csv", recorded_folder(which).chars, name).chars);
+}
+
 static void reproduce_file(reproduction *r, const experiment *lines, size_t count)
 {
     const char *name = lines->name.chars;
@@ -78,7 +85,8 @@ static void reproduce_file(reproduction *r, const experiment *lines, size_t coun
     }
     if (measured.count > 0)
         output_write(path_of("%s/%s.csv", r->folder.chars, name).chars, csv_table_put, &measured);
-    csv_table_read(&recorded, path_of("%s/docs/results/%s.csv", course_root(), name).chars);
+    if (!read_record(&recorded, r->nearer, name)) // The counts are the same for both cards.
+        read_record(&recorded, ESTIMATE_FOR_H100, name);
     if (measured.count > 0 || left_out.chars[0] == '\0') // Otherwise it has said why there is none.
         record_compare(stdout, &measured, &recorded, &r->comparison);
     csv_table_free(&measured);
@@ -148,13 +156,17 @@ int command_reproduce(int argc, char **argv)
 
     const machine m = machine_probe();
     reproduction r = {.gpu = build_choose(NULL, 0),
+                      .nearer = nearer_recorded_card(m.card.bytes_per_sm_clock),
                       .toolkit = cuda_version_text(m.toolkit_version)};
     r.folder = make_folder();
     r.commit =
         first_line_of(ARGUMENTS("git", "-C", course_root(), "describe", "--always", "--dirty"));
-    if (!r.gpu.simulated)
+    if (!r.gpu.simulated) {
+        printf("Your %s is set beside our %s, the nearer in how fast its memory is for its SMs.\n",
+               m.card.name, r.nearer == ESTIMATE_FOR_H200 ? "H200" : "H100");
         r.driver = first_line_of(
             ARGUMENTS("nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"));
+    }
 
     for (size_t first = 0, end = 0; first < all.count; first = end) {
         const char *name = all.lines[first].name.chars;

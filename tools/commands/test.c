@@ -8,6 +8,7 @@
 #include "host/text.h"
 #include "toolchain/build.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -19,6 +20,10 @@ int command_test(int argc, char **argv)
     const build b = build_choose(NULL, 0);
     const label jobs = label_of("%ld", sysconf(_SC_NPROCESSORS_ONLN));
 
+    if (!build_finds_mpi(&b))
+        fputs("The tests of several ranks are left out: they need MPI, which './course ranks 2' "
+              "installs.\n",
+              stderr);
     build_target(&b, "all");
     return process_run(ARGUMENTS("ctest", "--test-dir", b.folder.chars, "--output-on-failure",
                                  "--no-tests=error", "--parallel", jobs.chars)) == 0

@@ -166,6 +166,8 @@ message nsight_profile(csv_table *profiles, words command)
 
     if (status == 127)
         return message_of("Nsight Compute's ncu is not on the PATH");
+    if (status == EXIT_LACKS_A_PACKAGE)
+        return message_of("%.*s", (int)strcspn(output.chars, "\n"), output.chars);
     if (strstr(output.chars, "ERR_NVGPUCTRPERM") != NULL)
         return message_of("you may not read the card's counters; './course doctor' has the cure");
     return status == 0

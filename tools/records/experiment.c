@@ -7,9 +7,6 @@
 
 #include <stdlib.h>
 
-/** The status with which a script says that something optional is not installed. */
-enum { LACKS_A_PACKAGE = 3 };
-
 experiment_list experiments_read(void)
 {
     const path name = path_of("%s/docs/results/experiments.txt", course_root());
@@ -50,6 +47,18 @@ static void keep_the_end(const char *line, void *text)
         message_of("%s%s", ((message *)text)->chars + (length > 600 ? length - 600 : 0), line);
 }
 
+/** A script that has done without something says so in its last line. */
+static message left_out_by(const message *output)
+{
+    static const char start[] = "left out: ";
+    const char *said = strstr(output->chars, start);
+
+    if (said == NULL)
+        return (message){0};
+    said += strlen(start);
+    return message_of("%.*s", (int)strcspn(said, "\n"), said);
+}
+
 static experiment_outcome run_for_rows(words command, csv_table *rows)
 {
     const path csv = scratch_path();
@@ -60,14 +69,14 @@ static experiment_outcome run_for_rows(words command, csv_table *rows)
 
     const int status = process_read(command.at, keep_the_end, &output);
     csv_table_read(rows, csv.chars);
-    if (status == LACKS_A_PACKAGE || status == 127) {
+    if (status == EXIT_LACKS_A_PACKAGE || status == 127) {
         output.chars[strcspn(output.chars, "\n")] = '\0';
         return (experiment_outcome){
             false, status == 127 ? message_of("there is no %s", command.at[0]) : output};
     }
     // A small card may refuse every size of a line, and then has rows that say so.
     if (status == 0 || (status == EXIT_BAD_INPUT && rows->count > before))
-        return (experiment_outcome){0};
+        return (experiment_outcome){false, left_out_by(&output)};
     fprintf(stderr, "%s failed:\n%s\n", command.at[0], output.chars);
     return (experiment_outcome){true};
 }

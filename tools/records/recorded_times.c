@@ -3,6 +3,7 @@
 #include "host/memory.h"
 
 #include <glob.h>
+#include <math.h>
 #include <string.h>
 
 static size_t find(const csv_table *times, const char *step_id, const char *shape,
@@ -24,16 +25,23 @@ static bool is_kernel_time(const csv_table *all, size_t row)
            (*csv_table_text(all, row, "cache") != '\0' || *csv_table_text(all, row, "set") != '\0');
 }
 
-path recorded_folder(estimate_card card)
+path recorded_folder(estimate_card which)
 {
-    return path_of("%s/docs/results%s", course_root(), card == ESTIMATE_FOR_H200 ? "/h200" : "");
+    return path_of("%s/docs/results%s", course_root(), which == ESTIMATE_FOR_H200 ? "/h200" : "");
 }
 
-csv_table recorded_times(estimate_card card)
+estimate_card nearer_recorded_card(double bytes_per_sm_clock)
+{
+    const double of_h100 = 12.8, of_h200 = 18.4;
+
+    return bytes_per_sm_clock > sqrt(of_h100 * of_h200) ? ESTIMATE_FOR_H200 : ESTIMATE_FOR_H100;
+}
+
+csv_table recorded_times(estimate_card which)
 {
     static const char *const kept[] = {"step", "shape", "dtype", "size",   "batch",
                                        "tune", "card",  "set",   "time_us"};
-    const path folder = glob_escaped(recorded_folder(card).chars);
+    const path folder = glob_escaped(recorded_folder(which).chars);
     csv_table all = {0}, times = {0};
     glob_t files;
 

@@ -67,24 +67,48 @@ static void show_line(const char *line, void *target)
     }
 }
 
-void build_target(const build *b, const char *target)
+static int take_lock(void)
 {
-    const char *folder = b->folder.chars;
-    const label arch = label_of("-DCOURSE_ARCH=%d", b->arch);
-    const label jobs = label_of("%ld", sysconf(_SC_NPROCESSORS_ONLN));
-    const path unfinished = path_of("%s/build/course/unfinished", course_root());
     const int lock =
         open(path_of("%s/build/course/lock", course_root()).chars, O_RDONLY | O_CLOEXEC);
 
-    flock(lock, LOCK_EX);                 // The same one that ./course takes.
+    flock(lock, LOCK_EX); // The same one that ./course takes.
+    return lock;
+}
+
+static int configure(const build *b, const char *target)
+{
+    const label arch = label_of("-DCOURSE_ARCH=%d", b->arch);
+
+    return process_read(ARGUMENTS("cmake", "-G", "Unix Makefiles", "-S", course_root(), "-B",
+                                  b->folder.chars, arch.chars),
+                        show_line, (void *)target);
+}
+
+bool build_finds_mpi(const build *b)
+{
+    const path its_part = path_of("%s/day20_fused/lib/mpi", b->folder.chars);
+    const int lock = take_lock();
+
+    if (access(its_part.chars, F_OK) != 0)
+        configure(b, "");
+    close(lock);
+    return access(its_part.chars, F_OK) == 0;
+}
+
+void build_target(const build *b, const char *target)
+{
+    const char *folder = b->folder.chars;
+    const label jobs = label_of("%ld", sysconf(_SC_NPROCESSORS_ONLN));
+    const path unfinished = path_of("%s/build/course/unfinished", course_root());
+    const int lock = take_lock();
+
     close(creat(unfinished.chars, 0666)); // If this is left, ./course clears up after the build.
     progress("Building %s", target);
     // Once there is a Makefile, the build itself configures again when it must.
     int status = 0;
     if (access(path_of("%s/Makefile", folder).chars, F_OK) != 0)
-        status = process_read(ARGUMENTS("cmake", "-G", "Unix Makefiles", "-S", course_root(), "-B",
-                                        folder, arch.chars),
-                              show_line, (void *)target);
+        status = configure(b, target);
     if (status == 0)
         status = process_read(
             ARGUMENTS("cmake", "--build", folder, "--parallel", jobs.chars, "--target", target),

@@ -97,7 +97,7 @@ install_headers() {
 set_up() {
     CUDACXX=${CUDACXX:-$(find_nvcc)}
     builds_kernels=true
-    case $1:$# in doctor:* | handout:* | tables:* | docs:* | check:1) builds_kernels=false ;; esac
+    case $1:$# in doctor:* | handout:* | tables:* | docs:* | check:1 | ranks:1) builds_kernels=false ;; esac
     for argument; do
         [ "$1" != with ] || break # Its words are another program's.
         case $argument in
@@ -117,6 +117,9 @@ set_up() {
     if $builds_kernels && [ "$1" = test ] &&
         ! echo '#include <criterion/criterion.h>' | gcc -E - >/dev/null 2>&1; then
         missing="$missing libcriterion-dev"
+    fi
+    if $builds_kernels && [ "$1" = ranks ] && ! { has mpicc && has mpirun; }; then
+        missing="$missing libopenmpi-dev openmpi-bin"
     fi
     # shellcheck disable=SC2086 # One word for each package.
     [ -z "$missing" ] || install_packages $missing

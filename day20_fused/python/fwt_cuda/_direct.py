@@ -18,7 +18,7 @@ _LONGEST = 1 << 15
 
 def length_of(x: Tensor, scale: float | Tensor) -> int:
     """That of the vectors if the call can go this way, and else 0."""
-    if torch.compiler.is_compiling() or _operators.has_tangents() or _operators.is_watched((x,)):
+    if _operators.is_watched((x,)) or _operators.has_tangents():
         return 0
     if not (type(scale) is float and x.is_cuda and x.dtype in _tensors.FUSED_TYPES and x.ndim):
         return 0

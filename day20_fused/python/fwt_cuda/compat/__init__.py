@@ -18,6 +18,8 @@ Tensor = torch.Tensor
 
 def hadamard_transform(x: Tensor, scale: float = 1.0) -> Tensor:
     """Pads to a power of two."""
+    if (length := _direct.length_of(x, scale)).bit_count() == 1:
+        return _direct.transform(x, scale, length)
     return fwt_cuda.hadamard_transform(x, scale, pad=True)
 
 

@@ -1,0 +1,33 @@
+/**
+ * @file
+ * The exchange between the ranks, in place and a chunk at a time. Not for callers.
+ *
+ * A slice is one *piece* for each rank. Piece c of rank r changes places with piece r of rank c. A
+ * *chunk* has an equal *share* of every piece, so each call of MPI keeps all links busy.
+ */
+#ifndef FWT_ALL_TO_ALL_H
+#define FWT_ALL_TO_ALL_H
+
+#include "ranks.h"
+
+#include <cuda_runtime_api.h>
+
+typedef struct {
+    rank_group ranks;
+    cudaStream_t stream;
+    char *slice;
+    size_t piece_bytes, share_bytes;
+    char *outgoing, *incoming; /**< A chunk each. */
+    fwt_mpi_report report;
+} exchange;
+
+/** Takes the buffers, on the current device or pinned. It needs the fields up to `piece_bytes`. */
+cudaError_t fwt_open_exchange(exchange *e, const fwt_mpi_options *options);
+
+/** Every rank calls it, and all get the same status. After a success, the stream is idle. */
+fwt_status fwt_all_to_all(exchange *e);
+
+/** Frees the buffers, if there are any. */
+void fwt_close_exchange(const exchange *e);
+
+#endif
