@@ -91,7 +91,8 @@ Test(library, seeded_types_axes_strides_and_alignments)
 
 Test(library, cards_without_clusters)
 {
-    const fwt_card small = {40, 64 << 10, 4 << 20, 1}, large = {108, 163 << 10, 40 << 20, 1};
+    const fwt_card small = {40, 64 << 10, 4 << 20, 0.27, 1},
+                   large = {108, 163 << 10, 40 << 20, 0.55, 1};
     int shared_bytes;
 
     CUDA_CHECK(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0));
@@ -109,13 +110,23 @@ Test(library, two_passes_in_one_launch)
 {
     for (element_type type = 0; type < TYPE_COUNT; type++) {
         const int n = type == COMPLEX128 ? 15 : 16 + type % 2;
-        const fwt_card card = {3 + (int)type, 64 << 10,
-                               (int)(bytes_of(type) << n) * (3 + type / 2 % 2), 1,
-                               .has_pools = true};
+        const fwt_card card = {
+            3 + (int)type, 64 << 10, (int)(bytes_of(type) << n) * (3 + type / 2 % 2),
+            0.7,           1,        .has_pools = true};
 
         assert_exact((call){n, 3, type, .output_gap = 4 * (size_t)(type % 3), .in_place = type % 2,
                             .card = &card});
     }
+}
+
+Test(library, two_passes_in_one_launch_with_three_blocks_on_an_sm)
+{
+    const fwt_card fast_memory = {3, 227 << 10, 1 << 20, 1.0, 1, .has_pools = true};
+
+    cr_assert(fwt_fuses_three_blocks(&(request){.scalar_bytes = 4}, &fast_memory));
+    for (element_type type = FLOAT32; type <= INT32; type++)
+        if (bytes_of(type) <= 4)
+            assert_exact((call){16, 7, type, .card = &fast_memory});
 }
 
 Test(library, batches_that_leave_a_block_or_a_pack_partly_empty)

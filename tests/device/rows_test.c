@@ -165,7 +165,7 @@ Test(rows, blocks_of_128_in_each_format)
 
 Test(rows, a_block_that_fits_no_sm_takes_several_passes)
 {
-    const fwt_card t4 = {40, 64 << 10, 4 << 20, 1};
+    const fwt_card t4 = {40, 64 << 10, 4 << 20, 0.27, 1};
 
     assert_rows(
         (row_call){FLOAT32, 28672, 2, {.order = 28, .pre = GIVEN, .post = GIVEN}, .card = &t4});

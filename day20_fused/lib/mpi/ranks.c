@@ -1,5 +1,7 @@
 #include "ranks.h"
 
+#include <pthread.h>
+
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
 #endif
@@ -42,7 +44,26 @@ void fwt_insist(const rank_group *ranks, int result)
         MPI_Abort(ranks->comm, result);
 }
 
-bool fwt_mpi_takes_device_memory(void)
+/** Open MPI 4 claims CUDA even where a setting has turned it off, as conda's build does. */
+static bool is_cuda_turned_off(void)
+{
+    MPI_T_cvar_handle setting;
+    int threading, index, count;
+    uint64_t value = 1; // Room for a flag of any width.
+
+    MPI_Query_thread(&threading);
+    if (MPI_T_init_thread(threading, &threading) != MPI_SUCCESS)
+        return true;
+    if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS &&
+        MPI_T_cvar_handle_alloc(index, NULL, &setting, &count) == MPI_SUCCESS) {
+        MPI_T_cvar_read(setting, &value);
+        MPI_T_cvar_handle_free(&setting);
+    }
+    MPI_T_finalize();
+    return value == 0;
+}
+
+static bool claims_cuda(void)
 {
     // Open MPI defines the first of these, and MPICH and its kin the second.
 #if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
@@ -50,4 +71,19 @@ bool fwt_mpi_takes_device_memory(void)
 #else
     return false;
 #endif
+}
+
+static bool takes_device_memory;
+
+static void ask_mpi(void)
+{
+    takes_device_memory = claims_cuda() && !is_cuda_turned_off();
+}
+
+bool fwt_mpi_takes_device_memory(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT; // Reading a setting loads all of MPI's plugins.
+
+    pthread_once(&once, ask_mpi);
+    return takes_device_memory;
 }
