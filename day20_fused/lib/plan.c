@@ -72,13 +72,20 @@ static bool suits(const request *r, const tile_shape *s, int done, int bits)
     }
 }
 
-/** What memory charges for runs that are short. A faster one loses more to them. */
+/** What memory charges for runs that are short. One that is faster than an H100's loses more. */
 static double surcharge_for_runs(const fwt_card *card, size_t run_bytes)
 {
-    return card->memory_pace * (run_bytes > 256    ? 0
-                                : run_bytes == 256 ? 3
-                                : run_bytes == 128 ? 12
-                                                   : 50);
+    const double h100_pace = 0.7, way_to_h200 = (card->memory_pace - h100_pace) / (1 - h100_pace);
+
+    if (run_bytes >= 256)
+        return run_bytes == 256 ? 2.5 : 0;
+    return (run_bytes == 128 ? 9 : 40) + 10 * fmax(0, way_to_h200);
+}
+
+/** Sums of 64 bits are short of registers where an SM holds three large blocks. */
+static int surcharge_for_registers(const request *r, const tile_shape *s)
+{
+    return r->scalar_bytes == 8 && s->threads_per_sm == 768 ? 8 : 0;
 }
 
 /**
@@ -113,7 +120,8 @@ static double cost_of(const request *r, const fwt_card *card, const tile_shape *
 
     const int run_bits = tile_bits_of(r, s) - bits;
     const bool takes_whole_rows = run_bits >= bits_for(r->inner << done);
-    return cost_on(card, s->costs[is_narrow], s->sm_costs[is_narrow]) +
+    return cost_on(card, s->costs[is_narrow],
+                   s->sm_costs[is_narrow] + surcharge_for_registers(r, s)) +
            surcharge_for_starts(r, card, s) +
            (takes_whole_rows ? 0 : surcharge_for_runs(card, r->scalar_bytes << run_bits));
 }
