@@ -40,9 +40,9 @@ static riddle read_riddle(int argc, char **argv, size_t ranks)
 }
 
 /** If one rank has no room it ends, and `mpirun` then ends the others. */
-static state_slice allocate_slice(riddle r, rank_place place)
+static state_shard allocate_shard(riddle r, rank_place place)
 {
-    state_slice s = {.first = r.length / place.count * place.mine, .count = r.length / place.count};
+    state_shard s = {.first = r.length / place.count * place.mine, .count = r.length / place.count};
 
     CUDA_CHECK(cudaFree(NULL)); // If there is no GPU, this says so.
     // The simulator's memory is the host's, which hands out more than it has.
@@ -54,7 +54,7 @@ static state_slice allocate_slice(riddle r, rank_place place)
 }
 
 /** A Hadamard gate on every qubit is one transform. */
-static void hadamard_on_all(state_slice s, size_t length)
+static void hadamard_on_all(state_shard s, size_t length)
 {
     const fwt_status status = ranks_transform(s.amplitudes, length, 1 / sqrt((double)length));
 
@@ -62,7 +62,7 @@ static void hadamard_on_all(state_slice s, size_t length)
         fail(EXIT_FAILED, "%s", fwt_status_message(status));
 }
 
-static measurement measure_on_all(state_slice s, rank_place place)
+static measurement measure_on_all(state_shard s, rank_place place)
 {
     const measurement mine = state_measure(s);
     measurement likeliest = {0};
@@ -83,13 +83,13 @@ int main(int argc, char **argv)
     riddle r = place.mine == 0 ? read_riddle(argc, argv, place.count) : (riddle){0};
     ranks_share(&r, sizeof r, 0);
 
-    const state_slice s = allocate_slice(r, place);
+    const state_shard s = allocate_shard(r, place);
     state_reset(s);
     hadamard_on_all(s, r.length);
     // The state is in swapped order now. Swapping the secret's bits too leaves each parity as it
     // is.
     state_flip_signs(s, ranks_swap_bits(r.secret, r.length));
-    hadamard_on_all(s, r.length);
+    hadamard_on_all(s, r.length); // This one swaps them back.
 
     const measurement found = measure_on_all(s, place);
     if (place.mine == 0)

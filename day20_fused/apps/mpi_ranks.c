@@ -36,7 +36,7 @@ void ranks_share(void *data, size_t bytes, int from)
     MPI_Bcast(data, (int)bytes, MPI_BYTE, from, MPI_COMM_WORLD);
 }
 
-fwt_status ranks_transform(void *slice, size_t length, double scale)
+fwt_status ranks_transform(void *shard, size_t length, double scale)
 {
     fwt_mpi_options options = FWT_MPI_DEFAULT_OPTIONS;
 
@@ -46,7 +46,7 @@ fwt_status ranks_transform(void *slice, size_t length, double scale)
     if (backend_is_simulated) // Even an MPI that knows GPUs cannot reach a simulated one.
         options.memory = FWT_MPI_PINNED;
     options.report = &last_transform;
-    return fwt_mpi_transform(slice, slice, length, MPI_COMM_WORLD, &options);
+    return fwt_mpi_transform(shard, shard, length, MPI_COMM_WORLD, &options);
 }
 
 size_t ranks_swap_bits(size_t index, size_t length)

@@ -7,7 +7,7 @@
 
 #include "fwt.h"
 
-/** This process, and how many there are. Rank r holds the r-th of so many equal slices. */
+/** This process, and how many there are. Rank r holds the r-th of so many equal shards. */
 typedef struct {
     int mine, count;
 } rank_place;
@@ -22,7 +22,7 @@ void ranks_share(void *data, size_t bytes, int from);
  * Transforms a complex64 state of `length` in place. The results lie in swapped order if the input
  * was in natural order, and the other way round.
  */
-fwt_status ranks_transform(void *slice, size_t length, double scale);
+fwt_status ranks_transform(void *shard, size_t length, double scale);
 
 /** The place of an element in swapped order. For one rank, the two orders are the same. */
 size_t ranks_swap_bits(size_t index, size_t length);

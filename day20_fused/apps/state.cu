@@ -10,7 +10,7 @@ static __device__ size_t my_element()
     return (size_t)blockIdx.x * THREADS + threadIdx.x;
 }
 
-static __global__ void reset(state_slice s)
+static __global__ void reset(state_shard s)
 {
     const size_t i = my_element();
 
@@ -18,7 +18,7 @@ static __global__ void reset(state_slice s)
         s.amplitudes[i] = make_float2(s.first + i == 0 ? 1 : 0, 0);
 }
 
-static __global__ void flip_signs(state_slice s, size_t mask)
+static __global__ void flip_signs(state_shard s, size_t mask)
 {
     const size_t i = my_element();
 
@@ -26,7 +26,7 @@ static __global__ void flip_signs(state_slice s, size_t mask)
         s.amplitudes[i] = make_float2(-s.amplitudes[i].x, -s.amplitudes[i].y);
 }
 
-static __global__ void measure(state_slice s, measurement *found)
+static __global__ void measure(state_shard s, measurement *found)
 {
     const size_t i = my_element();
 
@@ -39,19 +39,19 @@ static __global__ void measure(state_slice s, measurement *found)
         *found = {s.first + i, probability};
 }
 
-void state_reset(state_slice s)
+void state_reset(state_shard s)
 {
     reset<<<blocks_for(s.count, THREADS), THREADS>>>(s);
     CUDA_CHECK(cudaGetLastError());
 }
 
-void state_flip_signs(state_slice s, size_t mask)
+void state_flip_signs(state_shard s, size_t mask)
 {
     flip_signs<<<blocks_for(s.count, THREADS), THREADS>>>(s, mask);
     CUDA_CHECK(cudaGetLastError());
 }
 
-measurement state_measure(state_slice s)
+measurement state_measure(state_shard s)
 {
     measurement found, *on_device;
 

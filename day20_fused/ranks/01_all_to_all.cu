@@ -19,9 +19,9 @@ struct place {
 
 static __device__ place place_of(size_t i, int offset_bits)
 {
-    const size_t pieces_before = i >> offset_bits, slices_before = pieces_before / RANKS;
+    const size_t pieces_before = i >> offset_bits, shards_before = pieces_before / RANKS;
 
-    return {slices_before / RANKS, (unsigned)(slices_before % RANKS),
+    return {shards_before / RANKS, (unsigned)(shards_before % RANKS),
             (unsigned)(pieces_before % RANKS), i % ((size_t)1 << offset_bits)};
 }
 
@@ -45,12 +45,12 @@ static __global__ void stages_left(float4 *y, size_t count, int offset_bits)
 {
     const size_t column = (size_t)blockIdx.x * THREADS + threadIdx.x;
     const size_t piece_length = (size_t)1 << offset_bits;
-    const size_t slices_before = column >> offset_bits, offset = column % piece_length;
+    const size_t shards_before = column >> offset_bits, offset = column % piece_length;
     float4 v[RANKS];
 
     if (column >= count / RANKS)
         return;
-    y += slices_before * RANKS * piece_length + offset;
+    y += shards_before * RANKS * piece_length + offset;
     for (int piece = 0; piece < RANKS; piece++)
         v[piece] = y[piece * piece_length];
     stages_in_registers<RANKS>(v);
@@ -64,12 +64,12 @@ static void launch(fwt_job job)
     const int offset_bits = job.n - FLOAT4_BITS - 2 * RANK_BITS;
     float4 *y = (float4 *)job.y, *swapped = (float4 *)job.workspace;
 
-    // To the local transform, each rank's slice is a short vector of its own.
-    fwt_job slices = job;
-    slices.n = job.n - RANK_BITS;
-    slices.batch = job.batch * RANKS;
-    slices.tunable = MAX_ROW_BITS;
-    multipass_fwt::launch(slices);
+    // To the local transform, each rank's shard is a short vector of its own.
+    fwt_job shards = job;
+    shards.n = job.n - RANK_BITS;
+    shards.batch = job.batch * RANKS;
+    shards.tunable = MAX_ROW_BITS;
+    multipass_fwt::launch(shards);
 
     all_to_all<<<blocks_for(count, THREADS), THREADS>>>(y, swapped, count, offset_bits);
     stages_left<<<blocks_for(count / RANKS, THREADS), THREADS>>>(swapped, count, offset_bits);

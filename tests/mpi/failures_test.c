@@ -106,8 +106,8 @@ void test_failures(void)
     for (int i = 0; i <= LENGTH; i++)
         before[i] = (float)i;
 
-    float *slice = to_device(before, sizeof before);
-    arguments right = {slice, slice, LENGTH, FWT_MPI_DEFAULT_OPTIONS};
+    float *shard = to_device(before, sizeof before);
+    arguments right = {shard, shard, LENGTH, FWT_MPI_DEFAULT_OPTIONS};
     right.options.memory = FWT_MPI_PINNED;
     right.options.chunk_bytes = LENGTH * sizeof(float) / rank_count / 2;
 
@@ -119,7 +119,7 @@ void test_failures(void)
         expect_everywhere(FWT_CUDA_ERROR + cudaErrorMemoryAllocation, 0, &right, &right);
         end_fault();
     }
-    CUDA_CHECK(cudaMemcpy(after, slice, sizeof after, cudaMemcpyDeviceToHost));
+    CUDA_CHECK(cudaMemcpy(after, shard, sizeof after, cudaMemcpyDeviceToHost));
     for (int i = 0; i <= LENGTH; i++)
         if (after[i] != before[i])
             EXPECT(false, "a call that was refused has changed element %d", i);
@@ -128,5 +128,5 @@ void test_failures(void)
     fail_each(WAIT, FWT_CUDA_ERROR + cudaErrorLaunchFailure, &right);
     if (rank_count > 1)
         fail_each(COPY, FWT_CUDA_ERROR + cudaErrorInvalidValue, &right);
-    CUDA_CHECK(cudaFree(slice));
+    CUDA_CHECK(cudaFree(shard));
 }

@@ -32,13 +32,13 @@ void expect_at(bool holds, const char *file, int line, const char *format, ...)
 
 static void let_mpi_fail(void)
 {
-    void *slice;
+    void *shard;
 
-    CUDA_CHECK(cudaMalloc(&slice, 1024));
-    CUDA_CHECK(cudaMemset(slice, 0, 1024));
+    CUDA_CHECK(cudaMalloc(&shard, 1024));
+    CUDA_CHECK(cudaMemset(shard, 0, 1024));
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     plan_fault(my_rank == rank_count - 1 ? ALL_TO_ALL : NO_CALL, 0);
-    fwt_mpi_transform(slice, slice, 256, MPI_COMM_WORLD, NULL);
+    fwt_mpi_transform(shard, shard, 256, MPI_COMM_WORLD, NULL);
     puts("the call returned");
 }
 

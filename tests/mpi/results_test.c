@@ -66,7 +66,7 @@ static void transform_on_one_gpu(const trial *t, char *x)
     from_device(x, on_device, bytes);
 }
 
-static void compare(const trial *t, const char *slice, const char *whole, int rank, int ranks)
+static void compare(const trial *t, const char *shard, const char *whole, int rank, int ranks)
 {
     const element_type type = (element_type)t->options.type;
     const type_facts facts = facts_of(type);
@@ -80,11 +80,11 @@ static void compare(const trial *t, const char *slice, const char *whole, int ra
 
         finds_places &= fwt_mpi_swap_bits(place, length, ranks) == other;
         is_identical &=
-            memcmp(slice + i * bytes_of(type), whole + index * bytes_of(type), bytes_of(type)) == 0;
+            memcmp(shard + i * bytes_of(type), whole + index * bytes_of(type), bytes_of(type)) == 0;
         for (size_t part = 0; part < facts.scalars; part++) {
             const double wanted = scalar_get(type, whole, index * facts.scalars + part);
 
-            sums[0] += pow(scalar_get(type, slice, i * facts.scalars + part) - wanted, 2);
+            sums[0] += pow(scalar_get(type, shard, i * facts.scalars + part) - wanted, 2);
             sums[1] += wanted * wanted;
         }
     }
@@ -98,14 +98,14 @@ static void compare(const trial *t, const char *slice, const char *whole, int ra
            error);
 }
 
-static void check_traffic(const trial *t, const fwt_mpi_report *report, size_t slice_bytes,
+static void check_traffic(const trial *t, const fwt_mpi_report *report, size_t shard_bytes,
                           int ranks)
 {
     const size_t exchanges = t->options.order == FWT_MPI_SWAPPED ? 1 : 2;
     const size_t chunk = t->options.chunk_bytes > 0 ? t->options.chunk_bytes : 32 << 20;
     const traffic seen = seen_traffic;
 
-    EXPECT(seen.bytes_to_others == exchanges * slice_bytes / ranks * (ranks - 1), "%zu",
+    EXPECT(seen.bytes_to_others == exchanges * shard_bytes / ranks * (ranks - 1), "%zu",
            seen.bytes_to_others);
     EXPECT(report->bytes_sent == seen.bytes_to_others, "%zu", report->bytes_sent);
     EXPECT(seen.largest_chunk <= (chunk > (size_t)ranks ? chunk : (size_t)ranks), "%zu",
@@ -124,9 +124,9 @@ static fwt_mpi_report run(trial t)
     MPI_Comm_size(t.comm, &ranks);
 
     const size_t bytes = (bytes_of((element_type)t.options.type) << t.n) / ranks;
-    char *whole = whole_input(&t), *slice = allocate(bytes, 1);
+    char *whole = whole_input(&t), *shard = allocate(bytes, 1);
     void *x = to_device(whole + rank * bytes, bytes);
-    void *y = t.is_in_place ? x : to_device(slice, bytes);
+    void *y = t.is_in_place ? x : to_device(shard, bytes);
     fwt_mpi_report report = {0};
 
     // A copy from pageable memory may still be under way, and the trial's stream may not wait for
@@ -139,14 +139,14 @@ static fwt_mpi_report run(trial t)
     EXPECT(status == FWT_SUCCESS, "N = %d: %s", t.n, fwt_status_message(status));
     check_traffic(&t, &report, bytes, ranks);
     if (!t.is_in_place) {
-        from_device(slice, x, bytes);
-        EXPECT(memcmp(slice, whole + rank * bytes, bytes) == 0, "the input has changed");
+        from_device(shard, x, bytes);
+        EXPECT(memcmp(shard, whole + rank * bytes, bytes) == 0, "the input has changed");
     }
-    from_device(slice, y, bytes);
+    from_device(shard, y, bytes);
     transform_on_one_gpu(&t, whole);
-    compare(&t, slice, whole, rank, ranks);
+    compare(&t, shard, whole, rank, ranks);
     free(whole);
-    free(slice);
+    free(shard);
     return report;
 }
 

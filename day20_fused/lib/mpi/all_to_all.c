@@ -5,7 +5,7 @@
 /** MPI counts in an int, and some versions add the shares of a chunk up in one too. */
 enum { USUAL_CHUNK_BYTES = 32 << 20, MAX_CHUNK_BYTES = 1 << 30 };
 
-typedef enum { SLICE_TO_OUTGOING, INCOMING_TO_SLICE } direction;
+typedef enum { SHARD_TO_OUTGOING, INCOMING_TO_SHARD } direction;
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -42,9 +42,9 @@ static fwt_status copy_shares(const exchange *e, direction way, size_t offset, s
     cudaError_t error = cudaSuccess;
 
     for (int other = 0; other < e->ranks.count && error == cudaSuccess; other++) {
-        char *in_slice = e->slice + other * e->piece_bytes + offset;
-        char *to = way == SLICE_TO_OUTGOING ? e->outgoing + other * bytes : in_slice;
-        const char *from = way == SLICE_TO_OUTGOING ? in_slice : e->incoming + other * bytes;
+        char *in_shard = e->shard + other * e->piece_bytes + offset;
+        char *to = way == SHARD_TO_OUTGOING ? e->outgoing + other * bytes : in_shard;
+        const char *from = way == SHARD_TO_OUTGOING ? in_shard : e->incoming + other * bytes;
 
         if (other != e->ranks.mine)
             error = cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, e->stream);
@@ -61,13 +61,13 @@ fwt_status fwt_all_to_all(exchange *e)
     for (size_t offset = 0; offset < e->piece_bytes; offset += e->share_bytes) {
         const size_t bytes = smaller(e->share_bytes, e->piece_bytes - offset);
 
-        fwt_status status = fwt_agree(ranks, copy_shares(e, SLICE_TO_OUTGOING, offset, bytes));
+        fwt_status status = fwt_agree(ranks, copy_shares(e, SHARD_TO_OUTGOING, offset, bytes));
         if (status != FWT_SUCCESS)
             return status;
         fwt_insist(ranks, MPI_Alltoall(e->outgoing, (int)bytes, MPI_BYTE, e->incoming, (int)bytes,
                                        MPI_BYTE, ranks->comm));
         e->report.bytes_sent += (ranks->count - 1) * bytes;
-        status = fwt_agree(ranks, copy_shares(e, INCOMING_TO_SLICE, offset, bytes));
+        status = fwt_agree(ranks, copy_shares(e, INCOMING_TO_SHARD, offset, bytes));
         if (status != FWT_SUCCESS)
             return status;
     }

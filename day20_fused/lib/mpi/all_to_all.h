@@ -2,7 +2,7 @@
  * @file
  * The exchange between the ranks, in place and a chunk at a time. Not for callers.
  *
- * A slice is one *piece* for each rank. Piece c of rank r changes places with piece r of rank c. A
+ * A shard is one *piece* for each rank. Piece c of rank r changes places with piece r of rank c. A
  * *chunk* has an equal *share* of every piece, so each call of MPI keeps all links busy.
  */
 #ifndef FWT_ALL_TO_ALL_H
@@ -15,7 +15,7 @@
 typedef struct {
     rank_group ranks;
     cudaStream_t stream;
-    char *slice;
+    char *shard;
     size_t piece_bytes, share_bytes;
     char *outgoing, *incoming; /**< A chunk each. */
     fwt_mpi_report report;

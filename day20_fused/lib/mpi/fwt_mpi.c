@@ -10,7 +10,7 @@
 #include <string.h>
 
 typedef struct {
-    request local; /**< Of the slice. It is first, so that a pointer to it leads to the call. */
+    request local; /**< Of the shard. It is first, so that a pointer to it leads to the call. */
     size_t length;
     fwt_mpi_options options;
     exchange exchange;
@@ -53,17 +53,17 @@ static fwt_status run_stages(const call *c, const void *input, size_t length, si
 
 static fwt_status transform(call *c)
 {
-    const size_t ranks = c->exchange.ranks.count, slice = c->length / ranks, piece = slice / ranks;
+    const size_t ranks = c->exchange.ranks.count, shard = c->length / ranks, piece = shard / ranks;
     const double scale = c->options.scale;
 
     if (ranks == 1)
-        return run_stages(c, c->local.input, slice, 1, scale);
+        return run_stages(c, c->local.input, shard, 1, scale);
 
     const double first_scale = fwt_scale_after(&c->local, c->local.n);
-    fwt_status status = run_stages(c, c->local.input, slice, 1, first_scale);
+    fwt_status status = run_stages(c, c->local.input, shard, 1, first_scale);
     if (status == FWT_SUCCESS)
         status = fwt_all_to_all(&c->exchange);
-    if (status == FWT_SUCCESS) // The slice is a matrix with a row from each rank: do its columns.
+    if (status == FWT_SUCCESS) // The shard is a matrix with a row from each rank: do its columns.
         status = run_stages(c, c->local.output, ranks, piece, scale / first_scale);
     if (status == FWT_SUCCESS && c->options.order == FWT_MPI_NATURAL)
         status = fwt_all_to_all(&c->exchange);
@@ -90,7 +90,7 @@ static fwt_status run_on_device(int device, const request *local)
     (void)device;
     c->has_reached_device = true;
     e->stream = local->stream;
-    e->slice = local->output;
+    e->shard = local->output;
     e->piece_bytes = local->length / e->ranks.count * local->inner * local->scalar_bytes;
 
     fwt_status status = fwt_agree(&e->ranks, status_of(fwt_open_exchange(e, &c->options)));
@@ -143,7 +143,7 @@ size_t fwt_mpi_swap_bits(size_t index, size_t length, int ranks)
     if (!is_power_of_two(length) || !can_spread(length, ranks))
         return index;
 
-    const size_t slice = length / ranks, piece = slice / ranks;
-    const size_t rank = index / slice, piece_number = index % slice / piece;
-    return piece_number * slice + rank * piece + index % piece;
+    const size_t shard = length / ranks, piece = shard / ranks;
+    const size_t rank = index / shard, piece_number = index % shard / piece;
+    return piece_number * shard + rank * piece + index % piece;
 }

@@ -2,13 +2,13 @@
  * @file
  * The transform of one vector that is spread over the ranks of an MPI communicator.
  *
- * With P ranks, rank r holds the `length / P` elements from `r * length / P` on: its *slice*. So
+ * With P ranks, rank r holds the `length / P` elements from `r * length / P` on: its *shard*. So
  * the rank's number is the top log2(P) bits of an element's index.
  *
  * @code
  * fwt_mpi_options options = FWT_MPI_DEFAULT_OPTIONS;
  * options.scale = 1.0 / (1 << 18);
- * fwt_status status = fwt_mpi_transform(slice, slice, (size_t)1 << 36, MPI_COMM_WORLD, &options);
+ * fwt_status status = fwt_mpi_transform(shard, shard, (size_t)1 << 36, MPI_COMM_WORLD, &options);
  * @endcode
  */
 #ifndef FWT_MPI_H
@@ -43,7 +43,7 @@ typedef enum fwt_mpi_memory {
 /** What a call did on this rank. */
 typedef struct fwt_mpi_report {
     size_t bytes_sent;     /**< To the other ranks, all together. */
-    size_t buffer_bytes;   /**< The memory that it took beside the slices. */
+    size_t buffer_bytes;   /**< The memory that it took beside the shards. */
     fwt_mpi_memory memory; /**< Of those buffers: pinned or device. */
 } fwt_mpi_report;
 
@@ -54,7 +54,7 @@ typedef struct fwt_mpi_report {
 typedef struct fwt_mpi_options {
     size_t struct_size;         /**< Tells the library which fields its caller knows. */
     double scale;               /**< Multiplies every output. Default 1. */
-    struct CUstream_st *stream; /**< A `cudaStream_t` of the slice's device. Default: stream 0. */
+    struct CUstream_st *stream; /**< A `cudaStream_t` of the shard's device. Default: stream 0. */
     fwt_type type;              /**< Default ::FWT_FLOAT32. */
     fwt_mpi_order order;        /**< Default ::FWT_MPI_NATURAL. */
     fwt_mpi_memory memory;      /**< Default ::FWT_MPI_ASK. */
@@ -83,7 +83,7 @@ typedef struct fwt_mpi_options {
  * be told to the others. If a call of MPI fails, there is no way left to tell them, so the job is
  * aborted whatever the communicator's error handler.
  *
- * @param input   This rank's slice, in memory that its device can reach.
+ * @param input   This rank's shard, in memory that its device can reach.
  * @param output  As many elements: either `input` itself, or none of its elements.
  * @param length  Of the whole vector: a power of two, and at least the square of the ranks.
  * @param comm    Its number of ranks is a power of two. They may share GPUs.
