@@ -118,6 +118,8 @@ if(TARGET fwt_mpi_objects)
         add_test(NAME ${program} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/mpi/run.sh" $<TARGET_FILE:${program}>)
     endforeach()
     set_tests_properties(mpi_tests PROPERTIES SKIP_RETURN_CODE 77)
+    add_executable(mpi_caller EXCLUDE_FROM_ALL install/mpi_caller.c) # For the linter, like `caller`.
+    target_link_libraries(mpi_caller PRIVATE fwt_mpi_objects)
     add_test(NAME ranks_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/ranks_command_test.sh")
 endif()
 

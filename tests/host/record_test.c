@@ -1,7 +1,9 @@
 /**
  * @file
- * Every step and every probe must count what an H100 counted: docs/h100_counters.csv.
+ * Every step and every probe must count what an H100 counted: docs/h100_counters.csv. And the
+ * library's recorded times must be what the README says of them.
  */
+#include "host/csv_table.h"
 #include "profiler/agreement.h"
 #include "support/files.h"
 #include "support/programs.h"
@@ -32,6 +34,39 @@ Test(record, the_simulator_agrees_with_the_h100)
     cr_assert_str_eq(found.by_addresses.misses.chars,
                      "07_int8_fused.cu 12_atomics.cu 05_meet_in_l2.cu divergent.cu matrices.cu ");
     cr_assert_eq(found.hardware.kernels - found.hardware.agreeing, 15);
+}
+
+/** Asserts that the record has every N from 1 to `last` for `type`, each within `copies`. */
+static void assert_within(const csv_table *record, const char *type, int last, double copies)
+{
+    unsigned sizes = 0;
+
+    for (size_t row = 0; row < record->count; row++) {
+        const int n = (int)csv_table_number(record, row, "size");
+
+        if (strcmp(csv_table_text(record, row, "dtype"), type) != 0 || n < 1 || n > last)
+            continue;
+        cr_assert_leq(csv_table_number(record, row, "ratio"), copies, "%s at N = %d on the %s",
+                      type, n, csv_table_text(record, row, "card"));
+        sizes |= 1u << (n - 1);
+    }
+    cr_assert_eq(sizes, (1u << last) - 1, "%s lacks a size", type);
+}
+
+Test(record, short_vectors_cost_a_copy_on_both_cards)
+{
+    static const char *const files[] = {"library.csv", "h200/library.csv"};
+
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        csv_table record = {0};
+
+        cr_assert(
+            csv_table_read(&record, path_of("%s/docs/results/%s", course_root(), files[i]).chars));
+        assert_within(&record, "float32", 15, 1.03);
+        assert_within(&record, "bfloat16", 10, 1.05);
+        assert_within(&record, "complex128", 1, 1.03);
+        csv_table_free(&record);
+    }
 }
 
 Test(record, nsight_computes_rows_are_read_and_a_difference_is_found, .init = cr_redirect_stdout)

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the library in each of its ways, outside the checkout, and uses it.
-# usage: tests/install/run.sh PYTHON, where PYTHON has pip, pytest and PyTorch.
+# usage: tests/install/run.sh PYTHON, where PYTHON has pip, pytest and PyTorch. It needs Open MPI too.
 set -eux
 
 python=$1
@@ -17,10 +17,23 @@ git init -q -b main repository
 git -C repository add .
 git -C repository -c user.name=test -c user.email=test@example.org commit -qm 'The working tree'
 
-cmake -S repository/day20_fused/lib -B library && cmake --build library
+exports() {
+    nm -D --defined-only --format=just-symbols "$1" | xargs
+}
+
+cmake -S "$root/tests/install" -B fetched -DFROM_GIT="file://$scratch/repository"
+cmake --build fetched
+fetched/caller
+[ -z "$(find fetched -name '*.o' ! -path '*/fwt_objects.dir/*' ! -name 'caller*' ! -path '*/CompilerId*')" ]
+
+# From the clone that was just fetched, so that ccache, if it is in use, has every object.
+cmake -S fetched/_deps/fwt-src/day20_fused/lib -B library && cmake --build library
 cmake --install library --prefix "$scratch/prefix"
-rm -r library
-[ "$(nm -D --defined-only --format=just-symbols prefix/lib*/libfwt.so | xargs)" = \
+cmake library -DFWT_MPI=ON && cmake --build library
+cmake --install library --prefix "$scratch/prefix_with_mpi"
+rm -rf library fetched
+
+[ "$(exports prefix/lib*/libfwt.so)" = \
     'fwt_hadamard_matrix fwt_hadamard_order fwt_quantize fwt_status_message fwt_transform' ]
 [ "$(ls prefix/include)" = fwt.h ]
 
@@ -33,10 +46,19 @@ cmake -S "$root/tests/install" -B found -DCMAKE_PREFIX_PATH="$scratch/prefix"
 cmake --build found
 found/caller
 
-cmake -S "$root/tests/install" -B fetched -DFROM_GIT="file://$scratch/repository"
-cmake --build fetched
-fetched/caller
-[ -z "$(find fetched -name '*.o' ! -path '*/fwt_objects.dir/*' ! -name 'caller*' ! -path '*/CompilerId*')" ]
+[ "$(exports prefix_with_mpi/lib*/libfwt_mpi.so)" = 'fwt_mpi_swap_bits fwt_mpi_transform' ]
+[ "$(readelf -d prefix_with_mpi/lib*/libfwt.so | grep -c libmpi)" = 0 ]
+
+# shellcheck source=tests/mpi/environment.sh
+. "$root/tests/mpi/environment.sh"
+# shellcheck disable=SC2046
+mpicc -std=c99 -Wall -Werror "$root/tests/install/mpi_caller.c" -o mpi_caller -lfwt_mpi \
+    $(PKG_CONFIG_PATH=$(echo "$scratch"/prefix_with_mpi/lib*/pkgconfig) pkg-config --cflags --libs fwt)
+mpirun -n 2 ./mpi_caller
+
+cmake -S "$root/tests/install" -B found_with_mpi -DWITH_MPI=ON -DCMAKE_PREFIX_PATH="$scratch/prefix_with_mpi"
+cmake --build found_with_mpi
+mpirun -n 2 found_with_mpi/mpi_caller
 
 unset CUDAARCHS # As a user builds it, for every card.
 

@@ -63,6 +63,7 @@ static const column columns[] = {
     {"batch", "Batch"},
     {"dtype", "Type"},
     {"case", "Call"},
+    {"card", "Card"},
     {"tune", "`--tune`"},
     {"time_us", "Time", TIME},
     {"vector_us", "One vector", TIME, "time_us", per_vector},

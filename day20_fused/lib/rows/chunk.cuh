@@ -82,8 +82,14 @@ template <class Part> static __device__ void run_stages(Part &mine, unsigned sta
 
 template <class T, class Part> static __device__ void apply_scale(Part &mine)
 {
-    multiply<held<IN_THREAD>>(mine.v,
-                              mine.p.scale * (starts_with_mma<T>(mine.p) ? MMA_DIVISOR : 1));
+    const float scale = mine.p.scale * (starts_with_mma<T>(mine.p) ? MMA_DIVISOR : 1);
+
+    // The compiler may fuse a plain product into the next stage's sum, which saves an instruction.
+    // For target 75 it does that differently from kernel to kernel, so that the quantising kernels
+    // would not see the very floats that the others store. __fmul_rn() is never fused.
+#pragma unroll
+    for (int i = 0; i < held<IN_THREAD>::HELD; i++)
+        mine.v[i] = ARCH < 80 ? __fmul_rn(mine.v[i], scale) : mine.v[i] * scale;
 }
 
 /** For each pack, the largest magnitude among the 2^group_bits elements that it lies in. */
