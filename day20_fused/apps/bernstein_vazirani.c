@@ -86,8 +86,7 @@ int main(int argc, char **argv)
     const state_shard s = allocate_shard(r, place);
     state_reset(s);
     hadamard_on_all(s, r.length);
-    // The state is in swapped order now. Swapping the secret's bits too leaves each parity as it
-    // is.
+    // The state is in swapped order now. With the secret's bits swapped too, no parity changes.
     state_flip_signs(s, ranks_swap_bits(r.secret, r.length));
     hadamard_on_all(s, r.length); // This one swaps them back.
 

@@ -9,8 +9,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-# PTX for the oldest card is the quickest to build, and runs on any.
-export CUDAARCHS=75-virtual CMAKE_BUILD_PARALLEL_LEVEL=3
+unset CUDAARCHS # As a user builds it, for every card.
+export CMAKE_BUILD_PARALLEL_LEVEL=3
 
 git init -q -b main repository
 (cd "$root" && git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$scratch/repository")
@@ -26,8 +26,12 @@ cmake --build fetched
 fetched/caller
 [ -z "$(find fetched -name '*.o' ! -path '*/fwt_objects.dir/*' ! -name 'caller*' ! -path '*/CompilerId*')" ]
 
-# From the clone that was just fetched, so that ccache, if it is in use, has every object.
-cmake -S fetched/_deps/fwt-src/day20_fused/lib -B library && cmake --build library
+# The other ways build from the clone that was just fetched, so that ccache has their objects.
+clone=$scratch/fetched/_deps/fwt-src
+"$python" -m pip wheel --no-deps --wheel-dir wheels "$clone"
+CUDAARCHS=86 cmake -S "$clone/day20_fused/lib" -B one_card -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+[ "$(grep -o 'sm_[0-9]*' one_card/compile_commands.json | sort -u)" = sm_86 ]
+cmake -S "$clone/day20_fused/lib" -B library && cmake --build library
 cmake --install library --prefix "$scratch/prefix"
 cmake library -DFWT_MPI=ON && cmake --build library
 cmake --install library --prefix "$scratch/prefix_with_mpi"
@@ -60,14 +64,11 @@ cmake -S "$root/tests/install" -B found_with_mpi -DWITH_MPI=ON -DCMAKE_PREFIX_PA
 cmake --build found_with_mpi
 mpirun -n 2 found_with_mpi/mpi_caller
 
-unset CUDAARCHS # As a user builds it, for every card.
-
 # A project that has enabled CUDA has nvcc's default target, which nobody chose.
 cmake -S "$root/tests/install" -B with_cuda -DFROM_GIT="file://$scratch/repository" -DWITH_CUDA=ON \
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 grep 'rows/bfloat16.cu' with_cuda/compile_commands.json | grep -q 'sm_90'
 
-"$python" -m pip wheel --no-deps --wheel-dir wheels "git+file://$scratch/repository"
 "$python" -m pip install --no-deps --target site wheels/fwt_cuda-*-py3-none-*.whl
 site/bin/fwt-transform --help | grep 'usage: .*fwt-transform IN.npy'
 PYTHONPATH=$scratch/site "$python" -m pytest -q -p no:cacheprovider "$root/tests/python"
