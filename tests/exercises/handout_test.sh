@@ -56,6 +56,9 @@ exits 0 run day17/transpose/03 --backend sim --size 64x64
 has ' 3840'
 exits 0 start histogram
 exits 2 handout again
+has 'needs the whole course'
+exits 2 ranks 4
+has "'./course ranks' needs the whole course"
 
 cp "$own"/*.cu autograder/submission
 (cd autograder && bash source/teaching/run_autograder >/dev/null)

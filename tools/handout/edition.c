@@ -196,15 +196,16 @@ static void write_finished_kernels(const edition *e)
     }
 }
 
-/** Without those that need the solutions. */
+/** Those that need the solutions become comments, from which `course` can say why they are gone. */
 static void write_commands(const edition *e)
 {
     static const char name[] = "tools/commands/commands.def";
     source s = source_read(path_of("%s/%s", course_root(), name).chars);
     FILE *file = edition_create(e, name);
+    const size_t end = source_find(&s, 0, "A handout ends here");
 
-    for (size_t i = 0; i < source_find(&s, 0, "A handout ends here"); i++)
-        fprintf(file, "%s\n", s.lines[i]);
+    for (size_t i = 0; i < s.count; i++)
+        fprintf(file, "%s%s\n", i > end ? "// " : "", s.lines[i]);
     edition_close(file);
     source_free(&s);
 }
