@@ -23,8 +23,10 @@ exits 2 ranks 8 5
 has '8 ranks need at least 6 qubits'
 exits 2 ranks 2 4 16
 has SECRET
-exits 2 ranks 2 44
+exits 2 ranks 4 44
 has 'more than the memory holds'
+seen=${seen#*more than the memory holds} # One rank says it for all.
+lacks 'more than the memory holds'
 exits 2 ranks
 has 'usage: ./course ranks'
 

@@ -39,17 +39,25 @@ static riddle read_riddle(int argc, char **argv, size_t ranks)
                     argc > 2 ? parse_number("SECRET", argv[2], 0, length - 1) : length / 7 * 5};
 }
 
-/** If one rank has no room it ends, and `mpirun` then ends the others. */
 static state_shard allocate_shard(riddle r, rank_place place)
 {
     state_shard s = {.first = r.length / place.count * place.mine, .count = r.length / place.count};
 
     CUDA_CHECK(cudaFree(NULL)); // If there is no GPU, this says so.
     // The simulator's memory is the host's, which hands out more than it has.
-    if ((backend_is_simulated && r.length * sizeof(float2) > host_free_bytes()) ||
-        cudaMalloc((void **)&s.amplitudes, s.count * sizeof(float2)) != cudaSuccess)
-        fail(EXIT_BAD_INPUT, "%zu qubits are more than the memory holds. Give a smaller QUBITS",
-             r.qubits);
+    const bool has_room =
+        (!backend_is_simulated || r.length * sizeof(float2) <= host_free_bytes()) &&
+        cudaMalloc((void **)&s.amplitudes, s.count * sizeof(float2)) == cudaSuccess;
+
+    // The ranks answer in turn, so only the first without room says so. `mpirun` ends the others.
+    for (int rank = 0; rank < place.count; rank++) {
+        bool answer = has_room;
+
+        if (rank == place.mine && !has_room)
+            fail(EXIT_BAD_INPUT, "%zu qubits are more than the memory holds. Give a smaller QUBITS",
+                 r.qubits);
+        ranks_share(&answer, sizeof answer, rank);
+    }
     return s;
 }
 

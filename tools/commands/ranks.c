@@ -42,8 +42,11 @@ int command_ranks(int argc, char **argv)
 {
     static const char usage[] =
         "usage: ./course ranks COUNT [QUBITS [SECRET]]\n\n"
-        "Runs Bernstein-Vazirani with its state spread over COUNT ranks of MPI, a power of two.\n"
-        "They share this machine's GPUs. Without one, each has a simulator.";
+        "Runs Bernstein-Vazirani with its state spread over several ranks of MPI.\n"
+        "They share this machine's GPUs. Without one, each has a simulator.\n\n"
+        "  COUNT   the number of ranks: a power of two, up to 64\n"
+        "  QUBITS  the state has 2^QUBITS elements of 8 bytes (30, or 18 on the simulator)\n"
+        "  SECRET  the number to find, below 2^QUBITS (about five sevenths of that)";
 
     for (int i = 1; i < argc; i++)
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0)
