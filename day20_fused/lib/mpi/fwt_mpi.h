@@ -3,7 +3,8 @@
  * The transform of one vector that is spread over the ranks of an MPI communicator.
  *
  * With P ranks, rank r holds the `length / P` elements from `r * length / P` on: its *shard*. So
- * the rank's number is the top log2(P) bits of an element's index.
+ * the rank's number is the top log2(P) bits of an element's index. A rank's work runs on the GPU
+ * that holds its shard, so choose that with `cudaSetDevice` before you allocate.
  *
  * @code
  * fwt_mpi_options options = FWT_MPI_DEFAULT_OPTIONS;
@@ -27,8 +28,9 @@ typedef enum fwt_mpi_order {
     /** Where fwt_transform() would put them. That takes two all-to-alls. */
     FWT_MPI_NATURAL = 0,
     /**
-     * Result i is at place fwt_mpi_swap_bits() of i. That takes one all-to-all. If the input lies
-     * so, the output is in natural order, so a transform and its inverse need only one each.
+     * Result i is at place fwt_mpi_swap_bits() of i, where places count through all shards. That
+     * takes one all-to-all. If the input is itself in swapped order, the output is in natural
+     * order, so a transform and its inverse need only one each.
      */
     FWT_MPI_SWAPPED = 1,
 } fwt_mpi_order;
