@@ -7,81 +7,83 @@
  */
 #include "sim/machine/report.h"
 #include "sim/ops/decoder.h"
-#include "sim/ops/half_sum.h"
-#include "sim/ptx/float_format.h"
+#include "sim/ops/matrix_product.h"
 
 enum { COLUMNS = 8, MAX_REGISTERS = 16, MAX_TERMS = 32 };
 enum { B_IS_SIGNED = 1, HAS_16_REGISTERS = 2 };
 
-static double element_of(uint64_t word, int element, ptx_type type)
-{
-    const uint64_t bits = word >> element * type.bits;
+/** Where a matrix's lines and their terms lie in an array: A's lines are rows, and B's columns. */
+typedef struct {
+    long lines, line_stride, term_stride;
+} operand_layout;
 
-    if (type.kind == TF32) // The bits that TF32 lacks are ignored, not rounded.
-        return as_f32(bits & ~0x1fffULL);
-    return is_float(type) ? float_decode(bits, type.kind, 0) : (double)(int64_t)extend(bits, type);
+/** Puts a value from each lane in a matrix, at these distances for groups and for members. */
+static void spread(const double values[WARP_SIZE], long group_stride, long member_stride,
+                   double *first)
+{
+    for (long group = 0; group < 8; group++)
+        for (long member = 0; member < 4; member++)
+            first[group * group_stride + member * member_stride] = values[4 * group + member];
 }
 
-/** Reads `lines` rows of A or columns of B. Returns the register after the last. */
-static const uint32_t *gather(const warp *w, const uint32_t *rows, int lines, int terms,
-                              ptx_type type, double matrix[][MAX_TERMS])
+/** Reads A or B. Returns the register after its last. */
+static const uint32_t *gather(const warp *w, const uint32_t *registers, operand_layout layout,
+                              int terms, ptx_type type, double *matrix)
 {
     const int per_word = 32 / type.bits;
+    double values[WARP_SIZE];
 
-    for (int first = 0; first < terms; first += 4 * per_word)
-        for (int line = 0; line < lines; line += 8, rows++)
-            FOR_ALL_LANES (lane)
-                for (int e = 0; e < per_word; e++)
-                    matrix[line + lane / 4][first + lane % 4 * per_word + e] =
-                        element_of(w->registers[*rows][lane], e, type);
-    return rows;
-}
-
-/** A register has the two sums of one row. */
-static void add_halves(warp *w, const instruction *in, const uint32_t *c, double a[][MAX_TERMS],
-                       double b[][MAX_TERMS])
-{
-    FOR_ALL_LANES (lane) {
-        uint64_t pairs[2] = {0};
-
-        for (int i = 0; i < 4; i++)
-            pairs[i / 2] |= half_sum(a[lane / 4 + i / 2 * 8], b[lane % 4 * 2 + i % 2], 1, in->mode,
-                                     element_of(w->registers[c[i / 2]][lane], i % 2, in->type))
-                            << i % 2 * 16;
-        w->registers[in->vector[0]][lane] = pairs[0];
-        w->registers[in->vector[1]][lane] = pairs[1];
+    for (int first = 0; first < terms; first += 4 * per_word) {
+        for (int line = 0; line < layout.lines; line += 8, registers++) {
+            for (int e = 0; e < per_word; e++) {
+                unpack_elements(w->registers[*registers], e * type.bits, type, values);
+                spread(values, layout.line_stride, per_word * layout.term_stride,
+                       &matrix[line * layout.line_stride + (first + e) * layout.term_stride]);
+            }
+        }
     }
+    return registers;
 }
 
-/** The instruction's `mode` is k. As in wmma.c, a sum of 32 bits is exact and rounded once. */
+/** Lane 0's are two neighbours in row 0, and the two in row 8. Each later lane's lie 2 further. */
+static int position_of_sum(int sum)
+{
+    return sum / 2 * 8 * COLUMNS + sum % 2;
+}
+
+/** The instruction's `mode` is k. Its registers are those of D, A, B and C, in that order. */
 static void multiply(warp *w, const instruction *in, lanes active)
 {
-    const int height = in->flags & HAS_16_REGISTERS ? MAX_REGISTERS : 8, sums = height / 4;
+    const int height = in->flags & HAS_16_REGISTERS ? MAX_REGISTERS : 8, terms = in->mode;
+    const ptx_type type = in->type;
+    const int sums = height / 4, per_word = 32 / type.bits;
     const ptx_type b_type = is_float(in->source_type)
                                 ? in->source_type
                                 : (ptx_type){in->flags & B_IS_SIGNED ? SIGNED : UNSIGNED, 8};
-    double a[MAX_REGISTERS][MAX_TERMS] = {{0}}, b[COLUMNS][MAX_TERMS] = {{0}};
+    double a[MAX_REGISTERS * MAX_TERMS], b[MAX_TERMS * COLUMNS], c[MAX_REGISTERS * COLUMNS];
+    double values[WARP_SIZE];
+    const uint32_t *next = in->vector + sums / per_word;
 
     require_whole_warp(w, in, active);
-
-    const uint32_t *c =
-        gather(w, in->vector + sums * in->type.bits / 32, height, in->mode, in->source_type, a);
-    c = gather(w, c, COLUMNS, in->mode, b_type, b);
-    if (in->type.kind == F16) {
-        add_halves(w, in, c, a, b);
-        return;
+    next = gather(w, next, (operand_layout){height, terms, 1}, terms, in->source_type, a);
+    next = gather(w, next, (operand_layout){COLUMNS, 1, COLUMNS}, terms, b_type, b);
+    for (int sum = 0; sum < sums; sum++) {
+        unpack_elements(w->registers[next[sum / per_word]], sum % per_word * 16, type, values);
+        spread(values, COLUMNS, 2, &c[position_of_sum(sum)]);
     }
-    FOR_ALL_LANES (lane) {
-        double sum[MAX_REGISTERS / 4] = {0};
 
-        for (int i = 0; i < sums; i++) {
-            sum[i] = element_of(w->registers[c[i]][lane], 0, in->type);
-            for (int k = 0; k < in->mode; k++)
-                sum[i] += a[lane / 4 + i / 2 * 8][k] * b[lane % 4 * 2 + i % 2][k];
+    add_product((product_shape){height, COLUMNS, terms}, a, b, c, type.kind);
+
+    for (int sum = 0; sum < sums; sum++) {
+        uint64_t *words = w->registers[in->vector[sum / per_word]];
+        const double *first = &c[position_of_sum(sum)];
+        const bool is_upper_half = sum % per_word == 1;
+
+        FOR_ALL_LANES (lane) {
+            const uint64_t bits = bits_of_sum(first[2L * lane], type);
+
+            words[lane] = is_upper_half ? words[lane] | bits << 16 : bits;
         }
-        for (int i = 0; i < sums; i++)
-            w->registers[in->vector[i]][lane] =
-                is_float(in->type) ? from_f32((float)sum[i]) : (uint32_t)(int64_t)sum[i];
     }
 }
 

@@ -8,16 +8,14 @@
 #include "sim/machine/access.h"
 #include "sim/machine/report.h"
 #include "sim/ops/decoder.h"
-#include "sim/ops/half_sum.h"
+#include "sim/ops/matrix_product.h"
 #include "sim/ptx/float_format.h"
 
 enum { A, B, C, D };
 enum { COLUMN_MAJOR = FIRST_FREE_FLAG };
 enum { MAX_ELEMENTS = 32 * 16 };
 
-static const struct {
-    int m, n, k;
-} shapes[] = {{16, 16, 16}, {32, 8, 16}, {8, 32, 16}, {16, 16, 8}};
+static const product_shape shapes[] = {{16, 16, 16}, {32, 8, 16}, {8, 32, 16}, {16, 16, 8}};
 
 typedef struct {
     int height, width;
@@ -42,33 +40,34 @@ static int elements_in(const fragment *f)
     return f->register_count * 32 / f->type.bits;
 }
 
-/**
- * Where a lane's element lies in the matrix, counted row by row. Not for those that are
- * repeats.
- */
-static int position(const fragment *f, unsigned lane, int element)
+/** Where each lane's element lies in the matrix, counted row by row. Not for a repeat. */
+static void find_positions(const fragment *f, int element, int positions[WARP_SIZE])
 {
-    const int rows_passed = element / 2 * 8;
-    const int i = rows_passed % f->height + (int)lane / 4;
-    const int j = rows_passed / f->height * 8 + (int)lane % 4 * 2 + element % 2;
+    const int rows_passed = element / 2 * 8, width = f->width;
+    const int first = rows_passed % f->height * width + rows_passed / f->height * 8 + element % 2;
 
-    return i * f->width + j;
+    FOR_ALL_LANES (lane)
+        positions[lane] = first + lane / 4 * width + lane % 4 * 2;
 }
 
-static uint64_t get(const warp *w, const fragment *f, unsigned lane, int element)
+/** The register that holds an element, and the bit at which it starts there. */
+typedef struct {
+    uint64_t *words;
+    int first_bit;
+    uint64_t mask;
+} field;
+
+static field field_of(const warp *w, const fragment *f, int element)
 {
     const int bit = element * f->type.bits;
 
-    return extend(w->registers[f->registers[bit / 32]][lane] >> bit % 32, f->type);
+    return (field){w->registers[f->registers[bit / 32]], bit % 32,
+                   low_bits(f->type.bits) << bit % 32};
 }
 
-static void set(warp *w, const fragment *f, unsigned lane, int element, uint64_t value)
+static void set(field to, int lane, uint64_t value)
 {
-    const int bit = element * f->type.bits;
-    const uint64_t mask = low_bits(f->type.bits) << bit % 32;
-    uint64_t *word = &w->registers[f->registers[bit / 32]][lane];
-
-    *word = (*word & ~mask) | (value << bit % 32 & mask);
+    to.words[lane] = (to.words[lane] & ~to.mask) | (value << to.first_bit & to.mask);
 }
 
 /**
@@ -137,6 +136,7 @@ static void transfer(warp *w, const instruction *in, lanes active)
     const int lines = how.lines_are_columns ? f.width : f.height,
               length = f.height * f.width / lines;
     uint64_t matrix[MAX_ELEMENTS] = {0};
+    int positions[WARP_SIZE];
 
     require_whole_warp(w, in, active);
     if ((w->registers[in->a][0] + in->offset) % 16 != 0 ||
@@ -144,63 +144,70 @@ static void transfer(warp *w, const instruction *in, lanes active)
         fault(
             w, in, 0, cudaErrorMisalignedAddress,
             "misaligned: a wmma matrix and each of its rows must start at a multiple of 16 bytes.");
-    FOR_ALL_LANES (lane)
-        for (int element = 0; stores && element < distinct; element++)
-            matrix[position(&f, lane, element)] = get(w, &f, lane, element);
+    for (int element = 0; stores && element < distinct; element++) {
+        const field from = field_of(w, &f, element);
+
+        find_positions(&f, element, positions);
+        FOR_ALL_LANES (lane)
+            matrix[positions[lane]] = (from.words[lane] & from.mask) >> from.first_bit;
+    }
     for (int line = 0; line < lines; line += 8)
         for (int along = 0; along < length; along += 4 * how.run)
             for (int part = 0; part < how.run; part += how.elements_at_once)
                 move_tile(w, in, &f, line, along + part, matrix);
-    FOR_ALL_LANES (lane)
-        for (int element = 0; !stores && element < elements_in(&f); element++)
-            set(w, &f, lane, element, matrix[position(&f, lane, element % distinct)]);
+    for (int element = 0; !stores && element < elements_in(&f); element++) {
+        const field to = field_of(w, &f, element);
+
+        find_positions(&f, element % distinct, positions);
+        FOR_ALL_LANES (lane)
+            set(to, lane, matrix[positions[lane]]);
+    }
     w->block->grid->writes += stores;
 }
 
 static void gather(const warp *w, const fragment *f, double *matrix)
 {
-    FOR_ALL_LANES (lane) {
-        for (int element = 0; element < f->height * f->width / WARP_SIZE; element++) {
-            const uint64_t bits = get(w, f, lane, element);
+    double values[WARP_SIZE];
+    int positions[WARP_SIZE];
 
-            matrix[position(f, lane, element)] =
-                is_float(f->type) ? float_decode(bits, f->type.kind, 0) : (double)(int64_t)bits;
-        }
+    for (int element = 0; element < f->height * f->width / WARP_SIZE; element++) {
+        const field from = field_of(w, f, element);
+
+        unpack_elements(from.words, from.first_bit, f->type, values);
+        find_positions(f, element, positions);
+        FOR_ALL_LANES (lane)
+            matrix[positions[lane]] = values[lane];
     }
 }
 
-/**
- * A sum of 32 bits is exact and rounded once. A Tensor Core may be a few units in the last place
- * off.
- */
+static void scatter(warp *w, const fragment *f, const double *matrix)
+{
+    const ptx_type type = f->type;
+    int positions[WARP_SIZE];
+
+    for (int element = 0; element < elements_in(f); element++) {
+        const field to = field_of(w, f, element);
+
+        find_positions(f, element, positions);
+        FOR_ALL_LANES (lane)
+            set(to, lane, bits_of_sum(matrix[positions[lane]], type));
+    }
+}
+
 static void multiply(warp *w, const instruction *in, lanes active)
 {
     const fragment d = fragment_of(in->mode, D, in->type, in->vector);
     const fragment a = fragment_of(in->mode, A, in->source_type, d.registers + d.register_count);
     const fragment b = fragment_of(in->mode, B, in->source_type, a.registers + a.register_count);
     const fragment c = fragment_of(in->mode, C, in->type, b.registers + b.register_count);
-    double left[MAX_ELEMENTS] = {0}, right[MAX_ELEMENTS] = {0}, sum[MAX_ELEMENTS] = {0};
+    double left[MAX_ELEMENTS], right[MAX_ELEMENTS], sum[MAX_ELEMENTS];
 
     require_whole_warp(w, in, active);
     gather(w, &a, left);
     gather(w, &b, right);
     gather(w, &c, sum);
-    for (int i = 0; d.type.kind == F16 && i < d.height * d.width; i++)
-        sum[i] = float_decode(half_sum(&left[(size_t)(i / d.width) * a.width], &right[i % d.width],
-                                       d.width, a.width, sum[i]),
-                              F16, 0);
-    for (int i = 0; d.type.kind != F16 && i < d.height; i++)
-        for (int p = 0; p < a.width; p++)
-            for (int j = 0; j < d.width; j++)
-                sum[i * d.width + j] += left[i * a.width + p] * right[p * d.width + j];
-    FOR_ALL_LANES (lane) {
-        for (int element = 0; element < elements_in(&d); element++) {
-            const double value = sum[position(&d, lane, element)];
-
-            set(w, &d, lane, element,
-                is_float(d.type) ? float_encode(value, d.type.kind, 0) : (uint64_t)(int64_t)value);
-        }
-    }
+    add_product(shapes[in->mode], left, right, sum, d.type.kind);
+    scatter(w, &d, sum);
 }
 
 static void take_fragment(decoder *d, int shape, int role, ptx_type type, bool is_destination)
