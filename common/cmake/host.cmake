@@ -11,6 +11,8 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
+# Every command of ./course starts with a build, and each "Built target" would cost it a process.
+set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
 
 # A step's description names only the fields that it needs.
 set(COURSE_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
