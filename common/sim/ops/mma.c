@@ -9,15 +9,15 @@
 #include "sim/ops/decoder.h"
 #include "sim/ops/matrix_product.h"
 
-enum { COLUMNS = 8, MAX_REGISTERS = 16, MAX_TERMS = 32 };
-enum { B_IS_SIGNED = 1, HAS_16_REGISTERS = 2 };
+enum { COLUMNS = 8, MAX_ROWS = 16, MAX_TERMS = 32 };
+enum { B_IS_SIGNED = 1, HAS_16_ROWS = 2 };
 
 /** Where a matrix's lines and their terms lie in an array: A's lines are rows, and B's columns. */
 typedef struct {
     long lines, line_stride, term_stride;
 } operand_layout;
 
-/** Puts a value from each lane in a matrix, at these distances for groups and for members. */
+/** Stores each lane's value in a matrix: lane 0's at `first`, and the others by the two strides. */
 static void spread(const double values[WARP_SIZE], long group_stride, long member_stride,
                    double *first)
 {
@@ -45,7 +45,10 @@ static const uint32_t *gather(const warp *w, const uint32_t *registers, operand_
     return registers;
 }
 
-/** Lane 0's are two neighbours in row 0, and the two in row 8. Each later lane's lie 2 further. */
+/**
+ * Where one of lane 0's sums lies in C, counted row by row. Sums 0 and 1 are neighbours in row 0,
+ * and sums 2 and 3 in row 8. The same sum of lane l lies 2 l places further on.
+ */
 static int position_of_sum(int sum)
 {
     return sum / 2 * 8 * COLUMNS + sum % 2;
@@ -54,13 +57,13 @@ static int position_of_sum(int sum)
 /** The instruction's `mode` is k. Its registers are those of D, A, B and C, in that order. */
 static void multiply(warp *w, const instruction *in, lanes active)
 {
-    const int height = in->flags & HAS_16_REGISTERS ? MAX_REGISTERS : 8, terms = in->mode;
+    const int height = in->flags & HAS_16_ROWS ? MAX_ROWS : 8, terms = in->mode;
     const ptx_type type = in->type;
     const int sums = height / 4, per_word = 32 / type.bits;
     const ptx_type b_type = is_float(in->source_type)
                                 ? in->source_type
                                 : (ptx_type){in->flags & B_IS_SIGNED ? SIGNED : UNSIGNED, 8};
-    double a[MAX_REGISTERS * MAX_TERMS], b[MAX_TERMS * COLUMNS], c[MAX_REGISTERS * COLUMNS];
+    double a[MAX_ROWS * MAX_TERMS], b[MAX_TERMS * COLUMNS], c[MAX_ROWS * COLUMNS];
     double values[WARP_SIZE];
     const uint32_t *next = in->vector + sums / per_word;
 
@@ -68,7 +71,8 @@ static void multiply(warp *w, const instruction *in, lanes active)
     next = gather(w, next, (operand_layout){height, terms, 1}, terms, in->source_type, a);
     next = gather(w, next, (operand_layout){COLUMNS, 1, COLUMNS}, terms, b_type, b);
     for (int sum = 0; sum < sums; sum++) {
-        unpack_elements(w->registers[next[sum / per_word]], sum % per_word * 16, type, values);
+        unpack_elements(w->registers[next[sum / per_word]], sum % per_word * type.bits, type,
+                        values);
         spread(values, COLUMNS, 2, &c[position_of_sum(sum)]);
     }
 
@@ -92,7 +96,7 @@ static void decode_mma(decoder *d)
     static const int terms[] = {4, 8, 16, 32, 16};
     instruction *in = d->in;
     const int shape = take_one_of(d, "m16n8k4 m16n8k8 m16n8k16 m16n8k32 m8n8k16");
-    const int height = shape < 4 ? MAX_REGISTERS : 8;
+    const int height = shape < 4 ? MAX_ROWS : 8;
 
     in->type = take_type(d);
     in->source_type = take_type(d);
@@ -100,15 +104,14 @@ static void decode_mma(decoder *d)
     const ptx_type a = in->source_type, b = take_type(d), c = take_type(d);
     require(d, shape != ABSENT && take(d, "sync") && take(d, "aligned") && take(d, "row") &&
                    take(d, "col") &&
-                   (c.bits == 32 || (c.kind == F16 && a.kind == F16 && height == MAX_REGISTERS)) &&
+                   (c.bits == 32 || (c.kind == F16 && a.kind == F16 && height == MAX_ROWS)) &&
                    in->type.bits == c.bits && a.bits == b.bits && !a.is_pair &&
                    (is_float(a) ? a.bits <= 32 && a.kind == b.kind : a.bits == 8));
     if (shape == ABSENT || d->failed)
         return;
     in->is_matrix = true;
     in->mode = terms[shape];
-    in->flags =
-        (b.kind == SIGNED ? B_IS_SIGNED : 0) | (height == MAX_REGISTERS ? HAS_16_REGISTERS : 0);
+    in->flags = (b.kind == SIGNED ? B_IS_SIGNED : 0) | (height == MAX_ROWS ? HAS_16_ROWS : 0);
 
     const uint32_t words = in->mode * a.bits / 128, sums = height / 4 * c.bits / 32;
     require(d, words > 0 && take_vector(d, U32, true) == sums &&
