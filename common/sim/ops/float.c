@@ -4,7 +4,7 @@
  *
  * Any type and modifier is computed in double and rounded once more, which gives the same bits as
  * rounding directly. An `.approx` instruction gets the exact answer, where a GPU is a few bits off.
- * Plain float32, nearly all of the course, has quicker executors in plain_float.c.
+ * Plain arithmetic, nearly all of the course, has quicker executors in plain_float.c.
  */
 #include "sim/machine/state.h"
 #include "sim/ops/decoder.h"

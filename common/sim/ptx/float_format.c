@@ -41,15 +41,23 @@ double float_decode(uint64_t bits, type_kind kind, unsigned flags)
     return flags & FLUSH_TO_ZERO ? flushed(value, kind) : value;
 }
 
+/** For an exponent that a normal double can have. It is many times quicker than ldexp(). */
+static double power_of_two(int exponent)
+{
+    return as_f64((uint64_t)(exponent + 1023) << 52);
+}
+
 /** The neighbour in a narrow format that the rounding mode picks. */
 static double rounded(double value, format f)
 {
     if (value == 0 || !isfinite(value))
         return value;
 
-    const int exponent = ilogb(value) > f.least_exponent ? ilogb(value) : f.least_exponent;
-    const double unit = ldexp(1, exponent - f.fraction_bits);
-    const double largest = ldexp(2 - ldexp(1, -f.fraction_bits), 1 - f.least_exponent);
+    const int own_exponent = (int)(from_f64(value) >> 52 & 0x7ff) - 1023;
+    const int exponent = own_exponent > f.least_exponent ? own_exponent : f.least_exponent;
+    const double unit = power_of_two(exponent - f.fraction_bits);
+    const double largest =
+        (2 - power_of_two(-f.fraction_bits)) * power_of_two(1 - f.least_exponent);
     const double result = nearbyint(value / unit) * unit;
 
     if (fabs(result) <= largest)
