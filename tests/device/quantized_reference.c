@@ -31,9 +31,9 @@ double stored_scale(fwt_format format, const void *scales, size_t group)
 static double magnitude_of(unsigned code, int fraction_bits, int bias)
 {
     const unsigned exponent = code >> fraction_bits;
-    const double fraction = ldexp(code % (1U << fraction_bits), -fraction_bits);
+    const double fraction = (double)(code % (1U << fraction_bits)) / (1 << fraction_bits);
 
-    return exponent == 0 ? ldexp(fraction, 1 - bias) : ldexp(1 + fraction, (int)exponent - bias);
+    return (exponent == 0 ? fraction * 2 : (1 + fraction) * (1 << exponent)) / (1 << bias);
 }
 
 /** The nearest of the codes below `count`, and of two the even one. */

@@ -17,7 +17,8 @@ static inline uint64_t element_at(const uint8_t *data, size_t size)
 }
 
 /** Inlined for each `size`, so that every `memcpy` is one machine instruction. */
-static inline void load_elements(warp *w, const instruction *in, const warp_access *a, size_t size)
+__attribute__((always_inline)) static inline void load_elements(warp *w, const instruction *in,
+                                                                const warp_access *a, size_t size)
 {
     for (uint32_t i = 0; i < in->vector_length; i++) {
         uint64_t *values = w->registers[in->vector[i]];
@@ -37,8 +38,8 @@ static inline void load_elements(warp *w, const instruction *in, const warp_acce
 }
 
 /** Returns the lanes that changed something. */
-static inline lanes store_elements(warp *w, const instruction *in, const warp_access *a,
-                                   size_t size)
+__attribute__((always_inline)) static inline lanes store_elements(warp *w, const instruction *in,
+                                                                  const warp_access *a, size_t size)
 {
     lanes changing = 0;
 
@@ -48,7 +49,8 @@ static inline lanes store_elements(warp *w, const instruction *in, const warp_ac
         FOR_LANES (lane, a->active) {
             uint8_t *to = a->data[lane] + i * size;
 
-            changing |= (lanes)(memcmp(to, &values[lane], size) != 0) << lane;
+            changing |= (lanes)(element_at(to, size) != (values[lane] & low_bits(8 * size)))
+                        << lane;
             memcpy(to, &values[lane], size);
         }
     }
@@ -66,8 +68,10 @@ static void load(warp *w, const instruction *in, lanes active)
         load_elements(w, in, &a, 4);
     else if (size == 8)
         load_elements(w, in, &a, 8);
+    else if (size == 2)
+        load_elements(w, in, &a, 2);
     else
-        load_elements(w, in, &a, size);
+        load_elements(w, in, &a, 1);
     w->has_polled |= in->flags & IS_ORDERED;
 }
 
@@ -79,7 +83,8 @@ static void store(warp *w, const instruction *in, lanes active)
     access_operand(&a, w, in, active, WRITES, size * in->vector_length);
     a.unchanging = ~(size == 4   ? store_elements(w, in, &a, 4)
                      : size == 8 ? store_elements(w, in, &a, 8)
-                                 : store_elements(w, in, &a, size));
+                     : size == 2 ? store_elements(w, in, &a, 2)
+                                 : store_elements(w, in, &a, 1));
     access_finish(&a);
     if (in->space != LOCAL && in->space != PARAMETER && a.unchanging != ALL_LANES)
         w->block->grid->writes++;
