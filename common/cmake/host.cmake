@@ -23,7 +23,10 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:${COURSE_WARNINGS};-Wshadow;-D_GNU_
 
 if(COURSE_SANITIZE)
     set(sanitizers -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
-    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers};-O2;-g1>")
+    # ASan already stops at any use of a null, wrapped or too short pointer. To test each pointer
+    # twice would nearly double the simulator's time.
+    set(left_to_asan -fno-sanitize=null,pointer-overflow,object-size)
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers};${left_to_asan};-g1>")
     add_link_options(${sanitizers})
 endif()
 

@@ -38,7 +38,7 @@ Test(ideas, reduce)
 
 Test(ideas, the_coarsening_factor_divides_the_atomics)
 {
-    for (int factor = 1; factor <= 16; factor *= 4)
+    for (unsigned factor = 1; factor <= 16; factor *= 4)
         cr_assert_eq(total_of("day16/reduce/05", (shape){{1 << 15}, 1, factor}, ATOMICS),
                      16 / factor);
 }
