@@ -101,6 +101,14 @@ for row in 1 2 3; do
     holds "$(cell run.csv estimate_us $row) > 1.1 * $(cell run.csv estimate_us $((row + 1)))"
 done
 
+# './course crosscheck --estimates' takes every card's estimate from one sample, which must change none.
+exits 0 run day17/fwt/02 --size 20 --card h100 --csv h100.csv
+exits 0 run day17/fwt/02 --size 20 --card h200 --csv h200.csv
+"$root/build/course/sm_90/day17_sim" day17/fwt/02 --size 20 --estimate --all-cards all.csv >/dev/null
+holds "$(cell all.csv estimate_us 1) == $(cell h100.csv estimate_us 1)"
+holds "$(cell all.csv estimate_us 2) == $(cell h200.csv estimate_us 1)"
+holds "$(cell all.csv estimate_us 1) > $(cell all.csv estimate_us 2)"
+
 # A file that misses the goal gets an estimate, and fails all the same. A wrong one gets none.
 cp "$root/day17_multipass/transpose/02_shared_tile.cu" slow.cu
 cp "$root/day17_multipass/transpose/03_padding.cu" quick.cu

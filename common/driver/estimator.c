@@ -25,6 +25,8 @@ void estimate_step(const step *s, shape at, const options *o, result *row)
     message why;
 
     plan_estimates_for(o->estimates_for);
+    if (o->all_cards != NULL)
+        backend_estimate_for_all_cards();
 
     trial t = trial_open(s, at);
     trial_prepare_sample(&t, o->seed);
@@ -42,5 +44,7 @@ void estimate_step(const step *s, shape at, const options *o, result *row)
                                 : NAN;
     if (row->estimate.time_us == 0)
         row->note = message_of("no estimate, since %s", why.chars);
+    if (o->all_cards != NULL)
+        backend_write_estimates(o->all_cards);
     plan_estimates_for(NO_ESTIMATE);
 }

@@ -173,6 +173,7 @@ static bool take_private_option(options *o, int code)
     switch (code) {
     case 'R': o->results = optarg; break;
     case 'p': o->sections = optarg; break;
+    case 'L': o->all_cards = optarg; break;
     case 'S': o->save = optarg; break;
     case 'O': o->once = true; break;
     case 'P': o->profiled = true; break;
@@ -204,18 +205,31 @@ static void choose_simulator(options *o)
 options options_parse(int argc, char **argv, const char *command, audience who)
 {
     static const struct option known[] = {
-        {"size", required_argument, NULL, 's'},     {"dtype", required_argument, NULL, 'd'},
-        {"batch", required_argument, NULL, 'b'},    {"seed", required_argument, NULL, 'r'},
-        {"csv", required_argument, NULL, 'c'},      {"backend", required_argument, NULL, 'B'},
-        {"arch", required_argument, NULL, 'A'},     {"tune", required_argument, NULL, 't'},
-        {"op", required_argument, NULL, 'o'},       {"counters", no_argument, NULL, 'C'},
-        {"by", required_argument, NULL, 'g'},       {"order", required_argument, NULL, 'e'},
-        {"once", no_argument, NULL, 'O'},           {"profiled", no_argument, NULL, 'P'},
-        {"save", required_argument, NULL, 'S'},     {"without-edges", no_argument, NULL, 'E'},
-        {"kernels-only", no_argument, NULL, 'K'},   {"results", required_argument, NULL, 'R'},
-        {"sections", required_argument, NULL, 'p'}, {"estimate", no_argument, NULL, 'i'},
-        {"card", required_argument, NULL, 'a'},     {"html", required_argument, NULL, 'H'},
-        {"help", no_argument, NULL, 'h'},           {0},
+        {"size", required_argument, NULL, 's'},
+        {"dtype", required_argument, NULL, 'd'},
+        {"batch", required_argument, NULL, 'b'},
+        {"seed", required_argument, NULL, 'r'},
+        {"csv", required_argument, NULL, 'c'},
+        {"backend", required_argument, NULL, 'B'},
+        {"arch", required_argument, NULL, 'A'},
+        {"tune", required_argument, NULL, 't'},
+        {"op", required_argument, NULL, 'o'},
+        {"counters", no_argument, NULL, 'C'},
+        {"by", required_argument, NULL, 'g'},
+        {"order", required_argument, NULL, 'e'},
+        {"once", no_argument, NULL, 'O'},
+        {"profiled", no_argument, NULL, 'P'},
+        {"save", required_argument, NULL, 'S'},
+        {"without-edges", no_argument, NULL, 'E'},
+        {"kernels-only", no_argument, NULL, 'K'},
+        {"results", required_argument, NULL, 'R'},
+        {"sections", required_argument, NULL, 'p'},
+        {"estimate", no_argument, NULL, 'i'},
+        {"card", required_argument, NULL, 'a'},
+        {"html", required_argument, NULL, 'H'},
+        {"all-cards", required_argument, NULL, 'L'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     options o = {.seed = 1};
 

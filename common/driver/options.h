@@ -41,13 +41,14 @@ typedef struct {
     int arch;            /**< 0 for the card that is present. */
 
     // Only for a day's program, when another program runs it:
-    const char *results;  /**< The file to which it appends its rows. */
-    const char *sections; /**< The file to which it appends its sections of a page. */
-    bool kernels_only;    /**< Leaves out the CPU steps. */
-    bool without_edges;   /**< Checks only the shapes that it shows. */
-    bool once;            /**< See watch_step(). `csv` gets a row for each simulated launch. */
-    bool profiled;        /**< Likewise, but at a GPU's sizes. `csv` gets a row for each shape. */
-    const char *save;     /**< See watch_step(). */
+    const char *results;   /**< The file to which it appends its rows. */
+    const char *sections;  /**< The file to which it appends its sections of a page. */
+    const char *all_cards; /**< With `--estimate`: see backend_write_estimates(). */
+    bool kernels_only;     /**< Leaves out the CPU steps. */
+    bool without_edges;    /**< Checks only the shapes that it shows. */
+    bool once;             /**< See watch_step(). `csv` gets a row for each simulated launch. */
+    bool profiled;         /**< Likewise, but at a GPU's sizes. `csv` gets a row for each shape. */
+    const char *save;      /**< See watch_step(). */
 } options;
 
 /** Who is asking: only `./course` chooses the backend and the target. */

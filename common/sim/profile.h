@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     estimate total;
+    estimate on_card[ESTIMATE_CARDS]; /**< The total for each card that was asked for. */
     sim_need needs[BOTTLENECK_COUNT];
     uint64_t sampled_blocks;
     int blocks_per_sm;
@@ -92,7 +93,7 @@ typedef struct sim_profile {
     sim_site *sites;
     sim_waste *lines;
     sim_waste *accesses; /**< Like `lines`, but with loads and stores, shared and global, apart. */
-    estimate *transfers; /**< Copies and memsets within the device, if times are estimated. */
+    double *transfers;   /**< The bytes of each copy and memset within the device, for estimates. */
     size_t launch_count, site_count, line_count, access_count, transfer_count;
     estimate_card estimated_for;
     uint64_t copied_bytes;   /**< That `cudaMemcpy` has read from the device's memory. */
@@ -120,7 +121,7 @@ void sim_profile_put_html(FILE *html, const sim_profile *p, const char *heading,
                           const char *failure);
 
 /** Of all its launches and transfers, one after another. None if any launch has none. */
-estimate sim_profile_estimate(const sim_profile *p);
+estimate sim_profile_estimate(const sim_profile *p, estimate_card card);
 
 /** For each group of launches: its time, and a bar for each part of the card. */
 void sim_profile_print_estimates(FILE *to, const sim_profile *p);

@@ -29,6 +29,7 @@ typedef struct {
      * `skips_checks`, which must then be set before any array is allocated, only a sample runs.
      */
     estimate_card estimates_for;
+    bool estimates_for_all_cards; /**< Each launch then gets a total for the other cards as well. */
     /** If set before the first launch, what this file calls counts as the line of the call. */
     const char *own_file;
 } sim_options;

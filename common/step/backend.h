@@ -39,6 +39,12 @@ void backend_estimate_for(estimate_card card);
 /** Of all that has been counted. If there is none, `why` gets the reason. */
 estimate backend_estimate(message *why);
 
+/** From now on, each sample also gives the estimates that backend_write_estimates() needs. */
+void backend_estimate_for_all_cards(void);
+
+/** Writes, as CSV, the estimate of all that has been counted: a row for each card, in order. */
+void backend_write_estimates(const char *csv);
+
 /** For a copy that reads and writes so many bytes in all. */
 double backend_estimate_copy_us(double bytes);
 

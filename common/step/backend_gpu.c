@@ -37,6 +37,15 @@ estimate backend_estimate(message *why)
     return (estimate){0};
 }
 
+void backend_estimate_for_all_cards(void)
+{
+}
+
+void backend_write_estimates(const char *csv)
+{
+    (void)csv;
+}
+
 double backend_estimate_copy_us(double bytes)
 {
     (void)bytes;

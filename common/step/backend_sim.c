@@ -53,7 +53,27 @@ estimate backend_estimate(message *why)
     for (size_t i = 0; i < counted.launch_count; i++)
         if (counted.launches[i].estimate.failure != NULL)
             *why = message_of("%s", counted.launches[i].estimate.failure);
-    return sim_profile_estimate(&counted);
+    return sim_profile_estimate(&counted, sim_settings.estimates_for);
+}
+
+void backend_estimate_for_all_cards(void)
+{
+    sim_settings.estimates_for_all_cards = true;
+}
+
+void backend_write_estimates(const char *csv)
+{
+    csv_table rows = {0};
+
+    for (estimate_card card = ESTIMATE_FOR_H100; card < ESTIMATE_CARDS; card++) {
+        const estimate e = sim_profile_estimate(&counted, card);
+        const size_t row = csv_table_add_row(&rows);
+
+        csv_table_set(&rows, row, "card", estimate_card_option(card));
+        estimate_set_in_row(&rows, row, &e);
+    }
+    output_write(csv, csv_table_put, &rows);
+    csv_table_free(&rows);
 }
 
 double backend_estimate_copy_us(double bytes)

@@ -2,7 +2,7 @@
  * @file
  * Runs the ordinary kernels, and writes a row for each: with its time if the program is linked for
  * a GPU, and with its estimate if it is linked for the simulator. It takes a day's options, of
- * which `--csv`, `--card` and an ID such as `ordinary/saxpy` matter.
+ * which `--csv`, `--card`, `--all-cards` and an ID such as `ordinary/saxpy` matter.
  */
 #include "ordinary.h"
 
@@ -27,6 +27,7 @@ static known_case *cases;
 static void **arrays;
 static size_t case_count, array_count;
 static csv_table rows;
+static const char *all_cards;
 
 void case_register(const char *name, bool is_held_out, void (*run)(void))
 {
@@ -65,6 +66,8 @@ static void record_estimate(void)
     if (e.time_us == 0)
         fail(EXIT_FAILED, "no estimate, since %s", why.chars);
     estimate_set_in_row(&rows, rows.count - 1, &e);
+    if (all_cards != NULL)
+        backend_write_estimates(all_cards);
     backend_take_counts(&(counter_report){stdout, "", .shows_estimates = true});
 }
 
@@ -102,6 +105,9 @@ int main(int argc, char **argv)
     const options o = options_parse(argc, argv, argv[0], FOR_DAY);
 
     backend_estimate_for(o.estimates_for != NO_ESTIMATE ? o.estimates_for : ESTIMATE_FOR_H100);
+    all_cards = o.all_cards;
+    if (all_cards != NULL)
+        backend_estimate_for_all_cards();
     qsort(cases, case_count, sizeof *cases, by_id);
     for (const known_case *c = cases; c < cases + case_count; c++)
         if (o.id == NULL || strcmp(o.id, "ordinary") == 0 || strcmp(o.id, c->id.chars) == 0)

@@ -9,13 +9,24 @@
 #include "toolchain/words.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+/** The columns that say what was timed, each with its option for a day's program. */
+static const char *const settings[][2] = {
+    {"size", "--size"}, {"dtype", "--dtype"}, {"tune", "--tune"}, {"batch", "--batch"}};
+
+/** One simulation serves all the cards on which its problem was timed. */
+typedef struct {
+    const csv_table *times;
+    size_t row; /**< The first that has this problem. */
+} problem_row;
 
 typedef struct {
     build build;
-    estimate_card card;
-    const csv_table *times;
-    path folder; /**< Gets a CSV file for each row, named by its number. */
+    problem_row *problems;
+    size_t count;
+    path folder; /**< Gets a CSV file for each problem, named by its number. */
 } estimation;
 
 /** The library has hundreds of rows, which would outweigh all the other steps together. */
@@ -28,28 +39,50 @@ static bool is_left_out(const csv_table *times, size_t row)
             (strcmp(type, "float32") != 0 && strcmp(type, "bfloat16") != 0));
 }
 
-static path file_of(const estimation *e, size_t row)
+static bool agree_in(const char *column, problem_row a, problem_row b)
 {
-    return path_of("%s/%zu", e->folder.chars, row);
+    return strcmp(csv_table_text(a.times, a.row, column), csv_table_text(b.times, b.row, column)) ==
+           0;
 }
 
-static void estimate_row(size_t row, const void *context)
+static bool is_same_problem(problem_row a, problem_row b)
 {
-    static const char *const settings[][2] = {
-        {"size", "--size"}, {"dtype", "--dtype"}, {"tune", "--tune"}, {"batch", "--batch"}};
+    bool is_same = agree_in("step", a, b);
+
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        is_same = is_same && agree_in(settings[i][0], a, b);
+    return is_same;
+}
+
+/** Returns the problem's number, and adds it first if it is new. */
+static size_t number_of(estimation *e, problem_row p)
+{
+    for (size_t number = 0; number < e->count; number++)
+        if (is_same_problem(e->problems[number], p))
+            return number;
+    *APPEND(e->problems, e->count) = p;
+    return e->count - 1;
+}
+
+static path file_of(const estimation *e, size_t number)
+{
+    return path_of("%s/%zu", e->folder.chars, number);
+}
+
+static void estimate_problem(size_t number, const void *context)
+{
     const estimation *e = context;
-    const char *id = csv_table_text(e->times, row, "step");
+    const problem_row p = e->problems[number];
+    const char *id = csv_table_text(p.times, p.row, "step");
     const path program = path_of("%s/%.*s_sim", e->build.folder.chars, (int)strcspn(id, "/"), id);
-    const path csv = file_of(e, row);
+    const path csv = file_of(e, number);
     words command = {0};
     message output = {0};
 
-    if (is_left_out(e->times, row))
-        return;
-    words_add_all(&command, ARGUMENTS(program.chars, id, "--without-edges", "--csv", csv.chars,
-                                      "--card", estimate_card_option(e->card)));
+    words_add_all(&command, ARGUMENTS(program.chars, id, "--without-edges", "--estimate",
+                                      "--all-cards", csv.chars));
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        const char *value = csv_table_text(e->times, row, settings[i][0]);
+        const char *value = csv_table_text(p.times, p.row, settings[i][0]);
         // A track that has no batches records a batch of 1, and refuses the option.
         const bool is_refused = strcmp(settings[i][0], "batch") == 0 && strstr(id, "/fwt/") == NULL;
 
@@ -60,7 +93,7 @@ static void estimate_row(size_t row, const void *context)
         fprintf(stderr, "%s failed:\n%s\n", id, output.chars);
 }
 
-static void add_row(csv_table *to, const estimation *e, size_t row)
+static void add_row(csv_table *to, estimation *e, problem_row p, estimate_card card)
 {
     static const char *const kept[] = {"step", "shape", "dtype", "card", "set", "time_us"};
     static const char *const added[] = {"estimate_us", "bound"};
@@ -68,32 +101,38 @@ static void add_row(csv_table *to, const estimation *e, size_t row)
     csv_table estimated = {0};
 
     for (size_t i = 0; i < COUNT_OF(kept); i++)
-        csv_table_set(to, place, kept[i], csv_table_text(e->times, row, kept[i]));
+        csv_table_set(to, place, kept[i], csv_table_text(p.times, p.row, kept[i]));
     if (*csv_table_text(to, place, "set") == '\0')
         csv_table_set(to, place, "set", "steps");
-    csv_table_read(&estimated, file_of(e, row).chars);
+    csv_table_read(&estimated, file_of(e, number_of(e, p)).chars);
     for (size_t i = 0; i < COUNT_OF(added) && estimated.count > 0; i++)
-        csv_table_set(to, place, added[i], csv_table_text(&estimated, 0, added[i]));
+        csv_table_set(to, place, added[i],
+                      csv_table_text(&estimated, card - ESTIMATE_FOR_H100, added[i]));
     csv_table_free(&estimated);
 }
 
 csv_table estimate_recorded_times(void)
 {
-    const build b = build_for(ESTIMATE_ARCH, true);
-    csv_table rows = {0};
+    estimation e = {build_for(ESTIMATE_ARCH, true), .folder = scratch_folder()};
+    csv_table times[ESTIMATE_CARDS], rows = {0};
 
-    build_program(&b, "days");
-    build_program(&b, "ordinary");
+    build_program(&e.build, "days");
+    build_program(&e.build, "ordinary");
     for (estimate_card card = ESTIMATE_FOR_H100; card < ESTIMATE_CARDS; card++) {
-        csv_table times = recorded_times(card);
-        const estimation e = {b, card, &times, scratch_folder()};
-
-        side_by_side(label_of("Estimating for an %s", estimate_card_name(card)).chars, times.count,
-                     estimate_row, &e, NULL);
-        for (size_t row = 0; row < times.count; row++)
-            if (!is_left_out(&times, row))
-                add_row(&rows, &e, row);
-        csv_table_free(&times);
+        times[card] = recorded_times(card);
+        for (size_t row = 0; row < times[card].count; row++)
+            if (!is_left_out(&times[card], row))
+                number_of(&e, (problem_row){&times[card], row});
     }
+
+    side_by_side("Estimating", e.count, estimate_problem, &e, NULL);
+
+    for (estimate_card card = ESTIMATE_FOR_H100; card < ESTIMATE_CARDS; card++)
+        for (size_t row = 0; row < times[card].count; row++)
+            if (!is_left_out(&times[card], row))
+                add_row(&rows, &e, (problem_row){&times[card], row}, card);
+    for (estimate_card card = ESTIMATE_FOR_H100; card < ESTIMATE_CARDS; card++)
+        csv_table_free(&times[card]);
+    free(e.problems);
     return rows;
 }

@@ -5,27 +5,29 @@
 #include "host/memory.h"
 #include "sim/machine/state.h"
 #include "sim/profile.h"
+#include "sim/sim.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { BAR_LENGTH = 24, MOST_LISTED = 1000 };
 
-estimate sim_profile_estimate(const sim_profile *p)
+estimate sim_profile_estimate(const sim_profile *p, estimate_card card)
 {
     double time_by_bound[BOTTLENECK_COUNT] = {0};
     estimate sum = {0};
 
     for (size_t i = 0; i < p->launch_count + p->transfer_count; i++) {
-        const estimate *e = i < p->launch_count ? &p->launches[i].estimate.total
-                                                : &p->transfers[i - p->launch_count];
+        const estimate e = i < p->launch_count
+                               ? p->launches[i].estimate.on_card[card]
+                               : sim_estimate_transfer(p->transfers[i - p->launch_count], card);
 
-        if (e->time_us == 0)
+        if (e.time_us == 0)
             return (estimate){0};
-        sum.time_us += e->time_us;
-        sum.dram_bytes += e->dram_bytes;
-        if ((time_by_bound[e->bound] += e->time_us) > time_by_bound[sum.bound])
-            sum.bound = e->bound;
+        sum.time_us += e.time_us;
+        sum.dram_bytes += e.dram_bytes;
+        if ((time_by_bound[e.bound] += e.time_us) > time_by_bound[sum.bound])
+            sum.bound = e.bound;
     }
     return sum;
 }

@@ -159,7 +159,8 @@ static void add_up(sim_estimate *e, const workload *w, block_time cycles)
     }
 }
 
-sim_estimate model_conclude(const launch *l, int blocks_per_sm, estimate_card card)
+static sim_estimate estimate_for(estimate_card card, const launch *l, int blocks_per_sm,
+                                 const history *h)
 {
     const double blocks = (double)volume(l->grid_size);
     const workload w = {l,
@@ -168,7 +169,6 @@ sim_estimate model_conclude(const launch *l, int blocks_per_sm, estimate_card ca
                         (double)(l->sample->started * volume(l->cluster_size)),
                         fmin(blocks_per_sm, ceil(blocks / l->card.sm_count)),
                         allocate(l->program->code_length, sizeof(demand))};
-    history h = history_take();
     sim_estimate e = {.sampled_blocks = (uint64_t)w.sampled_blocks,
                       .blocks_per_sm = blocks_per_sm,
                       .rests_on_unknown_data = l->sample->rests_on_unknown_data,
@@ -181,11 +181,24 @@ sim_estimate model_conclude(const launch *l, int blocks_per_sm, estimate_card ca
     if (e.failure == NULL) {
         add_instructions(&w);
         caches_add_demands(&w, traffic_seen());
-        add_up(&e, &w, latency_of_blocks(&w, &h));
+        add_up(&e, &w, latency_of_blocks(&w, h));
     }
+    free(w.by_pc);
+    e.on_card[card] = e.total;
+    return e;
+}
+
+sim_estimate model_conclude(const launch *l, int blocks_per_sm)
+{
+    history h = history_take();
+    sim_estimate e = estimate_for(sim_settings.estimates_for, l, blocks_per_sm, &h);
+
+    // The sample takes most of the time, and is the same whatever the card.
+    for (estimate_card card = ESTIMATE_FOR_H100; card < ESTIMATE_CARDS; card++)
+        if (sim_settings.estimates_for_all_cards && card != sim_settings.estimates_for)
+            e.on_card[card] = estimate_for(card, l, blocks_per_sm, &h).total;
     traffic_end();
     history_free(&h);
-    free(w.by_pc);
     return e;
 }
 

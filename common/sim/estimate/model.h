@@ -15,7 +15,10 @@
 /** Before the sample is run. `blocks_per_sm` is how many an SM has room for. */
 void model_begin(const launch *l, int blocks_per_sm);
 
-/** After it, from what the observers of the counters, the traffic and the history have seen. */
-sim_estimate model_conclude(const launch *l, int blocks_per_sm, estimate_card card);
+/**
+ * After it, from what the observers of the counters, the traffic and the history have seen.
+ * ::sim_settings says for which cards.
+ */
+sim_estimate model_conclude(const launch *l, int blocks_per_sm);
 
 #endif

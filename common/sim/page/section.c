@@ -53,10 +53,12 @@ static void put_estimates(FILE *html, const sim_profile *p, long section)
     }
     if (count > MAX_SHOWN_LAUNCHES)
         fprintf(html, "<p>%zu more launches are not shown.</p>\n", count - MAX_SHOWN_LAUNCHES);
-    if (p->launch_count > 1 && sim_profile_estimate(p).time_us > 0)
+
+    const estimate all = sim_profile_estimate(p, p->estimated_for);
+    if (p->launch_count > 1 && all.time_us > 0)
         fprintf(html,
                 "<p>All launches, with copies and memsets on the device: an estimated %s.</p>\n",
-                time_text(sim_profile_estimate(p).time_us).chars);
+                time_text(all.time_us).chars);
     free(groups);
 }
 

@@ -73,7 +73,7 @@ static cudaError_t take_sample(launch *l, int blocks_per_sm)
         if (error != cudaSuccess)
             l->sample->failure = "it has a fault";
 
-        const sim_estimate e = model_conclude(l, blocks_per_sm, sim_settings.estimates_for);
+        const sim_estimate e = model_conclude(l, blocks_per_sm);
         const launch *filler = uncomputed_wanted_filler();
         if (error != cudaSuccess)
             return error;
@@ -98,7 +98,7 @@ cudaError_t sampling_run_whole(launch l, int blocks_per_sm)
     if (error != cudaSuccess)
         s.failure = "it has a fault";
 
-    const sim_estimate e = model_conclude(&l, blocks_per_sm, sim_settings.estimates_for);
+    const sim_estimate e = model_conclude(&l, blocks_per_sm);
     if (error == cudaSuccess)
         into->launches[into->launch_count - 1].estimate = e;
     return error;
@@ -145,7 +145,7 @@ bool sampling_note_transfer(allocation *to, allocation *from, size_t bytes, bool
 
     if (is_on_device && sim_settings.profile != NULL)
         *APPEND(sim_settings.profile->transfers, sim_settings.profile->transfer_count) =
-            sim_estimate_transfer((double)bytes * (1 + is_copy), sim_settings.estimates_for);
+            (double)bytes * (1 + is_copy);
     uncomputed_note_transfer(to, from, bytes);
     return !is_pointless;
 }

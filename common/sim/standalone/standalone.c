@@ -20,7 +20,7 @@ static sim_profile counted;
 
 static void print_estimates(void)
 {
-    const estimate all = sim_profile_estimate(&counted);
+    const estimate all = sim_profile_estimate(&counted, sim_settings.estimates_for);
 
     fprintf(stderr, "\nEstimated for an %s, from a sample of each launch's blocks:\n\n",
             estimate_card_name(sim_settings.estimates_for));
