@@ -8,10 +8,10 @@ root=$(readlink -f "$(dirname "$0")/..")
 . "$(dirname "$0")/support/expect.sh"
 cd "$scratch"
 
-# cell FILE COLUMN ROW: no field before those asked for has a comma in it.
+# cell FILE COLUMN ROW: a quoted field may have commas in it, so it is read as empty.
 cell() {
     awk -F, -v name="$2" -v row="$3" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) at = i }
-        NR == row + 1 { print $at }' "$1"
+        NR == row + 1 { gsub(/"[^"]*"/, ""); print $at }' "$1"
 }
 
 holds() {
