@@ -181,7 +181,9 @@ static __device__ void fill(const row_pass &p, const row_tile &t, bool is_narrow
 {
     if (HasNoInner || p.inner == 1) {
         prefetch_ahead<T>(p);
-        if (ARCH >= 80 && Aligned && p.pre == NULL && (is_narrow || sizeof(T) == sizeof(float)))
+        if constexpr (ARCH < 80) // These cards have no cp.async, even in code that never runs.
+            fill_from_rows<T, Aligned>(p, t, is_narrow);
+        else if (Aligned && p.pre == NULL && (is_narrow || sizeof(T) == sizeof(float)))
             copy_to_tile<T>(p, t);
         else
             fill_from_rows<T, Aligned>(p, t, is_narrow);
