@@ -26,10 +26,12 @@ static __device__ void rounds(typename S::sum *v, unsigned stages, unsigned thre
         if (round > 0)
             get<S>(v, window);
         stages_in_registers<S>(v, S::PACK_BITS, S::WINDOW_BITS, mine);
-        if (round == 0 && S::CLUSTER_BITS > 0)
-            put_in_cluster<S>(v, thread);
-        else if (round < S::EXCHANGES)
+        if (round == 0 && S::CLUSTER_BITS > 0) {
+            if constexpr (ARCH >= 90) // Older cards lack its instructions, even if they never run.
+                put_in_cluster<S>(v, thread);
+        } else if (round < S::EXCHANGES) {
             put<S>(v, window);
+        }
     }
 }
 
