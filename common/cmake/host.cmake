@@ -27,6 +27,8 @@ if(COURSE_SANITIZE)
     # twice would nearly double the simulator's time.
     set(left_to_asan -fno-sanitize=null,pointer-overflow,object-size)
     add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers};${left_to_asan};-g1>")
+    # With the sanitizers at -O3, GCC warns of reads past a string's end that cannot happen.
+    add_compile_options("$<$<COMPILE_LANG_AND_ID:C,GNU>:-O2>")
     add_link_options(${sanitizers})
 endif()
 
