@@ -23,12 +23,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:${COURSE_WARNINGS};-Wshadow;-D_GNU_
 
 if(COURSE_SANITIZE)
     set(sanitizers -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
-    # ASan already stops at any use of a null, wrapped or too short pointer. To test each pointer
-    # twice would nearly double the simulator's time.
-    set(left_to_asan -fno-sanitize=null,pointer-overflow,object-size)
-    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers};${left_to_asan};-g1>")
-    # With the sanitizers at -O3, GCC warns of reads past a string's end that cannot happen.
-    add_compile_options("$<$<COMPILE_LANG_AND_ID:C,GNU>:-O2>")
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers};-O2;-g1>")
     add_link_options(${sanitizers})
 endif()
 

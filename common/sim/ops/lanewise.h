@@ -7,18 +7,13 @@
 
 #include "sim/machine/state.h"
 
-/*
- * A result may be one of its own sources, so the compiler must be told that lanes still do not
- * interfere. And a test of each lane's alignment would rule out SIMD under Clang's UBSan, although
- * storage_allocate() has aligned every register.
+/**
+ * A result may be one of its own sources, and GCC must be told that lanes still do not interfere.
  */
 #ifdef __clang__
-#define LANES_ARE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
-#define REGISTERS_ARE_ALIGNED __attribute__((no_sanitize("alignment")))
-#pragma clang diagnostic ignored "-Wpass-failed" // Some expressions have no SIMD form.
+#define LANES_ARE_INDEPENDENT
 #else
 #define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
-#define REGISTERS_ARE_ALIGNED
 #endif
 
 /**
@@ -27,24 +22,24 @@
  * It is evaluated for all 32 lanes, which lets the compiler use SIMD, and kept for the active ones.
  * So it must be harmless on any bits.
  */
-#define LANEWISE(name, expression)                                                       \
-    REGISTERS_ARE_ALIGNED static void name(warp *w, const instruction *in, lanes active) \
-    {                                                                                    \
-        const ptx_type t = in->type;                                                     \
-        const uint64_t *as = w->registers[in->a], *bs = w->registers[in->b];             \
-        const uint64_t *cs = w->registers[in->c], *es = w->registers[in->e];             \
-        warp_register spare;                                                             \
-        uint64_t *result = active == ALL_LANES ? w->registers[in->d] : spare;            \
-                                                                                         \
-        LANES_ARE_INDEPENDENT FOR_ALL_LANES (lane)                                       \
-        {                                                                                \
-            const uint64_t a = as[lane], b = bs[lane], c = cs[lane], e = es[lane];       \
-                                                                                         \
-            (void)t, (void)a, (void)b, (void)c, (void)e;                                 \
-            result[lane] = (expression);                                                 \
-        }                                                                                \
-        if (result == spare)                                                             \
-            write_register(w, in->d, spare, active);                                     \
+#define LANEWISE(name, expression)                                                 \
+    static void name(warp *w, const instruction *in, lanes active)                 \
+    {                                                                              \
+        const ptx_type t = in->type;                                               \
+        const uint64_t *as = w->registers[in->a], *bs = w->registers[in->b];       \
+        const uint64_t *cs = w->registers[in->c], *es = w->registers[in->e];       \
+        warp_register spare;                                                       \
+        uint64_t *result = active == ALL_LANES ? w->registers[in->d] : spare;      \
+                                                                                   \
+        LANES_ARE_INDEPENDENT FOR_ALL_LANES (lane)                                 \
+        {                                                                          \
+            const uint64_t a = as[lane], b = bs[lane], c = cs[lane], e = es[lane]; \
+                                                                                   \
+            (void)t, (void)a, (void)b, (void)c, (void)e;                           \
+            result[lane] = (expression);                                           \
+        }                                                                          \
+        if (result == spare)                                                       \
+            write_register(w, in->d, spare, active);                               \
     }
 
 /** Turns integers of type `t` into signed ones of the same order, which SIMD compares best. */
