@@ -41,10 +41,18 @@ double float_decode(uint64_t bits, type_kind kind, unsigned flags)
     return flags & FLUSH_TO_ZERO ? flushed(value, kind) : value;
 }
 
+enum { DOUBLE_FRACTION_BITS = 52, DOUBLE_BIAS = 1023 };
+
+/** As ilogb() for a normal double, and quicker. A subnormal one gets less than any normal one. */
+static int exponent_of(double value)
+{
+    return (int)(from_f64(fabs(value)) >> DOUBLE_FRACTION_BITS) - DOUBLE_BIAS;
+}
+
 /** For an exponent that a normal double can have. It is many times quicker than ldexp(). */
 static double power_of_two(int exponent)
 {
-    return as_f64((uint64_t)(exponent + 1023) << 52);
+    return as_f64((uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_FRACTION_BITS);
 }
 
 /** The neighbour in a narrow format that the rounding mode picks. */
@@ -53,7 +61,7 @@ static double rounded(double value, format f)
     if (value == 0 || !isfinite(value))
         return value;
 
-    const int own_exponent = (int)(from_f64(value) >> 52 & 0x7ff) - 1023;
+    const int own_exponent = exponent_of(value);
     const int exponent = own_exponent > f.least_exponent ? own_exponent : f.least_exponent;
     const double unit = power_of_two(exponent - f.fraction_bits);
     const double largest =
