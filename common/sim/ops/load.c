@@ -84,7 +84,9 @@ static void assign_addresses(program *p)
     size_t slot = 0;
 
     preset(p, p->arguments_register, ARGUMENT_WINDOW);
-    for (const shared_array *array = p->shared; array < p->shared + p->shared_count; array++) {
+    for (size_t i = 0; i < p->shared_count; i++) {
+        const shared_array *array = &p->shared[i];
+
         preset(p, array->reg, shared_address(slot, array->offset));
         slot += !array->is_dynamic; // The dynamic arrays are all the same memory.
     }

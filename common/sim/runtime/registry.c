@@ -66,15 +66,20 @@ card_model registry_card(void)
 
 static bool initialise_variables(const module *m, message *error)
 {
-    for (const variable *v = m->variables; v < m->variables + m->variable_count; v++)
+    for (size_t i = 0; i < m->variable_count; i++) {
+        const variable *v = &m->variables[i];
+
         if (v->space != SHARED && !module_initialise(m, v, heap_find(v->address)->data, error))
             return false;
+    }
     return true;
 }
 
 static bool place_variables(module *m, message *error)
 {
-    for (variable *v = m->variables; v < m->variables + m->variable_count; v++) {
+    for (size_t i = 0; i < m->variable_count; i++) {
+        variable *v = &m->variables[i];
+
         if (v->space == SHARED)
             continue;
 

@@ -225,10 +225,13 @@ static sim_waste *line_of(sim_profile *into, const statement *s)
 
 static sim_waste *access_of(sim_profile *into, const statement *s, const sim_request *like)
 {
-    for (sim_waste *a = into->accesses; a < into->accesses + into->access_count; a++)
+    for (size_t i = 0; i < into->access_count; i++) {
+        sim_waste *a = &into->accesses[i];
+
         if (sim_is_same_line(a->where, public_location(s->where)) &&
             a->example.is_shared == like->is_shared && a->example.is_load == like->is_load)
             return a;
+    }
     APPEND(into->accesses, into->access_count)->where = public_location(s->where);
     return &into->accesses[into->access_count - 1];
 }
