@@ -58,6 +58,14 @@ with() {
 { cat right.cu && echo 'extern "C" { int now, record, fault, progress, fail, allocate; }'; } >names.cu
 exits 0 check $id names.cu --backend sim
 
+# A lambda for the device takes a second compilation, and the first one's errors are not shown.
+with lambda.cu 'auto twice = [] __device__(int x) { return 2 * x; };'
+exits 0 check $id lambda.cu --backend sim
+lacks error
+with misspelt.cu 'oops();'
+exits 1 check $id misspelt.cu --backend sim
+[ "$(echo "$seen" | grep -c '^ *oops();')" = 1 ]
+
 # What is saved during a check has not passed, and the copy of what had passed stays.
 with "$own" 'truncate(__FILE__, 1);'
 exits 0 check $id --backend sim

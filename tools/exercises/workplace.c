@@ -59,8 +59,9 @@ static message first_line_with(const workplace *w, const char *text)
     return found;
 }
 
+/** `option` is one more for nvcc, or NULL. */
 static int compile(const workplace *w, const char *file, const char *object, const exercise *e,
-                   int arch, limits l)
+                   int arch, const char *option, limits l)
 {
     path solution = exercise_source(e);
 
@@ -73,15 +74,27 @@ static int compile(const workplace *w, const char *file, const char *object, con
             "--default-stream=per-thread", "--diag-suppress=177,550", "-Dmain=own_main",
             label_of("-DSTEP_ID=\"%s%s\"", is_instructors_own(e) ? "own/" : "", e->id.chars).chars,
             "-I", dirname(solution.chars), "-I", path_of("%s/common", course_root()).chars, "-MD",
-            "-MF", w->dependencies.chars, "-c", file, "-o", workplace_file(w, object).chars),
+            "-MF", w->dependencies.chars, "-c", file, "-o", workplace_file(w, object).chars,
+            option),
         w->log.chars, l);
+}
+
+/** Few files have a `__device__` lambda, so only one that fails without them pays for them. */
+static int compile_step(const workplace *w, const exercise *e, int arch, limits l)
+{
+    const int status = compile(w, w->wrapper.chars, "step.o", e, arch, NULL, l);
+
+    if (status == 0 || status == RAN_OUT_OF_TIME)
+        return status;
+    unlink(w->log.chars); // The student is to read each error once, and none that is now past.
+    return compile(w, w->wrapper.chars, "step.o", e, arch, WITH_DEVICE_LAMBDAS, l);
 }
 
 message workplace_compile(workplace *w, const char *file, const exercise *e, int arch, limits l)
 {
     const path reference = path_of("%s/reference.c", e->folder.chars);
 
-    if (is_instructors_own(e) && compile(w, reference.chars, "reference.o", e, arch, l) != 0)
+    if (is_instructors_own(e) && compile(w, reference.chars, "reference.o", e, arch, NULL, l) != 0)
         return message_of("the exercise's own reference does not compile: %s",
                           first_line_with(w, " error").chars);
     if (fnmatch("*.c", exercise_source(e).chars, 0) == 0) // A step for the CPU.
@@ -91,7 +104,7 @@ message workplace_compile(workplace *w, const char *file, const exercise *e, int
     if (refusal.chars[0] != '\0')
         return refusal;
 
-    const int status = compile(w, w->wrapper.chars, "step.o", e, arch, l);
+    const int status = compile_step(w, e, arch, l);
     if (status == RAN_OUT_OF_TIME)
         return message_of("it did not compile within %u s", l.wall_seconds);
     if (status != 0)

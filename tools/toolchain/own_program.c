@@ -123,7 +123,7 @@ static bool is_file(char *const *words, size_t i)
 
 static bool add_words(command *c, char *const *words, size_t count, const char *folder)
 {
-    static const char *const dialect[] = {COURSE_DIALECT};
+    static const char *const dialect[] = {COURSE_DIALECT, WITH_DEVICE_LAMBDAS};
     bool has_standard = false, has_level = false;
     size_t files = 0;
 

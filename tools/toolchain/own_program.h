@@ -11,7 +11,10 @@
 #include "toolchain/paths.h"
 
 /** The dialect of the course. */
-#define COURSE_DIALECT "-std=c++17", "-O2", "--extended-lambda"
+#define COURSE_DIALECT "-std=c++17", "-O2"
+/** Lets host code pass a `__device__` lambda to a kernel. It doubles a small file's compile time.
+ */
+#define WITH_DEVICE_LAMBDAS "--extended-lambda"
 
 /**
  * nvcc hands its file's name to a shell. So it gets a file of ours, which includes the user's by
