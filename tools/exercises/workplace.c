@@ -59,9 +59,9 @@ static message first_line_with(const workplace *w, const char *text)
     return found;
 }
 
-/** `option` is one more for nvcc, or NULL. */
+/** `extra_flag` goes to nvcc after the usual flags, unless it is NULL. */
 static int compile(const workplace *w, const char *file, const char *object, const exercise *e,
-                   int arch, const char *option, limits l)
+                   int arch, const char *extra_flag, limits l)
 {
     path solution = exercise_source(e);
 
@@ -75,18 +75,21 @@ static int compile(const workplace *w, const char *file, const char *object, con
             label_of("-DSTEP_ID=\"%s%s\"", is_instructors_own(e) ? "own/" : "", e->id.chars).chars,
             "-I", dirname(solution.chars), "-I", path_of("%s/common", course_root()).chars, "-MD",
             "-MF", w->dependencies.chars, "-c", file, "-o", workplace_file(w, object).chars,
-            option),
+            extra_flag),
         w->log.chars, l);
 }
 
-/** Few files have a `__device__` lambda, so only one that fails without them pays for them. */
+/**
+ * The flag for `__device__` lambdas doubles a small file's compile time, and few files need it. So
+ * it is added only for a second try, after a first without it has failed.
+ */
 static int compile_step(const workplace *w, const exercise *e, int arch, limits l)
 {
     const int status = compile(w, w->wrapper.chars, "step.o", e, arch, NULL, l);
 
     if (status == 0 || status == RAN_OUT_OF_TIME)
         return status;
-    unlink(w->log.chars); // The student is to read each error once, and none that is now past.
+    unlink(w->log.chars); // The student sees only the second try's errors.
     return compile(w, w->wrapper.chars, "step.o", e, arch, WITH_DEVICE_LAMBDAS, l);
 }
 

@@ -12,8 +12,7 @@
 
 /** The dialect of the course. */
 #define COURSE_DIALECT "-std=c++17", "-O2"
-/** Lets host code pass a `__device__` lambda to a kernel. It doubles a small file's compile time.
- */
+/** Lets host code pass a `__device__` lambda to a kernel. */
 #define WITH_DEVICE_LAMBDAS "--extended-lambda"
 
 /**
