@@ -112,7 +112,7 @@ if(TARGET fwt_mpi_objects)
     add_library(mpi_test_objects OBJECT ${sources})
     target_link_libraries(mpi_test_objects PUBLIC course_headers fwt_mpi_objects)
     target_link_options(mpi_test_objects INTERFACE
-        "LINKER:--wrap=cudaMallocHost,--wrap=cudaMemcpyAsync,--wrap=cudaStreamSynchronize,--wrap=fwt_transform")
+        "LINKER:--wrap=cudaMallocHost,--wrap=cudaMemcpyAsync,--wrap=cudaStreamSynchronize,--wrap=fwt_transform_with_headroom")
     add_program(mpi_tests mpi_test_objects fwt_mpi_objects fwt_objects)
     foreach(program IN ITEMS mpi_tests mpi_tests_sim)
         add_test(NAME ${program} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/mpi/run.sh" $<TARGET_FILE:${program}>)

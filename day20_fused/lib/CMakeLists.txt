@@ -19,15 +19,15 @@ endif()
 if(NOT DEFINED ENV{CUDACXX})
     find_program(CMAKE_CUDA_COMPILER nvcc PATHS "$ENV{CUDA_HOME}/bin" /usr/local/cuda/bin REQUIRED)
 endif()
-project(fwt VERSION 1.1.0 DESCRIPTION "The fast Walsh-Hadamard transform for CUDA" LANGUAGES C CUDA)
+project(fwt VERSION 1.2.0 DESCRIPTION "The fast Walsh-Hadamard transform for CUDA" LANGUAGES C CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
 endif()
 
 # The course links these objects to its simulator too.
-add_library(fwt_objects OBJECT device.c fwt.c launch.c matrices.c plan.c queue.c request.c row_plan.c row_queue.c
-    uploads.c rows/float32.cu rows/float16.cu rows/bfloat16.cu
+add_library(fwt_objects OBJECT device.c fwt.c intermediate.c launch.c matrices.c plan.c queue.c request.c
+    row_plan.c row_queue.c uploads.c rows/float32.cu rows/float16.cu rows/bfloat16.cu
     kernel/scalars_16.cu kernel/scalars_32.cu kernel/scalars_64.cu)
 set_target_properties(fwt_objects PROPERTIES C_STANDARD 11 CUDA_STANDARD 17
     POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY None)

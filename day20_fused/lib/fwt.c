@@ -43,6 +43,18 @@ fwt_status fwt_transform(const void *input, void *output, size_t length, size_t 
     return status != FWT_SUCCESS || r.batch == 0 ? status : fwt_on_its_device(&r, queue);
 }
 
+fwt_status fwt_transform_with_headroom(const void *input, void *output, size_t length,
+                                       const fwt_options *options, int input_headroom,
+                                       int output_headroom)
+{
+    request r;
+    const fwt_status status = fwt_check(input, output, length, 1, options, &r);
+
+    r.input_headroom = input_headroom;
+    r.output_headroom = output_headroom;
+    return status != FWT_SUCCESS ? status : fwt_on_its_device(&r, queue);
+}
+
 fwt_status fwt_quantize(const void *input, void *values, void *scales, size_t length, size_t batch,
                         fwt_format format, const fwt_options *options)
 {
@@ -60,7 +72,8 @@ const char *fwt_status_message(fwt_status status)
         [FWT_BAD_OPTIONS] =
             "the options did not start as FWT_DEFAULT_OPTIONS, or are from a later version",
         [FWT_BAD_LENGTH] = "the length is not a power of two, or not made of blocks that are the "
-                           "matrix's order times one",
+                           "matrix's order times one. Set order to fwt_hadamard_order(length), "
+                           "or block, or pad",
         [FWT_TOO_LARGE] = "an array would span more than 2 TiB",
         [FWT_BAD_POINTER] = "a pointer is null or not aligned to its element",
         [FWT_OVERLAP] = "input and output overlap but are not the same array",

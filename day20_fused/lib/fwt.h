@@ -32,7 +32,7 @@ typedef enum fwt_status {
     FWT_BAD_STRIDE = 8,  /**< A stride is less than `length * inner`. */
     FWT_BAD_DEVICE = 9,  /**< The pointers are not all to memory of one device. */
     FWT_BAD_MATRIX = 10, /**< There is no such matrix, or its order is not 1 to 256. */
-    FWT_BAD_GROUP = 11,  /**< The format, the group or the clip ratio does not suit. */
+    FWT_BAD_GROUP = 11,  /**< The group or an option of the scales does not suit the format. */
     FWT_UNSUPPORTED = 12,      /**< The options do not go with this type or layout. */
     FWT_TOO_LONG = 13,         /**< What must be done in one pass does not fit this card's SM. */
     FWT_BAD_COMMUNICATOR = 14, /**< Of fwt_mpi.h: MPI is not running, or the ranks do not suit. */
@@ -150,7 +150,7 @@ typedef struct fwt_options {
     int transpose; /**< If not 0, the matrix's transpose is taken, as a backward pass needs it. */
     /**
      * On the device: `length` factors for the input, or NULL. With a matrix and a type of 16 bits,
-     * the product may be rounded to that type. Signs lose nothing by that.
+     * the product may be rounded to that type's precision. Signs lose nothing by that.
      */
     const void *pre;
     const void *post;        /**< `length` factors for the result, or NULL. */

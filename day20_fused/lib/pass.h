@@ -95,6 +95,7 @@ typedef struct {
     int slice_bits; /**< There may be a gap after every 2^slice_bits rows. */
     /** Of a tile index's bits in `vector_mask`, those from `vector_end` on are padding. */
     unsigned vector_mask, vector_end;
+    float knee[2]; /**< Of a float16 array with headroom, and else 0. See intermediate.h. */
     char *data[2];
     size_t stride[2]; /**< In scalars, from one slice of rows to the next. */
     /** How far each bit of a tile index leads. Last, since most kernels need not fetch it. */

@@ -59,6 +59,9 @@ static bool suits(const request *r, const tile_shape *s, int done, int bits)
         return false;
     if (r->is_padded && (s->layout < PACKS || bits < r->n))
         return false;
+    // These layouts give float16 to an MMA as it is stored, and so cannot expand it first.
+    if (r->input_headroom > 0 && (s->layout == WHOLE_VECTORS || s->layout == ONE_VECTOR))
+        return false;
     switch (s->layout) {
     case SHORT_VECTORS:
         return bits == r->n && !has_gaps(r) && is_power_of_two(columns) &&

@@ -1,5 +1,7 @@
 #include "queue.h"
 
+#include "intermediate.h"
+
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
@@ -18,13 +20,18 @@ static void aim(pass *p, pass_side side, size_t scalar_bytes)
 /** The pass that does `bits` stages after `done`. All but the first work in place in the output. */
 static pass describe(const request *r, int tile_bits, int done, int bits)
 {
+    const int left = r->n - done - bits;
+    const intermediate from =
+        done == 0 ? (intermediate){1, r->input_headroom} : fwt_intermediate(r, done, left + bits);
+    const intermediate to = left == 0 ? (intermediate){r->scale, r->output_headroom}
+                                      : fwt_intermediate(r, done + bits, left);
     pass p = {
         .rows = r->batch << (r->n - done),
         .columns = r->inner << done,
-        .scale = (done + bits == r->n ? r->scale : fwt_scale_after(r, done + bits)) /
-                 fwt_scale_after(r, done),
+        .scale = to.factor / from.factor,
         .run_bits = (int)smaller(bits_for(r->inner << done), tile_bits - bits),
         .slice_bits = has_gaps(r) ? r->n - done : MAX_STAGES + 1,
+        .knee = {knee_of(from.headroom), knee_of(to.headroom)},
         .data = {done == 0 ? (char *)r->input : r->output, r->output},
         .stride = {done == 0 ? r->input_stride : r->output_stride, r->output_stride},
     };

@@ -236,7 +236,7 @@ fwt_status fwt_check_quantize(const void *input, void *values, void *scales, siz
         (format == FWT_FORMAT_MXFP4 && group != MXFP4_GROUP) ||
         (format == FWT_FORMAT_INT4 && length % 2 != 0) ||
         !(is_integer ? o.clip > 0 && o.clip <= 1 : o.clip == 1) ||
-        (o.power_of_two_scales && is_integer))
+        (o.power_of_two_scales && format != FWT_FORMAT_FP8))
         return FWT_BAD_GROUP;
     if (batch > 0 && o.inner > 0 &&
         (scales == NULL || (format != FWT_FORMAT_MXFP4 && !is_aligned(scales, sizeof(float)))))
@@ -252,11 +252,4 @@ fwt_status fwt_check_quantize(const void *input, void *values, void *scales, siz
                                   .clip = (float)o.clip,
                                   .has_power_of_two_scales = o.power_of_two_scales}};
     return check(&o, checked);
-}
-
-double fwt_scale_after(const request *r, int done)
-{
-    if (done == 0 || r->scale == 0)
-        return 1;
-    return ldexp(1, (int)fmin(0, fmax(-done, ilogb(r->scale))));
 }

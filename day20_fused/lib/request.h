@@ -38,6 +38,8 @@ typedef struct {
     int n;
     size_t input_stride, output_stride;
     double scale;
+    /** Not 0 only for a float16 array between two passes. See intermediate.h. */
+    int input_headroom, output_headroom;
     struct CUstream_st *stream;
     void *scratch;
     bool is_for_rows; /**< It goes to the kernels of row_pass.h. */
@@ -54,11 +56,12 @@ fwt_status fwt_check_quantize(const void *input, void *values, void *scales, siz
                               request *checked);
 
 /**
- * The factor that the first `done` stages have been given. The last pass completes the scale, and
- * earlier ones apply powers of two: as much of it as keeps their output below the largest input or
- * the largest result. So nothing overflows on the way, and little underflows.
+ * fwt_transform() for libfwt_mpi, which keeps an intermediate array between two calls. The input
+ * and the output have that much headroom, as intermediate.h describes.
  */
-double fwt_scale_after(const request *r, int done);
+fwt_status fwt_transform_with_headroom(const void *input, void *output, size_t length,
+                                       const fwt_options *options, int input_headroom,
+                                       int output_headroom);
 
 static inline int bits_for(size_t count)
 {

@@ -78,6 +78,12 @@ typedef struct {
     int group_bits; /**< Of the largest aligned part of a group that a warp holds. */
     float clip;
     bool has_power_of_two_scales;
+
+    /**
+     * As in ::pass. Only ::ANY_ROWS and ::UNALIGNED_ROWS know of headroom, and for the input only
+     * if they run no stage.
+     */
+    float knee[2];
 } row_pass;
 
 /** What a kernel may assume about where rows start and end. The more, the fewer instructions. */

@@ -1,5 +1,7 @@
 #include "row_plan.h"
 
+#include "intermediate.h"
+
 #include <stdint.h>
 
 enum {
@@ -57,13 +59,18 @@ static bool is_aligned_to_packs(const request *r)
     return inputs % 16 == 0 && (uintptr_t)r->output % output_bytes == 0 && counts % ROW_PACK == 0;
 }
 
+static bool has_headroom(const request *r)
+{
+    return r->input_headroom > 0 || r->output_headroom > 0;
+}
+
 /** Whether each warp can do its part by itself. */
 static bool is_short(const request *r)
 {
     const bool has_large_groups = is_quantized(r->rows.format) && !has_small_groups(&r->rows);
 
     return r->rows.matrix == NULL && r->n <= CHUNK_BITS && r->inner == 1 && !has_large_groups &&
-           is_aligned_to_packs(r);
+           is_aligned_to_packs(r) && !has_headroom(r);
 }
 
 static row_kernel kernel_for(const request *r, const row_pass *p)
@@ -77,6 +84,8 @@ static row_kernel kernel_for(const request *r, const row_pass *p)
         return is_at_128 ? SHORT_ROWS : ODD_SHORT_ROWS;
     if (!is_aligned_to_packs(r))
         return UNALIGNED_ROWS;
+    if (has_headroom(r))
+        return ANY_ROWS;
     if (is_at_128 && p->matrix == NULL)
         return LONG_ROWS;
     return is_at_128 && p->n >= STRIP_BITS && p->inner == 1 && p->order % 4 == 0 &&
@@ -110,7 +119,8 @@ static row_plan draft(const request *r)
                                .group = (unsigned)o->group,
                                .groups_in_row = o->group > 0 ? (unsigned)(r->length / o->group) : 0,
                                .clip = o->clip,
-                               .has_power_of_two_scales = o->has_power_of_two_scales}};
+                               .has_power_of_two_scales = o->has_power_of_two_scales,
+                               .knee = {knee_of(r->input_headroom), knee_of(r->output_headroom)}}};
 }
 
 /** The fewer blocks fit an SM, the more warps each gets. */
@@ -202,14 +212,21 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     return plan->shared_bytes <= (size_t)card->shared_bytes;
 }
 
+int fwt_stages_in_strip(const request *r)
+{
+    int stages = 0;
+
+    while (r->rows.order << (stages + 1) <= LONG_TILE)
+        stages++;
+    return stages;
+}
+
 row_plan fwt_plan_strips(const request *r, const fwt_card *card)
 {
     row_plan plan = draft(r);
     row_pass *p = &plan.pass;
 
-    p->n = 0;
-    while (p->order << (p->n + 1) <= LONG_TILE)
-        p->n++;
+    p->n = fwt_stages_in_strip(r);
     p->strip_bits = r->n - p->n;
     p->width = 1U << p->n;
     p->height = p->order;

@@ -20,4 +20,7 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan);
 /** With strips, for the matrix and as many stages as fit. `pass.n` says how many those are. */
 row_plan fwt_plan_strips(const request *r, const fwt_card *card);
 
+/** How many stages the launch of fwt_plan_strips() runs, beside the product with the matrix. */
+int fwt_stages_in_strip(const request *r);
+
 #endif

@@ -1,5 +1,6 @@
 #include "row_queue.h"
 
+#include "intermediate.h"
 #include "queue.h"
 #include "row_plan.h"
 
@@ -45,7 +46,8 @@ static request in_output(const request *r)
 }
 
 /** The stages from `done` on, in each of a row's parts of 2^n. Rows with no gaps are one batch. */
-static cudaError_t queue_high_stages(const request *r, const fwt_card *card, int done, double scale)
+static cudaError_t queue_high_stages(const request *r, const fwt_card *card, int done,
+                                     intermediate from)
 {
     const size_t parts = r->length >> r->n, part = (size_t)1 << r->n;
     const bool is_flat = r->output_stride == r->length;
@@ -54,7 +56,9 @@ static cudaError_t queue_high_stages(const request *r, const fwt_card *card, int
     rest.n = r->n - done;
     rest.length = (size_t)1 << rest.n;
     rest.inner = (size_t)1 << done;
-    rest.scale = scale;
+    rest.scale = r->scale / from.factor;
+    rest.input_headroom = from.headroom;
+    rest.output_headroom = r->output_headroom;
     if (is_flat) {
         rest.batch *= parts;
         rest.input_stride = rest.output_stride = part;
@@ -66,16 +70,23 @@ static cudaError_t queue_high_stages(const request *r, const fwt_card *card, int
     return cudaSuccess;
 }
 
+/** The matrix and the low stages, then the high stages, and then `post` if there is one. */
 static cudaError_t queue_in_several_passes(const request *r, const fwt_card *card)
 {
-    row_plan plan = fwt_plan_strips(r, card);
-    const double first_scale = fwt_scale_after(r, plan.pass.n + bits_for(r->rows.order));
-    request last = in_output(r);
+    const int low_stages = fwt_stages_in_strip(r);
+    request transform = *r, first = *r, last = in_output(r);
 
-    plan.pass.post = NULL;
-    plan.pass.scale = (float)first_scale;
+    transform.output_headroom = last.input_headroom = fwt_headroom_before_post(r);
+
+    const intermediate between =
+        fwt_intermediate(&transform, low_stages + bits_for(r->rows.order), r->n - low_stages);
+    first.rows.post = NULL;
+    first.scale = between.factor;
+    first.output_headroom = between.headroom;
+
+    row_plan plan = fwt_plan_strips(&first, card);
     TRY(launch(r, card, plan));
-    TRY(queue_high_stages(r, card, plan.pass.n, r->scale / first_scale));
+    TRY(queue_high_stages(&transform, card, low_stages, between));
     if (r->rows.post == NULL)
         return cudaSuccess;
     last.rows.post = r->rows.post;

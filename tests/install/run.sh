@@ -38,7 +38,7 @@ cmake --install library --prefix "$scratch/prefix_with_mpi"
 rm -rf library fetched
 
 [ "$(exports prefix/lib*/libfwt.so)" = \
-    'fwt_hadamard_matrix fwt_hadamard_order fwt_quantize fwt_status_message fwt_transform' ]
+    'fwt_hadamard_matrix fwt_hadamard_order fwt_quantize fwt_status_message fwt_transform fwt_transform_with_headroom' ]
 [ "$(ls prefix/include)" = fwt.h ]
 
 # shellcheck disable=SC2046 # One word for each flag.

@@ -17,13 +17,14 @@ typedef struct {
     int n;
     fwt_mpi_options options;
     bool is_in_place;
-    double constant; /**< If not 0, every input is this, and else they are random. */
+    double constant; /**< If not 0, every input of rank 0 is this, and the others are 0. */
+    double range;    /**< Of random floats. */
     MPI_Comm comm;
 } trial;
 
 static trial trial_of(int n, fwt_type type, fwt_mpi_order order)
 {
-    trial t = {n, FWT_MPI_DEFAULT_OPTIONS, .comm = MPI_COMM_WORLD};
+    trial t = {n, FWT_MPI_DEFAULT_OPTIONS, .range = 1, .comm = MPI_COMM_WORLD};
 
     t.options.type = type;
     t.options.order = order;
@@ -46,9 +47,9 @@ static char *whole_input(const trial *t)
     const size_t scalars = facts_of(type).scalars << t->n;
     char *x = allocate(scalars, facts_of(type).scalar_bytes);
 
-    random_fill(&(recipe){type, t->n, 0, facts_of(type).is_integer ? 1e9 : 1}, x, scalars);
+    random_fill(&(recipe){type, t->n, 0, facts_of(type).is_integer ? 1e9 : t->range}, x, scalars);
     for (size_t i = 0; i < scalars && t->constant != 0; i++)
-        scalar_set(type, x, i, t->constant);
+        scalar_set(type, x, i, i < scalars / rank_count ? t->constant : 0);
     return x;
 }
 
@@ -203,7 +204,15 @@ static void float16_does_not_overflow_between_the_passes(void)
     trial t = trial_of(12, FWT_FLOAT16, FWT_MPI_NATURAL);
 
     t.constant = 30000;
-    t.options.scale = 1.0 / 4096;
+    t.options.scale = rank_count / 2048.0; // The results are 60000.
+    run(t);
+}
+
+static void float16_does_not_underflow_between_the_passes(void)
+{
+    trial t = trial_of(12, FWT_FLOAT16, FWT_MPI_NATURAL);
+
+    t.range = 0x1p-14;
     run(t);
 }
 
@@ -231,5 +240,6 @@ void test_results(void)
     chunks_of_any_size();
     either_memory_and_any_stream();
     float16_does_not_overflow_between_the_passes();
+    float16_does_not_underflow_between_the_passes();
     the_callers_communicator_and_messages();
 }

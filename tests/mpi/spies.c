@@ -4,6 +4,7 @@
  */
 #include "harness.h"
 #include "host/memory.h"
+#include "request.h"
 #include "step/backend.h"
 #include "step/cuda_check.h"
 
@@ -75,7 +76,7 @@ int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void
 __typeof__(cudaMallocHost) __real_cudaMallocHost;
 __typeof__(cudaMemcpyAsync) __real_cudaMemcpyAsync;
 __typeof__(cudaStreamSynchronize) __real_cudaStreamSynchronize;
-__typeof__(fwt_transform) __real_fwt_transform;
+__typeof__(fwt_transform_with_headroom) __real_fwt_transform_with_headroom;
 
 cudaError_t __wrap_cudaMallocHost(void **pointer, size_t bytes)
 {
@@ -96,10 +97,11 @@ cudaError_t __wrap_cudaStreamSynchronize(cudaStream_t stream)
     return fails(WAIT) ? cudaErrorLaunchFailure : error;
 }
 
-fwt_status __wrap_fwt_transform(const void *input, void *output, size_t length, size_t batch,
-                                const fwt_options *options)
+fwt_status __wrap_fwt_transform_with_headroom(const void *input, void *output, size_t length,
+                                              const fwt_options *options, int from, int to)
 {
-    return fails(TRANSFORM) ? FWT_CUDA_ERROR + cudaErrorLaunchOutOfResources
-                            : __real_fwt_transform(input, output, length, batch, options);
+    return fails(TRANSFORM)
+               ? FWT_CUDA_ERROR + cudaErrorLaunchOutOfResources
+               : __real_fwt_transform_with_headroom(input, output, length, options, from, to);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

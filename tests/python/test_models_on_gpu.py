@@ -84,6 +84,47 @@ def test_long_padding_and_integer_matrices():
     assert torch.equal(hadamard_transform(x, matrix="auto"), wanted)
 
 
+@pytest.mark.parametrize("n", [18, 20, 24, 28, 30])
+def test_a_float16_unit_vector_is_within_two_roundings(n):
+    x = random(1 << n)
+    x = (x / x.norm()).half()
+    exact = hadamard_transform(x.float(), 2 ** (-n / 2))
+    one_rounding = (exact.half() - exact).norm()
+    assert (hadamard_transform(x, 2 ** (-n / 2)) - exact).norm() <= 2 * one_rounding
+
+
+@pytest.mark.parametrize("n", [18, 20, 24, 28, 30])
+def test_the_largest_float16_input_does_not_overflow_on_the_way(n):
+    x = torch.zeros(1 << n, device="cuda", dtype=torch.float16)
+    x[: 1 << n // 2] = 65504
+    y, exact = (hadamard_transform(t, 2 ** (-n / 2)) for t in (x, x.float()))
+    assert (y - exact).abs().max() <= 65504 * 2**-10
+
+
+def test_float16_products_with_pre_and_post_may_leave_its_range():
+    x, large = (1000 * random(3, 768)).half(), torch.full((3, 768), 1000.0).cuda().half()
+    h = hadamard_matrix(12)
+    wanted = reference(x, 1e-4, matrix=h, pre=large[0])
+    assert_close(hadamard_transform(x, 1e-4, matrix="auto", pre=large[0]), wanted, x.dtype)
+    y = torch.vmap(lambda t, m: hadamard_transform(t, 1e-4, matrix="auto", pre=m))(x, large)
+    assert_close(y, wanted, x.dtype)
+    y = torch.vmap(lambda t, m: hadamard_transform(t, 16.0, matrix="auto", post=m))(x, 1 / large)
+    assert_close(y, reference(x, 16.0, matrix=h, post=1 / large[0]), x.dtype)
+
+
+@pytest.mark.parametrize("setting", ["autocast", "tf32"])
+def test_pytorchs_settings_for_products_cost_no_precision(setting, monkeypatch):
+    monkeypatch.setattr(torch.backends.cuda.matmul, "allow_tf32", setting == "tf32")
+    matrix = random(12, 12).requires_grad_()
+    for x, dim in (random(2, 12 << 14), 1), (random(2, 70001), 1), (random(768, 64), 0):
+        with torch.autocast("cuda", torch.bfloat16, enabled=setting == "autocast"):
+            y = hadamard_transform(x, dim=dim, matrix=matrix, pad=True)
+            (gradient,) = torch.autograd.grad(y, matrix, x)
+        wanted = reference(x, dim=dim, matrix=matrix)
+        assert_close(y, wanted, x.dtype)
+        assert_close(gradient, torch.autograd.grad(wanted, matrix, x.double())[0], x.dtype)
+
+
 def with_all(transform, **more):
     def function(x, matrix, pre, post):
         return transform(x, 0.3, dim=1, matrix=matrix, pre=pre, post=post, block=6, **more)

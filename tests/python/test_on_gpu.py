@@ -2,12 +2,9 @@
 
 import pytest
 import torch
-from fwt_cuda import _tensors, hadamard_transform
+from fwt_cuda import _tensors, compat, hadamard_transform
 
-pytestmark = [
-    pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"),
-    pytest.mark.filterwarnings("ignore:this length is padded"),
-]
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 
 def small_integers(*shape, dtype=torch.float32):
@@ -29,7 +26,7 @@ def reference(x, scale=1.0, dim=-1):
 def test_every_type_and_axis_with_and_without_padding(dtype, dim):
     x = small_integers(4, 13, 128, dtype=dtype)
     before = x.clone()
-    assert torch.equal(hadamard_transform(x, dim=dim), reference(x, dim=dim))
+    assert torch.equal(hadamard_transform(x, dim=dim, pad=True), reference(x, dim=dim))
     assert torch.equal(x, before)
 
 
@@ -52,8 +49,8 @@ def test_views_in_and_out(view, dim):
     whole = small_integers(16, 64, dtype=torch.complex64)
     x, expected = view(whole), whole.clone()
     view(expected).copy_(reference(x, 0.5, dim))
-    assert torch.equal(hadamard_transform(x, 0.5, dim=dim), view(expected))
-    assert hadamard_transform(x, 0.5, dim=dim, out=x) is x
+    assert torch.equal(hadamard_transform(x, 0.5, dim=dim, pad=True), view(expected))
+    assert hadamard_transform(x, 0.5, dim=dim, out=x, pad=True) is x
     assert torch.equal(whole, expected)
 
 
@@ -73,17 +70,23 @@ def test_integers_refuse_a_scale():
 @pytest.mark.parametrize("dim", [0, 1])
 def test_gradients_and_registration(dtype, dim):
     x = small_integers(6, 8, dtype=dtype).requires_grad_()
-    assert torch.autograd.gradcheck(lambda t: hadamard_transform(t, 0.3, dim=dim), x)
-    assert torch.autograd.gradgradcheck(lambda t: hadamard_transform(t, 0.3, dim=dim), x)
-    torch.library.opcheck(torch.ops.fwt_cuda.transform.default, (x.t(), 0.3, dim))
-    arguments = (x.detach(), 0.3, dim, torch.empty_like(x))
-    torch.library.opcheck(torch.ops.fwt_cuda.transform_into.default, arguments)
+    assert torch.autograd.gradcheck(lambda t: hadamard_transform(t, 0.3, dim=dim, pad=True), x)
+    assert torch.autograd.gradgradcheck(lambda t: hadamard_transform(t, 0.3, dim=dim, pad=True), x)
+    operator = torch.ops.fwt_cuda.transform.default
+    torch.library.opcheck(operator, (x.t(), 0.3, dim), {"pad": True})
+    assert torch.autograd.gradcheck(lambda t: operator(t, 0.3, dim - 2, pad=True), x)
+
+
+def test_the_operator_counts_a_negative_dim_from_the_end():
+    x = small_integers(16, 256)
+    for dim in (-1, -2):
+        assert torch.equal(torch.ops.fwt_cuda.transform(x, 1.0, dim), reference(x, dim=dim))
 
 
 def test_compiled_as_eager():
     def model(x):
-        y = hadamard_transform((2 * x).t(), 0.25, dim=0) + 1
-        return hadamard_transform(y, out=y)
+        y = hadamard_transform((2 * x).t(), 0.25, dim=0, pad=True) + 1
+        return hadamard_transform(y, out=y, pad=True)
 
     compiled = torch.compile(model, fullgraph=True)
     for shape in [(8, 64), (12, 100), (5, 32)]:
@@ -107,4 +110,4 @@ def test_a_graph_replays_it_on_the_current_stream(n):
 def test_it_replaces_the_peer(length):
     peer = pytest.importorskip("fast_hadamard_transform")
     x = small_integers(3, 2, length)
-    assert torch.equal(hadamard_transform(x, scale=0.5), peer.hadamard_transform(x, scale=0.5))
+    assert torch.equal(compat.hadamard_transform(x, scale=0.5), peer.hadamard_transform(x, scale=0.5))

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import sysconfig
-import warnings
 
 import pytest
 import torch
@@ -83,17 +82,58 @@ def test_each_option_reaches_the_library(field, value, cause):
         _library.check(_library.transform(4096, 4096, 8, 2, options))
 
 
-def test_padding_warns_once_and_names_the_alternatives():
-    with warnings.catch_warnings(record=True) as heard:
-        warnings.simplefilter("default")
-        for length in (100, 3584, 100):
-            hadamard_transform(meta(length))
-        hadamard_transform(meta(100), pad=True)
-        hadamard_transform(meta(3584), matrix="auto")
-        hadamard_transform(meta(3584), block=128)
-        compat.hadamard_transform(meta(100))
-    assert [warning.filename for warning in heard] == [__file__]
-    assert all(word in str(heard[0].message) for word in ("matrix=", "block=", "pad=True"))
+@pytest.mark.parametrize(
+    ("length", "options"),
+    [(3584, {}), (12, {}), (80, {}), (1152, {"block": 256}), (100, {"matrix": meta(12, 12)})],
+)
+def test_padding_is_refused_unless_it_is_asked_for(length, options):
+    x, cure = meta(2, length), 'matrix="auto".* block=.* pad=True'
+    with pytest.raises(ValueError, match=cure):
+        hadamard_transform(x, **options)
+    with pytest.raises(ValueError, match=cure):
+        hadamard_quantize(x, "int8", **options)
+    with pytest.raises(ValueError, match=cure):
+        torch.ops.fwt_cuda.transform(x, 1.0, 1, **options)
+    torch.compiler.reset()
+    with pytest.raises(ValueError, match=cure):
+        torch.compile(hadamard_transform, backend="aot_eager")(x, **options)
+    assert hadamard_transform(x, pad=True, **options).shape == x.shape
+    assert hadamard_quantize(x, "int8", pad=True, **options)[0].shape == x.shape
+    assert compat.hadamard_transform(x).shape == compat.hadamard_transform_20N(x).shape == x.shape
+
+
+@pytest.mark.parametrize(
+    ("length", "name", "options", "cause"),
+    [
+        (64, "fp8", {}, "not 128"),
+        (256, "int8", {"group": 96}, "not 96"),
+        (256, "int8", {"group": 4}, "multiple of 8"),
+        (256, "int8", {"group": 0}, "at least 1"),
+        (256, "mxfp4", {"group": 64}, "always 32"),
+        (1, "int4", {}, "even length"),
+        (256, "mxfp4", {"power_of_two": True}, "power_of_two is for"),
+        (256, "int8", {"power_of_two": True}, "power_of_two is for"),
+        (256, "fp8", {"clip": 0.5}, "clip is for"),
+    ],
+)
+def test_an_option_that_does_not_suit_the_format_is_refused(length, name, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        hadamard_quantize(meta(3, length), name, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "cause"),
+    [
+        ("transform", (1.0, 2), "no dim 2"),
+        ("transform", (1.0, 1, None, meta(4)), "pre must have the shape"),
+        ("transform", (1.0, 1, meta(2, 4)), "matrix must have the shape"),
+        ("quantize", ("fp8", 0, 1.0, False, 1.0, 0), "the last axis"),
+        ("quantize", ("fp8", 96, 1.0, False, 1.0, -1), "not 96"),
+    ],
+)
+def test_the_operators_check_their_arguments_themselves(name, arguments, cause):
+    with pytest.raises((ValueError, IndexError), match=cause):
+        getattr(torch.ops.fwt_cuda, name)(meta(4, 256), *arguments)
 
 
 def test_the_matrices_follow_their_constructions():

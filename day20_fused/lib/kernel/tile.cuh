@@ -10,6 +10,7 @@
 #include "butterflies.cuh"
 #include "cursor.cuh"
 #include "exchange.cuh"
+#include "headroom.cuh"
 
 /** Runs the stages of all bits outside a pack. `stages` counts in packs. */
 template <class S>
@@ -39,6 +40,7 @@ template <class S, caching Caching>
 static __device__ void transform_tile(const pass &p, unsigned tile)
 {
     constexpr bool is_narrow = sizeof(typename S::scalar) == 2;
+    constexpr bool is_half = std::is_same_v<typename S::scalar, __half>;
     const unsigned thread = blockIdx.x % (1 << S::CLUSTER_BITS) * S::THREADS + threadIdx.x;
     const cursor<S> from = cursor_at<S>(p, FROM, tile, index_of<S>(thread, S::FIRST, 0));
     unsigned stages = stages_of<S>(p);
@@ -60,6 +62,8 @@ static __device__ void transform_tile(const pass &p, unsigned tile)
         stages &= ~15u;
     } else {
         widen<S>(v, pieces);
+        if constexpr (is_half)
+            expand<S::HELD>(v, p.knee[FROM]);
     }
     if constexpr (is_narrow) // bfloat16 has all of float32's range, so its sums could overflow.
         multiply<S>(v, (float)p.scale * (S::STARTS_WITH_MMA ? 16 : 1));
@@ -72,6 +76,8 @@ static __device__ void transform_tile(const pass &p, unsigned tile)
     if constexpr (std::is_floating_point_v<typename S::scalar>) // Last, so whole numbers add
                                                                 // exactly.
         multiply<S>(v, p.scale);
+    if constexpr (is_half)
+        compress<S::HELD>(v, p.knee[TO]);
     narrow<S>(pieces, v);
     store<Caching>(pieces, cursor_at<S>(p, TO, tile, index_of<S>(thread, S::LAST, 0)));
 }

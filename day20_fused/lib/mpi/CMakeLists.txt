@@ -6,8 +6,8 @@ add_library(fwt_mpi_objects OBJECT all_to_all.c fwt_mpi.c ranks.c)
 target_include_directories(fwt_mpi_objects PUBLIC . ..)
 target_link_libraries(fwt_mpi_objects PUBLIC MPI::MPI_C)
 
-# libfwt hides its checks of arguments and pointers, so this library has a copy.
-add_library(fwt_mpi SHARED ../device.c ../request.c)
+# libfwt hides its checks of arguments and pointers, and its split of the scale, so this library has a copy.
+add_library(fwt_mpi SHARED ../device.c ../intermediate.c ../request.c)
 add_library(fwt::mpi ALIAS fwt_mpi)
 set_target_properties(fwt_mpi PROPERTIES VERSION ${fwt_VERSION} SOVERSION ${fwt_VERSION_MAJOR}
     EXPORT_NAME mpi INSTALL_RPATH "$ORIGIN")

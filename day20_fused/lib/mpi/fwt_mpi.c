@@ -6,6 +6,7 @@
 
 #include "all_to_all.h"
 #include "device.h"
+#include "intermediate.h"
 
 #include <string.h>
 
@@ -41,10 +42,11 @@ static fwt_options on_one_gpu(const call *c, double scale, size_t inner)
 
 /** Waits for the result, so that a kernel's fault is known when the ranks compare notes. */
 static fwt_status run_stages(const call *c, const void *input, size_t length, size_t inner,
-                             double scale)
+                             intermediate from, intermediate to)
 {
-    const fwt_options options = on_one_gpu(c, scale, inner);
-    fwt_status status = fwt_transform(input, c->local.output, length, 1, &options);
+    const fwt_options options = on_one_gpu(c, to.factor / from.factor, inner);
+    fwt_status status = fwt_transform_with_headroom(input, c->local.output, length, &options,
+                                                    from.headroom, to.headroom);
 
     if (status == FWT_SUCCESS)
         status = status_of(cudaStreamSynchronize(options.stream));
@@ -54,17 +56,17 @@ static fwt_status run_stages(const call *c, const void *input, size_t length, si
 static fwt_status transform(call *c)
 {
     const size_t ranks = c->exchange.ranks.count, shard = c->length / ranks, piece = shard / ranks;
-    const double scale = c->options.scale;
+    const intermediate start = {1}, end = {c->options.scale};
 
     if (ranks == 1)
-        return run_stages(c, c->local.input, shard, 1, scale);
+        return run_stages(c, c->local.input, shard, 1, start, end);
 
-    const double first_scale = fwt_scale_after(&c->local, c->local.n);
-    fwt_status status = run_stages(c, c->local.input, shard, 1, first_scale);
+    const intermediate sent = fwt_intermediate(&c->local, c->local.n, bits_for(ranks));
+    fwt_status status = run_stages(c, c->local.input, shard, 1, start, sent);
     if (status == FWT_SUCCESS)
         status = fwt_all_to_all(&c->exchange);
     if (status == FWT_SUCCESS) // The shard is a matrix with a row from each rank: do its columns.
-        status = run_stages(c, c->local.output, ranks, piece, scale / first_scale);
+        status = run_stages(c, c->local.output, ranks, piece, sent, end);
     if (status == FWT_SUCCESS && c->options.order == FWT_MPI_NATURAL)
         status = fwt_all_to_all(&c->exchange);
     return status;

@@ -8,6 +8,7 @@
 #ifndef FWT_ROWS_KERNELS_CUH
 #define FWT_ROWS_KERNELS_CUH
 
+#include "../kernel/headroom.cuh"
 #include "chunk.cuh"
 #include "matrix.cuh"
 
@@ -136,7 +137,7 @@ static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
     constexpr row_alignment ALIGNMENT = Kind == UNALIGNED_ROWS ? AT_ELEMENTS
                                         : Kind == ANY_ROWS     ? AT_PACKS
                                                                : AT_128;
-    constexpr bool IS_WIDE = Kind == WIDE_MATRIX;
+    constexpr bool IS_WIDE = Kind == WIDE_MATRIX, KNOWS_HEADROOM = ALIGNMENT != AT_128;
     const row_tile t = tile_at(p, blockIdx.x);
     const unsigned parts = (t.size + CHUNK - 1) / CHUNK * 32,
                    sweeps = Quantizes && p.group_width > 0 ? 2 : 1;
@@ -144,10 +145,13 @@ static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
 
     for (unsigned i = threadIdx.x; sweeps == 2 && i * p.group_width < t.size; i += blockDim.x)
         amax_table(p)[i] = 0;
-    fill<T, ALIGNMENT != AT_ELEMENTS, IS_WIDE>(p, t,
-                                               Kind != LONG_ROWS && has_narrow_tile<T, IS_WIDE>(p));
-    if (IS_WIDE || (Kind != LONG_ROWS && p.matrix != NULL))
-        stages = multiply_by_matrix<T, IS_WIDE>(p, t, stages);
+
+    const bool may_be_narrow = Kind != LONG_ROWS && has_narrow_tile<T, IS_WIDE>(p);
+    const bool is_narrow = fill<T, ALIGNMENT != AT_ELEMENTS, IS_WIDE>(p, t, may_be_narrow);
+    if (IS_WIDE && is_narrow == may_be_narrow)
+        stages = multiply_by_matrix<T, IS_WIDE>(p, t, stages, is_narrow);
+    else if (Kind != LONG_ROWS && p.matrix != NULL)
+        stages = multiply_by_matrix<T, false>(p, t, stages, is_narrow);
     stages = run_rounds(p, t, stages);
     if (IS_WIDE) // This tells the compiler which stages are sure to be left, and which to be done.
         stages = (stages & (3 << STRIP_BITS)) | (ROW_PACK - 1);
@@ -161,9 +165,13 @@ static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
 
             get_part(mine);
             if (sweep == 0) {
+                if constexpr (KNOWS_HEADROOM)
+                    expand<IN_THREAD>(mine.v, p.knee[FROM]);
                 run_stages(mine, stages);
                 apply_scale<T>(mine);
                 multiply_part<T>(mine, p.post);
+                if constexpr (KNOWS_HEADROOM)
+                    compress<IN_THREAD>(mine.v, p.knee[TO]);
             }
             if (!Quantizes || !is_quantized(p.format)) {
                 store_floats(mine);

@@ -268,7 +268,8 @@ template <class T, bool Wide> static __device__ bool has_narrow_tile(const row_p
 }
 
 template <class T, bool Wide, int Downs>
-static __device__ void multiply_strips(const row_pass &p, const row_tile &t, unsigned stages)
+static __device__ void multiply_strips(const row_pass &p, const row_tile &t, unsigned stages,
+                                       bool is_narrow)
 {
     const unsigned warp = threadIdx.x / 32, team = p.team_size == 1 ? warp : warp / p.team_size;
     const unsigned member = warp - team * p.team_size, columns = t.size / p.order;
@@ -280,7 +281,7 @@ static __device__ void multiply_strips(const row_pass &p, const row_tile &t, uns
         if constexpr (ARCH < 80) {
             if (has_work)
                 multiply_plainly<T>(s);
-        } else if (has_work && has_narrow_tile<T, Wide>(p)) {
+        } else if (has_work && is_narrow) {
             if constexpr (sizeof(T) == 2)
                 multiply_narrow<T>(s);
         } else if (has_work) {
@@ -297,12 +298,13 @@ static __device__ void multiply_strips(const row_pass &p, const row_tile &t, uns
 
 /** Returns the stages that are left. */
 template <class T, bool Wide>
-static __device__ unsigned multiply_by_matrix(const row_pass &p, const row_tile &t, unsigned stages)
+static __device__ unsigned multiply_by_matrix(const row_pass &p, const row_tile &t, unsigned stages,
+                                              bool is_narrow)
 {
     if (Wide && p.order <= MMA_ROWS)
-        multiply_strips<T, Wide, 1>(p, t, stages);
+        multiply_strips<T, Wide, 1>(p, t, stages, is_narrow);
     else
-        multiply_strips<T, Wide, 2>(p, t, stages);
+        multiply_strips<T, Wide, 2>(p, t, stages, is_narrow);
     __syncthreads();
     return stages & ~(STRIP - ROW_PACK);
 }

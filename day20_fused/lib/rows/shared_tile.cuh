@@ -98,12 +98,25 @@ template <class T> static __device__ void copy_to_tile(const row_pass &p, const 
     asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
+/** Whether rounding a pack to float16 would overflow, or lose bits of its largest value. */
+static inline __device__ bool leaves_range_of_half(const float *v)
+{
+    float largest = 0;
+
+#pragma unroll
+    for (int i = 0; i < ROW_PACK; i++)
+        largest = fmaxf(largest, fabsf(v[i]));
+    return largest > 65504 || (largest > 0 && largest < 0x1p-14f);
+}
+
+/** Returns whether this thread's products with `pre` have left the range of a narrow tile. */
 template <class T, bool Aligned>
-static __device__ void fill_from_rows(const row_pass &p, const row_tile &t, bool is_narrow)
+static __device__ bool fill_from_rows(const row_pass &p, const row_tile &t, bool is_narrow)
 {
     constexpr int IN_FLIGHT = Aligned ? 16 / sizeof(T) : 1;
     const unsigned step = blockDim.x * ROW_PACK;
     const unsigned end = t.size + threadIdx.x % 32 * ROW_PACK; // A warp's lanes leave together.
+    bool is_out_of_range = false;
 
     for (unsigned first = threadIdx.x * ROW_PACK; first < end; first += IN_FLIGHT * step) {
         stored_pack<T> stored[IN_FLIGHT];
@@ -125,6 +138,8 @@ static __device__ void fill_from_rows(const row_pass &p, const row_tile &t, bool
             if (p.pre != NULL)
                 multiply_by<T, Aligned>(v, p, p.pre, place_of(p, t, index));
             if (is_narrow) {
+                if constexpr (std::is_same_v<T, __half>)
+                    is_out_of_range |= leaves_range_of_half(v);
                 narrow<held<ROW_PACK, T>>(&stored[i], v);
                 in_tile<uint4>(narrow_byte_of(p, index)) = stored[i].v[0];
             } else {
@@ -132,6 +147,7 @@ static __device__ void fill_from_rows(const row_pass &p, const row_tile &t, bool
             }
         }
     }
+    return is_out_of_range;
 }
 
 /** The input has an `inner`, so that what lies side by side is one column of several rows. */
@@ -176,9 +192,15 @@ static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
     }
 }
 
+/**
+ * Returns whether the tile is narrow. It is if `is_narrow` asks for that, unless float16 cannot
+ * hold the input's products with `pre`: the tile is then filled again, with floats.
+ */
 template <class T, bool Aligned, bool HasNoInner>
-static __device__ void fill(const row_pass &p, const row_tile &t, bool is_narrow)
+static __device__ bool fill(const row_pass &p, const row_tile &t, bool is_narrow)
 {
+    bool is_out_of_range = false;
+
     if (HasNoInner || p.inner == 1) {
         prefetch_ahead<T>(p);
         if constexpr (ARCH < 80) // These cards have no cp.async, even in code that never runs.
@@ -186,13 +208,19 @@ static __device__ void fill(const row_pass &p, const row_tile &t, bool is_narrow
         else if (Aligned && p.pre == NULL && (is_narrow || sizeof(T) == sizeof(float)))
             copy_to_tile<T>(p, t);
         else
-            fill_from_rows<T, Aligned>(p, t, is_narrow);
+            is_out_of_range = fill_from_rows<T, Aligned>(p, t, is_narrow);
     } else if ((p.inner | p.height | p.input_stride) % ROW_PACK == 0 && (size_t)p.input % 16 == 0) {
         fill_from_columns<T, ROW_PACK>(p, t);
     } else {
         fill_from_columns<T, 1>(p, t);
     }
+    if (std::is_same_v<T, __half> && is_narrow && p.pre != NULL) {
+        if (!__syncthreads_or(is_out_of_range))
+            return true;
+        fill_from_rows<T, Aligned>(p, t, is_narrow = false);
+    }
     __syncthreads();
+    return is_narrow;
 }
 
 enum { ROUND_BITS = 4, LOWEST_WINDOW = 5, HIGHEST_WINDOW = 11 };

@@ -38,7 +38,7 @@ def _transform(x: Tensor, scale: float, length: int, order: int) -> Tensor:
 
 
 def _recipe(x: Tensor, scale: float, order: int) -> Recipe:
-    return Recipe(scale, x.ndim - 1, order, _library.FAMILY_DAO)
+    return Recipe(scale, x.ndim - 1, order, _library.FAMILY_DAO, pad=True)
 
 
 class _Differentiable(torch.autograd.Function):

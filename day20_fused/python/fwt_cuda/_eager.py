@@ -33,7 +33,7 @@ def new_result(x: torch.Tensor, out_dtype: torch.dtype | None) -> torch.Tensor:
 def transform(t: Operands, r: Recipe) -> torch.Tensor:
     """A new, contiguous tensor."""
     out = new_result(t.x, r.out_dtype)
-    if not _tensors.transform_into(t, r, out):
+    if not _tensors.try_transform(t, r, out):
         out.copy_(_in_steps(t, r))
     return out
 
@@ -43,6 +43,12 @@ def in_blocks(x: torch.Tensor, order: int, block: int) -> torch.Tensor:
     block = block_of(x.shape[-1], order, block)
     x = torch.nn.functional.pad(x, (0, -x.shape[-1] % block))
     return x.reshape(*x.shape[:-1], x.shape[-1] // block, order, block // order)
+
+
+def product(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
+    """`a @ b` in float64, which neither autocast nor PyTorch's TF32 setting makes less precise."""
+    wide = torch.promote_types(b.dtype, torch.float64)
+    return (a.to(wide) @ b.to(wide)).to(b.dtype)
 
 
 def _in_steps(t: Operands, r: Recipe) -> torch.Tensor:
@@ -61,7 +67,7 @@ def _in_steps(t: Operands, r: Recipe) -> torch.Tensor:
         matrix = built_in_matrix(order, r.family) if t.matrix is None else t.matrix
         matrix = (matrix.T if r.transpose else matrix).to(y)
         if y.is_floating_point() or y.is_complex():
-            y = matrix @ y
+            y = product(matrix, y)
         else:  # PyTorch has no product of integer matrices on a GPU.
             y = sum((matrix[:, k, None] * y[..., k, None, :] for k in range(order)), 0 * y)
     y = y.flatten(-3)[..., : x.shape[-1]]

@@ -8,13 +8,13 @@ from typing import Any
 import torch
 from torch.autograd import forward_ad
 
-from . import _eager, _tensors
+from . import _checks, _eager, _tensors
 from ._recipe import Operands, Recipe, order_of
 
 Tensor = torch.Tensor
 
 _OPERANDS = "Tensor? matrix=None, Tensor? pre=None, Tensor? post=None"
-_RECIPE = "int order=0, int family=0, bool transpose=False, int block=0"
+_RECIPE = "int order=0, int family=0, bool transpose=False, int block=0, bool pad=False"
 torch.library.define(
     "fwt_cuda::transform",
     f"(Tensor x, float scale, int dim, {_OPERANDS}, {_RECIPE}, ScalarType? out_dtype=None)"
@@ -35,28 +35,32 @@ def _unpack(x: Tensor, scale: float, dim: int, *rest: Any) -> tuple[Operands, Re
     return Operands(x, *rest[:3]), Recipe(scale, dim, *rest[3:])
 
 
+def _checked(*arguments: Any) -> tuple[Operands, Recipe]:
+    t, r = _unpack(*arguments)
+    return t, _checks.check_transform(t, r)
+
+
 def _transform(*arguments: Any) -> Tensor:
-    return _eager.transform(*_unpack(*arguments))
+    return _eager.transform(*_checked(*arguments))
 
 
 def _shape_of_result(*arguments: Any) -> Tensor:
-    t, r = _unpack(*arguments)
+    t, r = _checked(*arguments)
     return _eager.new_result(t.x, r.out_dtype)
 
 
 def _quantize(
     x: Tensor, name: str, group: int, clip: float, power_of_two: bool, *rest: Any
 ) -> tuple[Tensor, Tensor]:
-    return _eager.quantize(*_unpack(x, *rest), name, group, clip, power_of_two)
+    (t, r), rounding = _unpack(x, *rest), (name, group, clip, power_of_two)
+    return _eager.quantize(t, _checks.check_quantize(t, r, *rounding), *rounding)
 
 
-def _shape_of_quantized(x: Tensor, name: str, group: int, *_: Any) -> tuple[Tensor, Tensor]:
+def _shape_of_quantized(
+    x: Tensor, name: str, group: int, clip: float, power_of_two: bool, *rest: Any
+) -> tuple[Tensor, Tensor]:
+    _checks.check_quantize(*_unpack(x, *rest), name, group, clip, power_of_two)
     return _eager.new_quantized(x, name, group)
-
-
-def _transform_into(x: Tensor, scale: float, dim: int, out: Tensor) -> None:
-    """Programs that were exported with version 1.0 call this."""
-    out.copy_(_transform(x, scale, dim))
 
 
 def is_watched(t: tuple[Tensor | None, ...]) -> bool:
@@ -117,7 +121,7 @@ def apply_into(t: Operands, r: Recipe, out: Tensor) -> None:
         has_tangents()
         or is_watched(t)
         or is_watched((out,))
-        or not _tensors.transform_into(t, r, out)
+        or not _tensors.try_transform(t, r, out)
     ):
         out.copy_(apply(t, r._replace(out_dtype=out.dtype)))
     else:
@@ -135,8 +139,8 @@ def apply_quantized(
 
 
 def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor | None) -> None:
-    t, ctx.recipe = _unpack(*inputs)
-    ctx.dtype = t.x.dtype
+    t, r = _unpack(*inputs)
+    ctx.recipe, ctx.dtype = r._replace(dim=r.dim % t.x.ndim), t.x.dtype
     # The input is needed only for the gradients of the other operands.
     ctx.save_for_backward(
         t.x if any(m is not None and m.requires_grad for m in t[1:]) else None, *t[1:]
@@ -153,7 +157,7 @@ def _backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
     for_x = for_matrix = for_pre = for_post = None
 
     def summed(a: Tensor, b: Tensor, like: Tensor | None) -> Tensor:
-        products = (a * b.conj()).real.movedim(r.dim, -1)
+        products = (a.to(wide) * b.conj()).real.movedim(r.dim, -1)
         return products.reshape(-1, products.shape[-1]).sum(0).to(like)
 
     if needs_x:
@@ -174,13 +178,13 @@ def _backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         )
         x = apply(Operands(x), Recipe(r.scale, x.ndim - 1))
         for_matrix = (
-            (g @ x.conj().transpose(-1, -2))
+            _eager.product(g, x.conj().transpose(-1, -2))
             .real.reshape(-1, *g.shape[-2:-1] * 2)
             .sum(0)
             .to(t.matrix)
         )
         for_matrix = for_matrix.T if r.transpose else for_matrix
-    return for_x, None, None, for_matrix, for_pre, for_post, *[None] * 5
+    return for_x, None, None, for_matrix, for_pre, for_post, *[None] * 6
 
 
 class _Differentiable(torch.autograd.Function):
@@ -189,7 +193,7 @@ class _Differentiable(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, *arguments: Any) -> Tensor:
         _remember(ctx, arguments, None)
-        return _transform(*arguments)
+        return _eager.transform(*_unpack(*arguments))
 
     backward = staticmethod(_backward)
 
@@ -243,11 +247,14 @@ class _Transformable(torch.autograd.Function):
         shape = [
             info.batch_size if axis == 0 else -1 if axis == r.dim else 1 for axis in range(x.ndim)
         ]
+        # A product with `pre`, or a result before `post`, may pass float16's range.
+        wide = torch.promote_types(x.dtype, torch.float32) if x.is_floating_point() else x.dtype
         if dims[2] is not None:
-            x, pre = x * pre.reshape(shape), None
+            x, pre = x.to(wide) * pre.reshape(shape), None
         if dims[3] is None:
             return apply(Operands(x, matrix, pre, post), r._replace(out_dtype=dtype)), 0
-        return (apply(Operands(x, matrix, pre), r) * post.reshape(shape)).to(dtype), 0
+        y = apply(Operands(x, matrix, pre), r._replace(out_dtype=torch.promote_types(wide, dtype)))
+        return (y * post.reshape(shape)).to(dtype), 0
 
 
 torch.library.impl("fwt_cuda::transform", "cuda", _transform)
@@ -255,6 +262,3 @@ torch.library.register_fake("fwt_cuda::transform", _shape_of_result)
 torch.library.register_autograd("fwt_cuda::transform", _backward, setup_context=_remember)
 torch.library.impl("fwt_cuda::quantize", "cuda", _quantize)
 torch.library.register_fake("fwt_cuda::quantize", _shape_of_quantized)
-torch.library.custom_op(
-    "fwt_cuda::transform_into", _transform_into, mutates_args=["out"], device_types="cuda"
-)

@@ -11,7 +11,7 @@ AUTO = -1
 
 
 class Recipe(NamedTuple):
-    """In the order of the operators' arguments. Padding is always allowed by now."""
+    """In the order of the operators' arguments."""
 
     scale: float = 1.0
     dim: int = 0  # Not negative.
@@ -19,6 +19,7 @@ class Recipe(NamedTuple):
     family: int = _library.FAMILY_QUAROT
     transpose: bool = False
     block: int = 0  # 0 for the whole length.
+    pad: bool = False
     out_dtype: torch.dtype | None = None
 
 

@@ -67,7 +67,7 @@ class Call:
             TYPE_NUMBERS[x.dtype],
             math.prod(shape[dim + 1 :]),
         )
-        o.block, o.pad = r.block, True
+        o.block, o.pad = r.block, r.pad
         self.x = x if (stride := _row_stride(x, dim)) == 0 else self._lay_out(x, dim, stride)
         if self.length > _ONE_PASS and r.order == 0 and self.length.bit_count() == 1:
             # PyTorch's allocator knows about streams and graphs, and is quicker than CUDA's.
@@ -111,7 +111,7 @@ class Call:
         return status
 
 
-def transform_into(t: Operands, r: Recipe, out: torch.Tensor) -> bool:
+def try_transform(t: Operands, r: Recipe, out: torch.Tensor) -> bool:
     """False, with nothing done, if the library cannot do that in one call."""
     if t.x.numel() == 0:
         return True

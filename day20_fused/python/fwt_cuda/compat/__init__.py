@@ -10,7 +10,7 @@ from collections.abc import Callable
 import torch
 
 import fwt_cuda
-from fwt_cuda import _direct, _library, _operators
+from fwt_cuda import _checks, _direct, _library, _operators
 from fwt_cuda._recipe import Operands, Recipe
 
 Tensor = torch.Tensor
@@ -27,9 +27,9 @@ def _with_matrix(x: Tensor, scale: float, order: int) -> Tensor:
     if (length := _direct.length_of(x, scale)) >= 4 * order:
         return _direct.transform(x, scale, length, order)
 
-    fwt_cuda._check_input(x, -1)
+    _checks.check_input(x, -1)
     block = 4 * order if x.shape[-1] < 4 * order else 0  # It pads to so many at least.
-    recipe = Recipe(float(scale), x.ndim - 1, order, _library.FAMILY_DAO, block=block)
+    recipe = Recipe(float(scale), x.ndim - 1, order, _library.FAMILY_DAO, block=block, pad=True)
     return _operators.apply(Operands(x), recipe)
 
 
