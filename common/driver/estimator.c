@@ -22,8 +22,6 @@ void estimate_draft(const step *s, estimate_card card, result *row)
 
 void estimate_step(const step *s, shape at, const options *o, result *row)
 {
-    message why;
-
     plan_estimates_for(o->estimates_for);
     if (o->all_cards != NULL)
         backend_estimate_for_all_cards();
@@ -38,12 +36,10 @@ void estimate_step(const step *s, shape at, const options *o, result *row)
     trial_close(&t);
 
     row->status = STATUS_PASS;
-    row->estimate = backend_estimate(&why);
+    row->estimate = backend_estimate(&row->note);
     row->estimated_copies = strcmp(s->track->baseline.name, "copy") == 0
                                 ? row->estimate.time_us / backend_estimate_copy_us(row->copy_bytes)
                                 : NAN;
-    if (row->estimate.time_us == 0)
-        row->note = message_of("no estimate, since %s", why.chars);
     if (o->all_cards != NULL)
         backend_write_estimates(o->all_cards);
     plan_estimates_for(NO_ESTIMATE);

@@ -36,7 +36,8 @@ typedef struct {
     sim_need needs[BOTTLENECK_COUNT];
     uint64_t sampled_blocks;
     int blocks_per_sm;
-    bool rests_on_unknown_data;
+    /** The host had been given uncomputed values, and may have sized the launch from them. */
+    bool follows_unknown_values;
     const char *failure; /**< Why there is no estimate, if one was asked for. Else NULL. */
 } sim_estimate;
 
@@ -134,6 +135,9 @@ size_t sim_estimate_rank(const sim_estimate *e, bottleneck *order);
 
 /** A sentence with the estimate and its bound, or with the reason why there is none. */
 message sim_launch_verdict(const sim_launch_group *g);
+
+/** Why it has no estimate, or why that may not be the real program's. Else empty. */
+message sim_launch_doubt(const sim_launch *l);
 
 /** Its traffic, its occupancy and the size of the sample. */
 message sim_launch_remarks(const sim_launch *l);

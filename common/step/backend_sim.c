@@ -49,10 +49,11 @@ void backend_estimate_for(estimate_card card)
 
 estimate backend_estimate(message *why)
 {
-    *why = message_of("it launches no kernel");
+    *why = counted.launch_count == 0 ? (message){"no estimate, since it launches no kernel"}
+                                     : (message){0};
     for (size_t i = 0; i < counted.launch_count; i++)
-        if (counted.launches[i].estimate.failure != NULL)
-            *why = message_of("%s", counted.launches[i].estimate.failure);
+        if (counted.launches[i].estimate.failure != NULL || why->chars[0] == '\0')
+            *why = sim_launch_doubt(&counted.launches[i]);
     return sim_profile_estimate(&counted, sim_settings.estimates_for);
 }
 

@@ -74,6 +74,9 @@ void simulated_toolkit_enter(int arch)
                        target.chars, target.chars)
                   .chars,
               " ");
+    // nvcc would split a path with a space in it, so the compiler finds the header by CPATH.
+    put_first("NVCC_APPEND_FLAGS", "-include=simulator_mark.h", " ");
+    put_first("CPATH", path_of("%s/tools/toolchain/wrappers/include", course_root()).chars, ":");
     put_first("PATH", path_of("%s/bin", toolkit.chars).chars, ":");
     put_first("COMPILER_PATH", path_of("%s/tools/toolchain/wrappers/linker", course_root()).chars,
               ":");

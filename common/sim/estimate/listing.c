@@ -35,6 +35,7 @@ estimate sim_profile_estimate(const sim_profile *p, estimate_card card)
 static bool are_alike(const sim_launch *a, const sim_launch *b)
 {
     return a->kernel == b->kernel && a->estimate.failure == b->estimate.failure &&
+           a->estimate.follows_unknown_values == b->estimate.follows_unknown_values &&
            a->estimate.total.bound == b->estimate.total.bound &&
            memcmp(&a->grid_size, &b->grid_size, sizeof(dim3)) == 0 &&
            memcmp(&a->block_size, &b->block_size, sizeof(dim3)) == 0 &&
@@ -85,9 +86,20 @@ message sim_launch_verdict(const sim_launch_group *g)
     if (e->failure != NULL)
         return message_of("%s%s: no estimate, since %s.", sim_launch_text(l).chars, times.chars,
                           e->failure);
-    return message_of("%s%s: an estimated %s%s, bound by %s.", sim_launch_text(l).chars,
+    return message_of("%s%s: an estimated %s%s, bound by %s%s%s.", sim_launch_text(l).chars,
                       times.chars, time_text(e->total.time_us).chars, g->count > 1 ? " each" : "",
-                      bottleneck_title(e->total.bound));
+                      bottleneck_title(e->total.bound),
+                      e->follows_unknown_values ? ".\n  But " : "", sim_launch_doubt(l).chars);
+}
+
+message sim_launch_doubt(const sim_launch *l)
+{
+    if (l->estimate.failure != NULL)
+        return message_of("no estimate, since %s", l->estimate.failure);
+    if (l->estimate.follows_unknown_values)
+        return message_of("the host had been given values that were not computed. If this launch's "
+                          "size or arguments come from those, the real one cannot be estimated");
+    return (message){0};
 }
 
 message sim_launch_remarks(const sim_launch *l)
@@ -97,12 +109,8 @@ message sim_launch_remarks(const sim_launch *l)
                                                               bytes_text(e->total.dram_bytes).chars)
                                                  : message_of("Its data fits in L2");
 
-    return message_of("%s. An SM has room for %d of its blocks. %lu of %lu blocks were run.%s",
-                      dram.chars, e->blocks_per_sm, e->sampled_blocks, volume(l->grid_size),
-                      e->rests_on_unknown_data
-                          ? "\nIts branches or addresses depend on values that an earlier sample "
-                            "has not computed, so this may be far off."
-                          : "");
+    return message_of("%s. An SM has room for %d of its blocks. %lu of %lu blocks were run.",
+                      dram.chars, e->blocks_per_sm, e->sampled_blocks, volume(l->grid_size));
 }
 
 static void print_need(FILE *to, const sim_estimate *e, bottleneck part)

@@ -2,52 +2,57 @@
 
 #include "host/memory.h"
 #include "sim/machine/access.h"
+#include "sim/machine/grid.h"
 #include "sim/machine/sample.h"
 #include "sim/ops/dataflow.h"
 
 #include <stdlib.h>
 
-enum { MAX_FILLER_EFFORT = 1 << 29 };
-
-typedef struct filler {
+typedef struct {
     launch launch;
-    enum { WAITING, COMPLETED, OVERTAKEN } state;
-    struct filler *next;
-} filler;
+    /** With the versions that the arrays must still have, for the launch to be run again. */
+    footprint touched;
+    double effort;
+    unsigned holders; /**< The arrays whose state points to it. */
+} producer;
 
 typedef struct {
     enum { UNTOUCHED, COMPUTED, UNCOMPUTED } state;
-    filler *filler;
-    uint64_t last_written; /**< The number of that launch. */
+    producer *producer; /**< Of an array that is uncomputed. May be NULL. */
 } array_state;
 
-static filler *fillers, *wanted;
 static bool has_reached_host;
 
 // About the launch at hand:
-static uint64_t launch_number;
 static bool *decides; /**< By register. */
-static allocation **written;
-static size_t written_count;
-static bool has_read, has_read_uncomputed;
+static footprint touched_so_far;
+static allocation *wanted;
 
-/** A filler cannot be run again once one of its arrays has been changed or freed. */
-static void drop_filler(void *kept)
+static void drop_producer(void *kept)
 {
     array_state *s = kept;
 
-    if (s->filler != NULL && s->filler->state == WAITING)
-        s->filler->state = OVERTAKEN;
-    s->filler = NULL;
+    if (s->producer != NULL && --s->producer->holders == 0) {
+        footprint_free(&s->producer->touched);
+        free(s->producer);
+    }
+    s->producer = NULL;
 }
 
 static array_state *state_of(allocation *a)
 {
-    array_state *s = heap_attachment(a, sizeof *s, drop_filler);
+    return heap_attachment(a, sizeof(array_state), drop_producer);
+}
 
-    if (s->filler != NULL && s->filler->state == COMPLETED)
-        *s = (array_state){COMPUTED};
-    return s;
+static bool can_run_again(const producer *p)
+{
+    for (size_t i = 0; p != NULL && i < p->touched.count; i++) {
+        allocation *a = array_of(&p->touched.arrays[i]);
+
+        if (a == NULL || version_of(a) != p->touched.arrays[i].version)
+            return false;
+    }
+    return p != NULL;
 }
 
 static bool has_deciding_result(const instruction *in)
@@ -58,7 +63,7 @@ static bool has_deciding_result(const instruction *in)
     return false;
 }
 
-/** What is stored on the chip may be loaded again, and decide something then. */
+/** What is stored on the chip, or passed to a function, may be loaded again and decide then. */
 static void find_deciding_registers(const grid *g)
 {
     const program *p = g->launch.program;
@@ -68,7 +73,8 @@ static void find_deciding_registers(const grid *g)
     while (has_changed) {
         has_changed = false;
         for (const instruction *in = p->code + p->code_length; in-- > p->code;) {
-            const bool is_on_chip = in->space == SHARED || in->space == LOCAL;
+            const bool is_on_chip = in->space == SHARED || in->space == LOCAL ||
+                                    (in->space == PARAMETER && p->routine_count > 1);
             bool *again = &is_loaded_again[in->space == SHARED];
             const bool matters = has_deciding_result(in) || (is_on_chip && *again);
 
@@ -85,10 +91,8 @@ static void find_deciding_registers(const grid *g)
 
 static void start_launch(const grid *g)
 {
-    launch_number++;
     wanted = NULL;
-    written_count = 0;
-    has_read = has_read_uncomputed = false;
+    footprint_free(&touched_so_far);
     g->launch.sample->may_fault_falsely = has_reached_host;
     find_deciding_registers(g);
 }
@@ -99,17 +103,15 @@ static void end_launch(const grid *g)
     free(decides);
 }
 
-static void note_read(const warp_access *a, const array_state *s)
+static void note_deciding_read(grid *g, allocation *a)
 {
-    grid *g = a->warp->block->grid;
+    const array_state *s = state_of(a);
 
-    has_read = true;
-    has_read_uncomputed |= s->state == UNCOMPUTED;
-    if (s->state != UNCOMPUTED || !has_deciding_result(a->in))
+    if (s->state != UNCOMPUTED)
         return;
-    if (s->filler != NULL && s->filler->state == WAITING) {
-        wanted = s->filler;
-        sample_give_up(g, "its input has not been filled");
+    if (can_run_again(s->producer)) {
+        wanted = a;
+        sample_give_up(g, "its input has not been computed");
     }
     g->launch.sample->rests_on_unknown_data = g->launch.sample->may_fault_falsely = true;
 }
@@ -117,59 +119,158 @@ static void note_read(const warp_access *a, const array_state *s)
 static void note_access(const warp_access *a)
 {
     for (int i = 0; i < a->part_count; i++) {
-        if (!is_global(&a->parts[i].extent))
+        allocation *array = a->parts[i].extent.allocation;
+
+        if (array == NULL)
             continue;
 
-        array_state *s = state_of(a->parts[i].extent.allocation);
-        if (a->kind != WRITES)
-            note_read(a, s);
-        if (a->kind != READS && s->last_written != launch_number) {
-            s->last_written = launch_number;
-            *APPEND(written, written_count) = a->parts[i].extent.allocation;
+        touched_array *use = footprint_entry(&touched_so_far, array);
+        use->is_read |= a->kind != WRITES;
+        use->is_written |= a->kind != READS;
+        FOR_LANES (lane, a->kind != READS && !use->is_written_past_saved ? a->parts[i].members : 0)
+            use->is_written_past_saved |= a->addresses[lane] - array->address >= use->saved_bytes;
+        use->stored_bytes +=
+            a->kind == WRITES ? a->bytes * __builtin_popcount(a->parts[i].members) : 0;
+        if (a->kind != WRITES && !use->decides && has_deciding_result(a->in)) {
+            use->decides = true;
+            note_deciding_read(a->warp->block->grid, array);
         }
     }
 }
 
-const launch *uncomputed_wanted_filler(void)
+bool uncomputed_decides_alike(const footprint *earlier)
 {
-    if (wanted == NULL)
-        return NULL;
-    wanted->state = COMPLETED;
-    return &wanted->launch;
+    for (size_t i = 0; i < earlier->count; i++) {
+        const touched_array *use = &earlier->arrays[i];
+        allocation *a = array_of(use);
+
+        // The host may change its own memory unseen, so there a version means nothing.
+        if (!use->decides || (a != NULL && !is_on_host(a) && version_of(a) == use->version))
+            continue;
+        if (a == NULL || use->saved_bytes < a->bytes || state_of(a)->state == UNCOMPUTED ||
+            memcmp(a->data, use->saved, a->bytes) != 0)
+            return false;
+    }
+    return true;
 }
 
-static filler *new_filler(const launch *l)
+footprint uncomputed_take_footprint(const launch *l)
+{
+    const footprint taken = touched_so_far;
+
+    for (size_t i = 0; i < taken.count; i++)
+        taken.arrays[i].stored_bytes *= sample_weight(l);
+    touched_so_far = (footprint){0};
+    return taken;
+}
+
+allocation *uncomputed_wanted_array(void)
+{
+    return wanted;
+}
+
+/** Puts back what the launch's sample has changed of its own input. */
+static void restore(const touched_array *use)
+{
+    const allocation *a = array_of(use);
+
+    if (use->is_read && use->is_written)
+        memcpy(a->data, use->saved, use->saved_bytes);
+}
+
+cudaError_t uncomputed_complete(allocation *a, double *affordable)
+{
+    producer *p = state_of(a)->producer;
+
+    if (!can_run_again(p) || p->effort > *affordable)
+        return cudaSuccess;
+    *affordable -= p->effort;
+    for (size_t i = 0; i < p->touched.count; i++)
+        restore(&p->touched.arrays[i]);
+
+    const cudaError_t error = grid_run(&p->launch);
+    p->holders++; // So that it outlives the loop.
+    for (size_t i = 0; i < p->touched.count; i++) {
+        allocation *array = array_of(&p->touched.arrays[i]);
+
+        if (array == NULL || state_of(array)->producer != p)
+            continue;
+        drop_producer(state_of(array));
+        state_of(array)->state = COMPUTED;
+        array_has_changed(array);
+    }
+    drop_producer(&(array_state){.producer = p});
+    return error;
+}
+
+static bool reads_uncomputed(const footprint *touched)
+{
+    for (size_t i = 0; i < touched->count; i++) {
+        allocation *a = array_of(&touched->arrays[i]);
+
+        if (a != NULL && touched->arrays[i].is_read && state_of(a)->state == UNCOMPUTED)
+            return true;
+    }
+    return false;
+}
+
+/** Whether the launch's input is gone, or may change unseen, as the host's memory may. */
+static bool loses_its_input(const footprint *touched)
+{
+    for (const touched_array *use = touched->arrays;
+         use != NULL && use < touched->arrays + touched->count; use++)
+        if (array_of(use) == NULL ||
+            (use->is_read && (is_on_host(array_of(use)) || use->is_written_past_saved)))
+            return true;
+    return false;
+}
+
+static producer *new_producer(const launch *l, double effort)
 {
     static const observer *const none[] = {NULL};
     const size_t argument_bytes = l->program->argument_bytes;
-    filler *f = allocate(1, sizeof *f + argument_bytes);
+    producer *p = allocate(1, sizeof *p + argument_bytes);
 
-    *f = (filler){*l, WAITING, fillers};
-    f->launch.arguments = memcpy(f + 1, l->arguments, argument_bytes);
-    f->launch.observers = none;
-    f->launch.sample = NULL;
-    return fillers = f;
+    *p = (producer){*l, .effort = effort};
+    p->launch.arguments = memcpy(p + 1, l->arguments, argument_bytes);
+    p->launch.observers = none;
+    p->launch.sample = NULL;
+    return p;
 }
 
-void uncomputed_note_launch(const launch *l)
+void uncomputed_note_launch(const launch *l, footprint touched, double effort)
 {
-    const bool is_whole = sample_is_whole(l);
-    const double effort = (double)l->sample->effort * sample_weight(l);
-    const bool is_filler = !is_whole && !has_read && l->sample->failure == NULL &&
-                           l->grid_barrier == 0 && effort <= MAX_FILLER_EFFORT;
-    filler *f = is_filler ? new_filler(l) : NULL;
+    const bool is_whole = effort == 0, has_computed_input = !reads_uncomputed(&touched);
+    const bool is_producer = !is_whole && has_computed_input && l->grid_barrier == 0 &&
+                             effort <= MAX_PRODUCER_EFFORT && !loses_its_input(&touched);
+    producer *p = is_producer ? new_producer(l, effort) : NULL;
 
-    for (size_t i = 0; i < written_count; i++) {
-        if (written[i]->data == NULL) // The kernel has freed it.
+    for (size_t i = 0; i < touched.count; i++) {
+        allocation *a = array_of(&touched.arrays[i]);
+
+        if (a == NULL || !touched.arrays[i].is_written)
             continue;
 
-        array_state *s = state_of(written[i]);
-        drop_filler(s);
-        s->filler = f;
-        s->state =
-            !is_whole || has_read_uncomputed || s->state == UNCOMPUTED ? UNCOMPUTED : COMPUTED;
-        has_reached_host |= s->state == UNCOMPUTED && is_on_host(written[i]);
+        // Values that an earlier launch has left uncomputed stay so, unless all are overwritten.
+        array_state *s = state_of(a);
+        const bool keeps_unknown_values =
+            s->state == UNCOMPUTED && touched.arrays[i].stored_bytes < 0.9 * (double)a->bytes;
+
+        drop_producer(s);
+        s->producer = keeps_unknown_values ? NULL : p;
+        if (s->producer != NULL)
+            p->holders++;
+        s->state = is_whole && has_computed_input && !keeps_unknown_values ? COMPUTED : UNCOMPUTED;
+        has_reached_host |= s->state == UNCOMPUTED && is_on_host(a);
+        array_has_changed(a);
+        touched.arrays[i].version = version_of(a);
     }
+    if (p != NULL && p->holders > 0) {
+        p->touched = touched;
+        return;
+    }
+    footprint_free(&touched);
+    free(p);
 }
 
 void uncomputed_note_transfer(allocation *to, allocation *from, size_t bytes)
@@ -181,7 +282,8 @@ void uncomputed_note_transfer(allocation *to, allocation *from, size_t bytes)
         return;
 
     array_state *s = state_of(to);
-    drop_filler(s);
+    drop_producer(s);
+    array_has_changed(to);
     if (is_uncomputed || s->state != UNCOMPUTED || bytes == to->bytes)
         s->state = is_uncomputed ? UNCOMPUTED : COMPUTED;
 }

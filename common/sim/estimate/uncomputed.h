@@ -3,24 +3,43 @@
  * Which arrays hold values that a sample has left uncomputed, and whether that matters.
  *
  * Mostly it does not: a sum takes as long for zeros as for anything. It does if what is loaded
- * *decides* an address or a branch, as in a histogram. If such an array comes from a *filler*, a
- * launch that has read nothing, that launch is completed first. Otherwise the estimate says that it
- * rests on unknown data.
+ * *decides* an address or a branch, as in a histogram, or if the host takes a count from it. The
+ * launch that should have made those values is then run in full, if it is a *producer*: one that
+ * is affordable, and whose input was computed and is still there. Otherwise the estimate says that
+ * it rests on unknown data.
  */
 #ifndef SIM_ESTIMATE_UNCOMPUTED_H
 #define SIM_ESTIMATE_UNCOMPUTED_H
 
+#include "sim/estimate/footprint.h"
 #include "sim/machine/events.h"
-#include "sim/machine/heap.h"
 
-/** Gives the sample up as soon as it needs a filler. */
+/** In steps, of which a core does about 2^25 in a second. */
+enum { MAX_PRODUCER_EFFORT = 1 << 29 };
+
+/** Gives the sample up as soon as it needs a producer's values. */
 extern const observer uncomputed_observer;
 
-/** The launch that must be completed before the last one is tried again, or NULL. */
-const launch *uncomputed_wanted_filler(void);
+/** What the last sample has touched. The caller frees it. */
+footprint uncomputed_take_footprint(const launch *l);
 
-/** Marks what the last launch has written. */
-void uncomputed_note_launch(const launch *l);
+/** Whether all that has decided an earlier launch's addresses and branches is as it was then. */
+bool uncomputed_decides_alike(const footprint *earlier);
+
+/** The array for whose values the last sample was given up, or NULL. */
+allocation *uncomputed_wanted_array(void);
+
+/**
+ * Runs the array's producer in full, if it has one and that takes no more steps than are
+ * `affordable`. Those are then taken off.
+ */
+cudaError_t uncomputed_complete(allocation *a, double *affordable);
+
+/**
+ * Marks what a launch has written, and takes over its footprint. `effort` is the steps that a full
+ * run would take, or 0 if all of it has been run.
+ */
+void uncomputed_note_launch(const launch *l, footprint touched, double effort);
 
 /**
  * Marks the destination of a copy, or of a memset if `from` is NULL. NULL also stands for the

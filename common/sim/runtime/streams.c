@@ -2,6 +2,7 @@
 
 #include "host/memory.h"
 #include "sim/observers/streams/host_guard.h"
+#include "sim/observers/streams/waiters.h"
 #include "sim/sim.h"
 
 /** The handles below this name the default streams. */
@@ -44,8 +45,10 @@ void work_run(const work *w, timeline *t)
     operation *const outer = current_operation; // A host function may make calls too.
 
     host_guard_lift();
+    waiters_check();
     timeline_begin(t, w->described);
     w->run(w);
+    waiters_check();
     timeline_end(t);
     current_operation = outer;
     host_guard_update();
@@ -100,6 +103,8 @@ cudaError_t stream_submit(cudaStream_t handle, const work *w)
 
 cudaError_t host_wait(vector_clock *c)
 {
+    host_guard_lift(); // waiters_check() reads the host's memory.
+    waiters_check();
     timeline_host_wait(c);
     host_guard_update();
     return lasting_error;

@@ -16,6 +16,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/** Each object that is built under `./course with` refers to this, by simulator_mark.h. */
+const char sim_only__this_object_was_built_under_course_with__delete_it_and_build_again;
+
 static sim_profile counted;
 
 static void print_estimates(void)
@@ -28,6 +31,8 @@ static void print_estimates(void)
     if (counted.launch_count > 1 && all.time_us > 0)
         fprintf(stderr, "\nAll launches, with copies and memsets on the device: an estimated %s.",
                 time_text(all.time_us).chars);
+    else if (counted.launch_count > 1)
+        fputs("\nThere is no estimate for all launches together, since some have none.", stderr);
     fprintf(stderr, "\n%s\nNo races or undefined values were looked for.\n", estimate_caveat());
 }
 

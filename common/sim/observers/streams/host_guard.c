@@ -3,10 +3,13 @@
 #include "sim/machine/access.h"
 #include "sim/machine/lock.h"
 #include "sim/machine/report.h"
+#include "sim/observers/streams/system_call_trap.h"
 #include "sim/observers/streams/uses.h"
+#include "sim/sim.h"
 
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 enum { PAGE = USE_PAGE_BYTES };
 
@@ -20,6 +23,7 @@ typedef struct {
 } guard;
 
 static struct sigaction earlier_handler;
+static bool traps_system_calls;
 
 static void restrict_pages(guard *g, size_t first, size_t end, restriction r)
 {
@@ -56,11 +60,17 @@ static guard *guard_of(allocation *a)
     return g;
 }
 
+static bool must_protect(allocation *a, uint64_t page, use_kind hosts_access)
+{
+    return traps_system_calls ? uses_against_host(a, page, PAGE, hosts_access) != NULL
+                              : uses_fill_page(a, page, hosts_access);
+}
+
 static restriction restriction_for(allocation *a, uint64_t page)
 {
-    return uses_against_host(a, page, PAGE, 0) != NULL            ? NO_ACCESS
-           : uses_against_host(a, page, PAGE, USE_WRITES) != NULL ? NO_WRITES
-                                                                  : OPEN;
+    return must_protect(a, page, 0)            ? NO_ACCESS
+           : must_protect(a, page, USE_WRITES) ? NO_WRITES
+                                               : OPEN;
 }
 
 static void report(allocation *a, uint64_t address, const operation *busy, bool is_write)
@@ -103,6 +113,45 @@ static void on_access(int number, siginfo_t *info, void *context)
         report(a, address, busy, is_write);
 }
 
+/** A system call is held against the uses as the host's own access would be. */
+static void open_for_transfer(uint64_t address, size_t bytes, bool is_write)
+{
+    allocation *a = heap_find(address);
+    guard *g = a != NULL && a->data != NULL && is_on_host(a) ? guard_of(a) : NULL;
+
+    for (size_t page = g != NULL && address > g->first_page ? (address - g->first_page) / PAGE : 0;
+         g != NULL && page < g->page_count && g->first_page + page * PAGE < address + bytes;
+         page++) {
+        const uint64_t start = MAX(address, g->first_page + page * PAGE);
+        const uint64_t end = MIN(address + bytes, g->first_page + (page + 1) * PAGE);
+        const operation *busy = uses_against_host(a, start, end - start, is_write ? USE_WRITES : 0);
+
+        if (g->restrictions[page] != OPEN)
+            restrict_pages(g, page, page + 1, OPEN);
+        if (busy != NULL)
+            report(a, start, busy, is_write);
+    }
+}
+
+static void loosen(allocation *a)
+{
+    guard *g = guard_of(a);
+
+    for (size_t page = 0; page < g->page_count; page++) {
+        const restriction safe = restriction_for(a, g->first_page + page * PAGE);
+
+        if (safe < g->restrictions[page])
+            restrict_pages(g, page, page + 1, safe);
+    }
+}
+
+/** Leaves only those pages protected of which a right program touches no byte. */
+static void open_partly_used_pages(void)
+{
+    traps_system_calls = false;
+    heap_visit_on_host(loosen);
+}
+
 static void catch_accesses(void)
 {
     const struct sigaction own = {.sa_sigaction = on_access, .sa_flags = SA_SIGINFO};
@@ -136,10 +185,23 @@ static void lift(allocation *a)
 
 void host_guard_update(void)
 {
-    heap_visit_on_host(host_has_awaited_all(timeline_everything()) ? lift : update);
+    static const system_call_listener listener = {open_for_transfer, open_partly_used_pages};
+    const size_t reachable_bytes =
+        heap_bytes(MANAGED_MEMORY) + heap_bytes(PINNED_MEMORY) + heap_bytes(REGISTERED_MEMORY);
+
+    if (reachable_bytes == 0 || sim_settings.skips_checks ||
+        host_has_awaited_all(timeline_everything())) {
+        host_guard_lift();
+        return;
+    }
+    system_call_trap_set(false);
+    traps_system_calls = system_call_trap_prepare(&listener);
+    heap_visit_on_host(update);
+    system_call_trap_set(traps_system_calls);
 }
 
 void host_guard_lift(void)
 {
+    system_call_trap_set(false);
     heap_visit_on_host(lift);
 }

@@ -4,6 +4,7 @@
 #include "sim/machine/access.h"
 #include "sim/machine/report.h"
 #include "sim/observers/observers.h"
+#include "sim/observers/streams/waiters.h"
 
 #include <stdlib.h>
 
@@ -168,15 +169,36 @@ void uses_add(allocation *a, uint64_t address, size_t bytes, use_kind kind)
     touch(&(toucher){a, kind}, address, address + bytes);
 }
 
+static bool races_with_host(const use *u, use_kind kind)
+{
+    return ((u->kind | kind) & USE_WRITES) && !(u->kind & USE_IS_FOR_HOST) &&
+           !u->by->signals_host && !host_has_awaited(u->by);
+}
+
 const operation *uses_against_host(allocation *a, uint64_t address, size_t bytes, use_kind kind)
 {
     const size_t start = address % USE_PAGE_BYTES, end = start + bytes;
 
     for (const use *u = *list_at(a, address); u != NULL; u = u->next)
-        if (((u->kind | kind) & USE_WRITES) && !(u->kind & USE_IS_FOR_HOST) &&
-            !u->by->signals_host && !host_has_awaited(u->by) && first_shared(u, start, end) < end)
+        if (races_with_host(u, kind) && first_shared(u, start, end) < end)
             return u->by;
     return NULL;
+}
+
+bool uses_fill_page(allocation *a, uint64_t page, use_kind kind)
+{
+    const size_t rest = a->address + a->bytes - page,
+                 end = rest < USE_PAGE_BYTES ? rest : USE_PAGE_BYTES;
+
+    for (size_t word = 0; word * 64 < end; word++) {
+        uint64_t unused = bits_of(word, 0, end);
+
+        for (const use *u = *list_at(a, page); u != NULL && unused != 0; u = u->next)
+            unused &= races_with_host(u, kind) ? ~u->bytes[word] : UINT64_MAX;
+        if (unused != 0)
+            return false;
+    }
+    return true;
 }
 
 /** The usual case, and a quick one: the launch has used that page in this way, and has no rival. */
@@ -214,6 +236,8 @@ static void note_access(const warp_access *a)
     for (int i = 0; i < a->part_count; i++)
         if (a->parts[i].extent.allocation != NULL)
             touch_lanes(a, a->parts[i].extent.allocation, a->parts[i].members, kind);
+    if (is_strong && a->in->steers)
+        waiters_note_look(a);
     if ((kind & USE_IS_FOR_HOST) && (a->in->flags & RELEASES))
         current_operation->signals_host = true;
 }
@@ -227,6 +251,7 @@ static void note_fence(const warp *w, const instruction *in, lanes active)
 static void end_launch(const grid *g)
 {
     current_operation->has_printed = g->has_printed;
+    waiters_end_launch();
 }
 
 const observer streams_observer = {

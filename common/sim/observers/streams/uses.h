@@ -30,4 +30,7 @@ void uses_add(allocation *a, uint64_t address, size_t bytes, use_kind kind);
  */
 const operation *uses_against_host(allocation *a, uint64_t address, size_t bytes, use_kind kind);
 
+/** Whether such an access would race at every byte that the allocation has in that page. */
+bool uses_fill_page(allocation *a, uint64_t page, use_kind kind);
+
 #endif

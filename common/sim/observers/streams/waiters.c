@@ -1,0 +1,71 @@
+#include "sim/observers/streams/waiters.h"
+
+#include "sim/machine/report.h"
+#include "sim/observers/streams/timeline.h"
+
+/** So many looks at one word, while the block's launch writes nothing, make a wait. */
+enum { LOOKS_OF_A_WAIT = 256 };
+
+/** Instructions share these places by their numbers. A loop has only a few that wait. */
+enum { PLACES = 16 };
+
+typedef struct {
+    const operation *by; /**< NULL if the place is free. */
+    uint64_t block_number, writes, looks;
+    uint64_t address, value;
+    unsigned bytes;
+} watch;
+
+static watch watches[PLACES];
+
+static bool has_changed(const watch *w)
+{
+    const allocation *a = heap_find(w->address);
+
+    return a != NULL && allocation_holds(a, w->address, w->bytes) &&
+           memcmp(a->data + (w->address - a->address), &w->value, w->bytes) != 0;
+}
+
+void waiters_note_look(const warp_access *a)
+{
+    const block *b = a->warp->block;
+    const unsigned lane = first_lane(a->active);
+    watch *w = &watches[(a->in - a->warp->code) % PLACES];
+    watch now = {
+        current_operation,  b->number,
+        b->grid->writes,    1,
+        a->addresses[lane], .bytes = a->bytes < sizeof now.value ? a->bytes : sizeof now.value};
+
+    if (a->parts->extent.allocation == NULL)
+        return;
+    memcpy(&now.value, a->data[lane], now.bytes);
+    if (w->by == now.by && w->address == now.address && w->value == now.value &&
+        (w->looks >= LOOKS_OF_A_WAIT ||
+         (w->block_number == now.block_number && w->writes == now.writes)))
+        w->looks++;
+    else if (w->by == NULL || w->by == now.by)
+        *w = now;
+}
+
+void waiters_end_launch(void)
+{
+    for (watch *w = watches; w < watches + PLACES; w++)
+        if (w->by == current_operation && (w->looks < LOOKS_OF_A_WAIT || has_changed(w)))
+            w->by = NULL; // It has not waited, or another of its blocks has ended the wait.
+}
+
+void waiters_check(void)
+{
+    for (watch *w = watches; w < watches + PLACES; w++) {
+        if (w->by == NULL || (!host_has_awaited(w->by) && !has_changed(w)))
+            continue;
+        if (!host_has_awaited(w->by) && (current_operation == NULL || !precedes_current(w->by)))
+            report_problem_at(
+                w->by->site,
+                "the simulator cannot let a kernel wait for the host or for a later launch. %s has "
+                "waited for a value that %s wrote only after this launch, and has given up.\nThis "
+                "is the simulator's limit and no bug of yours: run this program on a GPU.",
+                w->by->name, current_operation != NULL ? current_operation->name : "the host");
+        w->by = NULL;
+    }
+}
