@@ -39,3 +39,7 @@ if(CUBLAS_HEADER AND TARGET CUDA::cublas)
     target_compile_definitions(baselines PRIVATE HAVE_CUBLAS)
     target_link_libraries(course_gpu PUBLIC CUDA::cublas)
 endif()
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/kernels/compiled/block_fwt.ptx")
+    add_subdirectory(kernels/compiled)
+endif()

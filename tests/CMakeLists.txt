@@ -13,6 +13,10 @@ add_program(ordinary ordinary_objects)
 add_executable(caller EXCLUDE_FROM_ALL install/caller.c)
 target_link_libraries(caller PRIVATE fwt::fwt)
 
+# Only a handout builds this. Here it is for the linter too.
+add_library(compiled_launch OBJECT EXCLUDE_FROM_ALL "${COURSE_COMMON}/kernels/compiled/launch.c")
+target_link_libraries(compiled_launch PRIVATE course_headers)
+
 # Whole programs, which check themselves.
 file(GLOB sources CONFIGURE_DEPENDS programs/*.cu)
 foreach(source IN LISTS sources)
@@ -97,9 +101,14 @@ target_link_libraries(exercise_tests PRIVATE grader_sim day15_steps day16_steps 
     day19_steps day20_steps fwt_objects test_support course_sim)
 add_test(NAME exercise_tests COMMAND exercise_tests)
 set_tests_properties(exercise_tests PROPERTIES ENVIRONMENT "COURSE_ROOT=${PROJECT_SOURCE_DIR}")
-foreach(name IN ITEMS starters answers wrong_answers check mistakes own_files class handout)
+foreach(name IN ITEMS starters answers wrong_answers check mistakes own_files class handout
+        confinement machine_failure migration)
     add_test(NAME ${name}_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/exercises/${name}_test.sh")
 endforeach()
+# The first needs a kernel with Landlock, and the second the repository's history.
+set_tests_properties(confinement_command_test migration_command_test PROPERTIES SKIP_RETURN_CODE 77)
+# confinement_test.sh builds this itself. Here it is for the linter.
+add_executable(without_landlock EXCLUDE_FROM_ALL support/without_landlock.c)
 
 add_test(NAME bernstein_vazirani_sim COMMAND bernstein_vazirani_sim 16 40503)
 set_tests_properties(bernstein_vazirani_sim PROPERTIES
@@ -123,6 +132,7 @@ if(TARGET fwt_mpi_objects)
     add_test(NAME ranks_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/ranks_command_test.sh")
 endif()
 
-foreach(name IN ITEMS setup diff_command estimate_command sim_command with_command interrupt_command)
+foreach(name IN ITEMS setup diff_command estimate_command sim_command with_command interrupt_command
+        outputs_command)
     add_test(NAME ${name}_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh")
 endforeach()

@@ -17,7 +17,7 @@ endfunction()
 # Compiles steps. Their default stream is per thread, so that a graph can capture their launches.
 function(add_steps name)
     add_library(${name} OBJECT ${ARGN})
-    target_link_libraries(${name} PUBLIC course_headers)
+    target_link_libraries(${name} PUBLIC course_headers $<TARGET_NAME_IF_EXISTS:compiled_kernel>)
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--default-stream=per-thread>)
 endfunction()
 

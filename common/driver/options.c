@@ -2,7 +2,6 @@
 
 #include "host/card.h"
 #include "host/fail.h"
-#include "host/html.h"
 #include "host/output_file.h"
 
 #include <getopt.h>
@@ -274,10 +273,8 @@ options options_parse(int argc, char **argv, const char *command, audience who)
     if (most_rows(&o) > MAX_SHAPES)
         fail(EXIT_BAD_INPUT,
              "--size, --tune and --dtype together make more than %d rows for a step", MAX_SHAPES);
-    if (o.csv != NULL)
-        output_check(o.csv);
-    if (o.html != NULL)
-        html_check_path(o.html);
+    output_check(o.csv, CSV_OUTPUT, argv);
+    output_check(o.html, HTML_OUTPUT, argv);
     if (o.html != NULL && o.estimates_for == NO_ESTIMATE)
         o.estimates_for = ESTIMATE_FOR_H100;
     if (o.estimates_for != NO_ESTIMATE)

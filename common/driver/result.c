@@ -28,11 +28,11 @@ static void put_phases(FILE *csv, const result *r)
     put_number(csv, "%.4f", has_phases(r) ? slowest_phase(r) : NAN);
 }
 
-static void put_counts(FILE *csv, const result *r, counter_set shown)
+static void put_counts(FILE *csv, const result *r)
 {
     if (has_counts(r))
-        counts_put_csv(csv, &r->counts, shown);
-    for (int column = 0; !has_counts(r) && column < __builtin_popcount(shown); column++)
+        counts_put_csv(csv, &r->counts);
+    for (int column = 0; !has_counts(r) && column < COUNTER_COUNT; column++)
         fputc(',', csv);
 }
 
@@ -43,11 +43,10 @@ static void put_rows(FILE *csv, const void *content)
     fputs("step,backend,shape,dtype,status,error,time_us,spread,baseline,ratio,"
           "size,batch,card,cache,title,note,library,library_ratio",
           csv);
-    counts_put_csv(csv, NULL, ALL_COUNTERS & ~ATOMICS_BY_SPACE);
+    counts_put_csv(csv, NULL);
     for (phase_kind kind = 0; kind < PHASE_COUNT; kind++)
         fprintf(csv, ",%s_bytes,%s_us", phase_name(kind), phase_name(kind));
     fputs(",slowest_phase,tune,rate,unit", csv);
-    counts_put_csv(csv, NULL, ATOMICS_BY_SPACE); // Here, so that each older column keeps its place.
     estimate_put_csv(csv, NULL);
     fputc('\n', csv);
     for (size_t i = 0; i < results->count; i++) {
@@ -67,12 +66,11 @@ static void put_rows(FILE *csv, const void *content)
         csv_put_text(csv, r->note.chars);
         csv_put_text(csv, r->library.chars);
         put_number(csv, "%.4f", r->library_ratio);
-        put_counts(csv, r, ALL_COUNTERS & ~ATOMICS_BY_SPACE);
+        put_counts(csv, r);
         put_phases(csv, r);
         csv_put_text(csv, r->tune.chars);
         put_number(csv, "%.6g", r->rate > 0 ? r->rate : NAN);
         csv_put_text(csv, r->unit.chars);
-        put_counts(csv, r, ATOMICS_BY_SPACE);
         estimate_put_csv(csv, &r->estimate);
         fputc('\n', csv);
     }

@@ -37,11 +37,9 @@ void counts_add(counts *sum, const counts *more)
         sum->of[i] += more->of[i];
 }
 
-void counts_put_csv(FILE *csv, const counts *c, counter_set shown)
+void counts_put_csv(FILE *csv, const counts *c)
 {
     for (int i = 0; i < COUNTER_COUNT; i++) {
-        if (!(shown & COUNTER(i)))
-            continue;
         if (c == NULL)
             fprintf(csv, ",%s", counters[i].name);
         else

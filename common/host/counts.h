@@ -46,7 +46,7 @@ const char *counter_heading(counter which);
 void counts_add(counts *sum, const counts *more);
 
 /** Each field starts with a comma. NULL gives the columns' names. */
-void counts_put_csv(FILE *csv, const counts *c, counter_set shown);
+void counts_put_csv(FILE *csv, const counts *c);
 
 /** Columns of a table. NULL gives their headings. */
 void counts_print(FILE *to, const counts *c, counter_set shown);

@@ -7,6 +7,8 @@
 static char *message_buffer;
 static size_t message_size;
 
+shortage *shortages = &(shortage){0};
+
 void fail(int status, const char *format, ...)
 {
     va_list arguments;
@@ -22,6 +24,16 @@ void fail(int status, const char *format, ...)
     }
     va_end(arguments);
     exit(status);
+}
+
+void fail_machine(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(shortages->failure, sizeof shortages->failure, format, arguments);
+    va_end(arguments);
+    fail(EXIT_MACHINE_FAILED, "%s", shortages->failure);
 }
 
 void fail_into(char *buffer, size_t size)

@@ -1,9 +1,6 @@
 #include "host/html.h"
 
-#include "host/fail.h"
 #include "host/output_file.h"
-
-#include <fnmatch.h>
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -34,16 +31,6 @@ static const char head[] =
     "rect { fill: #eef1f5 } rect.used { fill: #c5d6f4 } rect.wasted { fill: #f6bd93 }\n"
     "path { stroke: #2f6fde; opacity: 0.6 }\n"
     "</style>\n<h1>What the simulator saw</h1>\n";
-
-void html_check_path(const char *path)
-{
-    // After `--html *.cu`, the first of the files would be taken for the page, or else an option.
-    if (fnmatch("@(--*|*.@(cu|cuh|c|h|cc|cpp|hpp|csv|passed))", path,
-                FNM_EXTMATCH | FNM_CASEFOLD) == 0)
-        fail(EXIT_BAD_INPUT, "--html takes the name of the page, such as page.html, not '%s'",
-             path);
-    output_check(path);
-}
 
 void html_put_text(FILE *html, const char *text)
 {

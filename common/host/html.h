@@ -10,9 +10,6 @@
 
 #include <stdio.h>
 
-/** Ends the program if the page could not be written there, or would replace something else. */
-void html_check_path(const char *path);
-
 /** Writes `text` so that a browser shows it as it is. */
 void html_put_text(FILE *html, const char *text);
 

@@ -37,7 +37,7 @@ bool isolate(void (*work)(void *state), void *state, size_t size, message *why)
         exit(EXIT_SUCCESS);
     }
     if (child < 0 || waitpid(child, &status, 0) < 0)
-        fail(EXIT_FAILED, "cannot start a process: %s", strerror(errno));
+        fail_machine("cannot start a process: %s", strerror(errno));
 
     const bool finished = shared->returned && status == 0;
     if (WIFSIGNALED(status))

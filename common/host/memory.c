@@ -10,43 +10,43 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/** The number after `key` at the start of a line of `path`, times `unit`. SIZE_MAX if none. */
-static size_t read_limit(const char *path, const char *key, size_t unit)
+size_t system_number(const char *path, const char *key, size_t unit)
 {
     FILE *file = fopen(path, "r");
-    size_t limit = SIZE_MAX;
+    size_t found = SIZE_MAX;
     char line[128];
 
     if (file == NULL)
-        return limit;
+        return found;
     while (fgets(line, sizeof line, file) != NULL) {
         if (starts_with(line, key)) {
             char *end;
             const size_t number = strtoull(line + strlen(key), &end, 10);
 
             if (end != line + strlen(key))
-                limit = number * unit;
+                found = number * unit;
             break;
         }
     }
     fclose(file);
-    return limit;
+    return found;
 }
 
 size_t host_free_bytes(void)
 {
-    const size_t machine = read_limit("/proc/meminfo", "MemAvailable:", 1024);
-    const size_t container = read_limit("/sys/fs/cgroup/memory.max", "", 1);
+    const size_t machine = system_number("/proc/meminfo", "MemAvailable:", 1024);
+    const size_t container = system_number("/sys/fs/cgroup/memory.max", "", 1);
 
     return machine < container ? machine : container;
 }
 
 static void *checked(void *memory, size_t count, size_t element_size)
 {
-    if (memory == NULL)
-        fail(EXIT_BAD_INPUT, "out of memory: cannot allocate %s",
-             bytes_text((double)count * (double)element_size).chars);
-    return memory;
+    if (memory != NULL)
+        return memory;
+    shortages->refused_bytes = count * element_size;
+    fail(EXIT_MACHINE_FAILED, "out of memory: cannot allocate %s",
+         bytes_text((double)count * (double)element_size).chars);
 }
 
 void *allocate(size_t count, size_t element_size)
@@ -75,7 +75,7 @@ void *allocate_shared(size_t bytes)
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
     if (memory == MAP_FAILED)
-        fail(EXIT_FAILED, "cannot map memory: %s", strerror(errno));
+        fail_machine("cannot map memory: %s", strerror(errno));
     return memory;
 }
 

@@ -7,6 +7,9 @@
 
 #include <stddef.h>
 
+/** The number after `key` at the start of a line of `path`, times `unit`. SIZE_MAX if none. */
+size_t system_number(const char *path, const char *key, size_t unit);
+
 /** The bytes that this process can take without swapping or meeting its container's limit. */
 size_t host_free_bytes(void);
 

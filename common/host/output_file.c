@@ -1,8 +1,10 @@
 #include "host/output_file.h"
 
 #include "host/fail.h"
+#include "host/text.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
 #include <signal.h>
@@ -58,10 +60,80 @@ static bool is_standard_output(const char *path)
     return strcmp(path, "/dev/stdout") == 0;
 }
 
-void output_check(const char *path)
+static const struct {
+    const char *name, *file_names, *beginnings; /**< The last two are patterns for fnmatch(). */
+} kinds[] = {
+    [CSV_OUTPUT] = {"CSV file", "*.csv", "@(step|launch|card|program),*"},
+    [HTML_OUTPUT] = {"page", "*.htm?(l)", "<!DOCTYPE html>*"},
+    [JSON_OUTPUT] = {"JSON file", "*.json", "{\"tests\":*"},
+    [NPY_OUTPUT] = {"NumPy array", "*.npy", "?NUMPY*"},
+};
+
+static bool matches(const char *pattern, const char *text)
 {
-    if (!is_standard_output(path))
-        inspect(path);
+    return fnmatch(pattern, text, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+/** A file that is empty, or not there, has nothing to lose. */
+static bool may_replace(const char *path, output_kind kind)
+{
+    FILE *file = fopen(path, "rb");
+    label start = {0};
+
+    if (file == NULL)
+        return errno == ENOENT;
+
+    const bool is_empty = fread(start.chars, 1, sizeof start - 1, file) == 0;
+    fclose(file);
+    return is_empty || matches(kinds[kind].file_names, path) ||
+           matches(kinds[kind].beginnings, start.chars);
+}
+
+/** Whether the two are one file, or will be once it is written. */
+static bool is_same_place(const char *first, const char *second)
+{
+    struct stat a, b;
+
+    if (stat(first, &a) == 0 && stat(second, &b) == 0)
+        return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return strcmp(first, second) == 0;
+}
+
+static size_t times_named(const char *path, char *const *command_line)
+{
+    size_t count = 0;
+
+    for (char *const *word = command_line; *word != NULL; word++) {
+        const char *value = **word == '-' ? strchr(*word, '=') : NULL;
+
+        count += is_same_place(path, value != NULL ? value + 1 : *word);
+    }
+    return count;
+}
+
+void output_check(const char *path, output_kind kind, char *const *command_line)
+{
+    static const char sources[] = "*.@(c|cc|cpp|cxx|cu|cuh|h|hh|hpp|inc|inl|passed|starter)";
+
+    if (path == NULL || is_standard_output(path))
+        return;
+
+    const target t = inspect(path);
+    if (t.is_stream)
+        return;
+    if (starts_with(path, "--"))
+        fail(EXIT_BAD_INPUT, "the name of the %s is missing before '%s'", kinds[kind].name, path);
+    if (matches(sources, path) || matches(sources, t.path))
+        fail(EXIT_BAD_INPUT,
+             "the %s would overwrite the source file '%s'. Give it a name of its own",
+             kinds[kind].name, path);
+    if (times_named(path, command_line) > 1)
+        fail(EXIT_BAD_INPUT, "the %s would overwrite '%s', which this command uses too",
+             kinds[kind].name, path);
+    if (!may_replace(t.path, kind))
+        fail(EXIT_BAD_INPUT,
+             "the %s would overwrite '%s', which is no %s. Remove it, or name another",
+             kinds[kind].name, path, kinds[kind].name);
 }
 
 void output_write(const char *path, void (*write)(FILE *stream, const void *content),

@@ -10,8 +10,19 @@
 
 #include <stdio.h>
 
-/** Refuses a path that cannot be written, before long work is spent on its content. */
-void output_check(const char *path);
+typedef enum { CSV_OUTPUT, HTML_OUTPUT, JSON_OUTPUT, NPY_OUTPUT } output_kind;
+
+/**
+ * Every command calls this for each file that the user has named as an output, before its work. It
+ * refuses a path that cannot be written, and one where the output would destroy something:
+ *
+ * - a source file, such as the first of `--csv *.cu`;
+ * - a file that another word of `command_line` names too, as an input or as an output;
+ * - any other file that is not of the output's kind, by its extension or by how it begins.
+ *
+ * `command_line` ends with NULL. A `path` of NULL stands for an option that was not given.
+ */
+void output_check(const char *path, output_kind kind, char *const *command_line);
 
 /** Calls `write` on a stream, and puts what it wrote at `path`. */
 void output_write(const char *path, void (*write)(FILE *stream, const void *content),

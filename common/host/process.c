@@ -21,7 +21,7 @@ static pid_t start(const char *const *arguments, int output)
 
     const pid_t child = fork();
     if (child < 0)
-        fail(EXIT_FAILED, "cannot start %s: %s", arguments[0], strerror(errno));
+        fail_machine("cannot start %s: %s", arguments[0], strerror(errno));
     if (child > 0)
         return child;
 
@@ -40,7 +40,7 @@ static int finish(pid_t child)
     int status;
 
     if (waitpid(child, &status, 0) < 0)
-        fail(EXIT_FAILED, "cannot wait for a process: %s", strerror(errno));
+        fail_machine("cannot wait for a process: %s", strerror(errno));
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
@@ -58,7 +58,7 @@ int process_read(const char *const *arguments, void (*on_line)(const char *line,
     size_t capacity = 0;
 
     if (output == NULL)
-        fail(EXIT_FAILED, "cannot start %s: %s", arguments[0], strerror(errno));
+        fail_machine("cannot start %s: %s", arguments[0], strerror(errno));
 
     const pid_t child = start(arguments, ends[1]);
     close(ends[1]);
@@ -89,7 +89,7 @@ FILE *scratch_file(void)
     const int descriptor = mkstemp(name.chars);
 
     if (descriptor < 0)
-        fail(EXIT_BAD_INPUT, "cannot make a file in '%s': %s", temporary_folder(), strerror(errno));
+        fail_machine("cannot make a file in '%s': %s", temporary_folder(), strerror(errno));
     unlink(name.chars);
     return fdopen(descriptor, "w+");
 }

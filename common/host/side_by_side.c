@@ -20,7 +20,7 @@ static void start(void (*job)(size_t number, const void *context), size_t number
 
     const pid_t child = fork();
     if (child < 0)
-        fail(EXIT_FAILED, "cannot start a process: %s", strerror(errno));
+        fail_machine("cannot start a process: %s", strerror(errno));
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         job(number, context);

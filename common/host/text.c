@@ -66,10 +66,12 @@ void print_indented(int indent, const char *text)
 
 const char *from_current_folder(const char *path)
 {
-    char folder[PATH_MAX];
+    char current[PATH_MAX];
+    const char *folder = getenv(USERS_FOLDER_VARIABLE);
 
-    if (getcwd(folder, sizeof folder) != NULL && starts_with(path, folder) &&
-        path[strlen(folder)] == '/')
+    if (folder == NULL)
+        folder = getcwd(current, sizeof current);
+    if (folder != NULL && starts_with(path, folder) && path[strlen(folder)] == '/')
         return path + strlen(folder) + 1;
     return path;
 }

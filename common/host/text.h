@@ -42,7 +42,10 @@ bool starts_with(const char *text, const char *prefix);
 /** Prints each line of `text` after `indent` spaces. */
 void print_indented(int indent, const char *text);
 
-/** The path without the current folder, if it starts with that. */
+/** Names the user's current folder to a program that runs in a scratch folder. */
+#define USERS_FOLDER_VARIABLE "COURSE_USERS_FOLDER"
+
+/** The path without the user's current folder, if it starts with that. */
 const char *from_current_folder(const char *path);
 
 /** Reads the decimal digits at `*text` and moves past them. False if none, or on overflow. */

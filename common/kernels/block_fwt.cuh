@@ -107,7 +107,6 @@ static void launch(fwt_job job)
 
 /** The longest row that a block can hold on every card: 64 KiB. */
 enum { MAX_ROW_BITS = 14 };
-#define MOST_ROW_BITS MAX_ROW_BITS // Students' files may still use this name.
 
 /** The stages of the lowest `row_bits` index bits, and the scale. Rows are simply a batch. */
 static inline void transform_rows(fwt_job job, int row_bits)

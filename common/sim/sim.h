@@ -9,6 +9,7 @@
 #define SIM_SIM_H
 
 #include "host/block_order.h"
+#include "host/fail.h"
 #include "sim/profile.h"
 
 typedef struct {
@@ -53,6 +54,9 @@ bool sim_has_unawaited_work(void);
 
 /** How much is allocated by `cudaMalloc` and its kin, and not yet freed. */
 size_t sim_device_bytes(void);
+
+/** The simulator has its own copy of ::shortages. This points that at the caller's. */
+void sim_note_shortages_in(shortage *record);
 
 /** What went wrong last, or NULL. */
 const char *sim_report(void);

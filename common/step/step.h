@@ -28,10 +28,6 @@ typedef struct {
     int (*usual_for)(size_t size, element_type type);
 } step_tunable;
 
-/** Students' files may still use these names. */
-#define knob tunable
-#define step_knob step_tunable
-
 /** Hardware that older cards lack. */
 typedef struct {
     int arch; /**< The first compute capability that has it, such as 80. */

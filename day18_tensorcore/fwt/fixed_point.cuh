@@ -13,7 +13,6 @@
 
 /** p is at most this, so that a rounded input is an int64_t. */
 enum { MAX_KEPT_BITS = 63 };
-#define MOST_KEPT_BITS MAX_KEPT_BITS // Students' files may still use this name.
 
 /** The larger of the two magnitudes. NaN counts as infinite: fmax alone would drop it. */
 template <class T> static __device__ T larger(T largest, T x)

@@ -97,9 +97,4 @@ template <class T> static __device__ void transform_tile(const fwt_job &job)
     }
 }
 
-/** A loop over a thread's quads. No step needs it, but students' files may. */
-#define FOR_MY_QUADS(i, n)                                                                     \
-    _Pragma("unroll 8") for (unsigned turns = quads_per_thread(n), i = threadIdx.x; turns > 0; \
-                             turns--, i += blockDim.x)
-
 #endif

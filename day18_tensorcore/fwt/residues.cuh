@@ -10,7 +10,6 @@
 #include <stdint.h>
 
 enum { MAX_MODULI = 16 };
-#define MOST_MODULI MAX_MODULI // Students' files may still use this name.
 
 /** From 256 down, each number that shares no factor with an earlier one. */
 static inline __host__ __device__ unsigned modulus(int i)

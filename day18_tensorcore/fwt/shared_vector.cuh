@@ -63,7 +63,6 @@ template <class T> static __device__ void put(unsigned i, quad<T> q)
 }
 
 enum { MAX_FUSED_THREADS = 512 };
-#define MOST_THREADS MAX_FUSED_THREADS // Students' files may still use this name.
 
 /** A vector's quads, over the block's threads. Those are a power of two, so a shift divides. */
 static inline __device__ unsigned quads_per_thread(int n)

@@ -81,7 +81,7 @@ int main(int argc, char **argv)
              "'%s' holds integers, which cannot be scaled. Leave out --norm, or save "
              "array.astype('float64')",
              o.input);
-    output_check(o.output);
+    output_check(o.output, NPY_OUTPUT, (char *[]){NULL}); // OUT may be IN.
     check_memory(&array, layout, o.input);
     if (!npy_read_values(file, &array, &error))
         fail(EXIT_BAD_INPUT, "'%s' %s", o.input, error.chars);

@@ -4,6 +4,8 @@
  *
  * Atomics on one word take turns. In shared memory only one block's threads wait for each other,
  * and global memory gets `BINS` atomics from a block, however many values that has counted.
+ *
+ * Format:    3
  */
 #include "problem.h"
 

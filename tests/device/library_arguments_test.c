@@ -132,7 +132,9 @@ Test(arguments, quantising)
     cr_assert_eq(fwt_quantize(x, values, scales, 1, 1, FWT_FORMAT_INT4, NULL), FWT_BAD_GROUP);
     cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_INT8, WITH(PLAIN, .group = 4)),
                  FWT_BAD_GROUP);
-    cr_assert_eq(fwt_quantize(x, values, scales, 32, 1, FWT_FORMAT_MXFP4, WITH(PLAIN, .power_of_two_scales = 1)), FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, scales, 32, 1, FWT_FORMAT_MXFP4,
+                              WITH(PLAIN, .power_of_two_scales = 1)),
+                 FWT_BAD_GROUP);
     cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_INT8, WITH(PLAIN, .clip = 1.5)),
                  FWT_BAD_GROUP);
     cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_MXFP4, WITH(PLAIN, .group = 16)),

@@ -16,7 +16,7 @@ static void run_attempt(void *state)
 {
     step_attempt *a = state;
 
-    examine(a->step, NULL, a->exercise, 1, &a->grade);
+    examine(a->step, NULL, a->exercise, (seed_range){1, 1}, &a->grade);
 }
 
 grade grade_of_step(const step *s, const exercise *e)

@@ -156,6 +156,6 @@ ParameterizedTest(const size_t *number, lazy, the_idea_must_hold_beyond_the_publ
 
     // The earlier step is a right program, so it misses the goal or falls short of the problem.
     const grade g = grade_with(changed);
-    cr_assert(g.outcome == MISSES_THE_GOAL ? is_at_drawn_shape(task, &g) : falls_short(&g),
+    cr_assert(g.outcome == MISSES_THE_GOAL ? is_at_other_shape(task, &g) : falls_short(&g),
               "%s: outcome %d, %s", task->id.chars, g.outcome, g.why.chars);
 }

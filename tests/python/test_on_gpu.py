@@ -110,4 +110,6 @@ def test_a_graph_replays_it_on_the_current_stream(n):
 def test_it_replaces_the_peer(length):
     peer = pytest.importorskip("fast_hadamard_transform")
     x = small_integers(3, 2, length)
-    assert torch.equal(compat.hadamard_transform(x, scale=0.5), peer.hadamard_transform(x, scale=0.5))
+    assert torch.equal(
+        compat.hadamard_transform(x, scale=0.5), peer.hadamard_transform(x, scale=0.5)
+    )

@@ -6,8 +6,10 @@
 #include "driver/options.h"
 #include "exercises/class.h"
 #include "exercises/gradescope.h"
+#include "exercises/health.h"
 #include "exercises/own_files.h"
 #include "exercises/report.h"
+#include "exercises/sandbox.h"
 #include "exercises/submissions.h"
 #include "exercises/workbook.h"
 #include "host/card.h"
@@ -15,7 +17,6 @@
 #include "host/output_file.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,8 +25,9 @@
 
 typedef struct {
     const char *csv, *gradescope, *class, *backend;
-    uint64_t seed;
+    seed_range seeds;
     unsigned seconds;
+    bool is_unconfined;
     estimate_card estimates_for;
 } settings;
 
@@ -38,8 +40,10 @@ static _Noreturn void show_help(const char *command)
            "  --class FOLDER     grade the folder of each student in it, and give each a score\n"
            "  --csv FILE         write a row for each file, and for each exercise that has none\n"
            "  --gradescope FILE  write the grades as Gradescope's results.json\n"
-           "  --seed NUMBER      of the random shapes and input (default: a new one)\n"
-           "  --timeout SECONDS  of work that a file's program may do (default 10)\n"
+           "  --seed NUMBER      of the input that is new each time; 1..20 tries each of those\n"
+           "  --timeout SECONDS  of work that a file's program may do (default: 10, or more\n"
+           "                     on a slow machine)\n"
+           "  --unconfined       let the files read and write whatever you can\n"
            "  --backend gpu|sim  whether a GPU adds the time (default: if one works)\n"
            "  --estimate         add an estimate of its time on an H100, which is not graded\n"
            "  --card h100|h200   the same, for that card\n",
@@ -47,29 +51,49 @@ static _Noreturn void show_help(const char *command)
     exit(EXIT_SUCCESS);
 }
 
+static seed_range parse_seeds(const char *text)
+{
+    enum { MAX_SEEDS = 1000 };
+    const char *dots = strstr(text, "..");
+    const size_t first = parse_number(
+        "--seed", dots != NULL ? label_of("%.*s", (int)(dots - text), text).chars : text, 0,
+        SIZE_MAX);
+    const size_t most = first < SIZE_MAX - MAX_SEEDS ? first + MAX_SEEDS - 1 : SIZE_MAX;
+
+    return (seed_range){first, dots != NULL ? parse_number("--seed's range", dots + 2, first, most)
+                                            : first};
+}
+
 static settings parse_settings(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"csv", required_argument, NULL, 'c'},     {"seed", required_argument, NULL, 's'},
-        {"timeout", required_argument, NULL, 't'}, {"backend", required_argument, NULL, 'b'},
-        {"class", required_argument, NULL, 'k'},   {"gradescope", required_argument, NULL, 'g'},
-        {"estimate", no_argument, NULL, 'e'},      {"card", required_argument, NULL, 'a'},
-        {"help", no_argument, NULL, 'h'},          {0}};
-    settings s = {.seconds = 10};
+    static const struct option known[] = {{"csv", required_argument, NULL, 'c'},
+                                          {"seed", required_argument, NULL, 's'},
+                                          {"timeout", required_argument, NULL, 't'},
+                                          {"backend", required_argument, NULL, 'b'},
+                                          {"class", required_argument, NULL, 'k'},
+                                          {"gradescope", required_argument, NULL, 'g'},
+                                          {"estimate", no_argument, NULL, 'e'},
+                                          {"card", required_argument, NULL, 'a'},
+                                          {"unconfined", no_argument, NULL, 'u'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    settings s = {0};
     uint32_t fresh;
 
     if (getentropy(&fresh, sizeof fresh) != 0)
-        fail(EXIT_FAILED, "cannot get a random seed: %s", strerror(errno));
-    s.seed = fresh;
+        fail_machine("cannot get a random seed: %s", strerror(errno));
+    s.seeds = (seed_range){fresh, fresh};
     for (int code; (code = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (code == 'c')
-            output_check(s.csv = optarg);
+            s.csv = optarg;
         else if (code == 'g')
-            output_check(s.gradescope = optarg);
+            s.gradescope = optarg;
         else if (code == 'k')
             s.class = optarg;
         else if (code == 's')
-            s.seed = parse_number("--seed", optarg, 0, SIZE_MAX);
+            s.seeds = parse_seeds(optarg);
+        else if (code == 'u')
+            s.is_unconfined = true;
         else if (code == 't')
             s.seconds = parse_number("--timeout", optarg, 1, 3600);
         else if (code == 'b')
@@ -81,6 +105,8 @@ static settings parse_settings(int argc, char **argv)
         else
             fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", argv[0]);
     }
+    output_check(s.csv, CSV_OUTPUT, argv);
+    output_check(s.gradescope, JSON_OUTPUT, argv);
     return s;
 }
 
@@ -170,24 +196,30 @@ static submission_list choose_files(char *const *words, size_t count, const sett
     return p;
 }
 
-/** After `--csv *.cu`, the first of the files would be taken for the CSV file. */
-static void protect_sources(const submission_list *p, const char *option, const char *output)
+/** Ends the program if other people's files would run with the user's rights, unasked. */
+static bool choose_confinement(const settings *s, bool grades_others)
 {
-    bool is_source = output != NULL && fnmatch("*.cu", output, FNM_CASEFOLD) == 0;
+    const message obstacle = s->is_unconfined ? (message){0} : sandbox_obstacle();
 
-    for (size_t i = 0; i < p->count; i++)
-        is_source |= is_same_file(p->items[i].file.chars, output);
-    if (is_source)
-        fail(EXIT_BAD_INPUT, "%s would overwrite the source file '%s'", option, output);
+    if (obstacle.chars[0] != '\0' && grades_others)
+        fail_machine(
+            "the students' files cannot be confined, since %s.\nThey could read and change "
+            "all that you can. To grade them all the same, add --unconfined",
+            obstacle.chars);
+    return !s->is_unconfined && obstacle.chars[0] == '\0';
 }
 
-static void grade_all(const submission_list *p, const settings *s)
+static void grade_all(const submission_list *p, const settings *s, bool grades_others)
 {
+    const bool is_confined = choose_confinement(s, grades_others);
+    const unsigned seconds = s->seconds > 0 ? s->seconds : USUAL_SECONDS * health_slowness();
     const build chosen = build_choose(s->backend, 0);
-    const grader simulator = {build_for(ARCH_WITHOUT_CARD, true), s->seed, s->seconds,
+    const grader simulator = {build_for(ARCH_WITHOUT_CARD, true), s->seeds, seconds, is_confined,
                               s->estimates_for};
-    const grader gpu = {chosen, s->seed, s->seconds};
+    const grader gpu = {chosen, s->seeds, seconds, is_confined};
 
+    for (submission *item = p->items; item < p->items + p->count && s->class == NULL; item++)
+        item->own_folder = workbook_folder_of(item->exercise, item->file.chars);
     submissions_grade(p->items, p->count, &simulator, chosen.simulated ? NULL : &gpu);
 }
 
@@ -198,7 +230,7 @@ static void show_own_grades(const submission_list *p, const settings *s)
 
     for (const submission *item = p->items; item < p->items + p->count; item++) {
         if (p->count == 1)
-            report_in_full(stdout, item, s->seed);
+            report_in_full(stdout, item);
         else
             report_briefly(item);
         passed += item->grade.outcome == PASSES;
@@ -238,7 +270,7 @@ static void write_rows(const submission_list *p, const settings *s, size_t exerc
     for (size_t row = 0; row < p->count; row++) {
         const submission *item = &p->items[row];
 
-        report_as_row(&rows, item, s->seed);
+        report_as_row(&rows, item, s->seeds.first);
         if (item->student == NULL)
             continue;
         csv_table_set(&rows, row, "student", item->student);
@@ -274,9 +306,8 @@ int command_check(int argc, char **argv)
 
     if (s.class != NULL && s.gradescope != NULL && p.count > set.count)
         fail(EXIT_BAD_INPUT, "--gradescope is for one student, and '%s' has several", s.class);
-    protect_sources(&p, "--csv", s.csv);
-    protect_sources(&p, "--gradescope", s.gradescope);
-    grade_all(&p, &s);
+    // Several files for one exercise are those of several students.
+    grade_all(&p, &s, s.class != NULL || word_count > 2);
     if (s.class != NULL)
         show_class_grades(&p, set.count);
     else
@@ -285,7 +316,7 @@ int command_check(int argc, char **argv)
     if (s.csv != NULL)
         write_rows(&p, &s, set.count);
     if (s.gradescope != NULL)
-        gradescope_write(s.gradescope, &p, s.seed);
+        gradescope_write(s.gradescope, &p);
     for (size_t i = 0; i < p.count; i++)
         if (p.items[i].grade.outcome != PASSES)
             return EXIT_FAILED;

@@ -34,7 +34,7 @@ static settings parse_settings(int argc, char **argv)
 
     while ((code = getopt_long(argc, argv, "h", known, NULL)) == 'c' || code == 'e') {
         if (code == 'c')
-            output_check(s.csv = optarg);
+            output_check(s.csv = optarg, CSV_OUTPUT, argv);
         s.of_estimates |= code == 'e';
     }
     if (code == -1 && optind == argc)

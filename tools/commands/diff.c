@@ -84,11 +84,12 @@ static csv_table count_step(version *v, const message *settings)
                                : build_program(&b, label_of("%.5s", its_step->id.chars).chars);
     }
 
-    const experiment e = {
-        .kind = {"count"},
-        .arguments = message_of("%s%s", v->is_own ? "" : its_step->id.chars, settings->chars),
-        .program = v->program.chars};
-    if (experiment_run(&e, &(build){0}, &rows).has_failed)
+    experiment e = {.kind = {"count"},
+                    .arguments =
+                        message_of("%s%s", v->is_own ? "" : its_step->id.chars, settings->chars),
+                    .program = v->program.chars};
+    if (v->is_own ? !own_file_count(&v->source, e.program, e.arguments.chars, &rows)
+                  : experiment_run(&e, &(build){0}, &rows).has_failed)
         exit(rows.count > 0 ? EXIT_FAILED : EXIT_BAD_INPUT);
     for (size_t row = 0; v->is_own && row < rows.count; row++)
         csv_table_set(&rows, row, "step", label_of("your %s", its_step->id.chars).chars);

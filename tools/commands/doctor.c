@@ -3,6 +3,7 @@
  * `./course doctor`: what is wrong with this machine, and the cure.
  */
 #include "commands/commands.h"
+#include "exercises/sandbox.h"
 #include "host/fail.h"
 #include "host/process.h"
 #include "toolchain/machine.h"
@@ -42,6 +43,17 @@ static obstacle under_wsl2(void)
                    "performance\ncounters in the NVIDIA Control Panel, under Developer.")};
 }
 
+static obstacle confinement_obstacle(void)
+{
+    const message why = sandbox_obstacle();
+
+    if (why.chars[0] == '\0')
+        return (obstacle){0};
+    return (obstacle){message_of("unconfined: %s", why.chars),
+                      message_of("Your own files are checked all the same. To grade a class, use "
+                                 "Linux 5.13 or newer with\nLandlock turned on.")};
+}
+
 int command_doctor(int argc, char **argv)
 {
     take_no_arguments(argc, argv,
@@ -55,6 +67,7 @@ int command_doctor(int argc, char **argv)
     const obstacle counters = access("/dev/dxg", F_OK) == 0
                                   ? under_wsl2()
                                   : counter_obstacle("/proc/driver/nvidia/params", is_root);
+    const obstacle confinement = confinement_obstacle();
     const int target = card_target(&m.card);
 
     if (!is_obstacle(&toolkit))
@@ -69,6 +82,7 @@ int command_doctor(int argc, char **argv)
     print_finding(
         "counters", &counters,
         message_of(m.card.has_driver ? "no restriction found" : "none, without a driver"));
+    print_finding("grading", &confinement, message_of("confined, by Landlock and seccomp"));
 
     if (!is_obstacle(&toolkit))
         printf("\n'./course run' will use %s.\n",

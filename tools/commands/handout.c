@@ -3,6 +3,7 @@
  * `./course handout`: writes a students' edition, with no solutions.
  */
 #include "commands/commands.h"
+#include "exercises/health.h"
 #include "exercises/report.h"
 #include "exercises/starter.h"
 #include "exercises/submissions.h"
@@ -57,14 +58,19 @@ static void put_starter(FILE *to, const void *own)
 static void try_own_exercise(const exercise *own)
 {
     enum { SOLUTION, STARTER, FILES };
+    enum { SEEDS = 20 };
     submission *tried = submissions_allocate(FILES);
 
     tried[SOLUTION] = (submission){own, exercise_source(own)};
     tried[STARTER] = (submission){own, path_of("%s/starter.cu", scratch_folder().chars)};
     output_write(tried[STARTER].file.chars, put_starter, own);
-    submissions_grade(tried, FILES, &(grader){build_for(ARCH_WITHOUT_CARD, true), 1, 10}, NULL);
+    submissions_grade(tried, FILES,
+                      &(grader){build_for(ARCH_WITHOUT_CARD, true),
+                                {1, SEEDS},
+                                USUAL_SECONDS * health_slowness()},
+                      NULL);
     if (tried[SOLUTION].grade.outcome != PASSES) {
-        report_in_full(stderr, &tried[SOLUTION], 1);
+        report_in_full(stderr, &tried[SOLUTION]);
         fail(EXIT_FAILED, "the solution of '%s' does not pass", own->id.chars);
     }
     if (tried[STARTER].grade.outcome == NOT_BUILT)

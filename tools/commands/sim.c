@@ -66,10 +66,6 @@ static int check_words(const char *command, const word_list *list)
         if (access(word, R_OK) != 0)
             fail(EXIT_BAD_INPUT, "cannot read '%s': %s%s", word, strerror(errno),
                  files > 0 ? ". If it is for your program, put -- before it" : "");
-        if (is_same_file(word, getenv("COURSE_SIM_CSV")))
-            fail(EXIT_BAD_INPUT, "--csv would overwrite the program itself");
-        if (is_same_file(word, getenv("COURSE_SIM_HTML")))
-            fail(EXIT_BAD_INPUT, "--html would overwrite the program itself");
         files++;
     }
     if (files == 0)
@@ -87,7 +83,7 @@ int command_sim(int argc, char **argv)
     static word_list own, for_nvcc;
     const int last = sort_words(argc, argv, &own, &for_nvcc);
     const int arch = sim_options_parse(
-        (int)own.count, own.words,
+        (int)own.count, own.words, argv,
         SYNOPSIS
         "\n\nBuilds a whole CUDA program and runs it without a GPU, with counters and bug "
         "reports.\n"

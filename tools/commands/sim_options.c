@@ -3,7 +3,6 @@
 #include "driver/options.h"
 #include "host/card.h"
 #include "host/fail.h"
-#include "host/html.h"
 #include "host/output_file.h"
 #include "toolchain/paths.h"
 
@@ -44,11 +43,12 @@ static _Noreturn void show_help(const char *command, const char *usage)
     exit(EXIT_SUCCESS);
 }
 
-static void set_output(const char *variable, const char *file)
+static void set_output(const char *variable, const char *file, output_kind kind,
+                       char *const *command_line)
 {
     char folder[PATH_MAX];
 
-    output_check(file);
+    output_check(file, kind, command_line);
     // The program may change its folder before it ends.
     const char *prefix = starts_with(file, "/") ? "" : getcwd(folder, sizeof folder);
     setenv(variable, path_of("%s/%s", prefix, file).chars, 1);
@@ -69,10 +69,9 @@ bool is_sim_option(const char *word, bool *takes_next)
     return strcmp(word, "-h") == 0;
 }
 
-int sim_options_parse(int argc, char **argv, const char *usage)
+int sim_options_parse(int argc, char **argv, char *const *command_line, const char *usage)
 {
     estimate_card wanted = NO_ESTIMATE;
-    const char *html = NULL;
     int arch = 0;
 
     for (int code; (code = getopt_long(argc, argv, "+h", known, NULL)) != -1;) {
@@ -81,9 +80,9 @@ int sim_options_parse(int argc, char **argv, const char *usage)
         else if (code == 'g')
             setenv("COURSE_SIM_BY", grouping_name(grouping_named(optarg)), 1);
         else if (code == 'c')
-            set_output("COURSE_SIM_CSV", optarg);
+            set_output("COURSE_SIM_CSV", optarg, CSV_OUTPUT, command_line);
         else if (code == 'H')
-            html = optarg;
+            set_output("COURSE_SIM_HTML", optarg, HTML_OUTPUT, command_line);
         else if (code == 'e' || code == 'C')
             wanted = estimate_card_after(wanted, optarg);
         else if (code == 'l')
@@ -97,10 +96,6 @@ int sim_options_parse(int argc, char **argv, const char *usage)
             show_help(argv[0], usage);
         else
             fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", argv[0]);
-    }
-    if (html != NULL) {
-        html_check_path(html);
-        set_output("COURSE_SIM_HTML", html);
     }
     if (wanted != NO_ESTIMATE)
         setenv("COURSE_SIM_CARD", estimate_card_option(wanted), 1);

@@ -13,8 +13,8 @@ bool is_sim_option(const char *word, bool *takes_next);
 
 /**
  * Takes options up to the first other word, and leaves `optind` there. Returns `--arch`, or 0.
- * `usage` is the start of the help.
+ * `command_line` has all of the command's words, and `usage` is the start of the help.
  */
-int sim_options_parse(int argc, char **argv, const char *usage);
+int sim_options_parse(int argc, char **argv, char *const *command_line, const char *usage);
 
 #endif

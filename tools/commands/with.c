@@ -17,7 +17,7 @@
 int command_with(int argc, char **argv)
 {
     const int arch = sim_options_parse(
-        argc, argv,
+        argc, argv, argv,
         SYNOPSIS
         "\n\nRuns a command, such as make or cmake, in which nvcc builds for the simulator. The\n"
         "programs that it builds then run by themselves. --arch is for the build, and the other\n"

@@ -1,10 +1,11 @@
 #include "exercises/class.h"
 
 #include "driver/step_id.h"
-#include "exercises/own_files.h"
+#include "exercises/starter.h"
 #include "exercises/workbook.h"
 #include "host/fail.h"
 #include "host/memory.h"
+#include "toolchain/source.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -26,7 +27,7 @@ typedef struct {
 static claim claim_of(const FTSENT *file, exercise_range exercises, const label *names)
 {
     const exercise *by_path = exercise_of(step_id_normalise(file->fts_path).chars);
-    const path heading = name_in_heading(file->fts_path);
+    const path heading = heading_field(file->fts_path, CHECK_FIELD);
     const char *slash = strrchr(heading.chars, '/');
     claim best = {exercise_of(heading.chars), BY_HEADING};
 
@@ -137,6 +138,9 @@ static void collect_student(submission *own, char *folder, exercise_range exerci
             fts_set(walk, entry, FTS_SKIP);
             continue;
         }
+        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS || entry->fts_info == FTS_ERR ||
+            (is_named_like(entry, "*.cu") && access(entry->fts_path, R_OK) != 0))
+            fail_machine("cannot read '%s', which may have a student's work", entry->fts_path);
         if (is_named_like(entry, "*.cu")) {
             const claim c = claim_of(entry, exercises, names);
 
@@ -185,8 +189,11 @@ submission_list class_collect(const char *folder, exercise_range exercises)
             fprintf(stderr, "note: '%s' is no student's folder, and is not graded.\n", own.chars);
             continue;
         }
+
+        const char *own_folder = strdup(own.chars);
         for (size_t k = 0; k < exercises.count; k++) {
             list.items[list.count] = submission_missing(&exercises.first[k]);
+            list.items[list.count].own_folder = own_folder;
             list.items[list.count++].student = entries[i]->d_name;
         }
         collect_student(&list.items[list.count - exercises.count], own.chars, exercises, names);

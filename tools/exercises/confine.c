@@ -1,18 +1,23 @@
 #include "exercises/confine.h"
 
+#include "exercises/usage.h"
 #include "host/fail.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_MEMORY_MIB = 4096, MAX_FILE_MIB = 64, LOOKS_PER_SECOND = 100 };
+enum { POLLS_PER_SECOND = 200, LOOKS_PER_SECOND = 10 };
+
+/** A program that has had so small a share of a core has been starved by the machine. */
+enum { MAX_SLOWDOWN = 20 };
 
 static volatile sig_atomic_t is_interrupted;
 
@@ -33,51 +38,155 @@ bool confine_is_interrupted(void)
     return is_interrupted;
 }
 
-static _Noreturn void become(const char *const *arguments, const char *log, limits l)
+FILE *confine_memory_file(void)
 {
-    const rlim_t memory = (rlim_t)MAX_MEMORY_MIB << 20, file = (rlim_t)MAX_FILE_MIB << 20;
+    FILE *file = fdopen(memfd_create("course", MFD_CLOEXEC), "r+");
 
-    setpgid(0, 0);
+    if (file == NULL)
+        fail_machine("cannot make a file in memory: %s", strerror(errno));
+    return file;
+}
+
+static pid_t start_process(void)
+{
+    fflush(NULL);
+
+    const pid_t child = fork();
+    if (child < 0)
+        fail_machine("cannot start a process: %s", strerror(errno));
+    return child;
+}
+
+/** As far as the user's own hard limit allows. */
+static void set_limit(int resource, rlim_t soft, rlim_t hard)
+{
+    struct rlimit users;
+
+    getrlimit(resource, &users);
+    hard = hard < users.rlim_max ? hard : users.rlim_max;
+    setrlimit(resource, &(struct rlimit){soft < hard ? soft : hard, hard});
+}
+
+static _Noreturn void become(const confinement *c, const char *const *arguments, limits l)
+{
+    enum { USUAL_STACK_BYTES = 8 << 20 };
+
+    setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-    dup2(open(log, O_WRONLY | O_CREAT | O_APPEND, 0600), STDOUT_FILENO);
+    dup2(fileno(c->log), STDOUT_FILENO);
     dup2(STDOUT_FILENO, STDERR_FILENO);
+    if (c->channel != NULL)
+        fcntl(dup2(fileno(c->channel), CHANNEL_DESCRIPTOR), F_SETFD, 0);
+    closefrom(CHANNEL_DESCRIPTOR + (c->channel != NULL));
 
-    setrlimit(RLIMIT_CPU, &(struct rlimit){l.cpu_seconds, l.cpu_seconds + 1});
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){file, file});
+    set_limit(RLIMIT_CPU, l.cpu_seconds, l.cpu_seconds + 1);
+    set_limit(RLIMIT_CORE, 0, 0);
+    set_limit(RLIMIT_STACK, USUAL_STACK_BYTES, RLIM_INFINITY);
+    set_limit(RLIMIT_FSIZE, MAX_FILE_BYTES, MAX_FILE_BYTES);
     signal(SIGXFSZ, SIG_IGN); // Printing too much loses the output, and not the grade.
-    if (!l.uses_the_gpu)
-        setrlimit(RLIMIT_AS, &(struct rlimit){memory, memory});
+    sandbox_enter(&c->box);
+    if (!c->box.uses_the_gpu) // CUDA reserves more addresses than any limit on memory allows.
+        set_limit(RLIMIT_AS, MAX_MEMORY_BYTES, MAX_MEMORY_BYTES);
 
     execvp(arguments[0], (char *const *)arguments);
     fprintf(stderr, "error: cannot start %s: %s\n", arguments[0], strerror(errno));
     _exit(127);
 }
 
-int confine_run(const char *const *arguments, const char *log, limits l)
+/** Starts a process that ends the group if this one dies first, even by SIGKILL. */
+static pid_t start_watchdog(pid_t group)
 {
-    int status = 0;
+    const pid_t parent = getpid(), watchdog = start_process();
+    sigset_t woken_by;
+
+    if (watchdog > 0)
+        return watchdog;
+    sigfillset(&woken_by);
+    sigprocmask(SIG_BLOCK, &woken_by, NULL);
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    while (getppid() == parent)
+        sigwaitinfo(&woken_by, NULL);
+    _exit(kill(-group, SIGKILL));
+}
+
+typedef struct {
+    double seconds, cpu_seconds;
+    unsigned looks;
+} stopwatch;
+
+/** Returns the status for a limit that the program has passed, or 0. */
+static int look(confinement *c, pid_t group, limits l, stopwatch *time)
+{
+    const group_usage usage = usage_of_group(group);
+    const double interval = 1.0 / LOOKS_PER_SECOND, worked = usage.cpu_seconds - time->cpu_seconds;
+
+    time->seconds += usage.wants_to_run ? fmin(interval, fmax(0, worked)) : interval;
+    time->cpu_seconds = usage.cpu_seconds;
+    health_look(&c->health, c->box.folder.chars);
+    if (++time->looks > MAX_SLOWDOWN * l.total_seconds * LOOKS_PER_SECOND)
+        fail_machine("the machine is too busy to run it");
+    return usage.processes > MAX_PROCESSES                           ? STARTED_TOO_MANY
+           : usage_of_folder(c->box.folder.chars) > MAX_FOLDER_BYTES ? WROTE_TOO_MUCH
+           : time->seconds > l.total_seconds                         ? RAN_OUT_OF_TIME
+                                                                     : 0;
+}
+
+/** The kernel sends SIGXCPU at the limit, and SIGKILL a second later. */
+static int status_after_signal(confinement *c, int number, const struct rusage *used, limits l)
+{
+    const bool has_used_its_time =
+        used->ru_utime.tv_sec + used->ru_stime.tv_sec + 1 >= (time_t)l.cpu_seconds;
+
+    if ((number == SIGXCPU || number == SIGKILL) && has_used_its_time)
+        return RAN_OUT_OF_TIME;
+    if (number == SIGXCPU || number == SIGKILL)
+        c->health.trouble = message_of("something else ended its process: %s", strsignal(number));
+    return 128 + number;
+}
+
+int confine_run(confinement *c, const char *const *arguments, limits l)
+{
+    prctl(PR_SET_CHILD_SUBREAPER, 1); // So that the program's orphans can be waited for.
+
+    const pid_t child = start_process();
+    if (child == 0)
+        become(c, arguments, l);
+
+    const pid_t watchdog = start_watchdog(child);
+    stopwatch time = {0};
+    struct rusage used = {0};
+    int status = 0, breach = 0;
     bool has_ended = false;
 
-    fflush(NULL);
-    const pid_t child = fork();
-    if (child < 0)
-        fail(EXIT_FAILED, "cannot start %s: %s", arguments[0], strerror(errno));
-    if (child == 0)
-        become(arguments, log, l);
-
-    for (unsigned looks = l.wall_seconds * LOOKS_PER_SECOND;
-         looks > 0 && !has_ended && !is_interrupted; looks--) {
-        usleep(1000000 / LOOKS_PER_SECOND);
-        has_ended = waitpid(child, &status, WNOHANG) == child;
+    for (unsigned polls = 1; !has_ended && breach == 0; polls++) {
+        usleep(1000000 / POLLS_PER_SECOND);
+        has_ended = wait4(child, &status, WNOHANG, &used) == child;
+        if (!has_ended && polls % (POLLS_PER_SECOND / LOOKS_PER_SECOND) == 0)
+            breach = is_interrupted ? RAN_OUT_OF_TIME : look(c, child, l, &time);
     }
     kill(-child, SIGKILL);
-    if (!has_ended) {
-        kill(child, SIGKILL); // It may have left its group.
-        waitpid(child, NULL, 0);
+    while (waitpid(-child, NULL, 0) > 0) {
     }
-    if (!has_ended || (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU))
-        return RAN_OUT_OF_TIME;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    kill(watchdog, SIGKILL);
+    waitpid(watchdog, NULL, 0);
+    if (breach != 0)
+        return breach;
+    return WIFEXITED(status) ? WEXITSTATUS(status)
+                             : status_after_signal(c, WTERMSIG(status), &used, l);
+}
+
+message confine_breach(int status, limits l)
+{
+    switch (status) {
+    case RAN_OUT_OF_TIME:
+        return message_of("it did not end within %u s of work or %u s in all: an endless loop, or "
+                          "far too much work",
+                          l.cpu_seconds, l.total_seconds);
+    case STARTED_TOO_MANY: return message_of("it started more than %d processes", MAX_PROCESSES);
+    case WROTE_TOO_MUCH:
+        return message_of("it wrote more than %s of files", bytes_text(MAX_FOLDER_BYTES).chars);
+    default: return (message){0};
+    }
 }

@@ -1,25 +1,43 @@
 /**
  * @file
- * Running a program that may never end. This guards against mistakes; it is no sandbox.
+ * Runs a program in a sandbox, within limits, and ends every process that it has started.
  */
 #ifndef TOOLS_EXERCISES_CONFINE_H
 #define TOOLS_EXERCISES_CONFINE_H
 
-#include <stdbool.h>
+#include "exercises/health.h"
+#include "exercises/sandbox.h"
+
+#include <stdio.h>
 
 typedef struct {
-    unsigned cpu_seconds;  /**< Which a busy machine does not use up. */
-    unsigned wall_seconds; /**< For a program that only waits. */
-    bool uses_the_gpu;     /**< CUDA reserves more addresses than any limit on memory allows. */
+    unsigned cpu_seconds;
+    unsigned total_seconds; /**< Of work and of sleep. Waiting for a busy machine does not count. */
 } limits;
 
-enum { RAN_OUT_OF_TIME = -1 };
+enum { MAX_PROCESSES = 32 };
 
-/**
- * Like process_run(), but with no input, with its output appended to the file `log`, and with
- * every process that it starts ended too.
- */
-int confine_run(const char *const *arguments, const char *log, limits l);
+/** Statuses of a program that was ended, beside those of process_run(). */
+enum { RAN_OUT_OF_TIME = -1, STARTED_TOO_MANY = -2, WROTE_TOO_MUCH = -3 };
+
+/** The descriptor under which a program gets its `channel`. */
+enum { CHANNEL_DESCRIPTOR = 3 };
+
+typedef struct {
+    sandbox box;
+    FILE *log;     /**< Gets the program's output and errors. */
+    FILE *channel; /**< One more open file for the program, or NULL. */
+    health health; /**< Of the machine, while programs ran. */
+} confinement;
+
+/** Like process_run(), but with no input. */
+int confine_run(confinement *c, const char *const *arguments, limits l);
+
+/** Why a program with that status was ended. Empty if it ended by itself. */
+message confine_breach(int status, limits l);
+
+/** A file in memory, which needs no disk and has no name that a program could open. */
+FILE *confine_memory_file(void);
 
 /** From now on, Ctrl-C ends only the confined programs, so that the caller can clean up. */
 void confine_catch_interrupts(void);

@@ -4,11 +4,12 @@
 #include "host/process.h"
 #include "toolchain/words.h"
 
-estimate workplace_estimate(workplace *w, const exercise *e, const build *b, estimate_card which,
-                            unsigned seconds, char *text, size_t room)
+estimate workplace_estimate(workplace *w, const build *b, estimate_card which, unsigned seconds,
+                            char *text, size_t room)
 {
+    const exercise *e = w->exercise;
     const limits l = {6 * seconds, 12 * seconds};
-    const path program = workplace_file(w, "runner"), rows = workplace_file(w, "rows");
+    const path program = workplace_file(w, "runner"), rows = workplace_output(w, "rows");
     const label size = size_option(e->timed), batch = label_of("%zu", e->timed.batch);
     words command = {0};
 
@@ -18,15 +19,18 @@ estimate workplace_estimate(workplace *w, const exercise *e, const build *b, est
         words_add_all(&command, ARGUMENTS("--batch", batch.chars));
     if (e->types != 0)
         words_add_all(&command, ARGUMENTS("--dtype", facts_of(__builtin_ctz(e->types)).name));
-    if (workplace_link(w, e, b, "runner_sim", program.chars, l).chars[0] == '\0')
-        confine_run(command.at, w->log.chars, l);
+    if (workplace_link(w, b, "runner_sim", program.chars, l).chars[0] == '\0')
+        workplace_run(w, command.at, false, l);
     workplace_take_log(w, text, room, false);
 
     FILE *file = fopen(rows.chars, "rb");
     result row = {0};
-    if (file == NULL || fread(&row, sizeof row, 1, file) != 1)
+    if (file == NULL || fread(&row, sizeof row, 1, file) != 1 ||
+        (unsigned)row.estimate.bound >= BOTTLENECK_COUNT) {
         snprintf(text, room,
                  "\nIt has no estimate, since a sample at full size did not get to its end.\n");
+        row.estimate = (estimate){0};
+    }
     if (file != NULL)
         fclose(file);
     return row.estimate;

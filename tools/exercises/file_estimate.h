@@ -10,7 +10,7 @@
 #include "host/estimate.h"
 
 /** `w` has the compiled file. `text` gets the bars, or the reason why there is no estimate. */
-estimate workplace_estimate(workplace *w, const exercise *e, const build *b, estimate_card which,
-                            unsigned seconds, char *text, size_t room);
+estimate workplace_estimate(workplace *w, const build *b, estimate_card which, unsigned seconds,
+                            char *text, size_t room);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "exercises/exercise.h"
 #include "host/block_order.h"
+#include "host/fail.h"
 
 #include <string.h>
 
@@ -31,11 +32,13 @@ typedef struct {
     block_order order; /**< In which the blocks were started there. */
     size_t shapes_passed;
     message why;
+    bool rests_on_seed; /**< It is wrong on the input of `seed`, and right on all other input. */
+    uint64_t seed;
 
     double error;                     /**< At the counted or the timed shape. */
     uint64_t measured[MEASURE_COUNT]; /**< At the counted shape. */
 
-    /** The counted shape or, if the goal was met there and missed at the drawn one, that. */
+    /** The counted shape or, if the goal was met there and missed at the other one, that. */
     shape judged;
     bound goal[MAX_BOUNDS]; /**< As it holds there, with the guards that every exercise has. */
     uint64_t found[MAX_BOUNDS];
@@ -45,9 +48,17 @@ typedef struct {
     label card;
 } grade;
 
-/** What that file holds: the tool writes the exercise there, and the program adds the grade. */
+/** From `first` to `last`. */
+typedef struct {
+    uint64_t first, last;
+} seed_range;
+
+/** What that file holds: the tool writes the first two fields, and the program the others. */
 typedef struct {
     exercise exercise;
+    seed_range seeds;
+    bool has_started;
+    shortage shortages;
     grade grade;
 } attempt;
 
@@ -57,7 +68,7 @@ static inline bool is_right(const grade *g)
     return g->outcome >= MISSES_THE_GOAL;
 }
 
-static inline bool is_at_drawn_shape(const exercise *e, const grade *g)
+static inline bool is_at_other_shape(const exercise *e, const grade *g)
 {
     return strcmp(problem_text(g->judged).chars, problem_text(e->counted).chars) != 0;
 }

@@ -3,34 +3,44 @@
 #include "exercises/report.h"
 #include "host/output_file.h"
 
+#include <locale.h>
 #include <stdlib.h>
+#include <wchar.h>
 
-typedef struct {
-    const submission_list *list;
-    uint64_t seed;
-} results;
-
-/** A program may print any bytes, and JSON must be UTF-8. So each byte stands for one character. */
+/** JSON must be UTF-8, and a program may print any bytes. One that is not UTF-8 becomes U+FFFD. */
 static void put_string(FILE *json, const char *text)
 {
+    enum { LAST_CHARACTER = 0x10ffff };
+
     fputc('"', json);
-    for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++)
-        fprintf(json, *c < ' ' || *c > '~' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
+    while (*text != '\0') {
+        wchar_t character;
+        const int length = (int)mbrtowc(&character, text, MB_CUR_MAX, &(mbstate_t){0});
+        const bool is_valid = length > 0 && character <= LAST_CHARACTER;
+
+        if (!is_valid)
+            fputs("\\ufffd", json);
+        else if (character < ' ' || character == '"' || character == '\\')
+            fprintf(json, "\\u%04x", (unsigned)character);
+        else
+            fwrite(text, 1, length, json);
+        text += is_valid ? length : 1;
+    }
     fputc('"', json);
 }
 
 static void put_results(FILE *json, const void *content)
 {
-    const results *r = content;
+    const submission_list *list = content;
 
     fputs("{\"tests\": [", json);
-    for (size_t i = 0; i < r->list->count; i++) {
-        const submission *s = &r->list->items[i];
+    for (size_t i = 0; i < list->count; i++) {
+        const submission *s = &list->items[i];
         char *text;
         size_t size;
         FILE *report = open_memstream(&text, &size);
 
-        report_in_full(report, s, r->seed);
+        report_in_full(report, s);
         fclose(report);
         fprintf(json, "%s\n  {\"name\": \"%s\", \"score\": %d, \"max_score\": 1, \"output\": ",
                 i > 0 ? "," : "", s->exercise->id.chars, s->grade.outcome == PASSES);
@@ -41,7 +51,9 @@ static void put_results(FILE *json, const void *content)
     fputs("\n]}\n", json);
 }
 
-void gradescope_write(const char *file, const submission_list *list, uint64_t seed)
+void gradescope_write(const char *file, const submission_list *list)
 {
-    output_write(file, put_results, &(results){list, seed});
+    setlocale(LC_CTYPE, "C.UTF-8");
+    output_write(file, put_results, list);
+    setlocale(LC_CTYPE, "C");
 }

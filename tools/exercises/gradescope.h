@@ -7,6 +7,6 @@
 
 #include "exercises/submissions.h"
 
-void gradescope_write(const char *file, const submission_list *list, uint64_t seed);
+void gradescope_write(const char *file, const submission_list *list);
 
 #endif

@@ -1,17 +1,29 @@
 /**
  * @file
- * Keeps a student's file from including a solution.
+ * What a student's file may include: the student's own files, and the course's headers.
  *
- * The compiler lists every file that it has read. None may be a step, an answer from the tests, the
- * library, or a finished kernel from the exercise's own day or a later one.
+ * It may not include a step, an answer from the tests, the library, or a finished kernel from the
+ * exercise's own day or a later one. The sandbox keeps the compiler from reading those. Where it is
+ * not enforced, the compiler's list of the files that it has read is searched for them.
  */
 #ifndef TOOLS_EXERCISES_INCLUDES_H
 #define TOOLS_EXERCISES_INCLUDES_H
 
 #include "exercises/exercise.h"
+#include "exercises/sandbox.h"
 
-/** The first such file among the dependencies that nvcc has written for `own_file`. Else empty. */
-path included_solution(const exercise *e, const char *dependencies, const char *own_file);
+/** Makes the headers readable that an answer to the exercise may use. */
+void includes_allow_headers(sandbox *box, const exercise *e);
+
+/** Makes a file readable, and the headers beside it. */
+void includes_allow_loose_file(sandbox *box, const char *file);
+
+/** Makes all files readable that nvcc has listed in `dependencies`. */
+void includes_allow_listed(sandbox *box, const char *dependencies);
+
+/** The first file that `own_file` may not include, among its `dependencies`. Else empty. */
+path includes_find_forbidden(const sandbox *box, const exercise *e, const char *dependencies,
+                             const char *own_file);
 
 /** The day, such as "day16", whose solution a header of `common/kernels/` is. Else empty. */
 label day_solved_by(const char *header);

@@ -8,6 +8,8 @@
 #include "host/memory.h"
 #include "host/progress.h"
 #include "toolchain/days.h"
+#include "toolchain/source.h"
+#include "toolchain/words.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -21,25 +23,10 @@ static bool matches(const char *pattern, const char *text)
     return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
 }
 
-path name_in_heading(const char *file)
-{
-    char start[4096] = {0};
-    FILE *text = fopen(file, "r"); // It may be anything, so it is not read as lines.
-
-    if (text == NULL)
-        return (path){0};
-    (void)!fread(start, 1, sizeof start - 1, text);
-    fclose(text);
-
-    const char *field = strstr(start, CHECK_FIELD),
-               *name = field != NULL ? field + strlen(CHECK_FIELD) : "";
-    return path_of("%.*s", (int)strcspn(name, "\r\n"), name);
-}
-
 static own_file identify(const char *file)
 {
     const label id = step_id_normalise(file);
-    const path named = name_in_heading(file);
+    const path named = heading_field(file, CHECK_FIELD);
     path copy = path_of("%s", file);
     const char *folder = dirname(copy.chars);
     own_file own = {path_of("%s", file), {id}};
@@ -132,23 +119,24 @@ own_file one_own_file(const char *typed)
     return own;
 }
 
+static const limits patient = {600, 600};
+
 path own_file_build(const own_file *own, const build *b, bool with_simulated_twin)
 {
-    static const limits patient = {600, 600};
     static char output[8192];
-    workplace w = workplace_make();
+    workplace w =
+        workplace_make(&own->step, workbook_folder_of(&own->step, own->file.chars), false);
     const path program = workplace_file(&w, "program"), twin = workplace_file(&w, "program_sim");
 
     progress("Compiling %s", from_current_folder(own->file.chars));
-    message why = workplace_compile(&w, own->file.chars, &own->step, b->arch, patient);
+    message why = workplace_compile(&w, own->file.chars, b->arch, patient);
     for (int simulated = 0; simulated < 2 && why.chars[0] == '\0'; simulated++) {
         const char *archive = simulated ? "runner_sim" : "runner_gpu";
 
         if (simulated != b->simulated && !(simulated && with_simulated_twin))
             continue;
         build_target(b, archive);
-        why = workplace_link(&w, &own->step, b, archive, simulated ? twin.chars : program.chars,
-                             patient);
+        why = workplace_link(&w, b, archive, simulated ? twin.chars : program.chars, patient);
     }
     progress_clear();
     output[0] = '\0';
@@ -157,4 +145,26 @@ path own_file_build(const own_file *own, const build *b, bool with_simulated_twi
     if (why.chars[0] != '\0')
         fail(EXIT_FAILED, "%s: %s", from_current_folder(own->file.chars), why.chars);
     return b->simulated ? twin : program;
+}
+
+bool own_file_count(const own_file *own, const char *program, char *options, csv_table *rows)
+{
+    workplace w = workplace_make(&own->step, NULL, sandbox_obstacle().chars[0] == '\0');
+    const path csv = workplace_output(&w, "rows.csv");
+    words command = {{program, "--without-edges", "--kernels-only", "--csv", csv.chars}, 5};
+    char output[4096] = {0};
+
+    sandbox_allow(&w.confined.box, program);
+    words_add_all(&command, words_split(options, " ").at);
+
+    const int status = workplace_run(&w, command.at, false, patient);
+    csv_table_read(rows, csv.chars);
+
+    // A step that refuses every size has rows that say so.
+    const bool has_run = status == 0 || (status == EXIT_BAD_INPUT && rows->count > 0);
+    workplace_take_log(&w, output, sizeof output, true);
+    if (!has_run)
+        fprintf(stderr, "%s failed:\n%s\n", from_current_folder(own->file.chars), output);
+    workplace_clear(&w);
+    return has_run;
 }

@@ -10,6 +10,7 @@
 #define TOOLS_EXERCISES_OWN_FILES_H
 
 #include "exercises/exercise.h"
+#include "host/csv_table.h"
 #include "toolchain/build.h"
 
 typedef struct {
@@ -33,10 +34,14 @@ own_file_list own_files_in_handout(const char *typed);
  */
 own_file one_own_file(const char *typed);
 
-/** What a starter's heading says to check it as. Empty if it has no such line. */
-path name_in_heading(const char *file);
-
 /** Builds it into a day's program with that one step. Ends the program if it does not build. */
 path own_file_build(const own_file *own, const build *b, bool with_simulated_twin);
+
+/**
+ * Runs that program for the simulator's rows. It runs in a sandbox, since an instructor may ask
+ * this of a student's file. `options` is cut into words. False, once the cause is printed, if it
+ * fails.
+ */
+bool own_file_count(const own_file *own, const char *program, char *options, csv_table *rows);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "driver/table.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static label range_text(const exercise *e)
@@ -54,8 +55,8 @@ static message reason_of(const grade *g)
 
 static message on_one_line(message text)
 {
-    for (char *c = text.chars; (c = strpbrk(c, "\r\n")) != NULL;)
-        *c = ' ';
+    for (char *c = text.chars; *c != '\0'; c++)
+        *c = iscntrl((unsigned char)*c) ? ' ' : *c;
     for (char *c = text.chars; (c = strstr(c, "  ")) != NULL;)
         memmove(c, c + 1, strlen(c));
     return text;
@@ -77,7 +78,7 @@ static message note_of(const submission *s)
 
     if (g->outcome == MISSES_THE_GOAL)
         return message_of("%s%s. %.*s",
-                          is_at_drawn_shape(s->exercise, g)
+                          is_at_other_shape(s->exercise, g)
                               ? label_of("for %s: ", problem_text(g->judged).chars).chars
                               : "",
                           g->why.chars, (int)strcspn(g->evidence, "\n"), g->evidence);
@@ -91,7 +92,7 @@ static void print_goal(FILE *to, const submission *s)
     const grade *g = &s->grade;
 
     fprintf(to, "It is right at all %zu shapes, with no race or bad access.\n", g->shapes_passed);
-    if (is_at_drawn_shape(s->exercise, g))
+    if (is_at_other_shape(s->exercise, g))
         fprintf(to,
                 "It meets the goal for %s. But the goal holds in proportion at other sizes too:\n",
                 problem_text(s->exercise->counted).chars);
@@ -134,7 +135,7 @@ static void print_estimate(FILE *to, const submission *s)
         fprintf(to, "\n%s It is not graded.\n", estimate_caveat());
 }
 
-void report_in_full(FILE *to, const submission *s, uint64_t seed)
+void report_in_full(FILE *to, const submission *s)
 {
     const grade *g = &s->grade;
 
@@ -154,8 +155,8 @@ void report_in_full(FILE *to, const submission *s, uint64_t seed)
     else if (g->outcome == MISSES_THE_GOAL)
         fprintf(to, "\nfail: it is right, but misses the goal.%s\n",
                 is_instructors_own(s->exercise) ? "" : " The lesson has a hint.");
-    else if (g->outcome == WRONG)
-        fprintf(to, "\nfail. To get the same input again, add --seed %lu\n", seed);
+    else if (g->rests_on_seed)
+        fprintf(to, "\nfail. To get the same input again, add --seed %lu\n", g->seed);
     else
         fputs("\nfail\n", to);
 }
@@ -184,18 +185,6 @@ static label time_cell(const grade *g)
     return g->outcome == PASSES ? label_of("%.3f", g->time_us) : (label){0};
 }
 
-/** The columns up to `note` keep their places, for programs that count them. */
-static bool is_after_the_note(measure which)
-{
-    return which == SHARED_ATOMICS || which == GLOBAL_ATOMICS || which > COPIED_BYTES;
-}
-
-static void set_measure(csv_table *rows, size_t row, const grade *g, measure which)
-{
-    csv_table_set(rows, row, measure_name(which),
-                  is_right(g) ? label_of("%lu", g->measured[which]).chars : "");
-}
-
 void report_as_row(csv_table *rows, const submission *s, uint64_t seed)
 {
     static const char *const causes[] = {[CUT_SHORT] = "crash", [MISSING] = "missing",
@@ -209,16 +198,13 @@ void report_as_row(csv_table *rows, const submission *s, uint64_t seed)
     csv_table_set(rows, row, "file", s->file.chars);
     csv_table_set(rows, row, "status", status_of(s));
     csv_table_set(rows, row, "cause", causes[g->outcome]);
-    csv_table_set(rows, row, "seed", label_of("%lu", seed).chars);
+    csv_table_set(rows, row, "seed", label_of("%lu", g->rests_on_seed ? g->seed : seed).chars);
     csv_table_set(rows, row, "error", is_right(g) ? label_of("%.3e", g->error).chars : "");
     for (measure which = 0; which < MEASURE_COUNT; which++)
-        if (!is_after_the_note(which))
-            set_measure(rows, row, g, which);
+        csv_table_set(rows, row, measure_name(which),
+                      is_right(g) ? label_of("%lu", g->measured[which]).chars : "");
     csv_table_set(rows, row, "time_us", time_cell(&s->timed).chars);
     csv_table_set(rows, row, "solution_time_us", time_cell(&s->solution).chars);
     csv_table_set(rows, row, "card", s->timed.card.chars);
     csv_table_set(rows, row, "note", note_of(s).chars);
-    for (measure which = 0; which < MEASURE_COUNT; which++)
-        if (is_after_the_note(which))
-            set_measure(rows, row, g, which);
 }

@@ -1,6 +1,7 @@
 #include "exercises/starter.h"
 
 #include "exercises/catalogue.h"
+#include "exercises/migration.h"
 #include "exercises/report.h"
 #include "host/fail.h"
 #include "toolchain/days.h"
@@ -103,7 +104,9 @@ static void put_heading(FILE *to, const exercise *e, const source *solution, con
     else if (access(path_of("%s/README.md", folder).chars, F_OK) == 0)
         fprintf(to, " * Lesson:    %s/README.md\n", e->id.chars);
     put_headers(to, solution, e, folder);
-    fprintf(to, CHECK_FIELD "%s\n */\n", name);
+    fprintf(to, CHECK_FIELD "%s\n", name);
+    fprintf(to, FORMAT_FIELD "%zu\n */\n",
+            is_instructors_own(e) ? format_of(solution->name.chars) : CURRENT_FORMAT);
 }
 
 static bool has_marks(const char *file)
@@ -168,6 +171,8 @@ void starter_put(FILE *to, const exercise *e, const char *parents_answer)
     for (size_t i = 0; i < s.count; i++) {
         if (starts_with(s.lines[i], FROM_PARENT))
             put_code_of(to, parents_answer, e);
+        else if (starts_with(s.lines[i], FORMAT_FIELD) && parents_answer != NULL)
+            fprintf(to, FORMAT_FIELD "%zu\n", format_of(parents_answer)); // It is that file's code.
         else if (!starts_with(s.lines[i], FOR_THE_TOOL))
             fprintf(to, "%s\n", s.lines[i]);
     }

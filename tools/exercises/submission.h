@@ -1,10 +1,10 @@
 /**
  * @file
- * Builds one file with the grader of grader/, and runs it. Whatever the file does, these
- * return.
+ * Builds one file with the grader of grader/, and runs it in a sandbox.
  *
- * Its program runs under limits of time. The exercise goes in and the grade comes back through a
- * file, so nothing that the program prints can pass for a grade.
+ * The exercise goes in and the grade comes back through shared memory, so nothing that the program
+ * prints can pass for a grade. Whatever the file does, it gets a grade. If the machine or the
+ * toolchain fails, it gets none, and these functions call fail().
  */
 #ifndef TOOLS_EXERCISES_SUBMISSION_H
 #define TOOLS_EXERCISES_SUBMISSION_H
@@ -20,6 +20,8 @@ typedef struct {
     const exercise *exercise;
     path file;                /**< Empty if there is none to grade. The grade then says why. */
     const char *student;      /**< In a class. Else NULL. */
+    const char *own_folder;   /**< See workplace_make(). */
+    message error;            /**< Why it has no grade, through no fault of its own. Else empty. */
     struct timespec saved;    /**< When the file was last written, before it was read. */
     grade grade;              /**< From the simulator. It alone decides. */
     grade timed, solution;    /**< From a GPU. All zero if they were not run. */
@@ -28,10 +30,14 @@ typedef struct {
     char estimate_text[4096]; /**< Its bars, or why there is none. */
 } submission;
 
+/** A grader's `seconds`, on a machine that is not slow. */
+enum { USUAL_SECONDS = 10 };
+
 typedef struct {
     build build;
-    uint64_t seed;
+    seed_range seeds;
     unsigned seconds; /**< Of a CPU's time, for the program. The other limits follow from it. */
+    bool is_confined;
     estimate_card estimates_for;
 } grader;
 
@@ -41,13 +47,11 @@ submission submission_missing(const exercise *e);
 /** Builds the course's part of every submission's program. */
 void grader_prepare(const grader *g);
 
-/** Fills in `saved`, `grade` and `output`, and the estimate of a file that is right. */
-void submission_grade(submission *s, const grader *simulator);
+/** Fills in `saved`, `grade` and `output`, and the estimate of a file that is right.
+ * With a GPU's grader, the grade is the time at the exercise's large shape. */
+void submission_grade(submission *s, const grader *with);
 
 /** False if the file has been saved again since its grading began. */
 bool submission_is_current(const submission *s);
-
-/** Times a file at its exercise's large shape. */
-grade submission_time(const exercise *e, const char *file, const grader *gpu);
 
 #endif

@@ -15,7 +15,10 @@ typedef struct {
 /** Room for that many, which the grading processes share. Zeroed. */
 submission *submissions_allocate(size_t count);
 
-/** `gpu` is NULL for no times. Ends the program, with nothing left behind, on Ctrl-C. */
+/**
+ * `gpu` is NULL for no times. On Ctrl-C, or if the machine has failed, it ends the program before
+ * any grade is shown or written.
+ */
 void submissions_grade(submission *all, size_t count, const grader *simulator, const grader *gpu);
 
 #endif

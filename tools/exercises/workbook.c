@@ -50,17 +50,28 @@ label workbook_name(const exercise *e)
     return label_of("%.*s.cu", (int)strcspn(name, "."), name);
 }
 
+static const char *workbook_folder(void)
+{
+    static path usual;
+    const char *chosen = getenv("COURSE_EXERCISES");
+
+    usual = path_of("%s/exercises", course_root());
+    return chosen != NULL && *chosen != '\0' ? chosen : usual.chars;
+}
+
+const char *workbook_folder_of(const exercise *e, const char *file)
+{
+    return is_same_file(file, workbook_file(e).chars) ? workbook_folder() : NULL;
+}
+
 static path in_workbook(const exercise *e, const char *prefix, const char *suffix)
 {
-    const char *chosen = getenv("COURSE_EXERCISES");
-    const path folder = chosen != NULL && *chosen != '\0' ? path_of("%s", chosen)
-                                                          : path_of("%s/exercises", course_root());
-
     const label name = workbook_name(e);
     const int within =
         is_instructors_own(e) ? 0 : (int)(strrchr(e->id.chars, '/') + 1 - e->id.chars);
 
-    return path_of("%s/%.*s%s%s%s", folder.chars, within, e->id.chars, prefix, name.chars, suffix);
+    return path_of("%s/%.*s%s%s%s", workbook_folder(), within, e->id.chars, prefix, name.chars,
+                   suffix);
 }
 
 path workbook_file(const exercise *e)
@@ -134,7 +145,13 @@ standing workbook_standing(const exercise *e)
 
 void workbook_mark_passed(const exercise *e)
 {
-    process_run(ARGUMENTS("cp", "-f", "--", workbook_file(e).chars, passed_copy(e).chars));
+    const path copy = passed_copy(e), unfinished = in_workbook(e, ".", ".unfinished");
+
+    // The last copy stays if the disk is full, and a link in its place is replaced, not followed.
+    if (process_run(ARGUMENTS("cp", "--remove-destination", "--", workbook_file(e).chars,
+                              unfinished.chars)) != 0 ||
+        rename(unfinished.chars, copy.chars) != 0)
+        unlink(unfinished.chars);
 }
 
 const exercise *workbook_next(const exercise *e)

@@ -25,6 +25,9 @@ label workbook_name(const exercise *e);
 /** Where its file is, or would be. */
 path workbook_file(const exercise *e);
 
+/** The folder of all the student's files, if `file` is the exercise's file in it. Else NULL. */
+const char *workbook_folder_of(const exercise *e, const char *file);
+
 /** In a handout, the exercise that must pass before this one can be started. Else NULL. */
 const exercise *workbook_awaited(const exercise *e);
 

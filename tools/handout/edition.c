@@ -1,9 +1,9 @@
 #include "handout/edition.h"
 
 #include "driver/step_id.h"
-#include "exercises/includes.h"
 #include "exercises/starter.h"
 #include "exercises/workbook.h"
+#include "handout/finished_kernels.h"
 #include "host/fail.h"
 #include "host/memory.h"
 #include "host/process.h"
@@ -107,8 +107,7 @@ static void copy_file(const edition *e, const char *file, const char *name)
         exit(EXIT_FAILED);
 }
 
-/** Copies what the pattern matches within `from`, to the same place within the edition's `to`. */
-static void copy_matches(const edition *e, const char *from, const char *pattern, const char *to)
+void edition_copy(const edition *e, const char *from, const char *pattern, const char *to)
 {
     glob_t files = {0};
 
@@ -152,8 +151,8 @@ static void write_track(const edition *e, const char *id)
     const char *folder = dirname(first.chars), *day = dirname(dirname(copy.chars));
     bool follows_exercise = false;
 
-    copy_matches(e, day, "{README.md,CMakeLists.txt,*.cuh,pictures/*.svg}", within_course(day));
-    copy_matches(e, folder, "{README.md,*.h,*.cuh,track.c,hello.cu,cub_baseline.cu}",
+    edition_copy(e, day, "{README.md,CMakeLists.txt,*.cuh,pictures/*.svg}", within_course(day));
+    edition_copy(e, folder, "{README.md,*.h,*.cuh,track.c,hello.cu,cub_baseline.cu}",
                  within_course(folder));
     for (size_t i = 0; i < steps.gl_pathc; i++) {
         const char *file = steps.gl_pathv[i];
@@ -163,37 +162,13 @@ static void write_track(const edition *e, const char *id)
         follows_exercise |= its_own != NULL;
         if (its_own != NULL && has_exercise(e, its_own->id.chars))
             write_starter(e, its_own, within_course(file));
-        else if (!follows_exercise || (is_for_cpu && !starts_with(id, "day20")))
+        else if ((!follows_exercise || (is_for_cpu && !starts_with(id, "day20"))) &&
+                 !needs_withheld_kernel(e, file))
             copy_file(e, file, within_course(file));
     }
     if (follows_exercise)
         write_goals(e, id, path_of("%s/exercises.txt", folder).chars);
     globfree(&steps);
-}
-
-/**
- * A finished kernel is an earlier day's solution, so it goes along only if something includes it.
- */
-static void write_finished_kernels(const edition *e)
-{
-    // Each may include those after it.
-    static const char *const names[] = {"multipass_fwt.cuh", "block_fwt.cuh", "butterflies.cuh"};
-
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const path file = path_of("%s/common/kernels/%s", course_root(), names[i]);
-        const label day = day_solved_by(file.chars);
-
-        if (process_run(ARGUMENTS("grep", "-rqF",
-                                  label_of("#include \"kernels/%s\"", names[i]).chars,
-                                  e->folder.chars)) != 0)
-            continue;
-        copy_file(e, file.chars, within_course(file.chars));
-        if (day.chars[0] != '\0' && has_exercise(e, label_of("%s/fwt/01", day.chars).chars))
-            fprintf(stderr,
-                    "note: a later day builds on %s, which gives away %s/fwt. For credit, hand out "
-                    "one day at a time.\n",
-                    within_course(file.chars), day.chars);
-    }
 }
 
 /** Those that need the solutions become comments, from which `course` can say why they are gone. */
@@ -212,7 +187,7 @@ static void write_commands(const edition *e)
 
 void edition_write_code(const edition *e)
 {
-    copy_matches(
+    edition_copy(
         e, course_root(),
         "{course,CMakeLists.txt,LICENSE,.dockerignore,tools,teaching/"
         "{Dockerfile,setup.sh,run_autograder},"
@@ -228,9 +203,9 @@ void edition_write_code(const edition *e)
 
         if (!is_instructors_own(own))
             continue;
-        copy_matches(e, own->folder.chars,
+        edition_copy(e, own->folder.chars,
                      "{README.md,*.svg,*.png,*.h,*.cuh,reference.c,goals.txt}", own->id.chars);
         write_starter(e, own, label_of("%s/solution.cu", own->id.chars).chars);
     }
-    write_finished_kernels(e);
+    finished_kernels_write(e);
 }

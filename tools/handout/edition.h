@@ -29,6 +29,9 @@ void edition_add(edition *e, const char *typed);
 /** Writes the code into its folder, which must be empty. */
 void edition_write_code(const edition *e);
 
+/** Copies what the pattern matches within `from`, to the same place within the edition's `to`. */
+void edition_copy(const edition *e, const char *from, const char *pattern, const char *to);
+
 /** Opens a new file there, and makes the folders that it needs. Close it with edition_close(). */
 FILE *edition_create(const edition *e, const char *name);
 void edition_close(FILE *file);

@@ -35,7 +35,7 @@ build build_choose(const char *backend, int arch)
     build b = {.arch = arch != 0 ? arch : card_target(&m.card)};
 
     if (is_obstacle(&toolkit))
-        fail(EXIT_FAILED, "%s.\n%s", toolkit.cause.chars, toolkit.cure.chars);
+        fail(EXIT_MACHINE_FAILED, "%s.\n%s", toolkit.cause.chars, toolkit.cure.chars);
     if (arch != 0)
         require_known_arch(&m, arch);
     if (!is_obstacle(&gpu) && b.arch > m.card.arch)
@@ -96,7 +96,7 @@ bool build_finds_mpi(const build *b)
     return access(its_part.chars, F_OK) == 0;
 }
 
-void build_target(const build *b, const char *target)
+bool build_try_target(const build *b, const char *target)
 {
     const char *folder = b->folder.chars;
     const label jobs = label_of("%ld", sysconf(_SC_NPROCESSORS_ONLN));
@@ -117,7 +117,12 @@ void build_target(const build *b, const char *target)
         unlink(unfinished.chars);
     progress_clear();
     close(lock);
-    if (status != 0)
+    return status == 0;
+}
+
+void build_target(const build *b, const char *target)
+{
+    if (!build_try_target(b, target))
         fail(EXIT_FAILED,
              "the build of '%s' failed. If the cause above is not in your code, try './course "
              "doctor'",

@@ -28,6 +28,9 @@ build build_for(int arch, bool simulated);
 /** Builds one CMake target, or ends the program with the compiler's messages. */
 void build_target(const build *b, const char *target);
 
+/** The same, but returns false after the messages. */
+bool build_try_target(const build *b, const char *target);
+
 /** Whether the build has the programs that need MPI. It looks again if it had none so far. */
 bool build_finds_mpi(const build *b);
 

@@ -20,7 +20,7 @@ static bool has_zero_bytes(FILE *file)
     return memchr(start, 0, fread(start, 1, sizeof start, file)) != NULL;
 }
 
-message wrapper_write(const char *source, const char *wrapper, path *absolute)
+message source_refusal(const char *source, path *absolute)
 {
     struct stat status;
 
@@ -40,12 +40,15 @@ message wrapper_write(const char *source, const char *wrapper, path *absolute)
     fclose(file);
     if (!is_text)
         return message_of("'%s' is UTF-16, or no text at all. Save it as UTF-8", source);
-
-    file = fopen(wrapper, "w");
-    if (file == NULL || fprintf(file, "#include \"%s\"\n", absolute->chars) < 0 ||
-        fclose(file) != 0)
-        fail(EXIT_FAILED, "cannot write '%s': %s", wrapper, strerror(errno));
     return (message){0};
+}
+
+void wrapper_write(const char *wrapper, const char *absolute)
+{
+    FILE *file = fopen(wrapper, "w");
+
+    if (file == NULL || fprintf(file, "#include \"%s\"\n", absolute) < 0 || fclose(file) != 0)
+        fail_machine("cannot write '%s': %s", wrapper, strerror(errno));
 }
 
 static bool is_among(const char *word, const char *list)
@@ -99,12 +102,14 @@ static bool add_file(command *c, const char *file, const char *folder, bool is_a
     *stand_in =
         path_of("%s/file%zu%s", folder, c->made_count++, keeps_kind ? extension_of(file) : ".cu");
     if (!is_compiled(file))
-        refusal = wrapper_write(file, stand_in->chars, &absolute);
+        refusal = source_refusal(file, &absolute);
     else if (realpath(file, absolute.chars) == NULL ||
              symlink(absolute.chars, stand_in->chars) != 0)
         refusal = message_of("cannot read '%s': %s", file, strerror(errno));
     if (refusal.chars[0] != '\0')
         fprintf(stderr, "error: %s\n", refusal.chars);
+    else if (!is_compiled(file))
+        wrapper_write(stand_in->chars, absolute.chars);
     add(c, stand_in->chars);
     return refusal.chars[0] == '\0';
 }

@@ -15,11 +15,11 @@
 /** Lets host code pass a `__device__` lambda to a kernel. */
 #define WITH_DEVICE_LAMBDAS "--extended-lambda"
 
-/**
- * nvcc hands its file's name to a shell. So it gets a file of ours, which includes the user's by
- * its `absolute` path. Returns why that cannot be done, or nothing.
- */
-message wrapper_write(const char *source, const char *wrapper, path *absolute);
+/** Why nvcc cannot be given that source file. Else nothing, and `absolute` is its full path. */
+message source_refusal(const char *source, path *absolute);
+
+/** nvcc hands its file's name to a shell. So it gets a file of ours, which includes the user's. */
+void wrapper_write(const char *wrapper, const char *absolute);
 
 /** Whether the word after this option of nvcc's is its value. */
 bool nvcc_option_takes_value(const char *option);

@@ -42,6 +42,11 @@ bool is_same_file(const char *first, const char *second)
            a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+bool is_within(const char *file, const char *folder)
+{
+    return starts_with(file, folder) && strchr("/", file[strlen(folder)]) != NULL;
+}
+
 static path scratch_root;
 static pid_t scratch_owner;
 
@@ -72,8 +77,7 @@ path scratch_path(void)
         path pattern = path_of("%s/course-XXXXXX", temporary_folder());
 
         if (mkdtemp(pattern.chars) == NULL || realpath(pattern.chars, scratch_root.chars) == NULL)
-            fail(EXIT_BAD_INPUT, "cannot make a folder in '%s': %s", temporary_folder(),
-                 strerror(errno));
+            fail_machine("cannot make a folder in '%s': %s", temporary_folder(), strerror(errno));
         scratch_owner = getpid();
         atexit(remove_scratch_root);
         for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
@@ -88,7 +92,7 @@ path scratch_folder(void)
     const path folder = scratch_path();
 
     if (mkdir(folder.chars, 0700) != 0)
-        fail(EXIT_FAILED, "cannot make '%s': %s", folder.chars, strerror(errno));
+        fail_machine("cannot make '%s': %s", folder.chars, strerror(errno));
     return folder;
 }
 

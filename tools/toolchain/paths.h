@@ -23,6 +23,9 @@ path glob_escaped(const char *text);
 /** False if either is not there, or `second` is NULL. */
 bool is_same_file(const char *first, const char *second);
 
+/** Whether `file` is `folder` or lies in it. Neither may have links or `..` in it. */
+bool is_within(const char *file, const char *folder);
+
 /** A path that is not yet in use, for a temporary file or folder. */
 path scratch_path(void);
 

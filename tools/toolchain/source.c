@@ -12,7 +12,6 @@
 
 source source_read(const char *name)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     FILE *file = fopen(name, "r");
     source s = {path_of("%s", name)};
     char *line = NULL;
@@ -26,7 +25,7 @@ source source_read(const char *name)
         while (length > 0 && isspace((unsigned char)line[length - 1]))
             line[--length] = '\0';
         *APPEND(s.lines, s.count) =
-            strdup(line + (starts_with(line, byte_order_mark) ? strlen(byte_order_mark) : 0));
+            strdup(line + (starts_with(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
     }
     free(line);
     fclose(file);
@@ -76,6 +75,21 @@ path text_after(const char *file, const char *opening)
 
     source_free(&s);
     return text;
+}
+
+path heading_field(const char *file, const char *opening)
+{
+    char start[4096] = {0};
+    FILE *text = fopen(file, "r"); // It may be anything, so it is not read as lines.
+
+    if (text == NULL)
+        return (path){0};
+    (void)!fread(start, 1, sizeof start - 1, text);
+    fclose(text);
+
+    const char *field = strstr(start, opening),
+               *value = field != NULL ? field + strlen(opening) : "";
+    return path_of("%.*s", (int)strcspn(value, "\r\n"), value);
 }
 
 label title_in(const char *file)

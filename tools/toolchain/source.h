@@ -10,6 +10,8 @@
 #include "host/text.h"
 #include "toolchain/build.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 typedef struct {
     path name;
     char **lines; /**< Without their ends, and without any spaces before those. */
@@ -34,6 +36,9 @@ const char *mark_in(const char *line);
 
 /** What follows the first `opening` in a file, up to a quote or the line's end. Else empty. */
 path text_after(const char *file, const char *opening);
+
+/** The rest of the line after `opening`, near the start of a student's file. Else empty. */
+path heading_field(const char *file, const char *opening);
 
 /** What comes before a step's title in its file, and before its parent if it names one. */
 #define TITLE_FIELD ".title = \""

@@ -1,6 +1,5 @@
 #include "sim/runtime/allocations.h"
 
-#include "host/memory.h"
 #include "sim/runtime/runtime.h"
 #include "sim/sim.h"
 
@@ -9,19 +8,9 @@ size_t sim_device_bytes(void)
     return heap_bytes(DEVICE_MEMORY) + heap_bytes(MANAGED_MEMORY);
 }
 
-static void warn_if_too_large_to_check(const allocation *a)
+void sim_note_shortages_in(shortage *record)
 {
-    // For each float, the search for races keeps three records of 12 bytes, and the others 2 bytes.
-    enum { MOST_CHECK_BYTES_PER_BYTE = 10, SURE_TO_FIT = 1 << 26 };
-    const double needed = (double)sim_device_bytes() * MOST_CHECK_BYTES_PER_BYTE;
-
-    if (!sim_settings.skips_checks && sim_device_bytes() > SURE_TO_FIT && a->bytes > 1 << 20 &&
-        needed > (double)host_free_bytes() / 2)
-        report_note(
-            "the allocation%s brings the device's memory to %s. To look for races in that can "
-            "take %s, and only %s can be spared, so some may go unnoticed. Try a smaller size.",
-            at_site(a->made_at).chars, bytes_text((double)sim_device_bytes()).chars,
-            bytes_text(needed).chars, bytes_text((double)host_free_bytes() / 2).chars);
+    shortages = record;
 }
 
 static cudaError_t obtain(void **pointer, size_t bytes, memory_kind kind)
@@ -33,10 +22,11 @@ static cudaError_t obtain(void **pointer, size_t bytes, memory_kind kind)
 
     allocation *a = bytes > 0 ? heap_allocate(bytes, kind) : NULL;
     *pointer = a != NULL ? (void *)a->address : NULL;
+    if (a == NULL && bytes > 0)
+        shortages->refused_bytes = bytes;
     if (a == NULL)
         return bytes > 0 ? record(cudaErrorMemoryAllocation) : lasting_error;
     a->made_at = host_site_here();
-    warn_if_too_large_to_check(a);
     return lasting_error;
 }
 

@@ -19,6 +19,9 @@ function(add_linkable name sources libraries)
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PRIVATE course_headers ${ARGN})
     add_dependencies(${name} ${libraries})
+    if(TARGET compiled_kernel) # A student's file gets this one only if its exercise allows that.
+        add_dependencies(${name} compiled_kernel)
+    endif()
     # Tracks refer to baselines weakly, which would not draw them out of an archive.
     set(words "-Wl,--whole-archive \"$<TARGET_FILE:${name}>\" -Wl,--no-whole-archive\n")
     foreach(library IN ITEMS ${libraries} course_host)

@@ -4,6 +4,10 @@
  *
  * A trial calls the step twice. Once its blocks start in the order of their numbers, and once in
  * another, on a card that has room for only a few of them.
+ *
+ * The shapes and their input are the same in every run, so a count or a rounding error is too. The
+ * run's seed only draws more small integers, on which a right answer is exact whatever they are.
+ * That shuts out an answer that has learnt the outputs by heart.
  */
 #include "exercises/grader/examine.h"
 #include "exercises/grader/goal.h"
@@ -84,25 +88,42 @@ static problem verify(shape at, element_type type, uint64_t seed, conditions c, 
     return t.problem;
 }
 
-static void verify_everywhere(element_type type, uint64_t seed)
+static void verify_everywhere(element_type type)
 {
-    const shape_list usual = usual_shapes(bound_track, task, seed);
-    const shape_list long_ones = long_shapes(bound_track, task, seed);
+    const shape_list usual = usual_shapes(bound_track, task);
+    const shape_list long_ones = long_shapes(bound_track, task);
 
     for (size_t i = 0; i < usual.count; i++)
-        verify(usual.shapes[i], type, seed + i,
+        verify(usual.shapes[i], type, FIXED_SEED + i,
                (conditions){ORDER_FORWARD, i % 2 == 0 ? ORDER_REVERSE : ORDER_RANDOM}, NULL);
     for (size_t i = 0; i < long_ones.count; i++)
-        verify(long_ones.shapes[i], type, seed,
+        verify(long_ones.shapes[i], type, FIXED_SEED,
                (conditions){ORDER_FORWARD, .skips_random_input = true}, NULL);
 }
 
+static void verify_on_fresh_input(element_type type, seed_range seeds, grade *g)
+{
+    const shape_list drawn = drawn_shapes(bound_track, task);
+    const size_t shapes_passed = g->shapes_passed;
+
+    g->rests_on_seed = true;
+    for (uint64_t i = 0; i <= seeds.last - seeds.first; i++) {
+        g->seed = seeds.first + i;
+        for (const shape *at = drawn.shapes; at < drawn.shapes + drawn.count; at++)
+            verify(*at, type, g->seed, (conditions){ORDER_FORWARD, .skips_random_input = true},
+                   NULL);
+    }
+    g->rests_on_seed = false;
+    g->shapes_passed = shapes_passed;
+}
+
 /** Returns whether it meets the goal there. Fills in the grade's table, error and measures. */
-static bool count(shape at, element_type type, uint64_t seed, grade *g)
+static bool count(shape at, element_type type, grade *g)
 {
     sim_profile counted = {0};
-    const problem p = verify(
-        at, type, seed, (conditions){ORDER_REVERSE, ORDER_FORWARD, .counted = &counted}, &g->error);
+    const problem p =
+        verify(at, type, FIXED_SEED,
+               (conditions){ORDER_REVERSE, ORDER_FORWARD, .counted = &counted}, &g->error);
 
     if (counted.launch_count == 0)
         fail(EXIT_FAILED, "it launches no kernel");
@@ -114,13 +135,13 @@ static bool count(shape at, element_type type, uint64_t seed, grade *g)
     return is_met;
 }
 
-static bool meets_the_goal(element_type type, uint64_t seed, grade *g)
+static bool meets_the_goal(element_type type, grade *g)
 {
     grade other = {0};
 
-    if (!count(task->counted, type, seed, g))
+    if (!count(task->counted, type, g))
         return false;
-    if (count(other_goal_shape(bound_track, task, seed), type, seed, &other))
+    if (count(other_goal_shape(bound_track, task), type, &other))
         return true;
     other.shapes_passed = g->shapes_passed;
     other.error = g->error;
@@ -129,7 +150,12 @@ static bool meets_the_goal(element_type type, uint64_t seed, grade *g)
     return false;
 }
 
-void examine(const step *student, const char *source, const exercise *e, uint64_t seed, grade *g)
+void examine_share_shortages(void)
+{
+    sim_note_shortages_in(shortages);
+}
+
+void examine(const step *student, const char *source, const exercise *e, seed_range seeds, grade *g)
 {
     static track counted_track;
     step *s = rules_bind(student, e);
@@ -148,9 +174,12 @@ void examine(const step *student, const char *source, const exercise *e, uint64_
 
     for (element_type type = 0; type < TYPE_COUNT; type++)
         if (rules_types() & TYPE(type))
-            verify_everywhere(type, seed);
+            verify_everywhere(type);
     for (element_type type = 0; type < TYPE_COUNT && passes; type++)
         if (rules_types() & TYPE(type))
-            passes = meets_the_goal(type, seed, g);
+            passes = meets_the_goal(type, g);
+    for (element_type type = 0; type < TYPE_COUNT; type++)
+        if (rules_types() & TYPE(type))
+            verify_on_fresh_input(type, seeds, g);
     g->outcome = passes ? PASSES : MISSES_THE_GOAL;
 }

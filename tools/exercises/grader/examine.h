@@ -8,6 +8,10 @@
 #include "exercises/grade.h"
 
 /** Fills in the grade, and calls fail() if the step is wrong. Reports name lines of `source`. */
-void examine(const step *student, const char *source, const exercise *e, uint64_t seed, grade *g);
+void examine(const step *student, const char *source, const exercise *e, seed_range seeds,
+             grade *g);
+
+/** Makes the backend note its shortages where the grader does. */
+void examine_share_shortages(void);
 
 #endif

@@ -14,12 +14,10 @@ static void scale_bounds(bound *goal, double growth)
         const double limit = (double)b->limit;
 
         if (b->of == LAUNCHES || b->of == BARRIERS_PER_BLOCK)
-            continue; // The drawn shape has no more stages or terms than the counted one.
-        if (b->of == INSTRUCTIONS_PER_WARP)
-            b->limit = (uint64_t)(limit * MORE_ROOM);
-        else
-            b->limit = (uint64_t)(b->is_floor ? limit * growth / MORE_ROOM
-                                              : limit * fmax(growth, 1) * MORE_ROOM);
+            continue; // The other shape has no more stages or terms than the counted one.
+        // A warp's instructions grow too, since a grid-stride loop keeps the number of warps.
+        b->limit = (uint64_t)(b->is_floor ? limit * growth / MORE_ROOM
+                                          : limit * fmax(growth, 1) * MORE_ROOM);
     }
 }
 
@@ -89,7 +87,7 @@ bool goal_is_met(const exercise *e, const problem *p, const sim_profile *counted
     g->judged = p->shape;
     g->judged.batch *= t->has_batch;
     memcpy(g->goal, e->goal, sizeof g->goal);
-    if (is_at_drawn_shape(e, g))
+    if (is_at_other_shape(e, g))
         scale_bounds(g->goal,
                      (double)elements_of(t, &p->shape) / (double)elements_of(t, &e->counted));
     add_standing_guards(g->goal, p);

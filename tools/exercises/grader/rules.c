@@ -22,13 +22,16 @@ static problem describe(const step *s, shape at)
     return p;
 }
 
-/** An instructor's own exercise has its shapes in one file, and their dimensions in another. */
+/**
+ * An instructor's own exercise has its shapes in one file, and their dimensions in another. If they
+ * disagree, no student is to blame.
+ */
 static void require_dimensions(const track *t, const shape *at, const char *field)
 {
     for (int d = 0; d < MAX_DIMENSIONS; d++)
         if ((at->size[d] > 0) != (d < t->dimensions))
-            fail(EXIT_FAILED, "goals.txt has '%s: %s', but by reference.c a shape is %s", field,
-                 size_option(*at).chars, t->size_form);
+            fail_machine("goals.txt has '%s: %s', but by reference.c a shape is %s", field,
+                         size_option(*at).chars, t->size_form);
 }
 
 step *rules_bind(const step *s, const exercise *e)

@@ -79,9 +79,19 @@ static int smallest_first(const void *first, const void *second, void *t)
     return (a > b) - (a < b);
 }
 
-shape_list usual_shapes(const track *t, const exercise *e, uint64_t seed)
+shape_list drawn_shapes(const track *t, const exercise *e)
 {
-    const shape_list edges = t->edge_shapes();
+    uint64_t state = FIXED_SEED;
+    shape_list list = {0};
+
+    while (list.count < DRAWN_SHAPES)
+        list.shapes[list.count++] = draw_shape(t, e, &state);
+    return list;
+}
+
+shape_list usual_shapes(const track *t, const exercise *e)
+{
+    const shape_list edges = t->edge_shapes(), drawn = drawn_shapes(t, e);
     shape_list list = {0};
 
     for (size_t i = 0; i < edges.count; i++) {
@@ -94,8 +104,8 @@ shape_list usual_shapes(const track *t, const exercise *e, uint64_t seed)
         list.shapes[list.count++] = at;
     }
     qsort_r(list.shapes, list.count, sizeof *list.shapes, smallest_first, (void *)t);
-    for (int i = 0; i < DRAWN_SHAPES; i++)
-        list.shapes[list.count++] = draw_shape(t, e, &seed);
+    for (size_t i = 0; i < drawn.count; i++)
+        list.shapes[list.count++] = drawn.shapes[i];
     return list;
 }
 
@@ -108,47 +118,44 @@ static size_t long_side(const track *t, const exercise *e)
     return is_one_array && far > LONG_SIDE ? far : LONG_SIDE;
 }
 
-shape_list long_shapes(const track *t, const exercise *e, uint64_t seed)
+shape_list long_shapes(const track *t, const exercise *e)
 {
+    uint64_t state = ~(uint64_t)FIXED_SEED;
     shape_list list = {0};
 
-    seed = ~seed;
     if (t->has_batch) {
         const size_t n = e->smallest.size[0] > 0 ? e->smallest.size[0] : 1;
         const size_t batch = smaller(LONG_SIDE, MAX_LONG_ELEMENTS >> n);
 
-        return (shape_list){{{{n}, batch + draw(&seed, 1, smaller(LONG_EXCESS, batch / 8))}}, 1};
+        return (shape_list){{{{n}, batch + draw(&state, 1, smaller(LONG_EXCESS, batch / 8))}}, 1};
     }
     for (int side = 0; side < t->dimensions && side < OUTER_DIMENSIONS; side++) {
         shape at = {.batch = 1};
 
         for (int d = 0; d < t->dimensions; d++)
             at.size[d] =
-                d == side ? long_side(t, e) + draw(&seed, 1, LONG_EXCESS) : draw(&seed, 2, 3);
+                d == side ? long_side(t, e) + draw(&state, 1, LONG_EXCESS) : draw(&state, 2, 3);
         list.shapes[list.count++] = within_range(t, e, at);
     }
     return list;
 }
 
-shape other_goal_shape(const track *t, const exercise *e, uint64_t seed)
+shape other_goal_shape(const track *t, const exercise *e)
 {
     shape at = e->counted;
-    size_t factor = draw(&seed, 2, 3);
 
     if (t->has_batch) {
         // Half as long where the exercise allows it, so that the goal's launches and trips are
         // still enough.
         const size_t n = at.size[0] > e->smallest.size[0] ? at.size[0] - 1 : at.size[0];
 
-        return (shape){{n}, draw(&seed, 2 * at.batch, 2 * at.batch + 1)};
+        return (shape){{n}, 2 * at.batch + 1};
     }
     for (int d = 0; d < t->dimensions && d < OUTER_DIMENSIONS; d++) {
-        const size_t size = at.size[d];
+        const size_t size = at.size[d], larger = size * (d + 2);
 
         if (size > 1)
-            at.size[d] =
-                size * factor <= most_of(e, d) ? size * factor : draw(&seed, size / 2 + 1, size);
-        factor = factor == 2 ? 3 : 2;
+            at.size[d] = larger <= most_of(e, d) ? larger : size - size / 4;
     }
     return within_range(t, e, at);
 }

@@ -7,8 +7,14 @@
 #include "host/fail.h"
 #include "step/cuda_check.h"
 
-void examine(const step *student, const char *source, const exercise *e, uint64_t seed, grade *g)
+void examine_share_shortages(void)
 {
+    // CUDA's runtime notes none, and a file's time is not graded.
+}
+
+void examine(const step *student, const char *source, const exercise *e, seed_range seeds, grade *g)
+{
+    const uint64_t seed = seeds.first;
     const step *s = rules_bind(student, e);
     struct cudaDeviceProp device;
 

@@ -181,8 +181,9 @@ void sim_profile_put_csv(FILE *csv, const void *p)
     const sim_profile *self = p;
 
     fputs("launch,kernel,source,grid,block", csv);
-    counts_put_csv(csv, NULL, ALL_COUNTERS);
+    counts_put_csv(csv, NULL);
     estimate_put_csv(csv, NULL);
+    fputs(",note", csv);
     for (size_t i = 0; i < self->launch_count; i++) {
         const sim_launch *l = &self->launches[i];
 
@@ -190,8 +191,9 @@ void sim_profile_put_csv(FILE *csv, const void *p)
         csv_put_text(csv, l->kernel);
         csv_put_text(csv, sim_location_text(l->where).chars);
         fprintf(csv, ",%s,%s", size_text(l->grid_size).chars, size_text(l->block_size).chars);
-        counts_put_csv(csv, &l->counts, ALL_COUNTERS);
+        counts_put_csv(csv, &l->counts);
         estimate_put_csv(csv, &l->estimate.total);
+        csv_put_text(csv, sim_launch_doubt(l).chars);
     }
     fputc('\n', csv);
 }

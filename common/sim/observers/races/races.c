@@ -200,7 +200,7 @@ record_plain_lanes(visit v, shadow *s, lanes these, bool reads, unsigned count)
         cell *cells = shadow_cell(s, (a->addresses[lane] - origin) >> cell_bits);
 
         v.own.thread = first_thread + lane;
-        for (unsigned i = 0; cells != NULL && i < count; i++)
+        for (unsigned i = 0; i < count; i++)
             if (!record_if_plain(&v, &cells[i], reads))
                 return these >> lane << lane;
     }
@@ -276,9 +276,9 @@ static void check_part(const warp_access *a, const extent *e, lanes these)
 
         v.lane = lane;
         v.own.thread = thread_id(w, lane);
-        if (cells != NULL && (a->in->flags & IS_ORDERED))
+        if ((a->in->flags & IS_ORDERED))
             use_as_flag(&v, cells);
-        for (unsigned i = 0; cells != NULL && i < count; i++)
+        for (unsigned i = 0; i < count; i++)
             visit_cell(&v, &cells[i]);
     }
 }

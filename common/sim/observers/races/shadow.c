@@ -1,7 +1,7 @@
 #include "sim/observers/races/shadow.h"
 
+#include "host/fail.h"
 #include "host/memory.h"
-#include "sim/machine/report.h"
 
 #include <stdlib.h>
 
@@ -31,10 +31,10 @@ cell *shadow_unfold(shadow *s, shadow_line *line)
 
     if (max_unfolded == 0)
         max_unfolded = host_free_bytes() / 2 / sizeof(cell[WARP_SIZE]);
-    if (unfolded_count >= max_unfolded) {
-        report_note("there is not enough memory to look for races in all of these arrays.");
-        return NULL;
-    }
+    if (unfolded_count >= max_unfolded)
+        fail_machine("the search for races needs more than the %s of memory that this machine can "
+                     "spare. Free some, or take a smaller size",
+                     bytes_text((double)max_unfolded * sizeof(cell[WARP_SIZE])).chars);
     unfolded_count++;
     s->unfolded_count++;
 
@@ -57,10 +57,9 @@ void shadow_prepare(shadow *s, unsigned access_bytes)
     for (size_t i = 0; coarse.lines != NULL && i <= s->bytes >> bits; i++) {
         const size_t parent = i >> (coarse.cell_bits - bits);
         const cell old = cell_of(&coarse.lines[parent / WARP_SIZE], parent % WARP_SIZE);
-        cell *to = old.write.time != 0 || old.first_read.time != 0 ? shadow_cell(s, i) : NULL;
 
-        if (to != NULL)
-            *to = old;
+        if (old.write.time != 0 || old.first_read.time != 0)
+            *shadow_cell(s, i) = old;
     }
     shadow_free(&coarse);
 }

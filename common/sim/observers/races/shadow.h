@@ -46,15 +46,15 @@ typedef struct {
 /** Readies it for accesses of that width, which is a power of two. */
 void shadow_prepare(shadow *s, unsigned access_bytes);
 
-/** Returns the line's cells, or NULL if the host has no memory to spare for them. */
+/** Returns the line's cells. Ends the program if the host has no memory to spare for them. */
 cell *shadow_unfold(shadow *s, shadow_line *line);
 
-/** An aligned access never crosses a line, so its other cells follow this one. May be NULL. */
+/** An aligned access never crosses a line, so its other cells follow this one. */
 static inline cell *shadow_cell(shadow *s, size_t index)
 {
     shadow_line *line = &s->lines[index / WARP_SIZE];
 
-    return line->cells != NULL || shadow_unfold(s, line) ? line->cells + index % WARP_SIZE : NULL;
+    return (line->cells != NULL ? line->cells : shadow_unfold(s, line)) + index % WARP_SIZE;
 }
 
 /** Forgets everything. It can be used again. */

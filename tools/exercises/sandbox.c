@@ -1,0 +1,152 @@
+#include "exercises/sandbox.h"
+
+#include "exercises/system_calls.h"
+#include "host/fail.h"
+#include "host/isolate.h"
+#include "host/memory.h"
+#include "toolchain/system_files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <linux/capability.h>
+#include <linux/landlock.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/** Only the rights of Landlock's first version are used, so every kernel with it acts alike. */
+enum {
+    ALL_RIGHTS = 2 * LANDLOCK_ACCESS_FS_MAKE_SYM - 1,
+    OF_FILES =
+        LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE,
+    TO_READ =
+        LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR,
+    TO_USE = TO_READ | LANDLOCK_ACCESS_FS_WRITE_FILE,
+    // Links and pipes are left out, since the tool afterwards opens files in that folder.
+    TO_WRITE = TO_USE | LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE |
+               LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_REMOVE_DIR,
+};
+
+void sandbox_allow(sandbox *box, const char *file)
+{
+    char *real = realpath(file, NULL);
+
+    if (real != NULL)
+        *APPEND(box->readable, box->readable_count) = real;
+}
+
+void sandbox_allow_matches(sandbox *box, const char *folder, const char *pattern)
+{
+    glob_t found = {0};
+
+    glob(path_of("%s/%s", glob_escaped(folder).chars, pattern).chars, GLOB_BRACE, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        sandbox_allow(box, found.gl_pathv[i]);
+    globfree(&found);
+}
+
+bool sandbox_has(const sandbox *box, const char *file)
+{
+    path real;
+
+    if (realpath(file, real.chars) == NULL)
+        return false;
+    for (size_t i = 0; i < box->readable_count; i++)
+        if (is_within(real.chars, box->readable[i]))
+            return true;
+    return false;
+}
+
+static void grant(int ruleset, const char *file, unsigned rights)
+{
+    const int opened = open(file, O_PATH | O_CLOEXEC);
+    struct stat status;
+
+    if (opened < 0 || fstat(opened, &status) != 0)
+        return;
+
+    const struct landlock_path_beneath_attr rule = {
+        S_ISDIR(status.st_mode) ? rights : rights & OF_FILES, opened};
+    if (syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) != 0)
+        fail_machine("Landlock refuses a rule for '%s': %s", file, strerror(errno));
+    close(opened);
+}
+
+/** Frees the list too. */
+static void grant_all(int ruleset, glob_t files, unsigned rights)
+{
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        grant(ruleset, files.gl_pathv[i], rights);
+    globfree(&files);
+}
+
+static void restrict_files(const sandbox *box)
+{
+    const struct landlock_ruleset_attr handled = {ALL_RIGHTS};
+    const int ruleset = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
+
+    if (ruleset < 0)
+        fail_machine("the kernel has no Landlock (%s)", strerror(errno));
+    grant_all(ruleset, system_files_to_read(box->uses_the_gpu), TO_READ);
+    grant_all(ruleset, system_files_to_write(box->uses_the_gpu), TO_USE);
+    for (size_t i = 0; i < box->readable_count; i++)
+        grant(ruleset, box->readable[i], TO_READ);
+    grant(ruleset, box->folder.chars, TO_WRITE);
+    if (syscall(SYS_landlock_restrict_self, ruleset, 0) != 0)
+        fail_machine("the kernel cannot apply Landlock (%s)", strerror(errno));
+    close(ruleset);
+}
+
+/** Root keeps only its right to ignore a file's mode, which it needs for files that others own. */
+static void drop_capabilities(void)
+{
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct had[2] = {0}, kept[2] = {0};
+
+    syscall(SYS_capget, &header, had);
+    kept->permitted = kept->effective = had->permitted & CAP_TO_MASK(CAP_DAC_OVERRIDE);
+    syscall(SYS_capset, &header, kept);
+}
+
+void sandbox_enter(const sandbox *box)
+{
+    path users_folder = {0};
+
+    (void)!getcwd(users_folder.chars, sizeof users_folder);
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    if (box->is_enforced) {
+        char **entries = system_environment(box->uses_the_gpu);
+
+        restrict_files(box);
+        clearenv();
+        for (; *entries != NULL; entries++)
+            putenv(*entries);
+        setenv("HOME", box->folder.chars, 1);
+    }
+    if (chdir(box->folder.chars) != 0)
+        fail_machine("cannot use '%s': %s", box->folder.chars, strerror(errno));
+    setenv("TMPDIR", box->folder.chars, 1);
+    setenv("LC_ALL", "C", 1); // The compiler's messages are searched for words.
+    setenv(USERS_FOLDER_VARIABLE, users_folder.chars, 1);
+    drop_capabilities();
+    if (!system_calls_restrict(box->uses_the_gpu) && box->is_enforced)
+        fail_machine("the kernel has no seccomp filters (%s)", strerror(errno));
+}
+
+static void try_sandbox(void *unused)
+{
+    (void)unused;
+    sandbox_enter(&(sandbox){{"/"}, .is_enforced = true});
+}
+
+message sandbox_obstacle(void)
+{
+    message why = {0};
+
+    isolate(try_sandbox, &why, 0, &why);
+    return why;
+}

@@ -1,0 +1,110 @@
+#include "handout/finished_kernels.h"
+
+#include "exercises/includes.h"
+#include "host/fail.h"
+#include "host/memory.h"
+#include "host/process.h"
+#include "toolchain/own_program.h"
+#include "toolchain/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static path header_of(const char *kernel)
+{
+    return path_of("%s/common/kernels/%s.cuh", course_root(), kernel);
+}
+
+/** A finished kernel of the FWT also meets the goals of that track's exercises on earlier days. */
+static bool is_withheld(const edition *e, const char *kernel)
+{
+    const label day = day_solved_by(header_of(kernel).chars);
+
+    for (size_t i = 0; i < e->exercise_count; i++) {
+        const char *id = e->exercises[i]->id.chars;
+
+        if (strstr(id, "/fwt/") != NULL && strncmp(id, day.chars, strlen("day15")) <= 0)
+            return true;
+    }
+    return false;
+}
+
+static bool has_match(const char *pattern, const char *file_or_folder)
+{
+    return process_run(ARGUMENTS("grep", "-rqE", "--", pattern, file_or_folder)) == 0;
+}
+
+bool needs_withheld_kernel(const edition *e, const char *step_file)
+{
+    return (is_withheld(e, "multipass_fwt") && has_match("multipass_fwt::", step_file)) ||
+           (is_withheld(e, "block_fwt") &&
+            has_match("block_fwt::transform|namespace block_fwt", step_file));
+}
+
+/** The header, with a call of compiled/launch.c in place of its namespace's contents. */
+static void write_declarations(const edition *e)
+{
+    source s = source_read(header_of("block_fwt").chars);
+    const size_t first = source_find(&s, 0, "namespace block_fwt"),
+                 last = source_find(&s, first, "} // namespace");
+    FILE *file = edition_create(e, "common/kernels/block_fwt.cuh");
+
+    for (size_t i = 0; i < s.count; i++) {
+        if (i == first)
+            fputs("// The kernel is the answer to day 16's exercises, so this edition has it only "
+                  "compiled.\n"
+                  "extern \"C\" void launch_compiled_block_fwt(fwt_job job);\n\n"
+                  "namespace block_fwt\n{\n"
+                  "static inline void launch(fwt_job job)\n{\n    "
+                  "launch_compiled_block_fwt(job);\n}\n",
+                  file);
+        if (i < first || i >= last)
+            fprintf(file, "%s\n", s.lines[i]);
+    }
+    edition_close(file);
+    source_free(&s);
+}
+
+/** For the oldest card and the oldest toolkit that a student may have. */
+static void write_ptx(const edition *e)
+{
+    const path folder = scratch_folder(), wrapper = path_of("%s/block_fwt.cu", folder.chars),
+               compiled = path_of("%s/block_fwt.ptx", folder.chars);
+
+    wrapper_write(wrapper.chars, "kernels/block_fwt.cuh");
+    if (process_run(ARGUMENTS(getenv("CUDACXX"), "-ptx", "-arch=compute_75", COURSE_DIALECT, "-I",
+                              path_of("%s/common", course_root()).chars, wrapper.chars, "-o",
+                              compiled.chars)) != 0)
+        fail_machine("cannot compile day 16's kernel for the handout");
+
+    source s = source_read(compiled.chars);
+    FILE *file = edition_create(e, "common/kernels/compiled/block_fwt.ptx");
+    for (size_t i = 0; i < s.count; i++)
+        fprintf(file, "%s\n", starts_with(s.lines[i], ".version ") ? ".version 8.0" : s.lines[i]);
+    edition_close(file);
+    source_free(&s);
+}
+
+void finished_kernels_write(const edition *e)
+{
+    // Each may include those after it.
+    static const char *const kernels[] = {"multipass_fwt", "block_fwt", "butterflies"};
+
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+        if (!has_match(label_of("^#include \"kernels/%s.cuh\"", kernels[i]).chars, e->folder.chars))
+            continue;
+        if (!is_withheld(e, kernels[i])) {
+            edition_copy(e, course_root(), label_of("common/kernels/%s.cuh", kernels[i]).chars,
+                         ".");
+        } else if (strcmp(kernels[i], "block_fwt") == 0) {
+            write_declarations(e);
+            write_ptx(e);
+            edition_copy(e, course_root(), "common/kernels/compiled/*", ".");
+        } else {
+            fail(EXIT_BAD_INPUT,
+                 "an exercise of yours includes %s.cuh, which answers others of this handout. Hand "
+                 "them out apart",
+                 kernels[i]);
+        }
+    }
+}

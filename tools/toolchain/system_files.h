@@ -1,0 +1,22 @@
+/**
+ * @file
+ * The files and the environment that the compiler and a compiled program need of this machine.
+ *
+ * Folders such as `/usr/src` and `/home` are not among them, since that is where work is kept.
+ */
+#ifndef TOOLS_TOOLCHAIN_SYSTEM_FILES_H
+#define TOOLS_TOOLCHAIN_SYSTEM_FILES_H
+
+#include <glob.h>
+#include <stdbool.h>
+
+/** The toolchain, the system's libraries, and what tells the size of the machine. */
+glob_t system_files_to_read(bool uses_the_gpu);
+
+/** Devices, and for a GPU the calling process's own folder in `/proc`. */
+glob_t system_files_to_write(bool uses_the_gpu);
+
+/** Entries such as `PATH=/usr/bin`, and then NULL. They are never freed. */
+char **system_environment(bool uses_the_gpu);
+
+#endif
