@@ -84,6 +84,69 @@ exits 1 sim converges.cu --estimate
 has 'give it a fixed number of rounds'
 has '100000 times: an estimated'
 
+# One kernel is launched twice with the same arguments, and makes 1 and then 500 trips.
+cat >changes.cu <<'CODE'
+enum { BLOCKS = 1 << 13, THREADS = 256, MANY = 500 };
+__constant__ int constant_trips;
+__global__ void work(const int *trips, float *out)
+{
+    const int i = blockIdx.x * THREADS + threadIdx.x;
+    float x = i;
+    for (int left = *trips + constant_trips; left > 0; left--)
+        x = x * x + 1;
+    out[i] = x;
+}
+__global__ void count(int *total, int amount)
+{
+    if (blockIdx.x == gridDim.x / 3 && threadIdx.x == 0)
+        *total += amount;
+}
+int main(int, char **argv)
+{
+    const int many = MANY;
+    int *trips, blocks = BLOCKS;
+    float *out;
+    cudaMalloc(&trips, sizeof *trips);
+    cudaMalloc(&out, BLOCKS * THREADS * sizeof *out);
+    cudaMemset(trips, 0, sizeof *trips);
+    if (*argv[1] != 'a')
+        work<<<BLOCKS, THREADS>>>(trips, out);
+    switch (*argv[1]) {
+    case 's':
+        cudaMemcpyToSymbol(constant_trips, &many, sizeof many);
+        break;
+    case 'k':
+        count<<<BLOCKS, THREADS>>>(trips, many);
+        break;
+    case 'g':
+        count<<<BLOCKS, THREADS>>>(trips, BLOCKS);
+        cudaMemcpy(&blocks, trips, sizeof blocks, cudaMemcpyDeviceToHost);
+        [[fallthrough]];
+    default:
+        cudaMemcpy(trips, &many, sizeof many, cudaMemcpyHostToDevice);
+    }
+    work<<<blocks, THREADS>>>(trips, out);
+    if (*argv[1] == 'u') {
+        static float seen[BLOCKS];
+        cudaMemcpy(seen, out, sizeof seen, cudaMemcpyDeviceToHost);
+        work<<<BLOCKS / 2, THREADS>>>(trips, out);
+    }
+}
+CODE
+exits 0 with nvcc changes.cu -o changes
+exits 0 with --estimate --csv alone.csv ./changes alone
+for how in copy symbol kernel 'grid from a count'; do
+    exits 0 with --estimate --csv rows.csv ./changes "$how"
+    last=$(($(wc -l <rows.csv) - 1))
+    holds "$(cell rows.csv estimate_us $last) == $(cell alone.csv estimate_us 1)"
+    holds "$(cell rows.csv estimate_us $last) > 4 * $(cell rows.csv estimate_us 1)"
+    [ -z "$(cell rows.csv note $last)" ]
+done
+exits 0 with --estimate --csv rows.csv ./changes 'uncomputed values on the host'
+has 'the real one cannot be estimated'
+seen=$(tail -n 1 rows.csv)
+has 'the real one cannot be estimated'
+
 exits 2 sim mine.cu --html --estimate
 exits 2 sim mine.cu --card a100
 has 'h100 or h200'

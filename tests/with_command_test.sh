@@ -30,6 +30,19 @@ seen=$(build/configured 2>&1)
 has 'the sum is 1024'
 has 'scale_each'
 
+# refuses_leftovers COMMAND...: a real link of what has been built for the simulator must fail.
+refuses_leftovers() {
+    seen=$("$@" 2>&1) && exit 1
+    has this_object_was_built_under_course_with
+}
+nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' "$root"/build/course/sm_*/CMakeCache.txt | head -n 1)
+echo '__global__ void k() {} int main() { k<<<1, 1>>>(); }' >whole.cu
+exits 0 with sh -c 'nvcc -c whole.cu && ar rc libwhole.a whole.o'
+refuses_leftovers "$nvcc" whole.o
+refuses_leftovers "$nvcc" -Xlinker --gc-sections whole.o
+refuses_leftovers "$nvcc" libwhole.a
+refuses_leftovers "$nvcc" -arch=sm_90 main.o sum.o scale.o times.o
+
 exits 2 with
 exits 2 with no-such-program
 has "cannot start 'no-such-program'"

@@ -1,6 +1,9 @@
 // Work that the host or another stream does not wait for.
 #include "bug.cuh"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 static __global__ void number(int *x)
 {
     x[T] = T;
@@ -122,6 +125,21 @@ BUG(buffer_refilled)
         cudaStreamSynchronize(0);
     pinned[0] = 2; // ERROR buffer_refilled: the host writes byte 0
     cudaFreeHost(pinned);
+}
+
+BUG(refilled_by_read)
+{
+    const int file = open("/dev/zero", O_RDONLY);
+    int *pinned;
+
+    cudaMallocHost(&pinned, BYTES);
+    keep(read(file, pinned, BYTES));
+    cudaMemcpyAsync(zeros, pinned, BYTES, cudaMemcpyHostToDevice);
+    if (cured)
+        cudaStreamSynchronize(0);
+    keep(read(file, pinned + 1, 4)); // ERROR refilled_by_read: the host writes byte 4
+    cudaFreeHost(pinned);
+    close(file);
 }
 
 BUG(time_too_soon)

@@ -9,7 +9,7 @@ export COURSE_EXERCISES="$scratch/exercises"
 cp -r "$root/tests/exercises/answers" "$COURSE_EXERCISES"
 
 for day in "$COURSE_EXERCISES"/*; do
-    exits 0 check "${day##*/}" --backend sim
+    exits 0 check "${day##*/}" --backend sim --seed 1..20
 done
 
 exits 0 check

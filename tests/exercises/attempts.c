@@ -9,6 +9,7 @@
 typedef struct {
     const step *step;
     const exercise *exercise;
+    seed_range seeds;
     grade grade;
 } step_attempt;
 
@@ -16,12 +17,12 @@ static void run_attempt(void *state)
 {
     step_attempt *a = state;
 
-    examine(a->step, NULL, a->exercise, (seed_range){1, 1}, &a->grade);
+    examine(a->step, NULL, a->exercise, a->seeds, &a->grade);
 }
 
-grade grade_of_step(const step *s, const exercise *e)
+grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds)
 {
-    step_attempt a = {s, e};
+    step_attempt a = {s, e, seeds};
     message why;
 
     if (BUILT_FOR != ARCH_WITHOUT_CARD)

@@ -11,7 +11,12 @@
 
 #include <criterion/parameterized.h>
 
-grade grade_of_step(const step *s, const exercise *e);
+grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds);
+
+static inline grade grade_of_step(const step *s, const exercise *e)
+{
+    return grade_with_seeds(s, e, (seed_range){1, 1});
+}
 
 static inline grade grade_of(const char *id, const exercise *e)
 {

@@ -67,8 +67,16 @@ exits 1 check $id misspelt.cu --backend sim
 [ "$(echo "$seen" | grep -c '^ *oops();')" = 1 ]
 
 # What is saved during a check has not passed, and the copy of what had passed stays.
-with "$own" 'truncate(__FILE__, 1);'
+with "$own" 'static int once = sleep(2);'
+(
+    for _ in $(seq 1200); do
+        ! grep -qas "/progra[m].$own" /proc/[0-9]*/cmdline || break
+        sleep 0.1
+    done
+    echo '// Saved.' >>"$own"
+) &
 exits 0 check $id --backend sim
+wait
 has 'was saved while it was graded'
 cmp "${own%/*}/.03_padding.cu.passed" right.cu
 exits 0 check

@@ -51,6 +51,14 @@ seen=$(cat log)
 has earlier
 has step,file,status
 
+# Gradescope's file is UTF-8, whatever bytes a student's file has.
+printf '#error caf\303\251 \316\273 \360\237\231\202 caf\351 \355\240\200 "\\n"\n' >'Zoë.cu'
+exits 1 check day17/transpose/02 'Zoë.cu' --backend sim --gradescope results.json
+seen=$(python3 -X utf8 -c 'import json; print(json.load(open("results.json"))["tests"][0]["output"])')
+has 'Zoë.cu'
+has 'café λ 🙂 caf'
+has '"\n"'
+
 cp grades.csv before.csv
 exits 2 check day17 --class nowhere --csv grades.csv
 has "cannot read the folder 'nowhere'"

@@ -12,7 +12,7 @@ ParameterizedTestParameters(goals, the_solution_passes_with_room_to_spare)
 ParameterizedTest(const size_t *number, goals, the_solution_passes_with_room_to_spare)
 {
     const exercise *e = &all_exercises().first[*number];
-    const grade g = grade_of(e->id.chars, e);
+    const grade g = grade_with_seeds(step_named(e->id.chars), e, (seed_range){1, 20});
 
     cr_assert_eq(g.outcome, PASSES, "%s at %s: %s", e->id.chars, g.shape.chars, g.why.chars);
     cr_assert_geq(g.shapes_passed, 7);

@@ -24,8 +24,25 @@ done
 seen=$(grep -rh 'tile\[TILE\]\[TILE + 1\]' day17 || true)
 lacks '__shared__ float2'
 
+# Later days call the kernels that days 16 and 17 end with, yet the whole course has neither's source.
+exits 0 handout whole
+lacks 'gives away'
+[ ! -e whole/common/kernels/multipass_fwt.cuh ]
+seen=$(cat whole/common/kernels/block_fwt.cuh)
+lacks __global__
+lacks __device__
+mkdir -p whole/exercises/day17/fwt whole/exercises/day19/transfer
+cp "$course"/day17_multipass/fwt/0[12]_*.cu whole/exercises/day17/fwt
+cp "$course"/day19_profile/transfer/04_*.cu whole/exercises/day19/transfer
+printf '#include "tracks/fwt_track.h"\nextern "C" void launch_compiled_block_fwt(fwt_job);
+FWT_STEP(.title = "Borrowed", .run = launch_compiled_block_fwt)\n' >borrows.cu
+root=$scratch/whole
+exits 0 check day17/fwt --backend sim
+exits 0 check day19/transfer/04 --backend sim
+exits 1 check day16/fwt/06 borrows.cu --backend sim
+has launch_compiled_block_fwt
+
 # Day 20 has a step for reading, which must build without the library.
-root=$scratch/day20
 exits 0 run day20/quantize/01 --backend sim
 root=$course
 
@@ -61,6 +78,7 @@ exits 2 ranks 4
 has "'./course ranks' needs the whole course"
 
 cp "$own"/*.cu autograder/submission
+chmod a+x "$scratch" # As root, the script grades as another user.
 (cd autograder && bash source/teaching/run_autograder >/dev/null)
 seen=$(python3 -c 'import json
 for test in json.load(open("autograder/results/results.json"))["tests"]:

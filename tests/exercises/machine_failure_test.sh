@@ -53,15 +53,18 @@ with_compiler "exec -a victim-$$ sleep 60"
 fails_by "$first_on_path" 'something else ended its process'
 wait
 
-# A disk that is really full takes a mount, which not every user may make.
+# A disk that is really full, or a machine with little memory, takes a mount, which not every user may make.
 mkdir small
 if unshare -rm mount -t tmpfs tmpfs small 2>/dev/null; then
     for room in size=4k size=600k size=3m nr_inodes=12; do
         fails_by "exec unshare -rm sh -c 'mount -t tmpfs -o $room tmpfs small &&
             TMPDIR=\$PWD/small exec \"\$@\"' - '$course/course' \"\$@\"" 'No space left on device'
     done
+    echo 'MemAvailable: 1000 kB' >meminfo
+    fails_by "exec unshare -rm sh -c 'mount --bind meminfo /proc/meminfo &&
+        exec \"\$@\"' - '$course/course' \"\$@\"" 'memory'
 else
-    echo 'No mount can be made here, so a full disk was not tried.'
+    echo 'No mount can be made here, so a full disk and a lack of memory were not tried.'
 fi
 
 echo "$passed passed, 0 failed"

@@ -80,7 +80,7 @@ exits 1 handout refused cut
 has "the starter of 'cut' does not compile"
 [ ! -e refused ]
 sed -i 's/^counted: .*/counted: 64x64/' strict/goals.txt
-exits 1 check strict strict/solution.cu --backend sim
+exits 2 check strict strict/solution.cu --backend sim
 has 'by reference.c a shape is a count'
 echo 'goal: sectors <= 1' >>strict/goals.txt
 exits 2 check strict --backend sim

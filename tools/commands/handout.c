@@ -7,6 +7,7 @@
 #include "exercises/report.h"
 #include "exercises/starter.h"
 #include "exercises/submissions.h"
+#include "handout/code.h"
 #include "handout/pages.h"
 #include "host/card.h"
 #include "host/fail.h"

@@ -1,11 +1,6 @@
 /**
  * @file
  * The students' edition of the course: a folder that works by itself, and has no solution.
- *
- * It gets the tool, the simulator, and the chosen tracks. Files are picked by name, so that nothing
- * which happens to lie beside them goes along. Each exercise has its starter in place of its
- * solution. Any other kernel that comes after an exercise in its track builds on that, and stays
- * out.
  */
 #ifndef TOOLS_HANDOUT_EDITION_H
 #define TOOLS_HANDOUT_EDITION_H
@@ -26,8 +21,10 @@ typedef struct {
  */
 void edition_add(edition *e, const char *typed);
 
-/** Writes the code into its folder, which must be empty. */
-void edition_write_code(const edition *e);
+bool edition_has(const edition *e, const char *exercise_id);
+
+/** Copies a file or a folder to `name` within the edition. */
+void edition_copy_file(const edition *e, const char *file, const char *name);
 
 /** Copies what the pattern matches within `from`, to the same place within the edition's `to`. */
 void edition_copy(const edition *e, const char *from, const char *pattern, const char *to);

@@ -276,7 +276,7 @@ static void check_part(const warp_access *a, const extent *e, lanes these)
 
         v.lane = lane;
         v.own.thread = thread_id(w, lane);
-        if ((a->in->flags & IS_ORDERED))
+        if (a->in->flags & IS_ORDERED)
             use_as_flag(&v, cells);
         for (unsigned i = 0; i < count; i++)
             visit_cell(&v, &cells[i]);
