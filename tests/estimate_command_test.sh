@@ -82,7 +82,7 @@ int main()
 CODE
 exits 1 sim converges.cu --estimate
 has 'give it a fixed number of rounds'
-has '100000 times: an estimated'
+has '99999 times: an estimated'
 
 # One kernel is launched twice with the same arguments, and makes 1 and then 500 trips.
 cat >changes.cu <<'CODE'

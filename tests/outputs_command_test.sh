@@ -14,6 +14,7 @@ cp a.cu b.cu
 cp a.cu 'no extension'
 echo 'all: b.cu' >Makefile
 echo 'name,mark' >input.csv
+printf '\223NUMPY\1\0\66\0%-53s\n1234' "{'descr':'<f4','fortran_order':False,'shape':(1,)}" >input.npy
 ln -s a.cu link.csv
 ln b.cu other_name.csv
 cp -a . ../before
@@ -42,7 +43,7 @@ refuses check $id a.cu --gradescope b.cu
 refuses check $id a.cu --gradescope input.csv
 refuses crosscheck --csv a.cu
 refuses crosscheck --estimates --csv Makefile
-refuses transform input.csv a.cu --backend sim
+refuses transform input.npy a.cu
 
 # A command's own earlier output is replaced, under whatever name.
 exits 0 run $id --backend sim --size 32x32 --csv rows

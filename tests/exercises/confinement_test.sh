@@ -51,7 +51,9 @@ hand_in curious "
     TRY(\"its scratch folder\", creat(\"debug.txt\", 0600) >= 0)"
 exits 0 check $id class/curious/03_padding.cu --backend sim
 [ "$(echo "$seen" | grep Reached)" = 'Reached its scratch folder.' ]
-exits 0 run class/curious/03_padding.cu --backend sim --size 1x1 --without-edges
+mkdir -p day17/transpose
+cp class/curious/03_padding.cu day17/transpose
+exits 0 run day17/transpose/03_padding.cu --backend sim --size 1x1
 [ "$(echo "$seen" | grep Reached | sort -u | wc -l)" = 14 ]
 rm -r class/curious
 

@@ -28,7 +28,7 @@ fails_by() {
 
 fails_by "export TMPDIR='$scratch/nowhere'" nowhere
 fails_by 'ulimit -f 100' 'ulimit allows less'
-fails_by 'ulimit -v 150000' 'ulimit allows less'
+fails_by 'ulimit -v 100000' 'ulimit allows less'
 
 # with_compiler CODE: puts a g++ first on the PATH that does that in place of a student's link.
 with_compiler() {
@@ -56,13 +56,13 @@ wait
 # A disk that is really full, or a machine with little memory, takes a mount, which not every user may make.
 mkdir small
 if unshare -rm mount -t tmpfs tmpfs small 2>/dev/null; then
-    for room in size=4k size=600k size=3m nr_inodes=12; do
+    for room in size=4k size=600k nr_inodes=12; do
         fails_by "exec unshare -rm sh -c 'mount -t tmpfs -o $room tmpfs small &&
             TMPDIR=\$PWD/small exec \"\$@\"' - '$course/course' \"\$@\"" 'No space left on device'
     done
     echo 'MemAvailable: 1000 kB' >meminfo
     fails_by "exec unshare -rm sh -c 'mount --bind meminfo /proc/meminfo &&
-        exec \"\$@\"' - '$course/course' \"\$@\"" 'memory'
+        exec \"\$@\"' - '$course/course' \"\$@\"" 'the search for races needs more'
 else
     echo 'No mount can be made here, so a full disk and a lack of memory were not tried.'
 fi

@@ -7,20 +7,21 @@ root=$(readlink -f "$(dirname "$0")/../..")
 . "$root/tests/support/expect.sh"
 cd "$scratch"
 
+# The exercises of 965fcc4 stand in one table, and those of b96defc in a file for each track.
+exercises_of() {
+    (cd "$1" && grep -so 'day[0-9]*/[a-z]*/[0-9][0-9]", {' tools/exercises/goals.c | cut -d '"' -f 1 &&
+        grep -s '^\[' day*/*/exercises.txt | sed -E 's,_[a-z]*(/[a-z]*/).*\[(..)\],\1\2,')
+}
+
 # release COMMIT COUNT: makes a student's folder of the solutions that this commit has.
 release() {
     mkdir "$1"
     git -C "$root" archive "$1" | tar -x -C "$1"
-    for goals in "$1"/day*/*/exercises.txt; do
-        track=${goals%/*}
-        day=${track#*/}
-        folder=class/$1/${day%%_*}/${track##*/}
-        mkdir -p "$folder"
-        sed -n 's/^\[\([0-9]*\)\]$/\1/p' "$goals" | while read -r number; do
-            cp "$track/$number"_*.cu "$folder"
-        done
+    for id in $(exercises_of "$1"); do
+        mkdir -p "class/$1/${id%/*}"
+        cp "$1/${id%%/*}"_*/"${id#*/}"_*.c* "class/$1/${id%/*}"
     done
-    [ "$(find "class/$1" -name '*.cu' | wc -l)" = "$2" ]
+    [ "$(find "class/$1" -type f | wc -l)" = "$2" ]
 }
 git -C "$root" cat-file -e 965fcc4 || { echo 'This takes a clone with its history.' && exit 77; }
 release 965fcc4 40
@@ -50,7 +51,10 @@ exits 1 check $id headers.cu misspelt.cu race.cu --backend sim
 has 'pass  headers.cu'
 has "misspelt.cu($(wc -l <misspelt.cu)): error"
 has "race.cu:$(grep -n 'conjugate(tile' race.cu | cut -d : -f 1)"
-exits 0 run headers.cu --backend sim --size 64x64
+mkdir -p day17/transpose
+cp headers.cu day17/transpose/03_padding.cu
+cp 'my parts.h' day17/transpose
+exits 0 run day17/transpose/03_padding.cu --backend sim --size 64x64
 
 # A starter states its format. In today's, an old name is the student's to use.
 COURSE_EXERCISES=mine exits 0 start $id

@@ -149,7 +149,7 @@ shape other_goal_shape(const track *t, const exercise *e)
         // still enough.
         const size_t n = at.size[0] > e->smallest.size[0] ? at.size[0] - 1 : at.size[0];
 
-        return (shape){{n}, 2 * at.batch + 1};
+        return (shape){{n}, 2 * at.batch};
     }
     for (int d = 0; d < t->dimensions && d < OUTER_DIMENSIONS; d++) {
         const size_t size = at.size[d], larger = size * (d + 2);
