@@ -93,12 +93,15 @@ typedef enum {
     AT_ELEMENTS, /**< It moves one element at a time. */
 } row_alignment;
 
-/** The first two assume ::AT_128. */
+/** The first three assume ::AT_128. */
 typedef enum {
     LONG_ROWS,   /**< The tile goes through shared memory, and there is no matrix. */
     WIDE_MATRIX, /**< Likewise, with an order that is a multiple of 4, parts of a strip or more, and
                     no `inner`. */
-    ANY_ROWS,    /**< It assumes ::AT_PACKS, and does all. */
+    /** ::WIDE_MATRIX with `pre`. For float16 it checks the products' range, which costs registers.
+     */
+    WIDE_MATRIX_WITH_PRE,
+    ANY_ROWS, /**< It assumes ::AT_PACKS, and does all. */
     UNALIGNED_ROWS,
     SHORT_ROWS,     /**< Each warp works by itself. It assumes ::AT_128. */
     ODD_SHORT_ROWS, /**< The same ::AT_PACKS. */

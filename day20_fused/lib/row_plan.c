@@ -88,10 +88,10 @@ static row_kernel kernel_for(const request *r, const row_pass *p)
         return ANY_ROWS;
     if (is_at_128 && p->matrix == NULL)
         return LONG_ROWS;
-    return is_at_128 && p->n >= STRIP_BITS && p->inner == 1 && p->order % 4 == 0 &&
-                   (uintptr_t)p->matrix % 8 == 0
-               ? WIDE_MATRIX
-               : ANY_ROWS;
+    if (is_at_128 && p->n >= STRIP_BITS && p->inner == 1 && p->order % 4 == 0 &&
+        (uintptr_t)p->matrix % 8 == 0)
+        return p->pre != NULL ? WIDE_MATRIX_WITH_PRE : WIDE_MATRIX;
+    return ANY_ROWS;
 }
 
 /** All that does not depend on the tiles. */

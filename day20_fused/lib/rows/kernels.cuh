@@ -137,7 +137,9 @@ static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
     constexpr row_alignment ALIGNMENT = Kind == UNALIGNED_ROWS ? AT_ELEMENTS
                                         : Kind == ANY_ROWS     ? AT_PACKS
                                                                : AT_128;
-    constexpr bool IS_WIDE = Kind == WIDE_MATRIX, KNOWS_HEADROOM = ALIGNMENT != AT_128;
+    constexpr bool IS_WIDE = Kind == WIDE_MATRIX || Kind == WIDE_MATRIX_WITH_PRE;
+    constexpr bool KNOWS_HEADROOM = ALIGNMENT != AT_128;
+    constexpr bool CHECKS_RANGE = std::is_same_v<T, __half> && Kind != WIDE_MATRIX;
     const row_tile t = tile_at(p, blockIdx.x);
     const unsigned parts = (t.size + CHUNK - 1) / CHUNK * 32,
                    sweeps = Quantizes && p.group_width > 0 ? 2 : 1;
@@ -147,7 +149,8 @@ static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
         amax_table(p)[i] = 0;
 
     const bool may_be_narrow = Kind != LONG_ROWS && has_narrow_tile<T, IS_WIDE>(p);
-    const bool is_narrow = fill<T, ALIGNMENT != AT_ELEMENTS, IS_WIDE>(p, t, may_be_narrow);
+    const bool is_narrow =
+        fill<T, ALIGNMENT != AT_ELEMENTS, IS_WIDE, CHECKS_RANGE>(p, t, may_be_narrow);
     if (IS_WIDE && is_narrow == may_be_narrow)
         stages = multiply_by_matrix<T, IS_WIDE>(p, t, stages, is_narrow);
     else if (Kind != LONG_ROWS && p.matrix != NULL)
@@ -195,9 +198,11 @@ static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
 
 template <class T> static const void *row_kernel_for(row_kernel which, row_format format)
 {
+    constexpr row_kernel WITH_PRE = std::is_same_v<T, __half> ? WIDE_MATRIX_WITH_PRE : WIDE_MATRIX;
     static void (*const kernels[][2])(row_pass) = {
         {long_rows<T, LONG_ROWS, false>, long_rows<T, LONG_ROWS, true>},
         {long_rows<T, WIDE_MATRIX, false>, long_rows<T, WIDE_MATRIX, true>},
+        {long_rows<T, WITH_PRE, false>, long_rows<T, WITH_PRE, true>},
         {long_rows<T, ANY_ROWS, true>, long_rows<T, ANY_ROWS, true>},
         {long_rows<T, UNALIGNED_ROWS, true>, long_rows<T, UNALIGNED_ROWS, true>},
         {short_rows<T, AT_128, false>, NULL},

@@ -193,10 +193,11 @@ static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
 }
 
 /**
- * Returns whether the tile is narrow. It is if `is_narrow` asks for that, unless float16 cannot
- * hold the input's products with `pre`: the tile is then filled again, with floats.
+ * Returns whether the tile is narrow. It is if `is_narrow` asks for that, unless `ChecksRange`
+ * finds that float16 cannot hold the input's products with `pre`: the tile is then filled again,
+ * with floats.
  */
-template <class T, bool Aligned, bool HasNoInner>
+template <class T, bool Aligned, bool HasNoInner, bool ChecksRange>
 static __device__ bool fill(const row_pass &p, const row_tile &t, bool is_narrow)
 {
     bool is_out_of_range = false;
@@ -214,8 +215,9 @@ static __device__ bool fill(const row_pass &p, const row_tile &t, bool is_narrow
     } else {
         fill_from_columns<T, 1>(p, t);
     }
-    if (std::is_same_v<T, __half> && is_narrow && p.pre != NULL) {
-        if (!__syncthreads_or(is_out_of_range))
+    if (ChecksRange && is_narrow && p.pre != NULL) {
+        // The vote changes nothing, but tells the compiler that a warp stays together.
+        if (!__any_sync(0xffffffff, __syncthreads_or(is_out_of_range)))
             return true;
         fill_from_rows<T, Aligned>(p, t, is_narrow = false);
     }
