@@ -14,6 +14,8 @@ cp a.cu b.cu
 cp a.cu 'no extension'
 echo 'all: b.cu' >Makefile
 echo 'name,mark' >input.csv
+echo '{"marks": 1}' >settings.json
+echo '<!DOCTYPE html><h1>My class</h1>' >index.html
 printf '\223NUMPY\1\0\66\0%-53s\n1234' "{'descr':'<f4','fortran_order':False,'shape':(1,)}" >input.npy
 ln -s a.cu link.csv
 ln b.cu other_name.csv
@@ -41,13 +43,18 @@ refuses profile $id --csv a.cu --backend sim
 refuses check $id --csv ./*.cu
 refuses check $id a.cu --gradescope b.cu
 refuses check $id a.cu --gradescope input.csv
+refuses check $id a.cu --csv input.csv
+refuses check $id a.cu --gradescope settings.json
+refuses run $id --html index.html
+refuses check $id a.cu --csv new --gradescope ./new
+refuses sim b.cu --csv new --html ../work/new
 refuses crosscheck --csv a.cu
 refuses crosscheck --estimates --csv Makefile
 refuses transform input.npy a.cu
 
 # A command's own earlier output is replaced, under whatever name.
-exits 0 run $id --backend sim --size 32x32 --csv rows
-exits 0 run $id --backend sim --size 64x64 --csv rows
+exits 0 run $id --backend sim --size 32x32 --csv rows --html page
+exits 0 run $id --backend sim --size 64x64 --csv rows --html page
 seen=$(cat rows)
 has 64x64
 lacks 32x32

@@ -61,12 +61,12 @@ static bool is_standard_output(const char *path)
 }
 
 static const struct {
-    const char *name, *file_names, *beginnings; /**< The last two are patterns for fnmatch(). */
+    const char *name, *beginnings; /**< The second is a pattern for fnmatch(). */
 } kinds[] = {
-    [CSV_OUTPUT] = {"CSV file", "*.csv", "@(step|launch|card|program),*"},
-    [HTML_OUTPUT] = {"page", "*.htm?(l)", "<!DOCTYPE html>*"},
-    [JSON_OUTPUT] = {"JSON file", "*.json", "{\"tests\":*"},
-    [NPY_OUTPUT] = {"NumPy array", "*.npy", "?NUMPY*"},
+    [CSV_OUTPUT] = {"CSV file", "@(step|launch|card|program),*"},
+    [HTML_OUTPUT] = {"page", "<!DOCTYPE html>*<h1>What the simulator saw</h1>*"},
+    [JSON_OUTPUT] = {"JSON file", "{\"tests\":*"},
+    [NPY_OUTPUT] = {"NumPy array", "?NUMPY*"},
 };
 
 static bool matches(const char *pattern, const char *text)
@@ -78,25 +78,33 @@ static bool matches(const char *pattern, const char *text)
 static bool may_replace(const char *path, output_kind kind)
 {
     FILE *file = fopen(path, "rb");
-    label start = {0};
+    char start[4096] = {0};
 
     if (file == NULL)
         return errno == ENOENT;
 
-    const bool is_empty = fread(start.chars, 1, sizeof start - 1, file) == 0;
+    const bool is_empty = fread(start, 1, sizeof start - 1, file) == 0;
     fclose(file);
-    return is_empty || matches(kinds[kind].file_names, path) ||
-           matches(kinds[kind].beginnings, start.chars);
+    return is_empty || matches(kinds[kind].beginnings, start);
+}
+
+static bool is_one_file(const char *first, const char *second)
+{
+    struct stat a, b;
+
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
 }
 
 /** Whether the two are one file, or will be once it is written. */
 static bool is_same_place(const char *first, const char *second)
 {
-    struct stat a, b;
+    char a[PATH_MAX], b[PATH_MAX];
 
-    if (stat(first, &a) == 0 && stat(second, &b) == 0)
-        return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-    return strcmp(first, second) == 0;
+    snprintf(a, sizeof a, "%s", first);
+    snprintf(b, sizeof b, "%s", second);
+    return is_one_file(a, b) ||
+           (strcmp(basename(a), basename(b)) == 0 && is_one_file(dirname(a), dirname(b)));
 }
 
 static size_t times_named(const char *path, char *const *command_line)
@@ -132,8 +140,9 @@ void output_check(const char *path, output_kind kind, char *const *command_line)
              kinds[kind].name, path);
     if (!may_replace(t.path, kind))
         fail(EXIT_BAD_INPUT,
-             "the %s would overwrite '%s', which is no %s. Remove it, or name another",
-             kinds[kind].name, path, kinds[kind].name);
+             "the %s would overwrite '%s', which is no earlier output of this kind. Remove it, or "
+             "name another",
+             kinds[kind].name, path);
 }
 
 void output_write(const char *path, void (*write)(FILE *stream, const void *content),

@@ -18,7 +18,7 @@ typedef enum { CSV_OUTPUT, HTML_OUTPUT, JSON_OUTPUT, NPY_OUTPUT } output_kind;
  *
  * - a source file, such as the first of `--csv *.cu`;
  * - a file that another word of `command_line` names too, as an input or as an output;
- * - any other file that is not of the output's kind, by its extension or by how it begins.
+ * - any other file that does not begin as such an output does, such as a roster.
  *
  * `command_line` ends with NULL. A `path` of NULL stands for an option that was not given.
  */

@@ -27,6 +27,7 @@ template <int CHUNKS> static __global__ void transform(fwt_job job)
         tile[c * threads + t] = v[c];
     __syncthreads();
 
+    //> [01 02] Run the stages that are left in the tile.
     for (unsigned distance = 1; distance < threads; distance *= 2) {
         for (unsigned pair = t; pair < length / 2; pair += threads) {
             const unsigned i = lower_of_pair(pair, distance);

@@ -53,6 +53,7 @@ template <int CHUNKS> static __global__ void transform(fwt_job job)
     float4 *y = (float4 *)job.y + (size_t)blockIdx.x * length;
     float4 v[CHUNKS];
 
+    //> [03] Load, run this thread's own stages, and then those across the lanes of one warp.
     for (int c = 0; c < CHUNKS; c++)
         v[c] = first_two_stages(x[c * threads + t], job.scale);
     stages_in_registers<CHUNKS>(v);

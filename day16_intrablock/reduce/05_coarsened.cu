@@ -27,6 +27,7 @@ static __global__ void reduce(reduction op, const float *data, size_t count, siz
     for (size_t i = first + t; i < end; i += THREADS)
         own = combine(op, own, data[i]);
 
+    //> [03 04] Put `own` in `partial`, run the tree, and join the block's result to `result`.
     partial[t] = own;
     for (unsigned stride = THREADS / 2; stride > 0; stride /= 2) {
         __syncthreads(); // This round reads what the last one wrote.

@@ -91,6 +91,7 @@ static __global__ void __launch_bounds__(THREADS, 2) multiply(gemm_job job)
         load_b<float4>(job, last_start + mine.b_term, left + mine.b_column));
     __syncthreads();
 
+    //> [05] Add the products of all tiles, each while the next is fetched into the other buffer.
 #pragma unroll 2 // Which makes `now` a constant.
     for (unsigned start = 0; start < last_start; start += DEPTH) {
         const float4 a = *(const float4 *)next_a, b = *(const float4 *)next_b;

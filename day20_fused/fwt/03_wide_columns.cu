@@ -24,6 +24,7 @@ static __device__ void row_tile(const fwt_job &job, size_t number)
     unsigned stages = (1u << bits) - 1;
     float4 v[SLOTS];
 
+    //> [01 02] Load the tile up to `end`, run its stages in three rounds, and store it.
     for (int slot = 0; slot < SLOTS; slot++) {
         const unsigned i = index_of(threadIdx.x, top, slot);
 

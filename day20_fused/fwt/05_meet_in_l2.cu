@@ -28,6 +28,7 @@ static __device__ void row_tile(const fwt_job &job, size_t number)
     unsigned stages = (1u << bits) - 1;
     float4 v[SLOTS];
 
+    //> [01 02] Load the tile up to `end`, run its stages in three rounds, and store it.
     for (int slot = 0; slot < SLOTS; slot++) {
         const unsigned i = index_of(threadIdx.x, top, slot);
 
@@ -71,10 +72,12 @@ static __device__ void column_tile(float4 *y, size_t number, int pitch_bits, int
     const size_t left = columns_before % ((size_t)1 << pitch_bits);
     float4 v[SLOTS];
 
+    //> [03] Find the strip's corner, and load it with the window at the top.
     y += ((columns_before - left) << bits) + left;
     for (int slot = 0; slot < SLOTS; slot++)
         v[slot] = __ldcs(&y[in_strip(top, slot, width_bits, pitch_bits)]);
 
+    //> [03] Run the stages of the bits that pick a row, and store the strip.
     unsigned stages = ((1u << bits) - 1) << width_bits;
     stages = round_at(v, top, stages);
     exchange(v, top, middle);

@@ -58,6 +58,7 @@ static __device__ float amax_of(const float4 *v)
 {
     float amax = 0;
 
+    //> [02] Find the largest magnitude in this lane's slots, and then among the vector's lanes.
     for (int s = 0; s < SLOTS; s++) {
         amax = fmaxf(amax, fmaxf(fabsf(v[s].x), fabsf(v[s].y)));
         amax = fmaxf(amax, fmaxf(fabsf(v[s].z), fabsf(v[s].w)));

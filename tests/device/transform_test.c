@@ -178,13 +178,13 @@ Test(transform, in_place_through_a_link_keeps_link_and_mode)
 
 static void assert_refused(const char *option, const char *cause)
 {
-    write_text("out.npy", "precious");
+    write_text("out.npy", "\x93NUMPY, and precious");
 
     const size_t files = count_files();
     const outcome o = TRANSFORM("in.npy", "out.npy", option);
     cr_assert_eq(o.status, 2, "%s", o.output);
     assert_contains(o.output, cause);
-    cr_assert_str_eq(read_text("out.npy").chars, "precious");
+    cr_assert_str_eq(read_text("out.npy").chars, "\x93NUMPY, and precious");
     cr_assert_eq(count_files(), files);
 }
 

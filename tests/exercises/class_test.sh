@@ -18,6 +18,7 @@ cp "$steps/03_padding.cu" class/twice
 cp $starter class/twice/old
 : >class/roster.txt
 : >class/absent/work.zip
+ln -s ../twice/03_padding.cu class/absent/zz.cu
 cp $starter class/tidy/final.cu
 echo '// Changed.' >>class/tidy/final.cu
 { printf '\357\273\277' && sed 's/$/\r/' "$steps/02_shared_tile.cu"; } >class/twice/02_shared_tile.cu
@@ -26,7 +27,7 @@ cp "$steps/02_shared_tile.cu" class/twice/old
 exits 1 check day17/transpose --class class --csv grades.csv --backend sim
 has "'class/roster.txt' is no student's folder"
 has "'class/tidy/final.cu' is not graded"
-has 'Unpack or rename: class/absent/work.zip'
+has 'Unpack or rename: class/absent/work.zip, class/absent/zz.cu (a link'
 seen=$(python3 -c 'import csv
 for row in csv.DictReader(open("grades.csv")):
     print(*(row[name] for name in "student step status cause score out_of".split()), sep=":")')

@@ -96,6 +96,14 @@ exits 1 check $id ada.cu eve.cu --backend sim
 has 'pass  ada.cu'
 has 'eve.cu: it includes'
 
+# An instructor may also ask for a student's diff.
+for file in "$scratch/gradebook" "$scratch/class/bob/03_padding.cu"; do
+    echo "#include \"$file\"" >day17/transpose/03_padding.cu
+    exits 1 diff $id day17/transpose/03_padding.cu
+    has "neither one of the student's own files"
+    lacks marks
+done
+
 # On a kernel without Landlock, other people's files are graded only with --unconfined.
 cc -o without_landlock "$root/tests/support/without_landlock.c"
 mkdir old few

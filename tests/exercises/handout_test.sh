@@ -42,7 +42,27 @@ exits 0 check day19/transfer/04 --backend sim
 exits 1 check day16/fwt/06 borrows.cu --backend sim
 has launch_compiled_block_fwt
 
-# Day 20 has a step for reading, which must build without the library.
+exits 2 profile day19/diagnose/02
+has 'A handout leaves out'
+
+# A later starter does not give an earlier exercise away, and still compiles. No file has most of
+# the lines that a student must write, but for the calls of the runtime that day 15's lesson shows.
+for id in day16/fwt/03 day16/fwt/04 day16/reduce/05 day18/gemm/06 day20/fwt/03 day20/fwt/04 day20/fwt/05; do
+    exits 0 start $id
+    grep -q 'Take this from your answer to' whole/exercises/$id*.cu
+    exits 1 check $id --backend sim
+    lacks 'does not compile'
+done
+root=$course
+for day in day15 day16 day17 day18 day19 day20; do
+    COURSE_EXERCISES=starters exits 0 start $day
+done
+python3 "$course/tests/exercises/find_answers.py" "$course" starters whole
+
+# Day 20 has a step for reading, which must build without the library. It answers the next one.
+[ ! -e day20/day20_fused/quantize/01_two_launches.cu ]
+exits 0 handout reading day20/quantize/01 day20/fwt/01
+root=$scratch/reading
 exits 0 run day20/quantize/01 --backend sim
 root=$course
 

@@ -109,9 +109,9 @@ Test(day_program, bad_usage_leaves_the_csv_file_alone)
         {"day15", "--csv=missing/rows.csv", "cannot write"},
     };
 
-    write_text("rows.csv", "precious");
+    write_text("rows.csv", "step,precious");
     for (size_t i = 0; i < COUNT_OF(mistakes); i++)
         assert_refused(RUN("day15_sim", "--csv=rows.csv", mistakes[i][0], mistakes[i][1]),
                        mistakes[i][2]);
-    cr_assert_str_eq(read_text("rows.csv").chars, "precious");
+    cr_assert_str_eq(read_text("rows.csv").chars, "step,precious");
 }

@@ -80,7 +80,7 @@ static csv_table count_step(version *v, const message *settings)
     if (v->program.chars[0] == '\0') {
         const build b = build_choose("sim", ARCH_WITHOUT_CARD);
 
-        v->program = v->is_own ? own_file_build(&v->source, &b, false)
+        v->program = v->is_own ? own_file_build_confined(&v->source, &b)
                                : build_program(&b, label_of("%.5s", its_step->id.chars).chars);
     }
 

@@ -26,6 +26,7 @@ static obstacle try_compiling(const machine *m)
 {
     message output = {0};
 
+    scratch_folder(); // This ends the program with the cause if it is TMPDIR that is unusable.
     if (process_read(ARGUMENTS(m->nvcc, "-x", "cu", "-c", "/dev/null", "-o", "/dev/null"),
                      collect_line, &output) == 0)
         return (obstacle){0};

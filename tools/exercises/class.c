@@ -132,7 +132,9 @@ static void collect_student(submission *own, char *folder, exercise_range exerci
     message strays = {0}; // Files that may hold work, and belong to no exercise.
 
     for (FTSENT *entry; walk != NULL && (entry = fts_read(walk)) != NULL;) {
-        bool is_stray = is_named_like(entry, "*.@(cu.txt|zip|tar|tgz|gz|xz|bz2|7z|rar)");
+        // A link is not followed, since it may lead to a classmate's file.
+        const bool is_link = entry->fts_info == FTS_SL;
+        bool is_stray = is_link || is_named_like(entry, "*.@(cu.txt|zip|tar|tgz|gz|xz|bz2|7z|rar)");
 
         if (is_skipped(entry)) {
             fts_set(walk, entry, FTS_SKIP);
@@ -150,8 +152,8 @@ static void collect_student(submission *own, char *folder, exercise_range exerci
                     offer(&own[i], &best[i], entry->fts_path, c.certainty);
         }
         if (is_stray)
-            strays = message_of("%s%s%s", strays.chars, strays.chars[0] != '\0' ? ", " : "",
-                                entry->fts_path);
+            strays = message_of("%s%s%s%s", strays.chars, strays.chars[0] != '\0' ? ", " : "",
+                                entry->fts_path, is_link ? " (a link, which is not followed)" : "");
     }
     for (submission *s = own; s < own + exercises.count; s++) {
         if (s->grade.outcome == NOT_BUILT)

@@ -121,11 +121,9 @@ own_file one_own_file(const char *typed)
 
 static const limits patient = {600, 600};
 
-path own_file_build(const own_file *own, const build *b, bool with_simulated_twin)
+static path build_in(workplace w, const own_file *own, const build *b, bool with_simulated_twin)
 {
     static char output[8192];
-    workplace w =
-        workplace_make(&own->step, workbook_folder_of(&own->step, own->file.chars), false);
     const path program = workplace_file(&w, "program"), twin = workplace_file(&w, "program_sim");
 
     progress("Compiling %s", from_current_folder(own->file.chars));
@@ -145,6 +143,25 @@ path own_file_build(const own_file *own, const build *b, bool with_simulated_twi
     if (why.chars[0] != '\0')
         fail(EXIT_FAILED, "%s: %s", from_current_folder(own->file.chars), why.chars);
     return b->simulated ? twin : program;
+}
+
+static workplace workplace_of(const own_file *own, bool is_confined)
+{
+    return workplace_make(&own->step, workbook_folder_of(&own->step, own->file.chars), is_confined);
+}
+
+path own_file_build(const own_file *own, const build *b, bool with_simulated_twin)
+{
+    return build_in(workplace_of(own, false), own, b, with_simulated_twin);
+}
+
+path own_file_build_confined(const own_file *own, const build *b)
+{
+    workplace w = workplace_of(own, sandbox_obstacle().chars[0] == '\0');
+
+    // Nothing is graded, and a version of a later step may need the kernels that it builds on.
+    sandbox_allow_matches(&w.confined.box, course_root(), "{common,day[0-9][0-9]_*}");
+    return build_in(w, own, b, false);
 }
 
 bool own_file_count(const own_file *own, const char *program, char *options, csv_table *rows)

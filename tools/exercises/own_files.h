@@ -37,10 +37,12 @@ own_file one_own_file(const char *typed);
 /** Builds it into a day's program with that one step. Ends the program if it does not build. */
 path own_file_build(const own_file *own, const build *b, bool with_simulated_twin);
 
+/** The same in a sandbox, for a command that an instructor may give a student's file. */
+path own_file_build_confined(const own_file *own, const build *b);
+
 /**
- * Runs that program for the simulator's rows. It runs in a sandbox, since an instructor may ask
- * this of a student's file. `options` is cut into words. False, once the cause is printed, if it
- * fails.
+ * Runs that program in a sandbox, for the simulator's rows. `options` is cut into words. False,
+ * once the cause is printed, if it fails.
  */
 bool own_file_count(const own_file *own, const char *program, char *options, csv_table *rows);
 

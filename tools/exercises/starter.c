@@ -38,17 +38,39 @@ static size_t paragraph_end(const source *s, size_t start, size_t indent)
     return end;
 }
 
-static void put_with_cuts(FILE *to, const source *s, size_t start)
+const exercise *answered_by_mark(const char *mark, const char *step_id, exercise_set handed_out)
 {
-    for (size_t i = start; i < s->count;) {
-        const int indent = (int)indent_of(s->lines[i]);
+    const exercise *last = NULL;
 
-        if (mark_in(s->lines[i]) == NULL) {
-            fprintf(to, "%s\n", s->lines[i++]);
-            continue;
+    for (size_t i = 0; i < handed_out.count && mark[0] == '['; i++) {
+        const char *id = handed_out.exercises[i]->id.chars, *number = strrchr(id, '/');
+
+        if (number != NULL && strncmp(id, step_id, ++number - id) == 0 &&
+            memmem(mark, strcspn(mark, "]"), number, strlen(number)) != NULL)
+            last = handed_out.exercises[i];
+    }
+    return last;
+}
+
+static void put_with_cuts(FILE *to, const source *s, const exercise *e, exercise_set handed_out)
+{
+    for (size_t i = starts_with(s->lines[0], "/*") ? source_find(s, 0, "*/") + 1 : 0;
+         i < s->count;) {
+        const char *line = s->lines[i++], *mark = mark_in(line);
+        const exercise *earlier =
+            mark != NULL ? answered_by_mark(mark, e->id.chars, handed_out) : NULL;
+        const int indent = (int)indent_of(line);
+
+        if (mark == NULL) {
+            fprintf(to, "%s\n", line);
+        } else if (earlier != NULL) {
+            fprintf(to, "%*s// TODO:%s\n%*s// Take this from your answer to %s, and adapt it.\n",
+                    indent, "", strchr(mark, ']') + 1, indent, "", earlier->id.chars);
+            i = paragraph_end(s, i, indent);
+        } else if (mark[0] != '[' || is_instructors_own(e)) {
+            fprintf(to, "%*s// TODO: %s\n", indent, "", mark);
+            i = paragraph_end(s, i, indent);
         }
-        fprintf(to, "%*s// TODO: %s\n", indent, "", mark_in(s->lines[i]));
-        i = paragraph_end(s, i + 1, indent);
     }
 }
 
@@ -125,8 +147,9 @@ const exercise *starter_parent(const exercise *e)
                                                       : NULL;
 }
 
-static void put_from_solution(FILE *to, const exercise *e, bool is_for_handout)
+static void put_from_solution(FILE *to, const exercise *e, exercise_set handed_out)
 {
+    const bool is_for_handout = handed_out.count > 0;
     path file = exercise_source(e);
     source solution = source_read(file.chars);
     const char *folder = dirname(file.chars);
@@ -141,9 +164,7 @@ static void put_from_solution(FILE *to, const exercise *e, bool is_for_handout)
         fputs("\n// TODO: Change this code until it passes.\n\n", to);
         put_code_of(to, path_of("%s/%s", folder, e->starter.chars).chars, e);
     } else if (has_marks(solution.name.chars)) {
-        put_with_cuts(to, &solution,
-                      starts_with(solution.lines[0], "/*") ? source_find(&solution, 0, "*/") + 1
-                                                           : 0);
+        put_with_cuts(to, &solution, e, handed_out);
     } else if (is_for_handout && starter_parent(e) != NULL) {
         fprintf(to, "\n// TODO: This is your own code of %s. Change it until it meets the goal.\n",
                 starter_parent(e)->id.chars);
@@ -163,7 +184,7 @@ void starter_put(FILE *to, const exercise *e, const char *parents_answer)
     const path file = exercise_source(e);
 
     if (!is_starter_file(file.chars)) {
-        put_from_solution(to, e, false);
+        put_from_solution(to, e, (exercise_set){0});
         return;
     }
 
@@ -179,11 +200,11 @@ void starter_put(FILE *to, const exercise *e, const char *parents_answer)
     source_free(&s);
 }
 
-void starter_put_for_handout(FILE *to, const exercise *e)
+void starter_put_for_handout(FILE *to, const exercise *e, exercise_set handed_out)
 {
     fprintf(to, FOR_THE_TOOL " './course start %s' makes your file of this one.\n", e->id.chars);
     fprintf(to, FOR_THE_TOOL " " TITLE_FIELD "%s\"\n", exercise_title(e).chars);
     if (!is_instructors_own(e))
         fprintf(to, FOR_THE_TOOL PARENT_FIELD "%s\n", parent_of(e->id.chars).chars);
-    put_from_solution(to, e, true);
+    put_from_solution(to, e, handed_out);
 }

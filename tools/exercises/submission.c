@@ -57,10 +57,12 @@ static void judge_ending(attempt *a, int status, limits l)
     if (status < 0)
         g->why = confine_breach(status, l);
     else if (status > 128 && status < 128 + NSIG)
-        g->why = message_of("it crashed: %s%s", strsignal(status - 128),
-                            status == 128 + SIGSEGV
-                                ? ". Does host code follow a pointer to the device's memory?"
-                                : "");
+        g->why = message_of(
+            "it crashed: %s%s", strsignal(status - 128),
+            status == 128 + SIGSEGV
+                ? ". Does host code follow a pointer to the device's memory? Or a NULL from "
+                  "malloc, or from fopen, which can write only in the current folder here?"
+                : "");
     else if (g->outcome == CUT_SHORT && a->shortages.refused_bytes > 0)
         g->why = message_of("it needs more than the %s of memory that it may use",
                             bytes_text(MAX_MEMORY_BYTES).chars);

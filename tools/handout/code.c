@@ -21,7 +21,7 @@ static void write_starter(const edition *e, const exercise *of, const char *name
     FILE *file = edition_create(
         e, path_of("%.*s" STARTER_EXTENSION, (int)(strrchr(name, '.') - name), name).chars);
 
-    starter_put_for_handout(file, of);
+    starter_put_for_handout(file, of, (exercise_set){e->exercises, e->exercise_count});
     edition_close(file);
 }
 
@@ -40,6 +40,21 @@ static void write_goals(const edition *e, const char *track_id, const char *orig
     }
     edition_close(file);
     source_free(&s);
+}
+
+/** Whether a step that is no exercise has the answer to one of the edition's. */
+static bool gives_answer_away(const edition *e, const char *file)
+{
+    const exercise_set handed_out = {e->exercises, e->exercise_count};
+    const label id = step_id_normalise(file);
+    source s = source_read(file);
+    bool does = needs_withheld_kernel(e, file);
+
+    for (size_t i = 0; i < s.count && !does; i++)
+        does = mark_in(s.lines[i]) != NULL &&
+               answered_by_mark(mark_in(s.lines[i]), id.chars, handed_out) != NULL;
+    source_free(&s);
+    return does;
 }
 
 static void write_track(const edition *e, const char *id)
@@ -61,7 +76,7 @@ static void write_track(const edition *e, const char *id)
         if (its_own != NULL && edition_has(e, its_own->id.chars))
             write_starter(e, its_own, within_course(file));
         else if ((!follows_exercise || (is_for_cpu && !starts_with(id, "day20"))) &&
-                 !needs_withheld_kernel(e, file))
+                 !gives_answer_away(e, file))
             edition_copy_file(e, file, within_course(file));
     }
     if (follows_exercise)

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 bool is_starter_file(const char *file)
 {
@@ -48,6 +49,11 @@ static int by_name(const void *first, const void *second)
     return strcmp(*(char *const *)first, *(char *const *)second);
 }
 
+static bool is_handout(void)
+{
+    return access(path_of("%s/tests", course_root()).chars, F_OK) != 0;
+}
+
 glob_t find_steps(const char *typed)
 {
     const label id = step_id_normalise(typed);
@@ -59,7 +65,9 @@ glob_t find_steps(const char *typed)
                      glob_escaped(course_root()).chars, day.chars, track.chars, number.chars)
                  .chars,
              GLOB_BRACE, NULL, &files) != 0)
-        fail(EXIT_BAD_INPUT, "there is no step '%s'. An ID looks like day15/fwt/04", typed);
+        fail(EXIT_BAD_INPUT, "there is no step '%s'. An ID looks like day15/fwt/04%s", typed,
+             is_handout() ? ".\nA handout leaves out the steps that would give an answer away"
+                          : "");
     qsort(files.gl_pathv, files.gl_pathc, sizeof *files.gl_pathv, by_name);
     return files;
 }
