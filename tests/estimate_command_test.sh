@@ -147,6 +147,11 @@ has 'the real one cannot be estimated'
 seen=$(tail -n 1 rows.csv)
 has 'the real one cannot be estimated'
 
+exits 0 run day18/fwt/06 --size 12 --dtype float64 --estimate --csv rows.csv
+has 'the real time cannot be estimated'
+seen=$(cat rows.csv)
+has 'the real time cannot be estimated'
+
 exits 2 sim mine.cu --html --estimate
 exits 2 sim mine.cu --card a100
 has 'h100 or h200'

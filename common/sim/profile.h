@@ -36,6 +36,7 @@ typedef struct {
     sim_need needs[BOTTLENECK_COUNT];
     uint64_t sampled_blocks;
     int blocks_per_sm;
+    bool rests_on_unknown_data; /**< Uncomputed values have decided its branches or addresses. */
     /** The host had been given uncomputed values, and may have sized the launch from them. */
     bool follows_unknown_values;
     const char *failure; /**< Why there is no estimate, if one was asked for. Else NULL. */

@@ -8,6 +8,7 @@ root=$course
 . "$root/tests/support/expect.sh"
 cd "$scratch"
 unset COURSE_EXERCISES
+export CCACHE_BASEDIR="$scratch" # Where ccache is in use, the handouts then share their objects.
 
 # No exercise's solution is in the handout of its own day, and no lesson explains one.
 for day in day15 day16 day17 day18 day19 day20; do

@@ -5,7 +5,7 @@
 #include "toolchain/words.h"
 
 estimate workplace_estimate(workplace *w, const build *b, estimate_card which, unsigned seconds,
-                            char *text, size_t room)
+                            char *text, size_t room, message *doubt)
 {
     const exercise *e = w->exercise;
     const limits l = {6 * seconds, 12 * seconds};
@@ -29,9 +29,10 @@ estimate workplace_estimate(workplace *w, const build *b, estimate_card which, u
         (unsigned)row.estimate.bound >= BOTTLENECK_COUNT) {
         snprintf(text, room,
                  "\nIt has no estimate, since a sample at full size did not get to its end.\n");
-        row.estimate = (estimate){0};
+        row = (result){.note = {"no estimate, since a sample at full size did not get to its end"}};
     }
     if (file != NULL)
         fclose(file);
+    *doubt = message_of("%.*s", (int)sizeof row.note - 1, row.note.chars);
     return row.estimate;
 }

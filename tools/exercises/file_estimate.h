@@ -9,8 +9,9 @@
 #include "exercises/workplace.h"
 #include "host/estimate.h"
 
-/** `w` has the compiled file. `text` gets the bars, or the reason why there is no estimate. */
+/** `w` has the compiled file. `text` gets the bars, or the reason why there is no estimate. `doubt`
+ * gets that reason too, or why the estimate cannot be relied on. */
 estimate workplace_estimate(workplace *w, const build *b, estimate_card which, unsigned seconds,
-                            char *text, size_t room);
+                            char *text, size_t room, message *doubt);
 
 #endif

@@ -206,5 +206,9 @@ void report_as_row(csv_table *rows, const submission *s, uint64_t seed)
     csv_table_set(rows, row, "time_us", time_cell(&s->timed).chars);
     csv_table_set(rows, row, "solution_time_us", time_cell(&s->solution).chars);
     csv_table_set(rows, row, "card", s->timed.card.chars);
-    csv_table_set(rows, row, "note", note_of(s).chars);
+
+    const message note = note_of(s), doubt = on_one_line(s->estimate_doubt);
+    const bool has_both = note.chars[0] != '\0' && doubt.chars[0] != '\0';
+    csv_table_set(rows, row, "note",
+                  message_of("%s%s%s", note.chars, has_both ? " " : "", doubt.chars).chars);
 }

@@ -145,8 +145,9 @@ static bool try_grading(submission *s, const grader *with)
     require_fit_machine(&w, &a);
     s->grade = a.grade;
     if (is_right(&s->grade) && with->estimates_for != NO_ESTIMATE)
-        s->estimate = workplace_estimate(&w, &with->build, with->estimates_for, with->seconds,
-                                         s->estimate_text, sizeof s->estimate_text);
+        s->estimate =
+            workplace_estimate(&w, &with->build, with->estimates_for, with->seconds,
+                               s->estimate_text, sizeof s->estimate_text, &s->estimate_doubt);
     workplace_clear(&w);
     return a.has_started || w.blames_the_file;
 }

@@ -28,6 +28,7 @@ typedef struct {
     char output[8192];        /**< The start of the compiler's, and the end of the program's. */
     estimate estimate;        /**< If one was asked for. */
     char estimate_text[4096]; /**< Its bars, or why there is none. */
+    message estimate_doubt;   /**< Why it is missing, or cannot be relied on. Else empty. */
 } submission;
 
 /** A grader's `seconds`, on a machine that is not slow. */

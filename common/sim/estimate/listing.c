@@ -35,6 +35,7 @@ estimate sim_profile_estimate(const sim_profile *p, estimate_card card)
 static bool are_alike(const sim_launch *a, const sim_launch *b)
 {
     return a->kernel == b->kernel && a->estimate.failure == b->estimate.failure &&
+           a->estimate.rests_on_unknown_data == b->estimate.rests_on_unknown_data &&
            a->estimate.follows_unknown_values == b->estimate.follows_unknown_values &&
            a->estimate.total.bound == b->estimate.total.bound &&
            memcmp(&a->grid_size, &b->grid_size, sizeof(dim3)) == 0 &&
@@ -81,6 +82,7 @@ message sim_launch_verdict(const sim_launch_group *g)
 {
     const sim_launch *l = g->first;
     const sim_estimate *e = &l->estimate;
+    const message doubt = sim_launch_doubt(l);
     const label times = g->count > 1 ? label_of(", %zu times", g->count) : (label){0};
 
     if (e->failure != NULL)
@@ -88,14 +90,17 @@ message sim_launch_verdict(const sim_launch_group *g)
                           e->failure);
     return message_of("%s%s: an estimated %s%s, bound by %s%s%s.", sim_launch_text(l).chars,
                       times.chars, time_text(e->total.time_us).chars, g->count > 1 ? " each" : "",
-                      bottleneck_title(e->total.bound),
-                      e->follows_unknown_values ? ".\n  But " : "", sim_launch_doubt(l).chars);
+                      bottleneck_title(e->total.bound), doubt.chars[0] != '\0' ? ".\n  But " : "",
+                      doubt.chars);
 }
 
 message sim_launch_doubt(const sim_launch *l)
 {
     if (l->estimate.failure != NULL)
         return message_of("no estimate, since %s", l->estimate.failure);
+    if (l->estimate.rests_on_unknown_data)
+        return message_of("values that were not computed decide its branches or addresses. If "
+                          "those change its work, the real time cannot be estimated");
     if (l->estimate.follows_unknown_values)
         return message_of("the host had been given values that were not computed. If this launch's "
                           "size or arguments come from those, the real one cannot be estimated");

@@ -171,13 +171,11 @@ static sim_estimate estimate_for(estimate_card card, const launch *l, int blocks
                         allocate(l->program->code_length, sizeof(demand))};
     sim_estimate e = {.sampled_blocks = (uint64_t)w.sampled_blocks,
                       .blocks_per_sm = blocks_per_sm,
+                      .rests_on_unknown_data = l->sample->rests_on_unknown_data,
                       .failure = l->sample->failure};
 
     if (l->card.arch != ESTIMATE_ARCH)
         e.failure = "it was not built for sm_90, as the cards that the model knows need it";
-    if (e.failure == NULL && l->sample->rests_on_unknown_data)
-        e.failure = "its branches or addresses depend on values that an earlier sample has not "
-                    "computed. Make its input on the host";
     if (e.failure == NULL && traffic_seen()->reaches_the_host)
         e.failure = "it works on the host's memory, and the model has no PCIe bus";
     if (e.failure == NULL) {
