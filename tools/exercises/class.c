@@ -191,11 +191,9 @@ submission_list class_collect(const char *folder, exercise_range exercises)
             fprintf(stderr, "note: '%s' is no student's folder, and is not graded.\n", own.chars);
             continue;
         }
-
-        const char *own_folder = strdup(own.chars);
         for (size_t k = 0; k < exercises.count; k++) {
             list.items[list.count] = submission_missing(&exercises.first[k]);
-            list.items[list.count].own_folder = own_folder;
+            list.items[list.count].own_folder = strdup(own.chars);
             list.items[list.count++].student = entries[i]->d_name;
         }
         collect_student(&list.items[list.count - exercises.count], own.chars, exercises, names);

@@ -206,7 +206,8 @@ cudaError_t sampling_run(launch l, int blocks_per_sm)
     sim_profile *into = sim_settings.profile = asked_for != NULL ? asked_for : &unasked;
     cudaError_t error = cudaSuccess;
 
-    if (earlier.same != NULL || earlier.effort > MAX_EFFORT_FOR_ONE_SHAPE)
+    if (earlier.latest != NULL &&
+        (earlier.same != NULL || earlier.effort > MAX_EFFORT_FOR_ONE_SHAPE))
         add_skipped_launch(&l, earlier.latest, earlier.same != NULL);
     else
         error = add_sampled_launch(l, blocks_per_sm, asked_for != NULL);
