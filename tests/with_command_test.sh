@@ -43,6 +43,9 @@ refuses_leftovers "$nvcc" -Xlinker --gc-sections whole.o
 refuses_leftovers "$nvcc" libwhole.a
 refuses_leftovers "$nvcc" -arch=sm_90 main.o sum.o scale.o times.o
 
+# shellcheck disable=SC2016 # The variable is for the inner shell.
+exits 0 with sh -c 'test -d "$CUDA_HOME/nvvm"'
+
 exits 2 with
 exits 2 with no-such-program
 has "cannot start 'no-such-program'"

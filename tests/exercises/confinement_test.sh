@@ -104,6 +104,27 @@ for file in "$scratch/gradebook" "$scratch/class/bob/03_padding.cu"; do
     lacks marks
 done
 
+# A compiler's command may be a script that starts a compiler in another folder.
+# with_script NAME PROGRAM [VARIABLE]: grades with that script on the PATH, or named in the variable.
+nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' "$root"/build/course/sm_*/CMakeCache.txt | head -n 1)
+with_script() {
+    mkdir -p "scripts/$1/bin"
+    printf '#!/bin/sh\nexec "%s" "$@"\n' "$2" >"scripts/$1/bin/$1"
+    chmod +x "scripts/$1/bin/$1"
+    # ./course would answer another CUDACXX by building everything again, under the other tests.
+    seen=$(env PATH="$scratch/scripts/$1/bin:$PATH" COURSE_ROOT="$root" CUDACXX="$nvcc" \
+        ${3:+"$3=$scratch/scripts/$1/bin/$1"} \
+        "$root/build/course/tool/course-tool" check $id ada.cu --backend sim 2>&1) || true
+    has 'It is right at all'
+}
+mkdir -p opt/bin
+ln -s /usr/lib /usr/libexec /usr/include opt
+cp /usr/bin/gcc /usr/bin/g++ opt/bin
+with_script nvcc "$nvcc" CUDACXX
+with_script g++ "$scratch/opt/bin/g++"
+with_script gcc "$scratch/opt/bin/gcc"
+with_script host-g++ "$scratch/opt/bin/g++" NVCC_CCBIN
+
 # On a kernel without Landlock, other people's files are graded only with --unconfined.
 cc -o without_landlock "$root/tests/support/without_landlock.c"
 mkdir old few

@@ -4,9 +4,9 @@
 #include "host/memory.h"
 #include "host/text.h"
 #include "toolchain/build.h"
+#include "toolchain/installations.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,15 +26,13 @@ static path make_toolkit(const build *b, const char *nvcc)
 {
     static const char *const parts[] = {"include", "lib", "lib64", "nvvm", "targets"};
     const path folder = path_of("%s/toolkit", b->folder.chars);
-    path real;
+    const path real = installation_of_nvcc(nvcc);
 
-    if (realpath(nvcc, real.chars) == NULL)
-        fail(EXIT_FAILED, "cannot find '%s': %s", nvcc, strerror(errno));
+    if (real.chars[0] == '\0')
+        fail_machine("'%s --dryrun' does not say where its toolkit is", nvcc);
     mkdir(folder.chars, 0777);
-
-    const char *top = dirname(dirname(real.chars));
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        link_into(folder.chars, parts[i], path_of("%s/%s", top, parts[i]).chars);
+        link_into(folder.chars, parts[i], path_of("%s/%s", real.chars, parts[i]).chars);
     link_into(folder.chars, "bin",
               path_of("%s/tools/toolchain/wrappers/compiler", course_root()).chars);
     return folder;

@@ -1,7 +1,7 @@
 #include "toolchain/system_files.h"
 
 #include "host/memory.h"
-#include "toolchain/paths.h"
+#include "toolchain/installations.h"
 
 #include <dlfcn.h>
 #include <libgen.h>
@@ -68,6 +68,16 @@ static void add_command(glob_t *files, const char *name)
     add_installation(files, prefix_of(command.chars).chars);
 }
 
+static void add_compilers_behind_scripts(glob_t *files)
+{
+    const char *const host_compilers[] = {"g++", "gcc", getenv("NVCC_CCBIN")};
+
+    if (getenv("CUDACXX") != NULL)
+        add_installation(files, installation_of_nvcc(getenv("CUDACXX")).chars);
+    for (size_t i = 0; i < COUNT_OF(host_compilers) && host_compilers[i] != NULL; i++)
+        add_installation(files, installation_of_gcc(host_compilers[i]).chars);
+}
+
 glob_t system_files_to_read(bool uses_the_gpu)
 {
     glob_t files = {0};
@@ -76,6 +86,7 @@ glob_t system_files_to_read(bool uses_the_gpu)
     add_installation(&files, "/usr");
     add_installation(&files, "/usr/local");
     add_command(&files, getenv("CUDACXX"));
+    add_compilers_behind_scripts(&files);
     add_command(&files, getenv("NVCC_CCBIN"));
     for (size_t i = 0; i < COUNT_OF(tools); i++)
         add_command(&files, tools[i]);
@@ -101,7 +112,7 @@ char **system_environment(bool uses_the_gpu)
 {
     static const char *const passed_on[] = {"NVCC_CCBIN", "CUDA_VISIBLE_DEVICES",
                                             "CUDA_DEVICE_ORDER"};
-    const path compiler = prefix_of(find_command("g++").chars);
+    const path compiler = installation_of_gcc("g++");
     char **entries = allocate(COUNT_OF(passed_on) + 3, sizeof *entries), **next = entries;
     path folders = {0};
 
