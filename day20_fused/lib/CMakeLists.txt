@@ -27,8 +27,10 @@ endif()
 
 # The course links these objects to its simulator too.
 add_library(fwt_objects OBJECT device.c fwt.c intermediate.c launch.c matrices.c plan.c queue.c request.c
-    row_plan.c row_queue.c uploads.c rows/float32.cu rows/float16.cu rows/bfloat16.cu
-    kernel/scalars_16.cu kernel/scalars_32.cu kernel/scalars_64.cu)
+    row_plan.c row_queue.c uploads.c
+    row_kernels/float32.cu row_kernels/float16.cu row_kernels/bfloat16.cu
+    power_of_two_kernels/scalars_16.cu power_of_two_kernels/scalars_32.cu
+    power_of_two_kernels/scalars_64.cu)
 set_target_properties(fwt_objects PROPERTIES C_STANDARD 11 CUDA_STANDARD 17
     POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY None)
 target_include_directories(fwt_objects PUBLIC .)

@@ -10,7 +10,8 @@
  *
  * So a float16 pass takes the factor that keeps the size, and its output gets *headroom*: room for
  * values of up to 2^headroom times the type's largest. Above a threshold, the *knee*, each binade
- * of float16 stands for two, with one bit less of precision. kernel/headroom.cuh has that coding.
+ * of float16 stands for two, with one bit less of precision. power_of_two_kernels/headroom.cuh has
+ * that coding.
  */
 #ifndef FWT_INTERMEDIATE_H
 #define FWT_INTERMEDIATE_H

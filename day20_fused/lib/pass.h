@@ -110,7 +110,7 @@ static inline FWT_ANYWHERE size_t offset_of(const pass *p, pass_side side, size_
     return slice * p->stride[side] + (row - (slice << p->slice_bits)) * p->columns + column;
 }
 
-/** How the tiles of two passes share a launch. See kernel/fused.cuh. */
+/** How the tiles of two passes share a launch. See power_of_two_kernels/fused.cuh. */
 typedef struct {
     unsigned *tickets;  /**< NULL if each pass has its own launch, and no block need wait. */
     unsigned *finished; /**< For each group, how many of its first tiles are in memory. */

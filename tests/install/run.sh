@@ -67,7 +67,7 @@ mpirun -n 2 found_with_mpi/mpi_caller
 # A project that has enabled CUDA has nvcc's default target, which nobody chose.
 cmake -S "$root/tests/install" -B with_cuda -DFROM_GIT="file://$scratch/repository" -DWITH_CUDA=ON \
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-grep 'rows/bfloat16.cu' with_cuda/compile_commands.json | grep -q 'sm_90'
+grep 'row_kernels/bfloat16.cu' with_cuda/compile_commands.json | grep -q 'sm_90'
 
 "$python" -m pip install --no-deps --target site wheels/fwt_cuda-*-py3-none-*.whl
 site/bin/fwt-transform --help | grep 'usage: .*fwt-transform IN.npy'

@@ -7,7 +7,7 @@
 #ifndef FWT_ROWS_PACKS_CUH
 #define FWT_ROWS_PACKS_CUH
 
-#include "../kernel/butterflies.cuh"
+#include "../power_of_two_kernels/butterflies.cuh"
 #include "../row_pass.h"
 
 /** Tells the functions of butterflies.cuh how many values a thread holds, and of which type. */

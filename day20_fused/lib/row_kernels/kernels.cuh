@@ -8,7 +8,7 @@
 #ifndef FWT_ROWS_KERNELS_CUH
 #define FWT_ROWS_KERNELS_CUH
 
-#include "../kernel/headroom.cuh"
+#include "../power_of_two_kernels/headroom.cuh"
 #include "chunk.cuh"
 #include "matrix.cuh"
 
