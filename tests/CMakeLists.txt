@@ -82,7 +82,7 @@ target_link_libraries(sim_tests PRIVATE test_support fwt_objects course_sim)
 add_test(NAME sim_tests COMMAND sim_tests)
 file(GLOB sources CONFIGURE_DEPENDS "${COURSE_COMMON}/sim/tests/*_test.c")
 add_executable(sim_inner_tests ${sources})
-target_link_libraries(sim_inner_tests PRIVATE test_support simulator_objects)
+target_link_libraries(sim_inner_tests PRIVATE test_support sim_core)
 add_test(NAME sim_inner_tests COMMAND sim_inner_tests)
 add_test(NAME layers_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" $<TARGET_FILE:simulator>)
 add_test(NAME per_thread_names_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/sim/per_thread_names_test.sh"

@@ -5,8 +5,8 @@ set -eu
 cd "$(dirname "$0")/.."
 
 # Each may include only itself and those before it.
-layers='host sim/ptx sim/machine sim/ops sim/observers sim/estimate sim/page sim/runtime sim/libraries sim/standalone
-    sim/tests step timing verify tracks kernels driver toolchain profiler records exercises handout commands'
+layers='host sim/public sim/os sim/ptx sim/machine sim/ops sim/observers sim/estimate sim/page sim/api
+    sim/runtime sim/libraries sim/standalone sim/tests step timing verify tracks kernels driver toolchain profiler records exercises handout commands'
 
 # A line for each include: the file, and the header that it includes.
 includes=$(grep -rE '^#include "[^"]*/' common tools day* tests --include='*.[ch]' --include='*.cu*' |
@@ -19,11 +19,22 @@ echo "$includes" | LAYERS=$layers awk '
     }
     BEGIN { count = split(ENVIRON["LAYERS"], layer, /[ \n]+/) }
     rank($1) > 0 && rank($2) > rank($1) { print $1 " includes " $2 ", of a higher layer"; bad = 1 }
-    $1 !~ /^sim\// && $2 ~ /^sim\/.*\// { print $1 " includes the private " $2; bad = 1 }
+    $1 !~ /^sim\// && $2 ~ /^sim\// && $2 !~ /^sim\/public\// { print $1 " includes the private " $2; bad = 1 }
     END { exit bad || NR < 500 }'
 
 # A header and the file that implements it count as one. tsort names any circle, and fails.
 echo "$includes" | sed -E 's/\.[a-z]+( |$)/\1/g' | tsort >/dev/null
+
+# The simulator's core keeps no state of its own, and leaves the operating system to os/.
+core='ptx machine ops observers estimate page api'
+# shellcheck disable=SC2086 # The names are meant to be split.
+if (cd common/sim && {
+    grep -rE '^#include (<|"host/)' $core |
+        grep -vE '<(ctype|fenv|float|math|search|setjmp|std[a-z]+|string)\.h>|host/(csv|csv_table|fail|memory|progress|text)\.h'
+    grep -rE '^ *(static|extern|_Thread_local) [^(]*[;=]' $core | grep -v const
+} | grep .); then
+    exit 1
+fi
 
 exported=$(nm --extern-only --defined-only --format=just-symbols "$1" | grep -v -e ':$' -e '^$')
 echo "$exported" | grep -qx cudaMalloc

@@ -27,7 +27,7 @@ if(COURSE_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 
-file(GLOB host_sources CONFIGURE_DEPENDS "${COURSE_COMMON}/host/*.c")
+file(GLOB host_sources CONFIGURE_DEPENDS "${COURSE_COMMON}/host/*.c" "${COURSE_COMMON}/sim/public/*.c")
 add_library(course_host STATIC ${host_sources}
     "${COURSE_COMMON}/driver/day_process.c"
     "${COURSE_COMMON}/driver/options.c"
@@ -35,4 +35,4 @@ add_library(course_host STATIC ${host_sources}
     "${COURSE_COMMON}/driver/step_id.c"
     "${COURSE_COMMON}/driver/table.c")
 target_include_directories(course_host PUBLIC "${COURSE_COMMON}")
-target_link_libraries(course_host PUBLIC m ${CMAKE_DL_LIBS})
+target_link_libraries(course_host PUBLIC m pthread ${CMAKE_DL_LIBS})

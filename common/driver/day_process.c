@@ -1,9 +1,9 @@
 #include "driver/day_process.h"
 
 #include "host/fail.h"
-#include "host/html.h"
 #include "host/memory.h"
 #include "host/process.h"
+#include "sim/public/html.h"
 
 #include <errno.h>
 #include <stdlib.h>

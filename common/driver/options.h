@@ -8,9 +8,9 @@
 #ifndef DRIVER_OPTIONS_H
 #define DRIVER_OPTIONS_H
 
-#include "host/block_order.h"
-#include "host/estimate.h"
-#include "host/grouping.h"
+#include "sim/public/block_order.h"
+#include "sim/public/estimate.h"
+#include "sim/public/grouping.h"
 #include "verify/track.h"
 
 typedef struct {

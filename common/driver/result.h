@@ -8,9 +8,9 @@
 #ifndef DRIVER_RESULT_H
 #define DRIVER_RESULT_H
 
-#include "host/counts.h"
-#include "host/estimate.h"
 #include "host/text.h"
+#include "sim/public/counts.h"
+#include "sim/public/estimate.h"
 #include "timing/phases.h"
 #include "timing/timing.h"
 

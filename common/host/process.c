@@ -1,6 +1,7 @@
 #include "host/process.h"
 
 #include "host/fail.h"
+#include "host/memory.h"
 #include "host/text.h"
 
 #include <errno.h>
@@ -14,6 +15,22 @@
 #include <unistd.h>
 
 enum { KEEP_OUTPUT = -1 };
+
+void arguments_add_all(argument_list *c, const char *const *words)
+{
+    if (c->words == NULL)
+        c->words = grow(NULL, 0, sizeof *c->words);
+    for (; *words != NULL; words++) {
+        c->words[c->count++] = *words;
+        c->words = grow(c->words, c->count, sizeof *c->words);
+    }
+}
+
+void arguments_free(argument_list *c)
+{
+    free(c->words);
+    *c = (argument_list){0};
+}
 
 static pid_t start(const char *const *arguments, int output)
 {
@@ -67,6 +84,24 @@ int process_read(const char *const *arguments, void (*on_line)(const char *line,
     free(line);
     fclose(output);
     return finish(child);
+}
+
+static void put_line(const char *line, void *stream)
+{
+    fputs(line, stream);
+}
+
+int process_capture(const char *const *arguments, const char **output)
+{
+    char *text;
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    const int status = process_read(arguments, put_line, stream);
+
+    fclose(stream);
+    *output = format("%s", text);
+    free(text);
+    return status;
 }
 
 void collect_line(const char *line, void *context)

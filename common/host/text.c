@@ -1,40 +1,80 @@
 #include "host/text.h"
 
+#include "host/fail.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
+#include <pthread.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-label label_of(const char *format, ...)
+static int compare_strings(const void *a, const void *b)
 {
-    label text;
+    return strcmp(a, b);
+}
+
+const char *vformat(const char *pattern, va_list arguments)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static void *known;
+    char *text;
+
+    if (vasprintf(&text, pattern, arguments) < 0)
+        fail(EXIT_MACHINE_FAILED, "out of memory");
+    pthread_mutex_lock(&lock);
+
+    char **kept = tsearch(text, &known, compare_strings);
+    if (kept == NULL)
+        fail(EXIT_MACHINE_FAILED, "out of memory");
+
+    const char *stored = *kept;
+    pthread_mutex_unlock(&lock);
+    if (stored != text)
+        free(text);
+    return stored;
+}
+
+const char *format(const char *pattern, ...)
+{
     va_list arguments;
 
-    va_start(arguments, format);
-    vsnprintf(text.chars, sizeof text.chars, format, arguments);
+    va_start(arguments, pattern);
+    const char *text = vformat(pattern, arguments);
     va_end(arguments);
     return text;
 }
 
-message message_from(const char *format, va_list arguments)
+label label_of(const char *pattern, ...)
 {
-    message text;
+    label text;
+    va_list arguments;
 
-    vsnprintf(text.chars, sizeof text.chars, format, arguments);
+    va_start(arguments, pattern);
+    vsnprintf(text.chars, sizeof text.chars, pattern, arguments);
+    va_end(arguments);
     return text;
 }
 
-message message_of(const char *format, ...)
+message message_from(const char *pattern, va_list arguments)
+{
+    message text;
+
+    vsnprintf(text.chars, sizeof text.chars, pattern, arguments);
+    return text;
+}
+
+message message_of(const char *pattern, ...)
 {
     va_list arguments;
 
-    va_start(arguments, format);
-    const message text = message_from(format, arguments);
+    va_start(arguments, pattern);
+    const message text = message_from(pattern, arguments);
     va_end(arguments);
     return text;
 }
@@ -54,14 +94,19 @@ bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+const char *next_line(const char **text)
+{
+    const char *start = *text;
+    const int length = (int)strcspn(start, "\n");
+
+    *text += length + (start[length] == '\n');
+    return *start != '\0' ? format("%.*s", length, start) : NULL;
+}
+
 void print_indented(int indent, const char *text)
 {
-    while (*text != '\0') {
-        const int length = (int)strcspn(text, "\n");
-
-        printf("%*s%.*s\n", indent, "", length, text);
-        text += length + (text[length] == '\n');
-    }
+    for (const char *line; (line = next_line(&text)) != NULL;)
+        printf("%*s%s\n", indent, "", line);
 }
 
 const char *from_current_folder(const char *path)

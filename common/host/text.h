@@ -9,6 +9,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/**
+ * Like `sprintf`, into a string of whatever length it takes. The string is never freed, so nobody
+ * has to own it. Equal strings are stored once, so a loop that repeats itself takes no memory.
+ */
+__attribute__((format(printf, 1, 2), returns_nonnull)) const char *format(const char *pattern, ...);
+
+/** Like format(), as `vsprintf` is like `sprintf`. */
+__attribute__((format(printf, 1, 0), returns_nonnull)) const char *vformat(const char *pattern,
+                                                                           va_list arguments);
+
 /** A table cell, a name or a number with its unit. */
 typedef struct {
     char chars[80];
@@ -20,13 +30,13 @@ typedef struct {
 } message;
 
 /** Like `snprintf`: what does not fit is cut off. */
-__attribute__((format(printf, 1, 2))) label label_of(const char *format, ...);
+__attribute__((format(printf, 1, 2))) label label_of(const char *pattern, ...);
 
 /** Like `snprintf`: what does not fit is cut off. */
-__attribute__((format(printf, 1, 2))) message message_of(const char *format, ...);
+__attribute__((format(printf, 1, 2))) message message_of(const char *pattern, ...);
 
 /** Like `vsnprintf`. */
-__attribute__((format(printf, 1, 0))) message message_from(const char *format, va_list arguments);
+__attribute__((format(printf, 1, 0))) message message_from(const char *pattern, va_list arguments);
 
 /** "4 TiB", "1.5 GiB", "12 bytes". */
 label bytes_text(double bytes);
@@ -38,6 +48,9 @@ label time_text(double microseconds);
 label ratio_text(double ratio);
 
 bool starts_with(const char *text, const char *prefix);
+
+/** The line at `*text` without its newline, or NULL if there is none left. Moves past it. */
+const char *next_line(const char **text);
 
 /** Prints each line of `text` after `indent` spaces. */
 void print_indented(int indent, const char *text);

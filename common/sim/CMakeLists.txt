@@ -1,25 +1,32 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ptx/*.c machine/*.c ops/*.c observers/*.c estimate/*.c page/*.c runtime/*.c)
-add_library(simulator_objects OBJECT ${sources})
+# The core is compiled without the toolkit's headers. The CUDA runtime is a front end on it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+    os/*.c ptx/*.c machine/*.c ops/*.c observers/*.c estimate/*.c page/*.c api/*.c)
+add_library(sim_core OBJECT ${sources})
+target_link_libraries(sim_core PUBLIC course_host stdc++ pthread)
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
+add_library(sim_runtime OBJECT ${sources})
+target_link_libraries(sim_runtime PUBLIC course_headers course_host)
 add_library(sim_standalone_objects OBJECT standalone/standalone.c)
+target_link_libraries(sim_standalone_objects PUBLIC course_host)
 
-# Joins NAME_objects and the helpers that they call into one object, and hides every name in it but
-# the CUDA API and sim_*. So a program's own globals may have any other name.
+# Joins the object libraries after NAME and the helpers that they call into one object, and hides
+# every name in it but the CUDA API and sim_*. So a program's own globals may have any other name.
 function(add_sealed_library name)
-    target_link_libraries(${name}_objects PUBLIC course_headers course_host stdc++ pthread)
+    list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
     add_custom_command(OUTPUT ${name}.o
-        COMMAND "${CMAKE_LINKER}" -r $<TARGET_OBJECTS:${name}_objects> $<TARGET_FILE:course_host> -o ${name}.joined.o
-        COMMAND "${CMAKE_OBJCOPY}" --wildcard -G cuda* -G __cuda* -G sim_* ${name}.joined.o ${name}.o
-        DEPENDS ${name}_objects $<TARGET_OBJECTS:${name}_objects> course_host
+        COMMAND "${CMAKE_LINKER}" -r ${objects} $<TARGET_FILE:course_host> -o ${name}.joined.o
+        COMMAND "${CMAKE_OBJCOPY}" --wildcard -G cuda[A-Z]* -G __cuda* -G sim_* ${name}.joined.o ${name}.o
+        DEPENDS ${ARGN} ${objects} course_host
         COMMAND_EXPAND_LISTS VERBATIM)
     add_library(${name} STATIC ${name}.o)
     set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
     target_link_libraries(${name} PUBLIC course_headers stdc++ m pthread)
 endfunction()
 
-add_sealed_library(simulator)
+add_sealed_library(simulator sim_core sim_runtime)
 
 # For a program with a main of its own. Nothing calls it, so the linker must be told to keep it.
-add_sealed_library(sim_standalone)
+add_sealed_library(sim_standalone sim_standalone_objects)
 target_link_libraries(sim_standalone PUBLIC simulator)
 target_link_options(sim_standalone INTERFACE -Wl,--undefined=sim_standalone_begin)
 
@@ -27,13 +34,13 @@ target_link_options(sim_standalone INTERFACE -Wl,--undefined=sim_standalone_begi
 # have one simulator between them.
 file(GLOB sources CONFIGURE_DEPENDS libraries/*.c)
 add_library(simulated_cuda SHARED ${sources})
-target_link_libraries(simulated_cuda PRIVATE simulator_objects sim_standalone_objects)
+target_link_libraries(simulated_cuda PRIVATE sim_core sim_runtime sim_standalone_objects)
 target_link_options(simulated_cuda PRIVATE
     "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/standalone/exports.map")
-set_target_properties(simulator_objects sim_standalone_objects course_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(sim_core sim_runtime sim_standalone_objects course_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # The host must round exactly where PTX says, in the mode that it says.
-target_compile_options(simulator_objects PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+target_compile_options(sim_core PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
 set_property(SOURCE ops/convert.c ops/float.c ptx/float_format.c
     PROPERTY COMPILE_OPTIONS -frounding-math)
 
@@ -44,5 +51,5 @@ check_c_source_runs([[int main(void) {
              __builtin_cpu_supports("bmi2"));
 }]] HOST_HAS_AVX2)
 if(HOST_HAS_AVX2)
-    target_compile_options(simulator_objects PRIVATE -mavx2 -mfma -mbmi -mbmi2 -mtune=skylake)
+    target_compile_options(sim_core PRIVATE -mavx2 -mfma -mbmi -mbmi2 -mtune=skylake)
 endif()

@@ -5,10 +5,10 @@
 #ifndef STEP_BACKEND_H
 #define STEP_BACKEND_H
 
-#include "host/block_order.h"
-#include "host/counts.h"
-#include "host/estimate.h"
-#include "host/grouping.h"
+#include "sim/public/block_order.h"
+#include "sim/public/counts.h"
+#include "sim/public/estimate.h"
+#include "sim/public/grouping.h"
 
 #include <stdbool.h>
 

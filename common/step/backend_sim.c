@@ -2,7 +2,7 @@
 
 #include "host/fail.h"
 #include "host/output_file.h"
-#include "sim/sim.h"
+#include "sim/public/sim.h"
 
 #include <errno.h>
 #include <string.h>
@@ -13,7 +13,7 @@ static sim_profile counted;
 
 __attribute__((constructor)) static void take_over_reports(void)
 {
-    sim_settings.keeps_reports = true; // They go into the step's verdict.
+    sim_settings()->keeps_reports = true; // They go into the step's verdict.
 }
 
 const char *backend_fault_report(void)
@@ -28,23 +28,23 @@ void backend_name_array(const void *array, const char *role)
 
 void backend_trust_kernels(void)
 {
-    sim_settings.skips_checks = true;
+    sim_settings()->skips_checks = true;
 }
 
 void backend_order_blocks(block_order order)
 {
-    sim_settings.order = order;
+    sim_settings()->order = order;
 }
 
 void backend_count(bool is_on)
 {
-    sim_settings.profile = is_on ? &counted : NULL;
+    sim_settings()->profile = is_on ? &counted : NULL;
 }
 
 void backend_estimate_for(estimate_card card)
 {
-    sim_settings.estimates_for = card;
-    sim_settings.skips_checks = card != NO_ESTIMATE;
+    sim_settings()->estimates_for = card;
+    sim_settings()->skips_checks = card != NO_ESTIMATE;
 }
 
 estimate backend_estimate(message *why)
@@ -53,13 +53,13 @@ estimate backend_estimate(message *why)
                                      : (message){0};
     for (size_t i = 0; i < counted.launch_count; i++)
         if (counted.launches[i].estimate.failure != NULL || why->chars[0] == '\0')
-            *why = sim_launch_doubt(&counted.launches[i]);
-    return sim_profile_estimate(&counted, sim_settings.estimates_for);
+            *why = message_of("%s", sim_launch_doubt(&counted.launches[i]));
+    return sim_profile_estimate(&counted, sim_settings()->estimates_for);
 }
 
 void backend_estimate_for_all_cards(void)
 {
-    sim_settings.estimates_for_all_cards = true;
+    sim_settings()->estimates_for_all_cards = true;
 }
 
 void backend_write_estimates(const char *csv)
@@ -79,12 +79,12 @@ void backend_write_estimates(const char *csv)
 
 double backend_estimate_copy_us(double bytes)
 {
-    return sim_estimate_transfer(bytes, sim_settings.estimates_for).time_us;
+    return sim_estimate_transfer(bytes, sim_settings()->estimates_for).time_us;
 }
 
 void backend_log_reports(void)
 {
-    sim_settings.logs_reports = true;
+    sim_settings()->logs_reports = true;
 }
 
 void backend_add_section(const char *file, const char *heading, const char *failure)

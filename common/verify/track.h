@@ -5,8 +5,8 @@
 #ifndef VERIFY_TRACK_H
 #define VERIFY_TRACK_H
 
-#include "host/counts.h"
 #include "host/text.h"
+#include "sim/public/counts.h"
 #include "step/element.h"
 #include "step/reduction.h"
 #include "step/step.h"

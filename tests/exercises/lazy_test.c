@@ -7,7 +7,7 @@
 #include "driver/plan.h"
 #include "exercises/attempts.h"
 #include "host/memory.h"
-#include "sim/sim.h"
+#include "sim/public/sim.h"
 #include "step/cuda_check.h"
 #include "verify/scalars.h"
 
@@ -64,11 +64,11 @@ static void pass_through_host(void *array, size_t bytes)
 /** A track with a judge has no reference to upload, so an uncounted solution stands in for it. */
 static void compute_unseen(const step *s, const problem *p, const operands *o)
 {
-    sim_profile *counted = sim_settings.profile;
+    sim_profile *counted = sim_settings()->profile;
 
-    sim_settings.profile = NULL;
+    sim_settings()->profile = NULL;
     solution->track->run(s, p, o);
-    sim_settings.profile = counted;
+    sim_settings()->profile = counted;
     launch_idle_kernel();
     pass_through_host(o->output, output_count(p) * facts_of(p->shape.type).scalar_bytes);
 }

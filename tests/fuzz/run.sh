@@ -14,7 +14,7 @@ npy)
         >"$work/corpus/seed"
     ;;
 ptx)
-    sources='common/sim/tests/ptx_fuzzer.c common/sim/ptx/*.c common/sim/machine/*.c common/sim/ops/*.c'
+    sources='common/sim/tests/ptx_fuzzer.c common/sim/os/*.c common/sim/ptx/*.c common/sim/machine/*.c common/sim/ops/*.c'
     for source in day15_math/*/*.cu tests/*/*.cu; do
         nvcc -arch=sm_90 -std=c++17 -lineinfo -ptx -Icommon -DSTEP_ID='""' "$source" -o - |
             sed '/\.section/,$d' | head -c 30000 >"$work/corpus/$(basename "$source").ptx"

@@ -3,7 +3,7 @@
  * What the simulator cannot or must not do ends in a report with the line, never in a result.
  */
 #include "buggy_kernels.h"
-#include "sim/sim.h"
+#include "sim/public/sim.h"
 #include "support/device_array.h"
 #include "support/files.h"
 
@@ -244,7 +244,7 @@ Test(reports, a_mask_without_the_lane_itself)
 
 Test(reports, an_endless_loop)
 {
-    sim_settings.effort_limit = 100000;
+    sim_settings()->step_limit = 100000;
     assert_reported("loops_for_ever", 1, 2, cudaErrorLaunchTimeout, "endless loop");
 }
 

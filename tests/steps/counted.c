@@ -1,7 +1,7 @@
 #include "counted.h"
 
 #include "driver/plan.h"
-#include "sim/sim.h"
+#include "sim/public/sim.h"
 #include "support/steps.h"
 #include "verify/trial.h"
 
@@ -22,9 +22,9 @@ const sim_profile *profile_of(const char *id, shape at)
     cr_assert(v.passed, "%s: %s", id, v.reason.chars);
 
     sim_profile_free(&counted);
-    sim_settings.profile = &counted;
+    sim_settings()->profile = &counted;
     trial_run(&t);
-    sim_settings.profile = NULL;
+    sim_settings()->profile = NULL;
     trial_close(&t);
     return &counted;
 }

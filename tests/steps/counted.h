@@ -5,7 +5,7 @@
 #ifndef TESTS_STEPS_COUNTED_H
 #define TESTS_STEPS_COUNTED_H
 
-#include "sim/profile.h"
+#include "sim/public/profile.h"
 #include "verify/track.h"
 
 /** Valid until the next call. A `tunable` of 0 is the step's usual one. */

@@ -15,7 +15,7 @@ static uint64_t sum_of(const sim_profile *p, const char *opcode, int interval, c
     uint64_t sum = 0;
 
     for (const sim_site *s = p->sites; s < p->sites + p->site_count; s++)
-        if (strstr(s->opcode.chars, opcode) != NULL &&
+        if (strstr(s->opcode, opcode) != NULL &&
             (interval == ANY_INTERVAL || (int)s->interval == interval))
             sum += s->counts.of[which];
     return sum;
@@ -28,7 +28,7 @@ static uint64_t of_the_loop(const sim_profile *p, counter which)
     uint64_t sum = 0;
 
     for (const sim_site *s = p->sites; s < p->sites + p->site_count; s++)
-        if (strcmp(s->opcode.chars, "add.f32") == 0)
+        if (strcmp(s->opcode, "add.f32") == 0)
             line = s->where.line;
     for (const sim_site *s = p->sites; s < p->sites + p->site_count; s++)
         sum += s->where.line == line ? s->counts.of[which] : 0;

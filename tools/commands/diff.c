@@ -8,10 +8,10 @@
 #include "exercises/catalogue.h"
 #include "exercises/own_files.h"
 #include "host/card.h"
-#include "host/counts.h"
 #include "host/fail.h"
 #include "host/process.h"
 #include "records/experiment.h"
+#include "sim/public/counts.h"
 #include "toolchain/days.h"
 #include "toolchain/source.h"
 

@@ -7,7 +7,7 @@
 #define TOOLS_EXERCISES_FILE_ESTIMATE_H
 
 #include "exercises/workplace.h"
-#include "host/estimate.h"
+#include "sim/public/estimate.h"
 
 /** `w` has the compiled file. `text` gets the bars, or the reason why there is no estimate. `doubt`
  * gets that reason too, or why the estimate cannot be relied on. */

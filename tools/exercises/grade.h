@@ -6,8 +6,8 @@
 #define TOOLS_EXERCISES_GRADE_H
 
 #include "exercises/exercise.h"
-#include "host/block_order.h"
 #include "host/fail.h"
+#include "sim/public/block_order.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #ifndef TOOLS_EXERCISES_MEASURE_H
 #define TOOLS_EXERCISES_MEASURE_H
 
-#include "host/counts.h"
+#include "sim/public/counts.h"
 
 /** A ::counter, or one of those below. */
 typedef int measure;

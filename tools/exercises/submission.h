@@ -10,7 +10,7 @@
 #define TOOLS_EXERCISES_SUBMISSION_H
 
 #include "exercises/grade.h"
-#include "host/estimate.h"
+#include "sim/public/estimate.h"
 #include "toolchain/build.h"
 
 #include <time.h>

@@ -7,8 +7,8 @@
 #ifndef TOOLS_PROFILER_LAUNCH_TABLE_H
 #define TOOLS_PROFILER_LAUNCH_TABLE_H
 
-#include "host/counts.h"
 #include "host/text.h"
+#include "sim/public/counts.h"
 
 /** The counters that a card has too. */
 enum { COMPARED_COUNT = 4 };

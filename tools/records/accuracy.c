@@ -1,7 +1,7 @@
 #include "records/accuracy.h"
 
-#include "host/estimate.h"
 #include "host/memory.h"
+#include "sim/public/estimate.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -8,11 +8,11 @@
 #include <math.h>
 #include <string.h>
 
-typedef enum { TEXT, NUMBER, TIME, ERROR, PERCENT } format;
+typedef enum { TEXT, NUMBER, TIME, ERROR, PERCENT } column_format;
 
 typedef struct {
     const char *name, *heading;
-    format format;
+    column_format format;
     const char *from; /**< The column that it is worked out from, if it is not in the file. */
     double (*factor)(const csv_table *s, size_t row);
 } column;

@@ -1,8 +1,8 @@
 #include "records/record.h"
 
-#include "host/counts.h"
 #include "host/memory.h"
 #include "records/columns.h"
+#include "sim/public/counts.h"
 
 #include <math.h>
 #include <string.h>

@@ -41,7 +41,7 @@ static double turns_on_stripe(const warp_access *a, lanes members)
 
 double atomics_add_global(atomic_load *load, const warp_access *a, lanes members)
 {
-    const sample *s = a->warp->block->grid->launch.sample;
+    const sample *s = a->warp->block->launch->sample;
     const uint32_t block_number = (uint32_t)a->warp->block->number;
     double all = 0;
 

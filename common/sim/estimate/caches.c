@@ -28,7 +28,11 @@ typedef struct {
 
 typedef struct {
     double l1_lifetime, l2_lifetime;
-    int kind; /**< Whether the blocks that speak for L2 had their neighbours. */
+    /**
+     * L2's hits are taken from the sampled blocks whose neighbours in the grid were sampled too, or
+     * from the other blocks if there are none such. This indexes the sums that are kept for both.
+     */
+    bool neighbours_were_sampled;
     double local_misses_l1, local_misses_l2; /**< Shares of the accesses to local memory. */
     double cold_share; /**< Of the arrays, what an earlier launch cannot have left in L2. */
     array_total *arrays;
@@ -37,7 +41,8 @@ typedef struct {
 static double l1_lines_per_block(const workload *w)
 {
     const launch *l = w->launch;
-    const double shared = l->program->dynamic_shared_offset + l->dynamic_shared_bytes + 1024;
+    const double shared =
+        l->config.program->dynamic_shared_offset + l->config.dynamic_shared_bytes + 1024;
 
     return (L1_AND_SHARED_BYTES / w->blocks_per_sm - shared) / LINE_BYTES;
 }
@@ -72,12 +77,13 @@ static void total_arrays(cache_state *c, const workload *w, const traffic *t)
     double footprint = 0;
 
     c->arrays = allocate(t->array_count, sizeof *c->arrays);
-    for (size_t pc = 0; pc < w->launch->program->code_length; pc++) {
+    for (size_t pc = 0; pc < w->launch->config.program->code_length; pc++) {
         const instruction_traffic *i = t->by_pc[pc];
 
         if (i != NULL && i->requests > 0)
             c->arrays[i->array].first_seen[i->written_lines > 0] +=
-                i->l2_bytes[c->kind].by_interval[NEVER_USED] * w->blocks / t->blocks[c->kind];
+                i->l2_bytes[c->neighbours_were_sampled].by_interval[NEVER_USED] * w->blocks /
+                t->blocks[c->neighbours_were_sampled];
     }
     for (size_t n = 0; n < t->array_count; n++) {
         const array_use *use = &t->arrays[n];
@@ -100,22 +106,23 @@ static double overflow(double bytes, double room)
 
 static cache_state state_of(const workload *w, const traffic *t)
 {
-    const double running = fmin(w->blocks, w->blocks_per_sm * w->launch->card.sm_count);
+    const double running = fmin(w->blocks, w->blocks_per_sm * w->launch->device->card.sm_count);
     const double l2_room = usable_l2_share * w->rates->l2_bytes / running;
-    cache_state c = {.kind = t->blocks[1] > 0};
+    cache_state c = {.neighbours_were_sampled = t->blocks[1] > 0};
     cached_array *in_l2 = allocate(t->array_count, sizeof *in_l2);
 
     total_arrays(&c, w, t);
     for (size_t n = 0; n < t->array_count; n++)
-        in_l2[n] = (cached_array){&t->arrays[n].l2_lines[c.kind],
+        in_l2[n] = (cached_array){&t->arrays[n].l2_lines[c.neighbours_were_sampled],
                                   (double)t->arrays[n].allocation->bytes / LINE_BYTES / running};
     c.l1_lifetime = reuse_lifetime(&(cached_array){&t->l1_lines, INFINITY}, 1,
                                    t->time[0] + t->time[1], l1_lines_per_block(w));
-    c.l2_lifetime = reuse_lifetime(in_l2, t->array_count, t->time[c.kind], l2_room / LINE_BYTES);
+    c.l2_lifetime = reuse_lifetime(in_l2, t->array_count, t->time[c.neighbours_were_sampled],
+                                   l2_room / LINE_BYTES);
     free(in_l2);
     if (t->end_of_local > 0) {
-        const double block_bytes =
-            (double)(t->end_of_local - t->lowest_local) * (double)volume(w->launch->block_size);
+        const double block_bytes = (double)(t->end_of_local - t->lowest_local) *
+                                   (double)volume(w->launch->config.block_size);
 
         c.local_misses_l1 = overflow(block_bytes, l1_lines_per_block(w) * LINE_BYTES);
         c.local_misses_l2 = overflow(block_bytes, l2_room);
@@ -126,20 +133,20 @@ static cache_state state_of(const workload *w, const traffic *t)
 /** For an average block. */
 static double dram_bytes_of(const cache_state *c, const traffic *t, const instruction_traffic *i)
 {
-    const reuses *bytes = &i->l2_bytes[c->kind];
+    const reuses *bytes = &i->l2_bytes[c->neighbours_were_sampled];
     const double first = bytes->by_interval[NEVER_USED];
     const double evicted = reuse_misses(bytes, c->l2_lifetime) - first;
 
     return c->cold_share * (first * c->arrays[i->array].kept[i->written_lines > 0] + evicted) /
-           t->blocks[c->kind];
+           t->blocks[c->neighbours_were_sampled];
 }
 
 /** DRAM's time for these accesses, over its time for as many bytes in whole lines. */
 static double scatter_cost(const cache_state *c, const instruction_traffic *i)
 {
-    const double fetched = i->l2_bytes[c->kind].by_interval[NEVER_USED];
+    const double fetched = i->l2_bytes[c->neighbours_were_sampled].by_interval[NEVER_USED];
 
-    return fetched > 0 ? 1 + i->idle_bytes[c->kind] / fetched : 1;
+    return fetched > 0 ? 1 + i->idle_bytes[c->neighbours_were_sampled] / fetched : 1;
 }
 
 /** L2 takes as long for one sector of a line as for two. */
@@ -172,7 +179,7 @@ static direction busier_direction(const cache_state *c, const workload *w, const
 {
     double lead = 0;
 
-    for (size_t pc = 0; pc < w->launch->program->code_length; pc++)
+    for (size_t pc = 0; pc < w->launch->config.program->code_length; pc++)
         if (t->by_pc[pc] != NULL)
             lead += l2_ns_of(c, w->rates, t->by_pc[pc], TO_L2) -
                     l2_ns_of(c, w->rates, t->by_pc[pc], TO_SM);
@@ -217,7 +224,7 @@ static void add_atomics(const workload *w, const traffic *t)
 {
     const double turns = fmax(t->atomics.most_private_turns,
                               t->atomics.most_contended_turns * w->blocks / w->sampled_blocks);
-    const size_t length = w->launch->program->code_length;
+    const size_t length = w->launch->config.program->code_length;
     double all = 0;
 
     for (size_t pc = 0; pc < length; pc++)
@@ -233,7 +240,7 @@ void caches_add_demands(const workload *w, const traffic *t)
     const cache_state c = state_of(w, t);
     const direction busier = busier_direction(&c, w, t);
 
-    for (size_t pc = 0; pc < w->launch->program->code_length; pc++) {
+    for (size_t pc = 0; pc < w->launch->config.program->code_length; pc++) {
         const instruction_traffic *i = t->by_pc[pc];
         demand *d = &w->by_pc[pc];
 

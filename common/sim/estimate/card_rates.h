@@ -5,7 +5,7 @@
 #ifndef SIM_ESTIMATE_CARD_RATES_H
 #define SIM_ESTIMATE_CARD_RATES_H
 
-#include "host/estimate.h"
+#include "sim/public/estimate.h"
 
 /** Each of an SM's schedulers issues one instruction in a cycle. */
 enum { SCHEDULERS = 4 };

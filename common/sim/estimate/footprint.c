@@ -5,19 +5,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t last_version;
-
 static void release_version(void *kept)
 {
     (void)kept;
 }
 
+/** No two versions on a device are the same, so a new array is never taken for a freed one. */
+static uint64_t new_version(device *d)
+{
+    uint64_t *last = attachment_in(&d->attachments, sizeof *last, release_version);
+
+    return ++*last;
+}
+
 static uint64_t *version_in(allocation *a)
 {
-    uint64_t *version = heap_attachment(a, sizeof *version, release_version);
+    uint64_t *version = attachment_in(&a->attachments, sizeof *version, release_version);
 
     if (*version == 0)
-        *version = ++last_version;
+        *version = new_version(a->device);
     return version;
 }
 
@@ -28,7 +34,7 @@ uint64_t version_of(allocation *a)
 
 void array_has_changed(allocation *a)
 {
-    *version_in(a) = ++last_version;
+    *version_in(a) = new_version(a->device);
 }
 
 touched_array *footprint_entry(footprint *f, allocation *a)
@@ -38,7 +44,7 @@ touched_array *footprint_entry(footprint *f, allocation *a)
             return &f->arrays[i];
 
     touched_array *added = APPEND(f->arrays, f->count);
-    *added = (touched_array){a->address, a->bytes, version_of(a)};
+    *added = (touched_array){a->device, a->address, a->bytes, version_of(a)};
     added->saved_bytes = a->bytes < MAX_SAVED_BYTES ? a->bytes : MAX_SAVED_BYTES;
     added->saved = memcpy(allocate(added->saved_bytes, 1), a->data, added->saved_bytes);
     return added;
@@ -85,7 +91,7 @@ void footprint_free(footprint *f)
 
 allocation *array_of(const touched_array *use)
 {
-    allocation *a = heap_find(use->address);
+    allocation *a = heap_find(use->device, use->address);
 
     return a != NULL && a->data != NULL && a->bytes == use->bytes ? a : NULL;
 }

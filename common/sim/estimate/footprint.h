@@ -14,6 +14,7 @@
 enum { MAX_SAVED_BYTES = 1 << 16 };
 
 typedef struct {
+    device *device;
     uint64_t address; /**< Of the allocation, which may have been freed since. */
     size_t bytes;
     uint64_t version; /**< Before the launch. */

@@ -30,9 +30,6 @@ typedef struct {
 
 extern const observer history_observer;
 
-/** Of the last launch. The caller frees it. */
-history history_take(void);
-
-void history_free(history *h);
+const history *history_of(const launch *l);
 
 #endif

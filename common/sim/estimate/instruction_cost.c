@@ -116,9 +116,9 @@ instruction_cost instruction_cost_of(const program *p, const instruction *in)
         (opcode_modifier(in, ".approx") != NULL || opcode_modifier(in, ".full") != NULL))
         return (instruction_cost){opcode_modifier(in, ".ftz") != NULL ? 1 : 3, SPECIAL(1), 25};
 
-    const label name = label_of(" %.*s ", (int)strcspn(opcode.start, ".; \t\n"), opcode.start);
+    const char *name = format(" %.*s ", (int)strcspn(opcode.start, ".; \t\n"), opcode.start);
     size_t row = 0;
-    while ((kinds[row].names != NULL && strstr(kinds[row].names, name.chars) == NULL) ||
+    while ((kinds[row].names != NULL && strstr(kinds[row].names, name) == NULL) ||
            (kinds[row].types != ANY && kinds[row].types != class_of(in->type)))
         row++;
     return kinds[row].cost;

@@ -8,8 +8,8 @@
 #ifndef SIM_ESTIMATE_INSTRUCTION_COST_H
 #define SIM_ESTIMATE_INSTRUCTION_COST_H
 
-#include "host/estimate.h"
 #include "sim/machine/instruction.h"
+#include "sim/public/estimate.h"
 
 typedef struct {
     double instructions; /**< Of the card's own. */

@@ -69,7 +69,7 @@ static int role_of(const program *p, const instruction *in)
 
 static timing timing_of(const workload *w, const instruction *in)
 {
-    const program *p = w->launch->program;
+    const program *p = w->launch->config.program;
     const demand *d = &w->by_pc[in - p->code];
     const bool is_access =
         (in->is_plain_access && in->space != PARAMETER) || (in->flags & IS_ATOMIC);
@@ -125,7 +125,7 @@ static void end_region(replay *r, warp_clock *c)
 static moment start_of(const warp_clock *c, const instruction *in, const timing *t, uint32_t pc)
 {
     const bool is_shared = in->space == SHARED;
-    moment start = later((moment){c->region_start, pc}, c->ready[in->guard]);
+    moment start = later((moment){c->region_start, pc}, c->ready[in->predicate]);
 
     FOR_OPERANDS (o, in)
         if (!o->is_written)
@@ -216,13 +216,13 @@ static void replay_block(replay *r, const block_history *b, unsigned number)
 
 block_time latency_of_blocks(const workload *w, const history *h)
 {
-    const program *p = w->launch->program;
+    const program *p = w->launch->config.program;
     replay r = {w, p, allocate(p->code_length, sizeof(timing))};
     block_time cycles = {0};
 
     for (size_t pc = 0; pc < p->code_length; pc++)
         r.by_pc[pc] = timing_of(w, &p->code[pc]);
-    r.warp_count = (volume(w->launch->block_size) + WARP_SIZE - 1) / WARP_SIZE;
+    r.warp_count = (volume(w->launch->config.block_size) + WARP_SIZE - 1) / WARP_SIZE;
     r.warps = allocate(r.warp_count, sizeof *r.warps);
     for (unsigned i = 0; i < r.warp_count; i++)
         r.warps[i].ready = allocate(p->register_count, sizeof(moment));

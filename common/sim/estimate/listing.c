@@ -4,8 +4,7 @@
  */
 #include "host/memory.h"
 #include "sim/machine/state.h"
-#include "sim/profile.h"
-#include "sim/sim.h"
+#include "sim/public/profile.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,8 +37,8 @@ static bool are_alike(const sim_launch *a, const sim_launch *b)
            a->estimate.rests_on_unknown_data == b->estimate.rests_on_unknown_data &&
            a->estimate.follows_unknown_values == b->estimate.follows_unknown_values &&
            a->estimate.total.bound == b->estimate.total.bound &&
-           memcmp(&a->grid_size, &b->grid_size, sizeof(dim3)) == 0 &&
-           memcmp(&a->block_size, &b->block_size, sizeof(dim3)) == 0 &&
+           memcmp(&a->grid_size, &b->grid_size, sizeof(sim_dim3)) == 0 &&
+           memcmp(&a->block_size, &b->block_size, sizeof(sim_dim3)) == 0 &&
            fabs(a->estimate.total.time_us - b->estimate.total.time_us) <=
                0.1 * a->estimate.total.time_us;
 }
@@ -78,44 +77,42 @@ size_t sim_estimate_rank(const sim_estimate *e, bottleneck *order)
     return count;
 }
 
-message sim_launch_verdict(const sim_launch_group *g)
+const char *sim_launch_verdict(const sim_launch_group *g)
 {
     const sim_launch *l = g->first;
     const sim_estimate *e = &l->estimate;
-    const message doubt = sim_launch_doubt(l);
-    const label times = g->count > 1 ? label_of(", %zu times", g->count) : (label){0};
+    const char *doubt = sim_launch_doubt(l);
+    const char *times = g->count > 1 ? format(", %zu times", g->count) : "";
 
     if (e->failure != NULL)
-        return message_of("%s%s: no estimate, since %s.", sim_launch_text(l).chars, times.chars,
-                          e->failure);
-    return message_of("%s%s: an estimated %s%s, bound by %s%s%s.", sim_launch_text(l).chars,
-                      times.chars, time_text(e->total.time_us).chars, g->count > 1 ? " each" : "",
-                      bottleneck_title(e->total.bound), doubt.chars[0] != '\0' ? ".\n  But " : "",
-                      doubt.chars);
+        return format("%s%s: no estimate, since %s.", sim_launch_text(l), times, e->failure);
+    return format("%s%s: an estimated %s%s, bound by %s%s%s.", sim_launch_text(l), times,
+                  time_text(e->total.time_us).chars, g->count > 1 ? " each" : "",
+                  bottleneck_title(e->total.bound), doubt[0] != '\0' ? ".\n  But " : "", doubt);
 }
 
-message sim_launch_doubt(const sim_launch *l)
+const char *sim_launch_doubt(const sim_launch *l)
 {
     if (l->estimate.failure != NULL)
-        return message_of("no estimate, since %s", l->estimate.failure);
+        return format("no estimate, since %s", l->estimate.failure);
     if (l->estimate.rests_on_unknown_data)
-        return message_of("values that were not computed decide its branches or addresses. If "
-                          "those change its work, the real time cannot be estimated");
+        return "values that were not computed decide its branches or addresses. If "
+               "those change its work, the real time cannot be estimated";
     if (l->estimate.follows_unknown_values)
-        return message_of("the host had been given values that were not computed. If this launch's "
-                          "size or arguments come from those, the real one cannot be estimated");
-    return (message){0};
+        return "the host had been given values that were not computed. If this launch's "
+               "size or arguments come from those, the real one cannot be estimated";
+    return "";
 }
 
-message sim_launch_remarks(const sim_launch *l)
+const char *sim_launch_remarks(const sim_launch *l)
 {
     const sim_estimate *e = &l->estimate;
-    const message dram = e->total.dram_bytes > 0 ? message_of("About %s go to and from DRAM",
-                                                              bytes_text(e->total.dram_bytes).chars)
-                                                 : message_of("Its data fits in L2");
+    const char *dram = e->total.dram_bytes > 0 ? format("About %s go to and from DRAM",
+                                                        bytes_text(e->total.dram_bytes).chars)
+                                               : "Its data fits in L2";
 
-    return message_of("%s. An SM has room for %d of its blocks. %lu of %lu blocks were run.",
-                      dram.chars, e->blocks_per_sm, e->sampled_blocks, volume(l->grid_size));
+    return format("%s. An SM has room for %d of its blocks. %lu of %lu blocks were run.", dram,
+                  e->blocks_per_sm, e->sampled_blocks, volume(l->grid_size));
 }
 
 static void print_need(FILE *to, const sim_estimate *e, bottleneck part)
@@ -127,7 +124,7 @@ static void print_need(FILE *to, const sim_estimate *e, bottleneck part)
     for (int i = 0; i < BAR_LENGTH; i++)
         fputc(i < length ? '#' : '.', to);
     if (need->line_share > 0 && need->line.file != NULL)
-        fprintf(to, "  %3.0f%% at %s", 100 * need->line_share, sim_location_text(need->line).chars);
+        fprintf(to, "  %3.0f%% at %s", 100 * need->line_share, sim_location_text(need->line));
     fputc('\n', to);
 }
 
@@ -140,13 +137,13 @@ void sim_profile_print_estimates(FILE *to, const sim_profile *p)
         const sim_launch *l = groups[i].first;
         bottleneck order[BOTTLENECK_COUNT];
 
-        fprintf(to, "%s%s\n", i > 0 ? "\n" : "", sim_launch_verdict(&groups[i]).chars);
+        fprintf(to, "%s%s\n", i > 0 ? "\n" : "", sim_launch_verdict(&groups[i]));
         if (l->estimate.failure != NULL)
             continue;
         for (size_t place = 0, shown = sim_estimate_rank(&l->estimate, order); place < shown;
              place++)
             print_need(to, &l->estimate, order[place]);
-        fprintf(to, "  %s\n", sim_launch_remarks(l).chars);
+        fprintf(to, "  %s\n", sim_launch_remarks(l));
     }
     if (count > MOST_LISTED)
         fprintf(to, "\n%zu more are not listed.\n", count - MOST_LISTED);

@@ -6,7 +6,6 @@
 #include "sim/machine/sample.h"
 #include "sim/observers/counters/counters.h"
 #include "sim/observers/counters/merge.h"
-#include "sim/sim.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,16 +16,11 @@ static const double unhidden_share = 0.25;
 /** An SM sets up one warp of a new block after another. */
 enum { WARP_START_CYCLES = 8 };
 
-void model_begin(const launch *l, int blocks_per_sm)
-{
-    traffic_begin(l, (double)blocks_per_sm * l->card.sm_count / (double)volume(l->cluster_size));
-}
-
 static void add_instructions(const workload *w)
 {
-    const program *p = w->launch->program;
-    const counts *counted = counters_by_instruction();
-    const merging *merged = merge_shared_accesses(p);
+    const program *p = w->launch->config.program;
+    const counts *counted = counters_by_instruction(w->launch);
+    const merging *merged = merge_shared_accesses(w->launch->device, p);
 
     for (size_t pc = 0; pc < p->code_length; pc++) {
         const merging *m = &merged[pc];
@@ -49,14 +43,14 @@ static double spent_on(const workload *w, bottleneck part)
 {
     double sum = 0;
 
-    for (size_t pc = 0; pc < w->launch->program->code_length; pc++)
+    for (size_t pc = 0; pc < w->launch->config.program->code_length; pc++)
         sum += w->by_pc[pc].spends[part];
     return sum;
 }
 
 static void find_busiest_line(sim_need *need, const workload *w, bottleneck part)
 {
-    const program *p = w->launch->program;
+    const program *p = w->launch->config.program;
     const double all = spent_on(w, part);
     struct {
         sim_location where;
@@ -98,7 +92,7 @@ static double time_with_queue(double busy, double away, int customers)
 
 static double warps_in_block(const workload *w)
 {
-    return ceil((double)volume(w->launch->block_size) / WARP_SIZE);
+    return ceil((double)volume(w->launch->config.block_size) / WARP_SIZE);
 }
 
 static double longest_need(const sim_estimate *e, bottleneck first, bottleneck end)
@@ -134,7 +128,7 @@ static void add_up(sim_estimate *e, const workload *w, block_time cycles)
 {
     const card_rates *rates = w->rates;
     const double cycle_us = 1e-3 / rates->cycles_per_ns;
-    const double blocks_on_sm = ceil(w->blocks / w->launch->card.sm_count);
+    const double blocks_on_sm = ceil(w->blocks / w->launch->device->card.sm_count);
     const double waves = ceil(blocks_on_sm / w->blocks_per_sm);
     // The SM that gets the longest block has that much more to do than the others.
     const double excess = cycles.longest / cycles.average - 1;
@@ -150,7 +144,7 @@ static void add_up(sim_estimate *e, const workload *w, block_time cycles)
         (waves + excess) * cycles.average * cycle_us + (waves - 1) * turnover_us;
     e->needs[BY_THE_LAUNCH].time_us = rates->launch_us;
     e->total.time_us = rates->launch_us + overlapped_us(e, w);
-    for (size_t pc = 0; pc < w->launch->program->code_length; pc++)
+    for (size_t pc = 0; pc < w->launch->config.program->code_length; pc++)
         e->total.dram_bytes += w->blocks * w->by_pc[pc].dram_bytes;
     for (bottleneck part = 0; part < BOTTLENECK_COUNT; part++) {
         find_busiest_line(&e->needs[part], w, part);
@@ -159,46 +153,44 @@ static void add_up(sim_estimate *e, const workload *w, block_time cycles)
     }
 }
 
-static sim_estimate estimate_for(estimate_card card, const launch *l, int blocks_per_sm,
-                                 const history *h)
+static sim_estimate estimate_for(estimate_card card, const launch *l)
 {
-    const double blocks = (double)volume(l->grid_size);
+    const int blocks_per_sm = l->config.blocks_per_sm;
+    const double blocks = (double)volume(l->config.grid_size);
     const workload w = {l,
                         card_rates_of(card),
                         blocks,
-                        (double)(l->sample->started * volume(l->cluster_size)),
-                        fmin(blocks_per_sm, ceil(blocks / l->card.sm_count)),
-                        allocate(l->program->code_length, sizeof(demand))};
+                        (double)(l->sample->started * volume(l->config.cluster_size)),
+                        fmin(blocks_per_sm, ceil(blocks / l->device->card.sm_count)),
+                        allocate(l->config.program->code_length, sizeof(demand))};
     sim_estimate e = {.sampled_blocks = (uint64_t)w.sampled_blocks,
                       .blocks_per_sm = blocks_per_sm,
                       .rests_on_unknown_data = l->sample->rests_on_unknown_data,
                       .failure = l->sample->failure};
 
-    if (l->card.arch != ESTIMATE_ARCH)
+    if (l->device->card.arch != ESTIMATE_ARCH)
         e.failure = "it was not built for sm_90, as the cards that the model knows need it";
-    if (e.failure == NULL && traffic_seen()->reaches_the_host)
+    if (e.failure == NULL && traffic_of(l)->reaches_the_host)
         e.failure = "it works on the host's memory, and the model has no PCIe bus";
     if (e.failure == NULL) {
         add_instructions(&w);
-        caches_add_demands(&w, traffic_seen());
-        add_up(&e, &w, latency_of_blocks(&w, h));
+        caches_add_demands(&w, traffic_of(l));
+        add_up(&e, &w, latency_of_blocks(&w, history_of(l)));
     }
     free(w.by_pc);
     e.on_card[card] = e.total;
     return e;
 }
 
-sim_estimate model_conclude(const launch *l, int blocks_per_sm)
+sim_estimate model_estimate(const launch *l)
 {
-    history h = history_take();
-    sim_estimate e = estimate_for(sim_settings.estimates_for, l, blocks_per_sm, &h);
+    const sim_options *settings = &l->device->settings;
+    sim_estimate e = estimate_for(settings->estimates_for, l);
 
     // The sample takes most of the time, and is the same whatever the card.
     for (estimate_card card = ESTIMATE_FOR_H100; card < ESTIMATE_CARDS; card++)
-        if (sim_settings.estimates_for_all_cards && card != sim_settings.estimates_for)
-            e.on_card[card] = estimate_for(card, l, blocks_per_sm, &h).total;
-    traffic_end();
-    history_free(&h);
+        if (settings->estimates_for_all_cards && card != settings->estimates_for)
+            e.on_card[card] = estimate_for(card, l).total;
     return e;
 }
 

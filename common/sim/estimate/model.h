@@ -10,15 +10,12 @@
 #define SIM_ESTIMATE_MODEL_H
 
 #include "sim/machine/state.h"
-#include "sim/profile.h"
-
-/** Before the sample is run. `blocks_per_sm` is how many an SM has room for. */
-void model_begin(const launch *l, int blocks_per_sm);
+#include "sim/public/profile.h"
 
 /**
- * After it, from what the observers of the counters, the traffic and the history have seen.
- * ::sim_settings says for which cards.
+ * For a launch that has ended well, from what its observers of the counters, the traffic and the
+ * history have seen. The device's settings say for which cards.
  */
-sim_estimate model_conclude(const launch *l, int blocks_per_sm);
+sim_estimate model_estimate(const launch *l);
 
 #endif

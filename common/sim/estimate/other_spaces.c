@@ -28,7 +28,7 @@ static bool may_be_divergent(const program *p, const instruction *in, const bool
     for (const instruction *other = p->code; other <= last; other++) {
         const bool skips_it = other->flow == FLOW_BRANCH && p->code + other->target > in;
 
-        if (differs[other->guard] && (other >= first || skips_it))
+        if (differs[other->predicate] && (other >= first || skips_it))
             return true;
     }
     return false;
@@ -64,10 +64,11 @@ static void note_local(traffic *seen, instruction_traffic *sums, const warp_acce
                        lanes members)
 {
     enum { LANES_IN_SECTOR = SECTOR_BYTES / BANK_BYTES };
-    const launch *l = &a->warp->block->grid->launch;
+    const launch_config *config = &a->warp->block->launch->config;
     const double words = ceil((double)a->bytes / BANK_BYTES);
 
-    if (l->registers > 0 && l->stack_bytes == 0) // ptxas has found registers for all of it.
+    if (config->registers > 0 &&
+        config->stack_bytes == 0) // ptxas has found registers for all of it.
         return;
     sums->local_requests++;
     sums->is_local_store = a->kind != READS;

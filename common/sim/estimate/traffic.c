@@ -16,88 +16,97 @@ enum { SMALL_ARRAY_BYTES = 64 * 1024, MANY_WAVES = 3 };
 /** A warp that asks for a line this soon after another one finds it still on its way. */
 enum { ACCESSES_IN_FLIGHT = 8 };
 
-static traffic seen;
-static line_table lines;
-static size_t code_length;
-static double clusters_at_once;
-static bool has_many_waves;
-
 /** A warp's time is the number of global accesses that it has made. */
 typedef struct {
     uint32_t now, last_store;
 } warp_time;
 
-static warp_time *warp_times; /**< By slot. */
-static size_t warp_count;
-static uint32_t last_block_time;
+typedef struct {
+    traffic seen;
+    line_table lines;
+    size_t code_length;
+    double clusters_at_once; /**< On a card. */
+    bool has_many_waves;
+    warp_time *warp_times; /**< By slot. */
+    size_t warp_count;
+    uint32_t last_block_time;
+} traffic_meter;
 
-void traffic_begin(const launch *l, double running_clusters)
+static void start_launch(void *state, const launch *l)
 {
-    code_length = l->program->code_length;
-    has_many_waves = (double)volume(clusters_in(l)) >= MANY_WAVES * running_clusters;
-    clusters_at_once = running_clusters;
-    last_block_time = 1;
-    seen =
-        (traffic){allocate(code_length, sizeof(instruction_traffic *)), .lowest_local = UINT64_MAX};
+    traffic_meter *self = state;
+
+    self->code_length = l->config.program->code_length;
+    self->clusters_at_once = (double)l->config.blocks_per_sm * l->device->card.sm_count /
+                             (double)volume(l->config.cluster_size);
+    self->has_many_waves =
+        (double)volume(clusters_in(&l->config)) >= MANY_WAVES * self->clusters_at_once;
+    self->last_block_time = 1;
+    self->seen = (traffic){allocate(self->code_length, sizeof(instruction_traffic *)),
+                           .lowest_local = UINT64_MAX};
 }
 
-const traffic *traffic_seen(void)
+const traffic *traffic_of(const launch *l)
 {
-    return &seen;
+    return &((const traffic_meter *)state_in(l, &traffic_observer))->seen;
 }
 
-void traffic_end(void)
+static void release(void *state)
 {
-    for (size_t pc = 0; pc < code_length; pc++)
-        free(seen.by_pc[pc]);
-    free(seen.by_pc);
-    free(seen.arrays);
-    free(seen.atomics.stripes.places);
-    free(lines.places);
-    lines = (line_table){0};
+    traffic_meter *self = state;
+
+    for (size_t pc = 0; pc < self->code_length; pc++)
+        free(self->seen.by_pc[pc]);
+    free(self->seen.by_pc);
+    free(self->seen.arrays);
+    free(self->seen.atomics.stripes.places);
+    free(self->lines.places);
+    free(self->warp_times);
 }
 
-static bool has_neighbours(const grid *g)
+static bool neighbours_were_sampled(const launch *l)
 {
-    return g->launch.sample->is_in_order || g->launch.sample->has_neighbours;
+    return l->sample->is_in_order || l->sample->neighbours_were_sampled;
 }
 
-static void start_cluster(const cluster *c)
+static void start_cluster(void *state, const cluster *c)
 {
-    const grid *g = c->blocks->grid;
-    const size_t warps = (size_t)g->blocks_per_cluster * g->warps_per_block;
+    traffic_meter *self = state;
+    const launch *l = c->blocks->launch;
+    const size_t warps = (size_t)l->blocks_per_cluster * l->warps_per_block;
 
-    while (warp_count < (c->slot + 1) * warps)
-        (void)APPEND(warp_times, warp_count);
-    memset(&warp_times[c->slot * warps], 0, warps * sizeof *warp_times);
+    while (self->warp_count < (c->slot + 1) * warps)
+        (void)APPEND(self->warp_times, self->warp_count);
+    memset(&self->warp_times[c->slot * warps], 0, warps * sizeof *self->warp_times);
 }
 
 /** Brings all of a block's warps to the time of the latest, and returns that. */
-static uint32_t catch_up(const block *b)
+static uint32_t catch_up(traffic_meter *self, const block *b)
 {
-    warp_time *times = &warp_times[b->warps->slot];
+    warp_time *times = &self->warp_times[b->warps->slot];
     uint32_t latest = 0;
 
-    for (unsigned i = 0; i < b->grid->warps_per_block; i++)
+    for (unsigned i = 0; i < b->launch->warps_per_block; i++)
         latest = times[i].now > latest ? times[i].now : latest;
-    for (unsigned i = 0; i < b->grid->warps_per_block; i++)
+    for (unsigned i = 0; i < b->launch->warps_per_block; i++)
         times[i].now = latest;
     return latest;
 }
 
-static void meet(const warp *leader)
+static void meet(void *state, const warp *leader)
 {
-    catch_up(leader->block);
+    catch_up(state, leader->block);
 }
 
-static void end_cluster(const cluster *c)
+static void end_cluster(void *state, const cluster *c)
 {
-    const grid *g = c->blocks->grid;
+    traffic_meter *self = state;
+    const launch *l = c->blocks->launch;
 
-    for (const block *b = c->blocks; b < c->blocks + g->blocks_per_cluster; b++) {
-        last_block_time = catch_up(b) + 1;
-        seen.time[has_neighbours(g)] += last_block_time;
-        seen.blocks[has_neighbours(g)]++;
+    for (const block *b = c->blocks; b < c->blocks + l->blocks_per_cluster; b++) {
+        self->last_block_time = catch_up(self, b) + 1;
+        self->seen.time[neighbours_were_sampled(l)] += self->last_block_time;
+        self->seen.blocks[neighbours_were_sampled(l)]++;
     }
 }
 
@@ -121,16 +130,17 @@ typedef struct {
     uint32_t words;
 } touch;
 
-static unsigned gather_lines(const warp_access *a, lanes members, touch *touches)
+static unsigned gather_lines(traffic_meter *self, const warp_access *a, lanes members,
+                             touch *touches)
 {
     const uint32_t words = low_bits((a->bytes + BANK_BYTES - 1) / BANK_BYTES);
     unsigned count = 0;
     line_use *use = NULL;
 
-    line_table_reserve(&lines, WARP_SIZE);
+    line_table_reserve(&self->lines, WARP_SIZE);
     FOR_LANES (lane, members) {
         if (use == NULL || use->line != a->addresses[lane] / LINE_BYTES)
-            use = line_table_find(&lines, a->addresses[lane] / LINE_BYTES);
+            use = line_table_find(&self->lines, a->addresses[lane] / LINE_BYTES);
         if (use->place == 0) {
             touches[count++] = (touch){use};
             use->place = count;
@@ -149,7 +159,7 @@ typedef struct {
     uint32_t block, time; /**< Blocks count from 1 here, since 0 stands for none. */
     uint32_t last_store_time;
     uint8_t patch;
-    bool has_neighbours;
+    bool neighbours_were_sampled;
 } request;
 
 /** A warp issues the loads between two stores in a burst, so what it has only just used is there
@@ -163,11 +173,11 @@ static uint64_t since(const request *r, const line_use *use)
 }
 
 /** Returns the bin of the time for which the warp would have to wait. */
-static int note_in_l1(const request *r, touch t)
+static int note_in_l1(traffic_meter *self, const request *r, touch t)
 {
     const warp_access *a = r->access;
     const bool skips_l1 = (a->in->flags & (SKIPS_L1 | IS_ORDERED)) != 0;
-    const bool is_small = r->array->allocation->bytes <= SMALL_ARRAY_BYTES && has_many_waves;
+    const bool is_small = r->array->allocation->bytes <= SMALL_ARRAY_BYTES && self->has_many_waves;
     const int bin = t.use->block == r->block ? reuse_bin(since(r, t.use)) : NEVER_USED;
     const bool is_there = !skips_l1 && (is_small || (t.sectors & ~t.use->in_l1) == 0);
     const bool is_on_its_way = t.use->warp != a->warp->index &&
@@ -175,7 +185,7 @@ static int note_in_l1(const request *r, touch t)
                                since(r, t.use) < ACCESSES_IN_FLIGHT;
 
     if (!skips_l1 && !is_small) {
-        seen.l1_lines.by_interval[bin]++;
+        self->seen.l1_lines.by_interval[bin]++;
         t.use->in_l1 |= t.sectors;
     }
     if (a->kind != READS) { // Every store goes on to L2.
@@ -194,16 +204,17 @@ static int note_in_l1(const request *r, touch t)
  * Blocks run in waves. One that is near this one in the grid is most likely in the same wave, and
  * uses the line at about the same time. Otherwise it was in an earlier wave.
  */
-static void add_reuse(reuses *to, double amount, const request *r, const line_use *use)
+static void add_reuse(traffic_meter *self, reuses *to, double amount, const request *r,
+                      const line_use *use)
 {
     const double blocks_back = (double)(uint32_t)(r->block - use->block);
     const double waves_back =
-        blocks_back / (clusters_at_once * r->access->warp->block->grid->blocks_per_cluster);
+        blocks_back / (self->clusters_at_once * r->access->warp->block->launch->blocks_per_cluster);
     const double in_earlier_wave = blocks_back > INT32_MAX ? 0 : fmin(1, waves_back);
 
     to->by_interval[reuse_bin(since(r, use))] += amount * (1 - in_earlier_wave);
     if (in_earlier_wave > 0)
-        to->by_interval[reuse_bin((uint64_t)(last_block_time * fmax(1, waves_back)))] +=
+        to->by_interval[reuse_bin((uint64_t)(self->last_block_time * fmax(1, waves_back)))] +=
             amount * in_earlier_wave;
 }
 
@@ -233,9 +244,9 @@ static double idle_bytes(unsigned sectors)
     return sectors == 0 ? 0 : fmax(0, 3 * SECTOR_BYTES - bytes_of(sectors));
 }
 
-static void note_in_l2(const request *r, touch t)
+static void note_in_l2(traffic_meter *self, const request *r, touch t)
 {
-    reuses *bytes = &r->sums->l2_bytes[r->has_neighbours];
+    reuses *bytes = &r->sums->l2_bytes[r->neighbours_were_sampled];
     const unsigned sectors = in_pairs(t.sectors);
     // A line that is written goes back to DRAM once, however often that happens while it stays.
     const unsigned known = r->access->kind == READS ? t.use->in_l2 : t.use->dirty;
@@ -246,30 +257,30 @@ static void note_in_l2(const request *r, touch t)
     const double completing = bytes_of(partial) - bytes_of(partial_before);
 
     if (t.use->in_l2 == 0)
-        r->array->l2_lines[r->has_neighbours].by_interval[NEVER_USED]++;
+        r->array->l2_lines[r->neighbours_were_sampled].by_interval[NEVER_USED]++;
     else
-        add_reuse(&r->array->l2_lines[r->has_neighbours], 1, r, t.use);
+        add_reuse(self, &r->array->l2_lines[r->neighbours_were_sampled], 1, r, t.use);
     bytes->by_interval[NEVER_USED] += trips * bytes_of(sectors & ~known) + completing;
     r->array->partial_bytes += completing;
-    r->sums->idle_bytes[r->has_neighbours] +=
+    r->sums->idle_bytes[r->neighbours_were_sampled] +=
         trips * (idle_bytes(known | sectors) - idle_bytes(known)) + idle_bytes(partial) -
         idle_bytes(partial_before);
     if ((sectors & known) != 0)
-        add_reuse(bytes, trips * bytes_of(sectors & known), r, t.use);
+        add_reuse(self, bytes, trips * bytes_of(sectors & known), r, t.use);
     r->array->block_bytes += bytes_of(sectors & ~t.use->touched_by_block);
     t.use->touched_by_block |= sectors;
     t.use->in_l2 |= sectors;
     t.use->dirty |= r->access->kind == READS ? 0 : sectors;
 }
 
-static size_t array_number(const allocation *a)
+static size_t array_number(traffic_meter *self, const allocation *a)
 {
     size_t number = 0;
 
-    while (number < seen.array_count && seen.arrays[number].allocation != a)
+    while (number < self->seen.array_count && self->seen.arrays[number].allocation != a)
         number++;
-    if (number == seen.array_count)
-        *APPEND(seen.arrays, seen.array_count) = (array_use){a, UINT64_MAX};
+    if (number == self->seen.array_count)
+        *APPEND(self->seen.arrays, self->seen.array_count) = (array_use){a, UINT64_MAX};
     return number;
 }
 
@@ -283,26 +294,26 @@ static double l1_cycles(const warp_access *a, lanes members, unsigned line_count
     return fmax(cost_of(&in_banks).spent, ceil(line_count / 4.0));
 }
 
-static void note_global(const warp_access *a, const extent *e, lanes members,
+static void note_global(traffic_meter *self, const warp_access *a, const extent *e, lanes members,
                         instruction_traffic *sums)
 {
     const block *b = a->warp->block;
     touch touches[WARP_SIZE];
-    const unsigned count = gather_lines(a, members, touches);
-    warp_time *clock = &warp_times[a->warp->slot];
+    const unsigned count = gather_lines(self, a, members, touches);
+    warp_time *clock = &self->warp_times[a->warp->slot];
     int longest_wait = 0;
 
-    sums->array = array_number(e->allocation);
-    seen.reaches_the_host |= e->allocation->kind >= PINNED_MEMORY;
+    sums->array = array_number(self, e->allocation);
+    self->seen.reaches_the_host |= e->allocation->kind >= PINNED_MEMORY;
 
     const request r = {a,
                        sums,
-                       &seen.arrays[sums->array],
+                       &self->seen.arrays[sums->array],
                        (uint32_t)b->number + 1,
                        ++clock->now,
                        clock->last_store,
-                       b->grid->launch.sample->patch,
-                       has_neighbours(b->grid)};
+                       b->launch->sample->patch,
+                       neighbours_were_sampled(b->launch)};
     for (const touch *t = touches; t < touches + count; t++) {
         line_use *use = t->use;
 
@@ -311,9 +322,9 @@ static void note_global(const warp_access *a, const extent *e, lanes members,
         if (use->block != r.block)
             use->in_l1 = use->touched_by_block = 0;
 
-        const int wait = note_in_l1(&r, *t);
+        const int wait = note_in_l1(self, &r, *t);
         longest_wait = wait > longest_wait ? wait : longest_wait;
-        note_in_l2(&r, *t);
+        note_in_l2(self, &r, *t);
         r.array->lowest = use->line < r.array->lowest ? use->line : r.array->lowest;
         r.array->highest = use->line > r.array->highest ? use->line : r.array->highest;
         use->block = r.block, use->time = r.time, use->interval = b->interval;
@@ -325,34 +336,39 @@ static void note_global(const warp_access *a, const extent *e, lanes members,
     sums->waits.by_interval[longest_wait]++;
     sums->cycles += l1_cycles(a, members, count);
     if (a->kind == UPDATES) {
-        sums->atomic_turns += atomics_add_global(&seen.atomics, a, members);
+        sums->atomic_turns += atomics_add_global(&self->seen.atomics, a, members);
         r.array->has_atomics = true;
     }
 }
 
-static void note_access(const warp_access *a)
+static void note_access(void *state, const warp_access *a)
 {
+    traffic_meter *self = state;
     const size_t pc = a->in - a->warp->code;
 
     if (a->kind == LANDS || a->in->space == PARAMETER)
         return;
-    if (seen.by_pc[pc] == NULL) {
-        seen.by_pc[pc] = allocate(1, sizeof(instruction_traffic));
-        classify_access(seen.by_pc[pc], a->warp->block->grid->launch.program, a->in);
+    if (self->seen.by_pc[pc] == NULL) {
+        self->seen.by_pc[pc] = allocate(1, sizeof(instruction_traffic));
+        classify_access(self->seen.by_pc[pc], a->warp->block->launch->config.program, a->in);
     }
     for (int i = 0; i < a->part_count; i++) {
         const extent *e = &a->parts[i].extent;
-        const lanes members = seen.by_pc[pc]->is_combined ? 1U << first_lane(a->parts[i].members)
-                                                          : a->parts[i].members;
+        const lanes members = self->seen.by_pc[pc]->is_combined
+                                  ? 1U << first_lane(a->parts[i].members)
+                                  : a->parts[i].members;
 
         if (is_global(e))
-            note_global(a, e, members, seen.by_pc[pc]);
+            note_global(self, a, e, members, self->seen.by_pc[pc]);
         else
-            note_other_space(&seen, seen.by_pc[pc], a, e, members);
+            note_other_space(&self->seen, self->seen.by_pc[pc], a, e, members);
     }
 }
 
 const observer traffic_observer = {
+    .state_bytes = sizeof(traffic_meter),
+    .release = release,
+    .launch_starts = start_launch,
     .cluster_starts = start_cluster,
     .cluster_ends = end_cluster,
     .memory_accessed = note_access,

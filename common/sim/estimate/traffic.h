@@ -11,12 +11,6 @@
 
 extern const observer traffic_observer;
 
-/** Before the launch: how many clusters a card runs at once. */
-void traffic_begin(const launch *l, double running_clusters);
-
-/** Valid until traffic_end(). */
-const traffic *traffic_seen(void);
-
-void traffic_end(void);
+const traffic *traffic_of(const launch *l);
 
 #endif

@@ -2,17 +2,17 @@
 
 #include "host/memory.h"
 #include "sim/machine/access.h"
-#include "sim/machine/grid.h"
+#include "sim/machine/launch.h"
 #include "sim/machine/sample.h"
 #include "sim/ops/dataflow.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    launch launch;
+    launch_config config;
     /** With the versions that the arrays must still have, for the launch to be run again. */
     footprint touched;
-    double effort;
+    double steps;
     unsigned holders; /**< The arrays whose state points to it. */
 } producer;
 
@@ -21,12 +21,22 @@ typedef struct {
     producer *producer; /**< Of an array that is uncomputed. May be NULL. */
 } array_state;
 
-static bool has_reached_host;
+/** The observer's state. */
+typedef struct {
+    bool *decides; /**< By register. */
+    footprint touched_so_far;
+    allocation *wanted;
+} sample_watch;
 
-// About the launch at hand:
-static bool *decides; /**< By register. */
-static footprint touched_so_far;
-static allocation *wanted;
+static void release_flag(void *state)
+{
+    (void)state;
+}
+
+static bool *has_reached_host(device *d)
+{
+    return attachment_in(&d->attachments, sizeof(bool), release_flag);
+}
 
 static void drop_producer(void *kept)
 {
@@ -41,7 +51,7 @@ static void drop_producer(void *kept)
 
 static array_state *state_of(allocation *a)
 {
-    return heap_attachment(a, sizeof(array_state), drop_producer);
+    return attachment_in(&a->attachments, sizeof(array_state), drop_producer);
 }
 
 static bool can_run_again(const producer *p)
@@ -55,85 +65,88 @@ static bool can_run_again(const producer *p)
     return p != NULL;
 }
 
-static bool has_deciding_result(const instruction *in)
+static bool has_deciding_result(sample_watch *self, const instruction *in)
 {
     FOR_OPERANDS (o, in)
-        if (o->is_written && o->reg != SINK_REGISTER && decides[o->reg])
+        if (o->is_written && o->reg != SINK_REGISTER && self->decides[o->reg])
             return true;
     return false;
 }
 
 /** What is stored on the chip, or passed to a function, may be loaded again and decide then. */
-static void find_deciding_registers(const grid *g)
+static void find_deciding_registers(sample_watch *self, const launch *l)
 {
-    const program *p = g->launch.program;
+    const program *p = l->config.program;
     bool is_loaded_again[2] = {false}, has_changed = true;
 
-    decides = allocate(p->register_count, sizeof *decides);
+    self->decides = allocate(p->register_count, sizeof *self->decides);
     while (has_changed) {
         has_changed = false;
         for (const instruction *in = p->code + p->code_length; in-- > p->code;) {
             const bool is_on_chip = in->space == SHARED || in->space == LOCAL ||
                                     (in->space == PARAMETER && p->routine_count > 1);
             bool *again = &is_loaded_again[in->space == SHARED];
-            const bool matters = has_deciding_result(in) || (is_on_chip && *again);
+            const bool matters = has_deciding_result(self, in) || (is_on_chip && *again);
 
             has_changed |= is_on_chip && matters && !*again;
             *again |= is_on_chip && matters;
-            has_changed |= !decides[in->guard];
-            decides[in->guard] = true;
+            has_changed |= !self->decides[in->predicate];
+            self->decides[in->predicate] = true;
             FOR_OPERANDS (o, in)
-                if (!o->is_written && (matters || o->kind == OPERAND_ADDRESS) && !decides[o->reg])
-                    has_changed = decides[o->reg] = true;
+                if (!o->is_written && (matters || o->kind == OPERAND_ADDRESS) &&
+                    !self->decides[o->reg])
+                    has_changed = self->decides[o->reg] = true;
         }
     }
 }
 
-static void start_launch(const grid *g)
+static void start_launch(void *state, const launch *l)
 {
-    wanted = NULL;
-    footprint_free(&touched_so_far);
-    g->launch.sample->may_fault_falsely = has_reached_host;
-    find_deciding_registers(g);
+    l->sample->may_fault_falsely = *has_reached_host(l->device);
+    find_deciding_registers(state, l);
 }
 
-static void end_launch(const grid *g)
+static void release(void *state)
 {
-    (void)g;
-    free(decides);
+    sample_watch *self = state;
+
+    free(self->decides);
+    footprint_free(&self->touched_so_far);
 }
 
-static void note_deciding_read(grid *g, allocation *a)
+static void note_deciding_read(sample_watch *self, launch *l, allocation *a)
 {
     const array_state *s = state_of(a);
 
     if (s->state != UNCOMPUTED)
         return;
     if (can_run_again(s->producer)) {
-        wanted = a;
-        sample_give_up(g, "its input has not been computed");
+        self->wanted = a;
+        sample_give_up(l, "its input has not been computed");
     }
-    g->launch.sample->rests_on_unknown_data = g->launch.sample->may_fault_falsely = true;
+    l->sample->rests_on_unknown_data = l->sample->may_fault_falsely = true;
 }
 
-static void note_access(const warp_access *a)
+static void note_access(void *state, const warp_access *a)
 {
+    sample_watch *self = state;
+
     for (int i = 0; i < a->part_count; i++) {
         allocation *array = a->parts[i].extent.allocation;
 
         if (array == NULL)
             continue;
 
-        touched_array *use = footprint_entry(&touched_so_far, array);
+        touched_array *use = footprint_entry(&self->touched_so_far, array);
         use->is_read |= a->kind != WRITES;
         use->is_written |= a->kind != READS;
         FOR_LANES (lane, a->kind != READS && !use->is_written_past_saved ? a->parts[i].members : 0)
             use->is_written_past_saved |= a->addresses[lane] - array->address >= use->saved_bytes;
         use->stored_bytes +=
             a->kind == WRITES ? a->bytes * __builtin_popcount(a->parts[i].members) : 0;
-        if (a->kind != WRITES && !use->decides && has_deciding_result(a->in)) {
+        if (a->kind != WRITES && !use->decides && has_deciding_result(self, a->in)) {
             use->decides = true;
-            note_deciding_read(a->warp->block->grid, array);
+            note_deciding_read(self, a->warp->block->launch, array);
         }
     }
 }
@@ -156,17 +169,18 @@ bool uncomputed_decides_alike(const footprint *earlier)
 
 footprint uncomputed_take_footprint(const launch *l)
 {
-    const footprint taken = touched_so_far;
+    sample_watch *self = state_in(l, &uncomputed_observer);
+    const footprint taken = self->touched_so_far;
 
     for (size_t i = 0; i < taken.count; i++)
         taken.arrays[i].stored_bytes *= sample_weight(l);
-    touched_so_far = (footprint){0};
+    self->touched_so_far = (footprint){0};
     return taken;
 }
 
-allocation *uncomputed_wanted_array(void)
+allocation *uncomputed_wanted_array(const launch *l)
 {
-    return wanted;
+    return ((const sample_watch *)state_in(l, &uncomputed_observer))->wanted;
 }
 
 /** Puts back what the launch's sample has changed of its own input. */
@@ -178,17 +192,20 @@ static void restore(const touched_array *use)
         memcpy(a->data, use->saved, use->saved_bytes);
 }
 
-cudaError_t uncomputed_complete(allocation *a, double *affordable)
+double uncomputed_complete(allocation *a, double affordable)
 {
     producer *p = state_of(a)->producer;
 
-    if (!can_run_again(p) || p->effort > *affordable)
-        return cudaSuccess;
-    *affordable -= p->effort;
+    if (!can_run_again(p) || p->steps > affordable)
+        return 0;
     for (size_t i = 0; i < p->touched.count; i++)
         restore(&p->touched.arrays[i]);
 
-    const cudaError_t error = grid_run(&p->launch);
+    launch *l = launch_create(a->device, &p->config, (const observer *[]){NULL}, NULL, NULL);
+    launch_finish(l);
+    launch_free(l);
+
+    const double steps = p->steps;
     p->holders++; // So that it outlives the loop.
     for (size_t i = 0; i < p->touched.count; i++) {
         allocation *array = array_of(&p->touched.arrays[i]);
@@ -200,7 +217,7 @@ cudaError_t uncomputed_complete(allocation *a, double *affordable)
         array_has_changed(array);
     }
     drop_producer(&(array_state){.producer = p});
-    return error;
+    return steps;
 }
 
 static bool reads_uncomputed(const footprint *touched)
@@ -225,25 +242,22 @@ static bool loses_its_input(const footprint *touched)
     return false;
 }
 
-static producer *new_producer(const launch *l, double effort)
+static producer *new_producer(const launch_config *config, double steps)
 {
-    static const observer *const none[] = {NULL};
-    const size_t argument_bytes = l->program->argument_bytes;
+    const size_t argument_bytes = config->program->argument_bytes;
     producer *p = allocate(1, sizeof *p + argument_bytes);
 
-    *p = (producer){*l, .effort = effort};
-    p->launch.arguments = memcpy(p + 1, l->arguments, argument_bytes);
-    p->launch.observers = none;
-    p->launch.sample = NULL;
+    *p = (producer){*config, .steps = steps};
+    p->config.arguments = memcpy(p + 1, config->arguments, argument_bytes);
     return p;
 }
 
-void uncomputed_note_launch(const launch *l, footprint touched, double effort)
+void uncomputed_note_launch(const launch_config *config, footprint touched, double steps)
 {
-    const bool is_whole = effort == 0, has_computed_input = !reads_uncomputed(&touched);
-    const bool is_producer = !is_whole && has_computed_input && l->grid_barrier == 0 &&
-                             effort <= MAX_PRODUCER_EFFORT && !loses_its_input(&touched);
-    producer *p = is_producer ? new_producer(l, effort) : NULL;
+    const bool is_whole = steps == 0, has_computed_input = !reads_uncomputed(&touched);
+    const bool is_producer = !is_whole && has_computed_input && !config->is_cooperative &&
+                             steps <= MAX_PRODUCER_STEPS && !loses_its_input(&touched);
+    producer *p = is_producer ? new_producer(config, steps) : NULL;
 
     for (size_t i = 0; i < touched.count; i++) {
         allocation *a = array_of(&touched.arrays[i]);
@@ -261,7 +275,7 @@ void uncomputed_note_launch(const launch *l, footprint touched, double effort)
         if (s->producer != NULL)
             p->holders++;
         s->state = is_whole && has_computed_input && !keeps_unknown_values ? COMPUTED : UNCOMPUTED;
-        has_reached_host |= s->state == UNCOMPUTED && is_on_host(a);
+        *has_reached_host(a->device) |= s->state == UNCOMPUTED && is_on_host(a);
         array_has_changed(a);
         touched.arrays[i].version = version_of(a);
     }
@@ -277,7 +291,8 @@ void uncomputed_note_transfer(allocation *to, allocation *from, size_t bytes)
 {
     const bool is_uncomputed = from != NULL && state_of(from)->state == UNCOMPUTED;
 
-    has_reached_host |= is_uncomputed && (to == NULL || is_on_host(to));
+    if (is_uncomputed && (to == NULL || is_on_host(to)))
+        *has_reached_host(from->device) = true;
     if (to == NULL)
         return;
 
@@ -293,13 +308,14 @@ bool has_computed_values(allocation *a)
     return a->kind != DEVICE_MEMORY || state_of(a)->state == COMPUTED;
 }
 
-bool uncomputed_has_reached_host(void)
+bool uncomputed_has_reached_host(device *d)
 {
-    return has_reached_host;
+    return *has_reached_host(d);
 }
 
 const observer uncomputed_observer = {
+    .state_bytes = sizeof(sample_watch),
+    .release = release,
     .launch_starts = start_launch,
-    .launch_ends = end_launch,
     .memory_accessed = note_access,
 };

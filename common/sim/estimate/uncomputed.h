@@ -15,31 +15,31 @@
 #include "sim/machine/events.h"
 
 /** In steps, of which a core does about 2^25 in a second. */
-enum { MAX_PRODUCER_EFFORT = 1 << 29 };
+enum { MAX_PRODUCER_STEPS = 1 << 29 };
 
 /** Gives the sample up as soon as it needs a producer's values. */
 extern const observer uncomputed_observer;
 
-/** What the last sample has touched. The caller frees it. */
+/** What the sample has touched. The caller frees it. */
 footprint uncomputed_take_footprint(const launch *l);
 
 /** Whether all that has decided an earlier launch's addresses and branches is as it was then. */
 bool uncomputed_decides_alike(const footprint *earlier);
 
-/** The array for whose values the last sample was given up, or NULL. */
-allocation *uncomputed_wanted_array(void);
+/** The array for whose values the sample was given up, or NULL. */
+allocation *uncomputed_wanted_array(const launch *l);
 
 /**
  * Runs the array's producer in full, if it has one and that takes no more steps than are
- * `affordable`. Those are then taken off.
+ * `affordable`. Returns the steps that it has taken.
  */
-cudaError_t uncomputed_complete(allocation *a, double *affordable);
+double uncomputed_complete(allocation *a, double affordable);
 
 /**
- * Marks what a launch has written, and takes over its footprint. `effort` is the steps that a full
+ * Marks what a launch has written, and takes over its footprint. `steps` are those that a full
  * run would take, or 0 if all of it has been run.
  */
-void uncomputed_note_launch(const launch *l, footprint touched, double effort);
+void uncomputed_note_launch(const launch_config *config, footprint touched, double steps);
 
 /**
  * Marks the destination of a copy, or of a memset if `from` is NULL. NULL also stands for the
@@ -51,6 +51,6 @@ void uncomputed_note_transfer(allocation *to, allocation *from, size_t bytes);
 bool has_computed_values(allocation *a);
 
 /** Whether the host may have seen an uncomputed value, and so may do anything. */
-bool uncomputed_has_reached_host(void);
+bool uncomputed_has_reached_host(device *d);
 
 #endif

@@ -6,7 +6,7 @@
  */
 #include "host/memory.h"
 #include "sim/libraries/product.h"
-#include "sim/sim.h"
+#include "sim/public/sim.h"
 
 #include <stdlib.h>
 

@@ -6,8 +6,8 @@
  * The functions that a kernel calls are in its header, and so run as they are.
  */
 #include "host/memory.h"
+#include "sim/public/sim.h"
 #include "sim/runtime/transfer.h"
-#include "sim/sim.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,7 +54,8 @@ static status generate(const char *call, generator *g, void *out, size_t count, 
     const stream *s = stream_find(g->stream);
     if (s == NULL || s->capture.graph != NULL)
         sim_refuse("cuRAND in a stream that is being captured");
-    report_note("cuRAND's calls from the host give other numbers here than on a GPU.");
+    report_note(runtime_device, (location){0},
+                "cuRAND's calls from the host give other numbers here than on a GPU.");
 
     void *numbers = allocate(count, bytes);
     for (size_t i = 0; i < count; i++) {

@@ -5,7 +5,7 @@
 #include "sim/observers/streams/uses.h"
 #include "sim/observers/undefined/contents.h"
 #include "sim/ptx/float_format.h"
-#include "sim/sim.h"
+#include "sim/public/sim.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -45,7 +45,7 @@ static double value_at(const void *data, ptx_type type)
 static uint8_t *reach(const char *role, uint64_t address, size_t bytes, bool writes)
 {
     const operation *own = current_operation;
-    allocation *a = heap_find(address);
+    allocation *a = heap_find(runtime_device, address);
 
     if (a == NULL || !allocation_holds(a, address, bytes)) {
         report_problem_at(own->site, "%s's %s %s.%s", own->name, role,
@@ -53,24 +53,24 @@ static uint8_t *reach(const char *role, uint64_t address, size_t bytes, bool wri
                           : a->data == NULL ? "has been freed"
                                             : "is out of bounds.\nCheck the sizes and the leading "
                                               "dimension. cuBLAS stores a matrix by columns",
-                          allocation_history(a).chars);
-        lasting_error = cudaErrorIllegalAddress;
+                          allocation_history(a));
+        runtime_device->sticky_error = SIM_ILLEGAL_ADDRESS;
         return NULL;
     }
 
     const size_t offset = address - a->address;
-    if (sim_settings.skips_checks)
+    if (runtime_device->settings.skips_checks)
         return a->data + offset;
-    uses_add(a, address, bytes, writes ? USE_WRITES : 0);
+    uses_add(current_operation, a, address, bytes, writes ? USE_WRITES : 0);
     if (writes)
         contents_set(contents_of(a), offset, bytes, DEFINED);
 
     const size_t gap = contents_first_gap(contents_of(a), offset, bytes);
-    if (gap != SIZE_MAX && hazard_is_new(host_site_line(own->site), (location){0}))
+    if (gap != SIZE_MAX && hazard_is_new(runtime_device, host_site_line(own->site), (location){0}))
         host_hazard(own->site,
                     "uninitialised: %s reads byte %zu of the allocation of its %s, which nothing "
                     "has written.%s",
-                    own->name, gap, role, allocation_history(a).chars);
+                    own->name, gap, role, allocation_history(a));
     return a->data + offset;
 }
 
@@ -83,7 +83,7 @@ static void move(const char *role, const matrix *m, int number, int rows, int co
     const ptx_type type = type_of(m->type);
     const int64_t bytes = type.bits / 8;
 
-    for (int64_t j = 0; j < columns && rows > 0 && lasting_error == cudaSuccess; j++) {
+    for (int64_t j = 0; j < columns && rows > 0 && sticky_error() == cudaSuccess; j++) {
         const uint64_t address =
             (uint64_t)m->start + bytes * (number * m->batch_stride + j * m->column_stride);
         uint8_t *column = reach(role, address, rows * bytes, writes);
@@ -107,7 +107,8 @@ static double scalar(const product *p, const void *pointer, int which)
 {
     double value = p->scalars[which];
 
-    if (heap_find((uint64_t)pointer) != NULL && !is_on_host(heap_find((uint64_t)pointer)))
+    if (heap_find(runtime_device, (uint64_t)pointer) != NULL &&
+        !is_on_host(heap_find(runtime_device, (uint64_t)pointer)))
         move(which == 0 ? "alpha" : "beta", &(matrix){pointer, p->scalar_type}, 0, 1, 1, &value,
              false);
     return value;
@@ -128,7 +129,7 @@ static void run(const work *w)
            *b = allocate((size_t)p->k * p->n, sizeof *b);
     double *c = allocate((size_t)p->m * p->n, sizeof *c);
 
-    for (int number = 0; number < p->batch && lasting_error == cudaSuccess; number++) {
+    for (int number = 0; number < p->batch && sticky_error() == cudaSuccess; number++) {
         a[0] = 1;
         if (p->beta != NULL)
             move("A", &p->a, number, a_rows, p->m + p->k - a_rows, a, false);
@@ -158,15 +159,15 @@ bool product_submit(const char *call, product p, cudaStream_t in)
     LOCK_SIMULATOR();
     if (type_of(p.a.type).kind == NO_TYPE || type_of(p.b.type).kind == NO_TYPE ||
         type_of(p.c.type).kind == NO_TYPE)
-        sim_refuse(label_of("%s for these types", call).chars);
+        sim_refuse(format("%s for these types", call));
     for (int i = 0; i < 2; i++) {
         const void *pointer = i == 0 ? p.alpha : p.beta;
-        const allocation *a = heap_find((uint64_t)pointer);
+        const allocation *a = heap_find(runtime_device, (uint64_t)pointer);
 
         p.scalars[i] = pointer != NULL && (a == NULL || is_on_host(a))
                            ? value_at(pointer, type_of(p.scalar_type))
                            : 1;
     }
-    p.work = (work){run, sizeof p, {call, host_site_here()}};
+    p.work = (work){run, sizeof p, {call, host_site_here(runtime_device)}};
     return finds_blas() && stream_submit(in, &p.work) == cudaSuccess;
 }

@@ -4,23 +4,22 @@
 #include "sim/machine/events.h"
 #include "sim/machine/report.h"
 #include "sim/ptx/source_name.h"
-#include "sim/sim.h"
 
 static extent shared_extent(block *b, uint32_t address)
 {
-    const launch *l = &b->grid->launch;
+    const launch_config *config = &b->launch->config;
     const uint32_t slot = shared_slot(address), owner = address >> SHARED_RANK_SHIFT;
 
-    if (slot >= l->program->shared_count || owner > b->grid->blocks_per_cluster)
+    if (slot >= config->program->shared_count || owner > b->launch->blocks_per_cluster)
         return (extent){0};
     if (owner > 0)
         b = &b->cluster->blocks[owner - 1];
 
-    const shared_array *array = &l->program->shared[slot];
+    const shared_array *array = &config->program->shared[slot];
     return (extent){
         .address =
             SHARED_WINDOW + (owner << SHARED_RANK_SHIFT) + shared_address(slot, array->offset),
-        .bytes = array->is_dynamic ? l->dynamic_shared_bytes : array->bytes,
+        .bytes = array->is_dynamic ? config->dynamic_shared_bytes : array->bytes,
         .data = b->live_threads > 0 ? b->shared + array->offset : NULL,
         .kind = array->is_dynamic ? "the dynamic shared memory" : "the shared array",
         .symbol = array->is_dynamic ? (span){0} : array->name,
@@ -40,77 +39,76 @@ extent extent_of(allocation *a)
 
 static extent extent_near(const warp *w, uint64_t address)
 {
-    const grid *g = w->block->grid;
+    const launch *l = w->block->launch;
     const uint64_t window = window_of(address);
 
     if (window == SHARED_WINDOW)
         return shared_extent(w->block, (uint32_t)address);
     if (window == LOCAL_WINDOW)
-        return (extent){window, g->stack_bytes, w->stacks, g->stack_bytes,
+        return (extent){window, l->stack_bytes, w->stacks, l->stack_bytes,
                         "the thread's local arrays"};
     if (window == ARGUMENT_WINDOW)
-        return (extent){window, g->launch.program->argument_bytes, g->launch.arguments, 0,
+        return (extent){window, l->config.program->argument_bytes, l->config.arguments, 0,
                         "the kernel's arguments"};
 
-    allocation *a = heap_find(address);
+    allocation *a = heap_find(l->device, address);
     return a != NULL ? extent_of(a) : (extent){0};
 }
 
-label extent_place(const extent *e, uint64_t address)
+const char *extent_place(const extent *e, uint64_t address)
 {
     const int64_t offset = (int64_t)(address - e->address);
 
     if (e->symbol.length == 0)
-        return label_of("byte %ld of %s", offset, e->kind);
-    return label_of("byte %ld of %s '%s'", offset, e->kind, source_name(e->symbol).chars);
+        return format("byte %ld of %s", offset, e->kind);
+    return format("byte %ld of %s '%s'", offset, e->kind, source_name(e->symbol));
 }
 
 static _Noreturn void report(const warp_access *a, unsigned lane, const extent *near)
 {
     const uint64_t address = a->addresses[lane], offset = address - near->address;
-    const label what = label_of("this %s %u byte%s",
-                                a->kind == READS     ? "reads"
-                                : a->kind == UPDATES ? "updates"
-                                                     : "writes",
-                                a->bytes, a->bytes == 1 ? "" : "s");
-    const cudaError_t illegal = cudaErrorIllegalAddress;
+    const char *what = format("this %s %u byte%s",
+                              a->kind == READS     ? "reads"
+                              : a->kind == UPDATES ? "updates"
+                                                   : "writes",
+                              a->bytes, a->bytes == 1 ? "" : "s");
+    const sim_error illegal = SIM_ILLEGAL_ADDRESS;
 
     if (near->kind == NULL && window_of(address) != 0)
         fault(a->warp, a->in, lane, illegal,
-              "out of bounds: %s far outside every %s.\nCheck the index.", what.chars,
+              "out of bounds: %s far outside every %s.\nCheck the index.", what,
               window_of(address) == SHARED_WINDOW ? "shared array" : "allocation");
     if (near->kind == NULL && address < (1 << 20))
         fault(a->warp, a->in, lane, illegal,
               "null pointer: %s at address %#lx.\nWas it allocated, and did cudaMalloc succeed?",
-              what.chars, address);
+              what, address);
     if (near->kind == NULL)
         fault(a->warp, a->in, lane, illegal,
               "host pointer: %s at %#lx, which is not device memory.\nA kernel cannot reach what "
               "malloc, new or a host variable holds. Pass it memory from cudaMalloc, and fill that "
               "with cudaMemcpy.",
-              what.chars, address);
+              what, address);
     if (near->data == NULL && near->shared_by != NULL)
         fault(a->warp, a->in, lane, illegal,
               "%s of the shared memory of a block that has ended.\nEnd the kernel with a "
               "cluster.sync().",
-              what.chars);
+              what);
 
-    const message history = allocation_history(near->allocation);
+    const char *history = allocation_history(near->allocation);
     if (near->data == NULL)
-        fault(a->warp, a->in, lane, illegal, "%s of memory that has been freed.%s", what.chars,
-              history.chars);
+        fault(a->warp, a->in, lane, illegal, "%s of memory that has been freed.%s", what, history);
     if (offset > near->bytes || near->bytes - offset < a->bytes)
         fault(a->warp, a->in, lane, illegal, "out of bounds: %s at %s, which has %zu bytes.\n%s%s",
-              what.chars, extent_place(near, address).chars, near->bytes,
+              what, extent_place(near, address), near->bytes,
               near->shared_by != NULL && near->symbol.length == 0
                   ? "Check the index, and the launch's third argument: it is this memory's size in "
                     "bytes."
                   : "Check the index and the array's size, and that threads beyond the end do "
                     "nothing.",
-              history.chars);
-    fault(a->warp, a->in, lane, cudaErrorMisalignedAddress,
-          "misaligned: %s at %s.\nThe address of such an access must be a multiple of %u.%s",
-          what.chars, extent_place(near, address).chars, a->bytes, history.chars);
+              history);
+    fault(a->warp, a->in, lane, SIM_MISALIGNED_ADDRESS,
+          "misaligned: %s at %s.\nThe address of such an access must be a multiple of %u.%s", what,
+          extent_place(near, address), a->bytes, history);
 }
 
 /** Points all lanes into `e`, if all may touch it. That is the usual case, and runs as SIMD. */
@@ -201,14 +199,14 @@ void access_operand(warp_access *a, warp *w, const instruction *in, lanes active
 
 void access_finish(const warp_access *a)
 {
-    grid *g = a->warp->block->grid;
-    uint64_t *furthest = &g->furthest[a->in - a->warp->code];
+    launch *l = a->warp->block->launch;
+    uint64_t *furthest = &l->furthest[a->in - a->warp->code];
 
-    g->effort += lane_count(a->active) / 2;
-    g->has_made_atomic |= a->kind == UPDATES && a->parts[0].extent.shared_by == NULL;
+    l->steps += lane_count(a->active) / 2;
+    l->has_made_atomic |= a->kind == UPDATES && a->parts[0].extent.shared_by == NULL;
     if (a->addresses[0] > *furthest) { // A loop that walks on through memory must come to its end.
         *furthest = a->addresses[0];
-        g->deadline = g->effort + sim_settings.effort_limit;
+        l->deadline = l->steps + l->device->settings.step_limit;
     }
-    ANNOUNCE(g, memory_accessed, a);
+    ANNOUNCE(l, memory_accessed, a);
 }

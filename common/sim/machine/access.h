@@ -88,6 +88,6 @@ static inline bool is_global(const extent *e)
 }
 
 /** "byte 128 of the shared array 'tile'". */
-label extent_place(const extent *e, uint64_t address);
+const char *extent_place(const extent *e, uint64_t address);
 
 #endif

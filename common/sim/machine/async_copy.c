@@ -67,7 +67,7 @@ static void land(warp *w, const pending_copy *copy)
     access_resolve(&a);
     access_finish(&a);
     memcpy(a.data[copy->lane], copy->data, a.bytes);
-    w->block->grid->writes++;
+    w->block->launch->writes++;
 }
 
 /** Lands each lane's committed groups, but for its `groups_left` newest. NULL lands every copy. */

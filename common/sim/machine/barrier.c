@@ -11,7 +11,7 @@ static void step_on(warp *w, lanes set)
 /** `__syncthreads_count` and its like. */
 static void combine_predicates(block *b)
 {
-    warp *const end = b->warps + b->grid->warps_per_block;
+    warp *const end = b->warps + b->launch->warps_per_block;
     unsigned yes = 0;
 
     for (const warp *w = b->warps; w < end; w++)
@@ -39,10 +39,10 @@ bool barrier_release(block *b)
         leader++;
 
     const instruction *in = instruction_at(leader, first_lane(leader->at_barrier));
-    ANNOUNCE(b->grid, block_meets, leader);
+    ANNOUNCE(b->launch, block_meets, leader);
     if (in->mode != BARRIER_PLAIN)
         combine_predicates(b);
-    for (warp *w = b->warps; w < b->warps + b->grid->warps_per_block; w++) {
+    for (warp *w = b->warps; w < b->warps + b->launch->warps_per_block; w++) {
         step_on(w, w->at_barrier);
         w->at_barrier = 0;
     }
@@ -60,9 +60,9 @@ void group_barrier_arrive(warp *w, const instruction *in, lanes active)
 {
     const unsigned number = barrier_number(w, in, active);
 
-    ANNOUNCE(w->block->grid, group_gathers, w, number, active);
+    ANNOUNCE(w->block->launch, group_gathers, w, number, active);
     w->block->threads_gone_on[number] += active >> first_lane(w->live) & 1 ? WARP_SIZE : 0;
-    w->block->grid->writes++;
+    w->block->launch->writes++;
 }
 
 /** The number of the group's barrier at which the whole warp waits, or -1. */
@@ -84,7 +84,7 @@ static bool release_group(block *b, warp *leader)
     warp *members[MAX_BLOCK_THREADS / WARP_SIZE] = {leader};
     unsigned count = 1;
 
-    for (warp *w = leader + 1; w < b->warps + b->grid->warps_per_block; w++)
+    for (warp *w = leader + 1; w < b->warps + b->launch->warps_per_block; w++)
         if (group_of(w) == number && count * WARP_SIZE + b->threads_gone_on[number] < wanted)
             members[count++] = w;
     if (count * WARP_SIZE + b->threads_gone_on[number] < wanted)
@@ -92,8 +92,8 @@ static bool release_group(block *b, warp *leader)
 
     b->threads_gone_on[number] -= wanted > count * WARP_SIZE ? wanted - count * WARP_SIZE : 0;
     for (unsigned i = 0; i < count; i++)
-        ANNOUNCE(b->grid, group_gathers, members[i], number, members[i]->live);
-    ANNOUNCE(b->grid, group_meets, (const warp *const *)members, count, number);
+        ANNOUNCE(b->launch, group_gathers, members[i], number, members[i]->live);
+    ANNOUNCE(b->launch, group_meets, (const warp *const *)members, count, number);
     for (unsigned i = 0; i < count; i++) {
         step_on(members[i], members[i]->at_barrier);
         members[i]->at_barrier = 0;
@@ -105,7 +105,7 @@ bool group_barriers_release(block *b)
 {
     bool has_released = false;
 
-    for (warp *w = b->warps; w < b->warps + b->grid->warps_per_block; w++)
+    for (warp *w = b->warps; w < b->warps + b->launch->warps_per_block; w++)
         has_released |= group_of(w) >= 0 && release_group(b, w);
     return has_released;
 }
@@ -114,7 +114,7 @@ void cluster_barrier_arrive(warp *w, const instruction *in, lanes active)
 {
     cluster *c = w->block->cluster;
 
-    ANNOUNCE(w->block->grid, warp_arrives, w, in, active);
+    ANNOUNCE(w->block->launch, warp_arrives, w, in, active);
     c->threads_arrived += lane_count(active & ~w->has_arrived);
     w->has_arrived |= active;
 }
@@ -124,18 +124,18 @@ void cluster_barrier_wait(warp *w, lanes active)
     w->at_cluster_barrier |= active & w->has_arrived;
     step_on(w, active & ~w->has_arrived);
     if ((active & ~w->has_arrived) != 0)
-        ANNOUNCE(w->block->grid, warp_leaves, w);
+        ANNOUNCE(w->block->launch, warp_leaves, w);
 }
 
 bool cluster_barrier_release(cluster *c)
 {
-    const grid *g = c->blocks->grid;
+    const launch *l = c->blocks->launch;
 
     if (c->threads_arrived == 0 || c->threads_arrived < c->live_threads)
         return false;
-    ANNOUNCE(g, cluster_meets, c);
-    for (block *b = c->blocks; b < c->blocks + g->blocks_per_cluster; b++) {
-        for (warp *w = b->warps; w < b->warps + g->warps_per_block; w++) {
+    ANNOUNCE(l, cluster_meets, c);
+    for (block *b = c->blocks; b < c->blocks + l->blocks_per_cluster; b++) {
+        for (warp *w = b->warps; w < b->warps + l->warps_per_block; w++) {
             const lanes waiting = w->at_cluster_barrier;
 
             w->has_arrived = w->at_cluster_barrier = 0;
@@ -171,7 +171,7 @@ void collectives_release(warp *w)
         if ((mask & w->live & ~group) != 0)
             continue;
 
-        ANNOUNCE(w->block->grid, lanes_meet, w, group, mask);
+        ANNOUNCE(w->block->launch, lanes_meet, w, group, mask);
         in->execute(w, in, group);
         w->at_collective &= ~group;
         step_on(w, group);

@@ -44,7 +44,7 @@ static const function *named_callee(const instruction *site)
 
 static const routine *find_callee(warp *w, const instruction *in, unsigned lane)
 {
-    const program *p = w->block->grid->launch.program;
+    const program *p = w->block->launch->config.program;
     const operand arguments = frame_variables(in, false), results = frame_variables(in, true);
 
     for (size_t i = 1; i < p->routine_count; i++) {
@@ -59,21 +59,20 @@ static const routine *find_callee(warp *w, const instruction *in, unsigned lane)
     const function *named = named_callee(in);
     if (named != NULL &&
         (starts_with(named->name.start, "__cudaCDP") || starts_with(named->name.start, "cuda")))
-        fault(w, in, lane, cudaErrorNotSupported,
+        fault(w, in, lane, SIM_NOT_SUPPORTED,
               "the simulator does not have dynamic parallelism, by which a kernel launches another "
               "or calls the runtime.\nThis is its limit and no bug of yours: run this kernel on a "
               "GPU.");
     if (named != NULL)
-        fault(w, in, lane, cudaErrorNotSupported,
-              "the simulator does not have the function '%.*s'.", named->name.length,
-              named->name.start);
-    fault(w, in, lane, cudaErrorInvalidPc,
+        fault(w, in, lane, SIM_NOT_SUPPORTED, "the simulator does not have the function '%.*s'.",
+              named->name.length, named->name.start);
+    fault(w, in, lane, SIM_INVALID_PC,
           "this calls through a pointer that leads to no such device function.");
 }
 
 static uint8_t *stack_of(const warp *w, unsigned lane)
 {
-    return w->stacks + (size_t)lane * w->block->grid->stack_bytes;
+    return w->stacks + (size_t)lane * w->block->launch->stack_bytes;
 }
 
 static void call_builtin(warp *w, const instruction *in, lanes active, builtin *run)
@@ -98,10 +97,10 @@ static void call_builtin(warp *w, const instruction *in, lanes active, builtin *
 
 void call_enter(warp *w, const instruction *in, lanes active)
 {
-    const grid *g = w->block->grid;
+    const launch *l = w->block->launch;
     const function *named = named_callee(in);
     const operand arguments = frame_variables(in, false);
-    const uint32_t caller_bytes = g->launch.program->routines[in->source->routine].frame_bytes;
+    const uint32_t caller_bytes = l->config.program->routines[in->source->routine].frame_bytes;
 
     if (named != NULL && named->body == NULL && builtin_named(named->name) != NULL) {
         call_builtin(w, in, active, builtin_named(named->name));
@@ -112,9 +111,9 @@ void call_enter(warp *w, const instruction *in, lanes active)
         const uint32_t frame = (uint32_t)(w->registers[FRAME_REGISTER][lane] - LOCAL_WINDOW);
         const uint32_t new_frame = (frame + caller_bytes + 16) / 16 * 16;
 
-        if (new_frame + callee->frame_bytes > g->stack_bytes)
-            fault(w, in, lane, cudaErrorIllegalAddress,
-                  "this call overflows the thread's stack of %u bytes.", g->stack_bytes);
+        if (new_frame + callee->frame_bytes > l->stack_bytes)
+            fault(w, in, lane, SIM_ILLEGAL_ADDRESS,
+                  "this call overflows the thread's stack of %u bytes.", l->stack_bytes);
 
         call *c = allocate(1, sizeof *c + (callee->end_register - callee->first_register) *
                                               sizeof(uint64_t));
@@ -160,7 +159,7 @@ lanes call_return(warp *w, lanes active)
 
 void call_forget(warp *w, lanes ending)
 {
-    if (w->block->grid->launch.program->routine_count == 1)
+    if (w->block->launch->config.program->routine_count == 1)
         return;
     FOR_LANES (lane, ending) {
         while (w->calls[lane] != NULL) {

@@ -15,15 +15,15 @@ static uint64_t mixed_with(uint64_t hash, const void *data, size_t bytes)
 }
 
 /** A hash of the places, registers and local memory of all running threads. */
-static uint64_t fingerprint(const grid *g, const warp **waiter)
+static uint64_t fingerprint(const launch *l, const warp **waiter)
 {
-    const size_t storage_bytes = g->launch.program->place_counts[false] * sizeof(warp_register);
-    uint64_t hash = g->running_count;
+    const size_t storage_bytes = l->config.program->place_counts[false] * sizeof(warp_register);
+    uint64_t hash = l->running_count;
 
-    for (size_t i = 0; i < g->running_count * g->blocks_per_cluster; i++) {
-        const block *b = &g->clusters[i / g->blocks_per_cluster]->blocks[i % g->blocks_per_cluster];
+    for (size_t i = 0; i < l->running_count * l->blocks_per_cluster; i++) {
+        const block *b = &l->clusters[i / l->blocks_per_cluster]->blocks[i % l->blocks_per_cluster];
 
-        for (const warp *w = b->warps; w < b->warps + g->warps_per_block; w++) {
+        for (const warp *w = b->warps; w < b->warps + l->warps_per_block; w++) {
             hash = mixed_with(hash, &b->number, sizeof b->number);
             hash = mixed_with(hash, w->pc, sizeof w->pc);
             if (*waiter == NULL && w->live != 0)
@@ -31,7 +31,7 @@ static uint64_t fingerprint(const grid *g, const warp **waiter)
             if (w->yielded == 0)
                 continue;
             hash = mixed_with(hash, w->storage, storage_bytes);
-            hash = mixed_with(hash, w->stacks, (size_t)WARP_SIZE * g->stack_bytes);
+            hash = mixed_with(hash, w->stacks, (size_t)WARP_SIZE * l->stack_bytes);
             if (*waiter == NULL || (*waiter)->yielded == 0 || b->number < (*waiter)->block->number)
                 *waiter = w;
         }
@@ -39,45 +39,46 @@ static uint64_t fingerprint(const grid *g, const warp **waiter)
     return hash;
 }
 
-static _Noreturn void report_deadlock(const warp *waiter, uint64_t unstarted)
+void deadlock_report(const warp *waiter, uint64_t unstarted)
 {
-    const grid *g = waiter->block->grid;
+    const launch *l = waiter->block->launch;
 
     if (waiter->yielded == 0)
         fault(waiter, instruction_at(waiter, first_lane(waiter->live)), first_lane(waiter->live),
-              cudaErrorLaunchFailure,
+              SIM_LAUNCH_FAILURE,
               "deadlock: this barrier waits for threads that never come.\nCheck its number and its "
               "count of threads, and that all of those reach it.");
 
-    const message cure =
+    const char *cure =
         unstarted > 0
-            ? message_of("The card is full with %zu waiting blocks, so the other %lu cannot "
-                         "start.\nBlocks start in any order, and may wait only for those that have "
-                         "started. Let each take its number from a counter with atomicAdd, and not "
-                         "from blockIdx. For a barrier of the whole grid, use two launches.",
-                         g->running_count * g->blocks_per_cluster, unstarted)
-            : message_of("\nCheck the value that it waits for, the flag's value before the launch, "
-                         "and that the writer is not held at a barrier.");
+            ? format("The card is full with %zu waiting blocks, so the other %lu cannot "
+                     "start.\nBlocks start in any order, and may wait only for those that have "
+                     "started. Let each take its number from a counter with atomicAdd, and not "
+                     "from blockIdx. For a barrier of the whole grid, use two launches.",
+                     l->running_count * l->blocks_per_cluster, unstarted)
+            : "\nCheck the value that it waits for, the flag's value before the launch, "
+              "and that the writer is not held at a barrier.";
 
-    fault(waiter, waiter->waiting_loop, first_lane(waiter->yielded), cudaErrorLaunchTimeout,
+    fault(waiter, waiter->waiting_loop, first_lane(waiter->yielded), SIM_LAUNCH_TIMEOUT,
           "deadlock: this loop waits for a write that no running thread will make.%s%s",
-          unstarted > 0 ? " " : "", cure.chars);
+          unstarted > 0 ? " " : "", cure);
 }
 
-void deadlock_check(const grid *g, deadlock_watch *watch, uint64_t unstarted)
+const warp *deadlock_find(const launch *l, deadlock_watch *watch)
 {
-    if (g->writes != watch->writes) {
-        *watch = (deadlock_watch){g->writes};
-        return;
+    if (l->writes != watch->writes) {
+        *watch = (deadlock_watch){l->writes};
+        return NULL;
     }
 
     const warp *waiter = NULL;
-    const uint64_t now = fingerprint(g, &waiter);
+    const uint64_t now = fingerprint(l, &waiter);
     if (now == watch->fingerprint && waiter != NULL)
-        report_deadlock(waiter, unstarted);
+        return waiter;
 
     // Brent's method: to keep the state of rounds 1, 2, 4, ... finds a cycle of any length.
     if ((watch->idle_rounds & (watch->idle_rounds + 1)) == 0)
         watch->fingerprint = now;
     watch->idle_rounds++;
+    return NULL;
 }

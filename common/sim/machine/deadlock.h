@@ -16,7 +16,13 @@ typedef struct {
     uint64_t idle_rounds;
 } deadlock_watch;
 
-/** Call it when every running cluster has had a turn, and `unstarted` blocks have no room. */
-void deadlock_check(const grid *g, deadlock_watch *watch, uint64_t unstarted);
+/**
+ * Call it whenever every running cluster has had a turn. Returns NULL, or a warp that waits in vain
+ * if the launch cannot go on by itself.
+ */
+const warp *deadlock_find(const launch *l, deadlock_watch *watch);
+
+/** Ends the launch. `unstarted` blocks have had no room. */
+_Noreturn void deadlock_report(const warp *waiter, uint64_t unstarted);
 
 #endif

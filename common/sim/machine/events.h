@@ -3,9 +3,11 @@
  * What the machine announces while a launch runs, and the observers that listen.
  *
  * The machine only executes. Whatever checks or counts is an ::observer: a table of functions, of
- * which it fills in those that it needs. The runtime lists a launch's observers, and each event
+ * which it fills in those that it needs. A launch has a list of observers, and each event
  * goes to them in that order. An observer changes nothing, but it may report, and so end the
  * launch.
+ *
+ * Each launch gives each of its observers some zeroed memory, and passes that as `state`.
  */
 #ifndef SIM_MACHINE_EVENTS_H
 #define SIM_MACHINE_EVENTS_H
@@ -15,40 +17,47 @@
 struct warp_access;
 
 typedef struct observer {
-    void (*launch_starts)(const grid *g);
-    /** Its last thread has ended, or a fault is about to be reported. The last chance to report. */
-    void (*launch_stops)(const grid *g);
-    /** Comes after a fault too. */
-    void (*launch_ends)(const grid *g);
+    size_t state_bytes;
+    /** Frees what the state points to, when the launch is freed. That may be before its end. */
+    void (*release)(void *state);
 
-    void (*cluster_starts)(const cluster *c);
+    void (*launch_starts)(void *state, const launch *l);
+    /** Its last thread has ended, or a fault is about to be reported. The last chance to report. */
+    void (*launch_stops)(void *state, const launch *l);
+    /** It has ended, well or by a fault. */
+    void (*launch_ends)(void *state, const launch *l);
+
+    void (*cluster_starts)(void *state, const cluster *c);
     /** It has had its turn, and some of its threads are still waiting for something. */
-    void (*cluster_stalls)(const cluster *c);
-    void (*cluster_ends)(const cluster *c);
+    void (*cluster_stalls)(void *state, const cluster *c);
+    void (*cluster_ends)(void *state, const cluster *c);
 
     /** The `active` lanes have gone through the instructions from `first_pc` up to `end_pc`. */
-    void (*instructions_ran)(const warp *w, uint32_t first_pc, uint32_t end_pc, lanes active);
+    void (*instructions_ran)(void *state, const warp *w, uint32_t first_pc, uint32_t end_pc,
+                             lanes active);
     /** Only for a warp that an observer has asked to `trace`, since it would double the time. */
-    void (*instruction_starts)(const warp *w, const instruction *in, lanes active, lanes enabled);
+    void (*instruction_starts)(void *state, const warp *w, const instruction *in, lanes active,
+                               lanes enabled);
     /** An instruction's `@p` has let only `enabled` through, which is not all of `active`. */
-    void (*guard_filters)(const warp *w, const instruction *in, lanes active, lanes enabled);
+    void (*predicate_filters)(void *state, const warp *w, const instruction *in, lanes active,
+                              lanes enabled);
 
     /** A load or an atomic is about to happen, or a store has happened. */
-    void (*memory_accessed)(const struct warp_access *a);
-    void (*fence_passed)(const warp *w, const instruction *in, lanes active);
+    void (*memory_accessed)(void *state, const struct warp_access *a);
+    void (*fence_passed)(void *state, const warp *w, const instruction *in, lanes active);
 
     /** A shuffle, a vote or a `__syncwarp` is about to run for `group`, which gave that mask. */
-    void (*lanes_meet)(const warp *w, lanes group, lanes mask);
+    void (*lanes_meet)(void *state, const warp *w, lanes group, lanes mask);
     /** A block's threads are all at a barrier, and are about to go on. `leader` is among them. */
-    void (*block_meets)(const warp *leader);
+    void (*block_meets)(void *state, const warp *leader);
     /** A warp has come to the barrier of that number, which is for a part of its block. */
-    void (*group_gathers)(const warp *w, unsigned number, lanes active);
+    void (*group_gathers)(void *state, const warp *w, unsigned number, lanes active);
     /** That barrier is complete, and the warps that have waited there are about to go on. */
-    void (*group_meets)(const warp *const *waiters, unsigned count, unsigned number);
+    void (*group_meets)(void *state, const warp *const *waiters, unsigned count, unsigned number);
     /** A cluster's barrier has two halves: all warps arrive, the cluster meets, and each leaves. */
-    void (*warp_arrives)(const warp *w, const instruction *in, lanes active);
-    void (*cluster_meets)(const cluster *c);
-    void (*warp_leaves)(const warp *w);
+    void (*warp_arrives)(void *state, const warp *w, const instruction *in, lanes active);
+    void (*cluster_meets)(void *state, const cluster *c);
+    void (*warp_leaves)(void *state, const warp *w);
 } observer;
 
 /** Has each further instruction of the warp announced, until its block ends. */
@@ -57,12 +66,22 @@ static inline void trace(const warp *w)
     w->block->warps[w->index].is_traced = true;
 }
 
-/** Calls `event` with the other arguments, in each observer of the grid `g` that has it. */
-#define ANNOUNCE(g, event, ...)                                                  \
-    do {                                                                         \
-        for (const observer *const *each = (g)->launch.observers; *each; each++) \
-            if ((*each)->event != NULL)                                          \
-                (*each)->event(__VA_ARGS__);                                     \
+/** What the observer keeps about the launch, which must have that observer. */
+static inline void *state_in(const launch *l, const observer *o)
+{
+    const listener *each = l->listeners;
+
+    while (each->observer != o)
+        each++;
+    return each->state;
+}
+
+/** Calls `event` with the other arguments, in each observer of the launch `l` that has it. */
+#define ANNOUNCE(l, event, ...)                                                     \
+    do {                                                                            \
+        for (const listener *each = (l)->listeners; each->observer != NULL; each++) \
+            if (each->observer->event != NULL)                                      \
+                each->observer->event(each->state, __VA_ARGS__);                    \
     } while (0)
 
 #endif

@@ -52,9 +52,10 @@ typedef void executor(struct warp *w, const struct instruction *in, lanes active
 typedef struct instruction {
     executor *execute;
     flow flow;
-    uint32_t guard, target; /**< As in its statement, and here because every step looks at them. */
-    bool guard_is_negated;
-    bool is_join; /**< Lanes that a branch parted meet again here. */
+    uint32_t predicate,
+        target; /**< As in its statement, and here because every step looks at them. */
+    bool predicate_is_negated;
+    bool is_reconvergence_point; /**< Lanes that a branch parted meet again here. */
 
     ptx_type type, source_type;
     uint32_t d, a, b, c, e; /**< The registers of the destination and of up to four sources. */
@@ -74,8 +75,8 @@ typedef struct instruction {
     uint32_t *vector;  /**< The registers of its `{...}` operands, one after another. */
     uint32_t vector_length;
 
-    uint32_t post_dominator; /**< The next instruction that is certain to follow, or `NO_PC`. */
-    uint32_t join;           /**< The same, but only if lanes may part here. */
+    uint32_t post_dominator;   /**< The next instruction that is certain to follow, or `NO_PC`. */
+    uint32_t reconvergence_pc; /**< The post-dominator, if lanes may part here. Else `NO_PC`. */
 
     bool steers;            /**< Its result decides a branch, or goes into an `atomicCAS`. */
     uint8_t unused_results; /**< One bit for each destination that nothing reads. */

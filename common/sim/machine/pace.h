@@ -10,13 +10,13 @@
 typedef struct {
     double started; /**< In seconds. */
     double shown;
-    uint64_t effort; /**< When the clock was last read. */
+    uint64_t steps; /**< The launch's, when the clock was last read. */
 } pace;
 
 pace pace_start(void);
 
 /** Call it often. A terminal gets the progress, and anybody a note if the launch will take long. */
-void pace_show(pace *p, const grid *g, double share_done);
+void pace_show(pace *p, const launch *l, double share_done);
 
 void pace_end(const pace *p);
 

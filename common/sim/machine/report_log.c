@@ -9,19 +9,10 @@
 /** A program in a loop can draw reports without end. */
 enum { MAX_LOGGED = 200 };
 
-static report_list logged;
-
-/** The last few, in a ring. */
-static struct {
-    location where;
-    message words;
-} mentions[MAX_NAMED_LINES];
-static size_t mention_count;
-
-void report_log_mention(location where, const char *words)
+const char *location_text(location where)
 {
-    mentions[mention_count % MAX_NAMED_LINES].where = where;
-    mentions[mention_count++ % MAX_NAMED_LINES].words = message_of("%s", words);
+    return where.file != NULL ? format("%s:%u", from_current_folder(where.file), where.line)
+                              : "(no line information)";
 }
 
 /** "a.cu:1" is not named by "a.cu:12". */
@@ -34,31 +25,27 @@ static const char *find_mention(const char *text, const char *words)
     return found;
 }
 
-void report_log_add(const char *kind, const message *text)
+void report_log_add(report_log *log, const char *kind, const char *text)
 {
-    if (logged.count == MAX_LOGGED)
+    if (log->report_count == MAX_LOGGED)
         return;
 
-    logged_report *r = APPEND(logged.reports, logged.count);
-    *r = (logged_report){kind, *text};
-    for (size_t i = 0; i < MAX_NAMED_LINES && i < mention_count; i++) {
-        const char *found = find_mention(text->chars, mentions[i].words.chars);
+    logged_report *r = APPEND(log->reports, log->report_count);
+    *r = (logged_report){kind, text};
+    for (size_t i = 0; i < MAX_NAMED_LINES && i < log->mention_count; i++) {
+        const char *found = find_mention(text, location_text(log->mentions[i]));
 
         if (found == NULL)
             continue;
-        r->lines[r->line_count++] = found == text->chars ? r->lines[0] : mentions[i].where;
-        if (found == text->chars)
-            r->lines[0] = mentions[i].where;
+        r->lines[r->line_count++] = found == text ? r->lines[0] : log->mentions[i];
+        if (found == text)
+            r->lines[0] = log->mentions[i];
     }
 }
 
-const report_list *report_log(void)
+void report_log_free(report_log *log)
 {
-    return &logged;
-}
-
-void report_log_clear(void)
-{
-    free(logged.reports);
-    logged = (report_list){0};
+    free(log->hazard_pairs);
+    free(log->notes);
+    free(log->reports);
 }

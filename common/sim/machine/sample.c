@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-/** A core does about 2^25 steps of effort in a second. */
+/** A core does about 2^25 steps in a second. */
 enum {
     BUDGET = 1 << 23,
     BUDGET_IN_ORDER = 1 << 25,
     BUDGET_FOR_TWO_PATCHES = 1 << 26,
-    MAX_EFFORT = 1 << 30,
+    MAX_STEPS = 1 << 30,
     MAX_PATCHES = 24,
     MAX_WIDTH = 8,
 };
@@ -18,7 +18,7 @@ typedef struct {
     unsigned count;
 } patch_rows;
 
-static patch_rows rows_of(dim3 size)
+static patch_rows rows_of(sim_dim3 size)
 {
     patch_rows rows = {0};
 
@@ -31,11 +31,11 @@ static patch_rows rows_of(dim3 size)
 }
 
 /** Once the first cluster has shown its cost. */
-static void choose_method(sample *s, const grid *g)
+static void choose_method(sample *s, const launch *l)
 {
-    const dim3 size = clusters_in(&g->launch);
+    const sim_dim3 size = clusters_in(&l->config);
     const patch_rows rows = rows_of(size);
-    const uint64_t affordable = BUDGET / (g->effort + 1);
+    const uint64_t affordable = BUDGET / (l->steps + 1);
     const uint64_t shortest_row = rows.count > 1 ? rows.distances[rows.count - 2] : MAX_WIDTH;
     const uint64_t width = affordable / ((uint64_t)rows.count * MAX_WIDTH);
 
@@ -52,13 +52,13 @@ static double place_of(unsigned patch)
     return patch < 2 ? patch : fmod((patch - 1) * golden_ratio, 1);
 }
 
-static bool next_in_patches(sample *s, const grid *g, uint64_t *number)
+static bool next_in_patches(sample *s, const launch *l, uint64_t *number)
 {
-    const dim3 size = clusters_in(&g->launch);
+    const sim_dim3 size = clusters_in(&l->config);
     const patch_rows rows = rows_of(size);
 
     if (s->turn_in_patch == rows.count * s->width) {
-        if (s->patch + 1 == MAX_PATCHES || (s->patch > 0 && g->effort > BUDGET))
+        if (s->patch + 1 == MAX_PATCHES || (s->patch > 0 && l->steps > BUDGET))
             return false;
         s->patch++;
         s->turn_in_patch = 0;
@@ -69,38 +69,38 @@ static bool next_in_patches(sample *s, const grid *g, uint64_t *number)
     const uint64_t last_row = rows.distances[0] + (uint64_t)(place_of(s->patch) * (double)room);
 
     *number = last_row - rows.distances[row] + column;
-    s->has_neighbours = row + 1 == rows.count && column > 0;
+    s->neighbours_were_sampled = row + 1 == rows.count && column > 0;
     s->turn_in_patch++;
-    return g->effort < BUDGET_FOR_TWO_PATCHES;
+    return l->steps < BUDGET_FOR_TWO_PATCHES;
 }
 
-bool sample_next(const grid *g, uint64_t *number)
+bool sample_next(const launch *l, uint64_t *number)
 {
-    sample *s = g->launch.sample;
-    bool goes_on = true;
+    sample *s = l->sample;
+    bool wants_more = true;
 
     *number = s->started;
     if (s->started == 1)
-        choose_method(s, g);
+        choose_method(s, l);
     if (s->is_in_order) // A cluster that waits may need those that come after it.
-        goes_on = g->effort < BUDGET_IN_ORDER || g->running_count > 0;
+        wants_more = l->steps < BUDGET_IN_ORDER || l->running_count > 0;
     else if (s->started > 0)
-        goes_on = next_in_patches(s, g, number);
-    s->started += goes_on;
-    return goes_on;
+        wants_more = next_in_patches(s, l, number);
+    s->started += wants_more;
+    return wants_more;
 }
 
-void sample_give_up(grid *g, const char *reason)
+void sample_give_up(launch *l, const char *reason)
 {
-    g->launch.sample->failure = reason;
-    longjmp(g->on_fault, 1);
+    l->sample->failure = reason;
+    longjmp(l->on_fault, 1);
 }
 
-void sample_check_effort(grid *g)
+void sample_check_steps(launch *l)
 {
-    if (g->effort <= MAX_EFFORT || g->launch.sample->takes_all)
+    if (l->steps <= MAX_STEPS || l->sample->takes_all)
         return;
-    sample_give_up(g, g->running_count > 1
+    sample_give_up(l, l->running_count > 1
                           ? "its blocks wait for each other, and to run them all would take too "
                             "long. Try a smaller size"
                           : "a single one of its blocks would take too long to simulate. Give the "

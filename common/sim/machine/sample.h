@@ -14,7 +14,6 @@
 
 typedef struct sample {
     uint64_t started; /**< How many clusters. */
-    uint64_t effort;  /**< That they have taken. */
     bool is_in_order;
     bool takes_all; /**< The launch runs as it would with no estimate, whatever that costs. */
     /** What is loaded decides branches or addresses, and has not been computed. */
@@ -24,19 +23,19 @@ typedef struct sample {
 
     // About the cluster that was started last:
     unsigned patch;
-    bool has_neighbours; /**< All that come just before it in the grid have run. */
+    bool neighbours_were_sampled; /**< All that come just before it in the grid have run. */
 
     unsigned width, turn_in_patch;
 } sample;
 
 /** The number of the next cluster to run. False if the sample is complete. */
-bool sample_next(const grid *g, uint64_t *number);
+bool sample_next(const launch *l, uint64_t *number);
 
 /** Ends the launch, with no report, if it has taken far too long. */
-void sample_check_effort(grid *g);
+void sample_check_steps(launch *l);
 
 /** Ends the launch with no report. */
-_Noreturn void sample_give_up(grid *g, const char *reason);
+_Noreturn void sample_give_up(launch *l, const char *reason);
 
 static inline bool is_sampled(const launch *l)
 {
@@ -48,12 +47,12 @@ static inline double sample_weight(const launch *l)
 {
     if (l->sample == NULL || l->sample->failure != NULL)
         return l->sample == NULL;
-    return (double)volume(clusters_in(l)) / (double)l->sample->started;
+    return (double)volume(clusters_in(&l->config)) / (double)l->sample->started;
 }
 
 static inline bool sample_is_whole(const launch *l)
 {
-    return l->sample->is_in_order && l->sample->started == volume(clusters_in(l)) &&
+    return l->sample->is_in_order && l->sample->started == volume(clusters_in(&l->config)) &&
            l->sample->failure == NULL;
 }
 

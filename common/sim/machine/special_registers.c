@@ -10,23 +10,23 @@ bool special_register_follows_block(int special)
 static uint32_t value_in_lane(const warp *w, int kind, int axis, unsigned lane)
 {
     const block *b = w->block;
-    const launch *l = &b->grid->launch;
+    const launch_config *config = &b->launch->config;
 
     switch (kind) {
     case SPECIAL_BLOCK_INDEX: return ALONG(b->index);
-    case SPECIAL_CLUSTER_INDEX: return ALONG(b->index) / ALONG(l->cluster_size);
-    case SPECIAL_INDEX_IN_CLUSTER: return ALONG(b->index) % ALONG(l->cluster_size);
+    case SPECIAL_CLUSTER_INDEX: return ALONG(b->index) / ALONG(config->cluster_size);
+    case SPECIAL_INDEX_IN_CLUSTER: return ALONG(b->index) % ALONG(config->cluster_size);
     case SPECIAL_RANK_IN_CLUSTER: return b - b->cluster->blocks;
-    case SPECIAL_SM: return b->number % l->card.sm_count;
+    case SPECIAL_SM: return b->number % b->launch->device->card.sm_count;
     case SPECIAL_THREAD_INDEX:
-        return ALONG(coordinates(w->index * WARP_SIZE + lane, l->block_size));
-    case SPECIAL_BLOCK_SIZE: return ALONG(l->block_size);
-    case SPECIAL_GRID_SIZE: return ALONG(l->grid_size);
-    case SPECIAL_CLUSTER_SIZE: return ALONG(l->cluster_size);
-    case SPECIAL_CLUSTER_BLOCKS: return volume(l->cluster_size);
-    case SPECIAL_CLUSTER_COUNT: return ALONG(clusters_in(l));
-    case SPECIAL_IS_CLUSTERED: return volume(l->cluster_size) > 1;
-    case SPECIAL_SM_COUNT: return l->card.sm_count;
+        return ALONG(coordinates(w->index * WARP_SIZE + lane, config->block_size));
+    case SPECIAL_BLOCK_SIZE: return ALONG(config->block_size);
+    case SPECIAL_GRID_SIZE: return ALONG(config->grid_size);
+    case SPECIAL_CLUSTER_SIZE: return ALONG(config->cluster_size);
+    case SPECIAL_CLUSTER_BLOCKS: return volume(config->cluster_size);
+    case SPECIAL_CLUSTER_COUNT: return ALONG(clusters_in(config));
+    case SPECIAL_IS_CLUSTERED: return volume(config->cluster_size) > 1;
+    case SPECIAL_SM_COUNT: return b->launch->device->card.sm_count;
     case SPECIAL_LANE: return lane;
     case SPECIAL_WARP: return w->index;
     case SPECIAL_LANE_EQUAL: return 1U << lane;
@@ -34,9 +34,9 @@ static uint32_t value_in_lane(const warp *w, int kind, int axis, unsigned lane)
     case SPECIAL_LANES_UP_TO: return low_bits(lane + 1);
     case SPECIAL_LANES_ABOVE: return ~low_bits(lane + 1);
     case SPECIAL_LANES_FROM: return ~low_bits(lane);
-    case SPECIAL_GRID_BARRIER_HIGH: return l->grid_barrier >> 32;
-    case SPECIAL_GRID_BARRIER_LOW: return l->grid_barrier;
-    default: return l->dynamic_shared_bytes;
+    case SPECIAL_GRID_BARRIER_HIGH: return b->launch->grid_barrier >> 32;
+    case SPECIAL_GRID_BARRIER_LOW: return b->launch->grid_barrier;
+    default: return config->dynamic_shared_bytes;
     }
 }
 

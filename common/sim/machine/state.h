@@ -1,6 +1,6 @@
 /**
  * @file
- * What a running launch consists of: a grid of clusters, of blocks, of warps.
+ * What a launch consists of: clusters, of blocks, of warps.
  *
  * Without clusters, each block is a cluster of its own. The structs of a cluster that has ended are
  * used again for a later one. Each has a *slot*, a small number that it keeps through the launch,
@@ -9,12 +9,11 @@
 #ifndef SIM_MACHINE_STATE_H
 #define SIM_MACHINE_STATE_H
 
-#include "sim/machine/card_model.h"
+#include "sim/machine/heap.h"
+#include "sim/machine/host_site.h"
 #include "sim/machine/instruction.h"
 
-#include <driver_types.h>
 #include <string.h>
-#include <vector_types.h>
 
 #define ALL_LANES UINT32_MAX
 
@@ -28,44 +27,43 @@
 /** One value for each lane. */
 typedef uint64_t warp_register[WARP_SIZE];
 
+/** What a launch is to run. */
 typedef struct {
     const program *program;
     const char *name;
-    dim3 grid_size, block_size, cluster_size;
-    uint32_t dynamic_shared_bytes;
+    sim_dim3 grid_size, block_size, cluster_size;
+    size_t dynamic_shared_bytes;
     uint8_t *arguments;
-    /** Device memory for `this_grid().sync()`. It is 0 unless the launch is cooperative. */
-    uint64_t grid_barrier;
-    card_model card;
-    const struct observer *const *observers; /**< Ends with NULL. */
-    int registers, stack_bytes;              /**< That a thread has on a card; both 0 if unknown. */
-    struct sample *sample;                   /**< NULL if all blocks are to run. */
-} launch;
+    bool is_cooperative;
+    int registers, stack_bytes; /**< That a thread has on a card; both 0 if unknown. */
+    int blocks_per_sm;          /**< That an SM has room for. */
+} launch_config;
 
-/** Lanes that a branch has parted, and where they will meet again. */
+/** Lanes that a branch has parted, and the *reconvergence point* at which they will meet again. */
 typedef struct {
     uint32_t pc;
     lanes members;
-} join;
+} divergence;
 
-enum { MAX_JOINS = 64 };
+enum { MAX_DIVERGENCES = 64 };
 
 typedef struct warp {
-    uint64_t **registers; /**< By number: its place in `storage`, or in the grid's. */
+    uint64_t **registers; /**< By number: its place in `storage`, or in the launch's. */
     warp_register *storage;
     struct block *block;
     const instruction *code;
     unsigned index; /**< In its block. */
     bool is_traced;
+    bool is_paused; /**< The launch was left in the middle of this warp's turn. */
     size_t slot;
 
     uint32_t pc[WARP_SIZE]; /**< Of the lanes that are not running right now. */
     lanes existing, live;
-    lanes at_join, at_barrier, at_collective, at_cluster_barrier;
+    lanes at_reconvergence, at_barrier, at_collective, at_cluster_barrier;
     lanes has_arrived; /**< At the cluster's barrier, which is not complete yet. */
     lanes yielded;     /**< In a loop that waits for another thread; they go on in the next turn. */
-    join joins[MAX_JOINS];
-    int join_count;
+    divergence divergences[MAX_DIVERGENCES];
+    int divergence_count;
 
     bool has_polled; /**< It has looked for another thread's write in this lap of its loop. */
     const instruction *waiting_loop; /**< The jump back at which its lanes last yielded. */
@@ -83,11 +81,11 @@ typedef struct warp {
 enum { NAMED_BARRIERS = 16 };
 
 typedef struct block {
-    struct grid *grid;
+    struct launch *launch;
     struct cluster *cluster;
     size_t slot;
     uint64_t number; /**< The blocks of a cluster have consecutive ones. */
-    uint3 index;
+    sim_dim3 index;
     warp *warps;
     uint8_t *shared;
     unsigned live_threads, threads_at_barrier;
@@ -103,60 +101,85 @@ typedef struct cluster {
     unsigned live_threads, threads_arrived;
 } cluster;
 
-/** What the host threads that share a launch have in common. Each has a grid of its own. */
+/** What the host threads that share a launch have in common. Each runs a ::launch of its own. */
 typedef struct {
     _Atomic uint64_t started; /**< How many clusters have been handed out. */
     _Atomic bool has_failed;
+    sim_error error;
+    uint64_t order_seed;
     bool is_parallel;
 } team;
 
-typedef struct grid {
+/** An observer of one launch, and the state that it keeps about that launch. */
+typedef struct {
+    const struct observer *observer;
+    void *state;
+} listener;
+
+enum { MAX_OBSERVERS = 12 };
+
+typedef struct launch {
+    device *device;
+    launch_config config;
+    listener listeners[MAX_OBSERVERS + 1]; /**< Ends with zeros. */
+    operation *operation;  /**< Its place on the timeline. NULL if no observer needs that. */
+    struct sample *sample; /**< NULL unless its time is to be estimated. */
+    /** Device memory for `this_grid().sync()`. It is 0 unless the launch is cooperative. */
+    uint64_t grid_barrier;
     team *team;
-    launch launch;
+    struct schedule *schedule;
+    bool has_ended;
+
     unsigned warps_per_block, blocks_per_cluster;
     uint32_t shared_bytes, stack_bytes;
     warp_register *common_storage;
     cluster **clusters; /**< The running ones, then those that can be used again. */
     size_t cluster_count, running_count;
-    uint64_t writes;    /**< Stands still while every thread only waits. */
-    uint64_t effort;    /**< One for a warp's instruction, and one for two lanes of an access. */
-    uint64_t deadline;  /**< The effort by which a block must have ended, or reached new memory. */
+    uint64_t writes; /**< How many there have been. It stands still while all threads only wait. */
+    /** The work so far: one for a warp's instruction, and one for two lanes of an access. */
+    uint64_t steps;
+    uint64_t pause_at;  /**< The step after which the launch is left, until it is advanced again. */
+    uint64_t deadline;  /**< The step by which a block must have ended, or reached new memory. */
     uint64_t *furthest; /**< By `pc`: the highest address that lane 0 has touched there. */
     uint64_t clock_reads;
     bool has_printed;
     bool has_made_atomic; /**< In global memory. */
-    bool awaits_atomic;   /**< The cluster that is running stops once that is so. */
     jmp_buf on_fault;
-    cudaError_t error;
-} grid;
+} launch;
 
-static inline uint64_t volume(dim3 size)
+static inline device *device_of(const warp *w)
+{
+    return w->block->launch->device;
+}
+
+static inline uint64_t volume(sim_dim3 size)
 {
     return (uint64_t)size.x * size.y * size.z;
 }
 
 /** The coordinates of item `number`, where x runs fastest. */
-static inline uint3 coordinates(uint64_t number, dim3 size)
+static inline sim_dim3 coordinates(uint64_t number, sim_dim3 size)
 {
-    return (uint3){number % size.x, number / size.x % size.y, number / size.x / size.y};
+    return (sim_dim3){number % size.x, number / size.x % size.y, number / size.x / size.y};
 }
 
 /** The grid's size, counted in clusters. */
-static inline dim3 clusters_in(const launch *l)
+static inline sim_dim3 clusters_in(const launch_config *config)
 {
-    return (dim3){l->grid_size.x / l->cluster_size.x, l->grid_size.y / l->cluster_size.y,
-                  l->grid_size.z / l->cluster_size.z};
+    return (sim_dim3){config->grid_size.x / config->cluster_size.x,
+                      config->grid_size.y / config->cluster_size.y,
+                      config->grid_size.z / config->cluster_size.z};
 }
 
 /** `blockIdx` of the block with that number. */
-static inline uint3 block_index(const launch *l, uint64_t number)
+static inline sim_dim3 block_index(const launch_config *config, uint64_t number)
 {
-    const dim3 size = l->cluster_size;
-    const uint3 outer = coordinates(number / volume(size), clusters_in(l));
-    const uint3 inner = coordinates(number % volume(size), size);
+    const sim_dim3 size = config->cluster_size;
+    const sim_dim3 outer = coordinates(number / volume(size), clusters_in(config));
+    const sim_dim3 inner = coordinates(number % volume(size), size);
 
-    return (uint3){outer.x * size.x + inner.x, outer.y * size.y + inner.y,
-                   outer.z * size.z + inner.z};
+    return (sim_dim3){outer.x * size.x + inner.x, outer.y * size.y + inner.y,
+                      outer.z * size.z + inner.z};
 }
 
 static inline int first_lane(lanes set)

@@ -5,29 +5,37 @@
 #ifndef SIM_MACHINE_TEXTURE_H
 #define SIM_MACHINE_TEXTURE_H
 
-#include <driver_types.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <texture_types.h>
+#include "sim/ptx/type.h"
+
+/** What lies beyond a picture's edge. They are in the order of CUDA's address modes. */
+typedef enum { EDGE_WRAPS, EDGE_CLAMPS, EDGE_MIRRORS, EDGE_HAS_BORDER } edge_rule;
 
 typedef struct {
     bool exists;
     bool is_linear_memory; /**< It has whole indices and no rules, and is 0 beyond its ends. */
     uint64_t address;
     size_t size[2], pitch; /**< The size is in texels, and the pitch in bytes. */
-    struct cudaChannelFormatDesc format;
-    struct cudaTextureDesc sampling;
+    size_t texel_bytes;
+    ptx_type channel_type;
+    edge_rule edges[2];
+    float border_colour[4];
+    bool has_normalised_coordinates; /**< They run from 0 to 1, and do not count texels. */
+    bool normalises_integers;        /**< They are read as floats between -1 or 0, and 1. */
+    bool filters;                    /**< A fetch mixes the nearest texels. */
 } texture;
 
-/** Returns its handle. */
-uint64_t texture_add(texture t);
+/** A handle is a position in `textures`, plus one. */
+typedef struct {
+    texture *textures;
+    size_t count;
+} texture_table;
 
 /** NULL if there is none with that handle. */
-texture *texture_find(uint64_t handle);
-
-static inline unsigned texel_bytes(struct cudaChannelFormatDesc format)
+static inline texture *texture_find(const texture_table *table, uint64_t handle)
 {
-    return (unsigned)(format.x + format.y + format.z + format.w) / 8;
+    return handle - 1 < table->count && table->textures[handle - 1].exists
+               ? &table->textures[handle - 1]
+               : NULL;
 }
 
 #endif

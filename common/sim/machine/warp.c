@@ -8,7 +8,6 @@
 #include "sim/machine/report.h"
 #include "sim/machine/sample.h"
 #include "sim/machine/special_registers.h"
-#include "sim/sim.h"
 
 #include <stdlib.h>
 
@@ -23,16 +22,16 @@ warp_register *storage_allocate(size_t count)
 
 void warp_create(warp *w, block *b, unsigned index)
 {
-    const program *p = b->grid->launch.program;
+    const program *p = b->launch->config.program;
 
     *w = (warp){.block = b, .code = p->code, .index = index};
-    w->slot = b->slot * b->grid->warps_per_block + index;
+    w->slot = b->slot * b->launch->warps_per_block + index;
     w->storage = storage_allocate(p->place_counts[false]);
     w->registers = allocate(p->register_count, sizeof *w->registers);
     for (uint32_t r = 0; r < p->register_count; r++)
         w->registers[r] =
-            (p->places[r].is_common ? b->grid->common_storage : w->storage)[p->places[r].index];
-    w->stacks = allocate(WARP_SIZE, b->grid->stack_bytes);
+            (p->places[r].is_common ? b->launch->common_storage : w->storage)[p->places[r].index];
+    w->stacks = allocate(WARP_SIZE, b->launch->stack_bytes);
     for (size_t i = 0; i < p->preset_count; i++) {
         const preset_register *preset = &p->presets[i];
 
@@ -53,18 +52,19 @@ void warp_destroy(warp *w)
 
 void warp_start(warp *w)
 {
-    const launch *l = &w->block->grid->launch;
+    const launch_config *config = &w->block->launch->config;
 
-    w->live = w->existing = (lanes)low_bits((unsigned)volume(l->block_size) - w->index * WARP_SIZE);
-    w->join_count = 0;
+    w->live = w->existing =
+        (lanes)low_bits((unsigned)volume(config->block_size) - w->index * WARP_SIZE);
+    w->divergence_count = 0;
     w->copy_count = 0;
     w->is_traced = false;
     FOR_ALL_LANES (lane) {
         w->pc[lane] = 0;
         w->registers[FRAME_REGISTER][lane] = LOCAL_WINDOW;
     }
-    for (size_t i = 0; i < l->program->preset_count; i++) {
-        const preset_register *preset = &l->program->presets[i];
+    for (size_t i = 0; i < config->program->preset_count; i++) {
+        const preset_register *preset = &config->program->presets[i];
 
         if (preset->special != NOT_SPECIAL && special_register_follows_block(preset->special))
             special_register_fill(w, preset->special, w->registers[preset->reg]);
@@ -85,46 +85,47 @@ static uint32_t lowest_pc(const warp *w, lanes set)
     return lowest;
 }
 
-static lanes passing_guard(const warp *w, const instruction *in)
+static lanes passing_predicate(const warp *w, const instruction *in)
 {
     uint64_t set = 0;
 
     FOR_ALL_LANES (lane)
-        set |= (w->registers[in->guard][lane] & 1) << (uint64_t)lane;
-    return (lanes)(in->guard_is_negated ? ~set : set);
+        set |= (w->registers[in->predicate][lane] & 1) << (uint64_t)lane;
+    return (lanes)(in->predicate_is_negated ? ~set : set);
 }
 
-static void add_join(warp *w, uint32_t pc, lanes members)
+static void add_divergence(warp *w, uint32_t pc, lanes members)
 {
-    for (int i = 0; i < w->join_count; i++)
-        if (w->joins[i].pc == pc && (members & ~w->joins[i].members) == 0)
+    for (int i = 0; i < w->divergence_count; i++)
+        if (w->divergences[i].pc == pc && (members & ~w->divergences[i].members) == 0)
             return;
-    if (pc != NO_PC && w->join_count < MAX_JOINS)
-        w->joins[w->join_count++] = (join){pc, members};
+    if (pc != NO_PC && w->divergence_count < MAX_DIVERGENCES)
+        w->divergences[w->divergence_count++] = (divergence){pc, members};
 }
 
-/** Whether the lanes at `pc` are all that any join there is waiting for. Those joins then end. */
-static bool pass_joins(warp *w, uint32_t pc, lanes arrived)
+/** Whether all lanes that are to meet the `arrived` ones at `pc` are there. If so, they have met.
+ */
+static bool reconverge(warp *w, uint32_t pc, lanes arrived)
 {
-    for (int i = w->join_count; i-- > 0;) {
-        const join j = w->joins[i];
+    for (int i = w->divergence_count; i-- > 0;) {
+        const divergence j = w->divergences[i];
 
         if (j.pc != pc || (j.members & arrived) == 0)
             continue;
         if ((j.members & w->live & ~arrived) != 0)
             return false;
-        w->joins[i] = w->joins[--w->join_count];
+        w->divergences[i] = w->divergences[--w->divergence_count];
     }
     return true;
 }
 
-/** A join only improves the grouping. It must not hold lanes that the others are waiting for. */
-static void abandon_joins(warp *w)
+/** Reconverging only improves the grouping. It must not hold lanes that others are waiting for. */
+static void give_up_reconverging(warp *w)
 {
-    for (int i = w->join_count; i-- > 0;)
-        if (w->joins[i].members & w->at_join & lanes_at(w, w->joins[i].pc))
-            w->joins[i] = w->joins[--w->join_count];
-    w->at_join = 0;
+    for (int i = w->divergence_count; i-- > 0;)
+        if (w->divergences[i].members & w->at_reconvergence & lanes_at(w, w->divergences[i].pc))
+            w->divergences[i] = w->divergences[--w->divergence_count];
+    w->at_reconvergence = 0;
 }
 
 static void end_lanes(warp *w, lanes ending)
@@ -135,23 +136,23 @@ static void end_lanes(warp *w, lanes ending)
     w->block->cluster->live_threads -= lane_count(ending);
     w->block->cluster->threads_arrived -= lane_count(ending & w->has_arrived);
     w->has_arrived &= ~ending;
-    w->at_join = 0; // They may have been waiting for these.
+    w->at_reconvergence = 0; // They may have been waiting for these.
     collectives_release(w);
 }
 
 /** Called at each jump backwards. True if the lanes should let others run. */
 static bool finish_lap(warp *w, const instruction *in, lanes looping)
 {
-    grid *g = w->block->grid;
+    launch *l = w->block->launch;
     const unsigned weight =
-        g->writes == w->writes_seen ? LAPS_BEFORE_YIELD / IDLE_LAPS_BEFORE_YIELD : 1;
+        l->writes == w->writes_seen ? LAPS_BEFORE_YIELD / IDLE_LAPS_BEFORE_YIELD : 1;
 
-    if (g->launch.sample != NULL)
-        sample_check_effort(g);
-    else if (g->effort > g->deadline)
+    if (l->sample != NULL)
+        sample_check_steps(l);
+    else if (l->steps > l->deadline)
         fault(
-            w, in, first_lane(looping), cudaErrorLaunchTimeout,
-            "endless loop: no block has ended in %lu steps.\n%s", sim_settings.effort_limit,
+            w, in, first_lane(looping), SIM_LAUNCH_TIMEOUT,
+            "endless loop: no block has ended in %lu steps.\n%s", l->device->settings.step_limit,
             w->has_polled
                 ? "This loop waits for a write that no running thread makes. A block may not wait "
                   "for one that the card has no room to start."
@@ -159,7 +160,7 @@ static bool finish_lap(warp *w, const instruction *in, lanes looping)
                   "its work to more blocks, or raise the --limit of './course sim'.");
     w->idle_laps = w->has_polled ? w->idle_laps + weight : 0;
     w->has_polled = false;
-    w->writes_seen = g->writes;
+    w->writes_seen = l->writes;
     if (w->idle_laps < LAPS_BEFORE_YIELD)
         return false;
     w->idle_laps = 0;
@@ -173,11 +174,11 @@ static void steer(warp *w, const instruction *in, uint32_t pc, lanes active, lan
     move_lanes(w, active & ~enabled, pc + 1);
     switch (in->flow) {
     case FLOW_BRANCH:
-        add_join(w, in->join, active);
+        add_divergence(w, in->reconvergence_pc, active);
         move_lanes(w, enabled, in->target);
         break;
     case FLOW_CALL:
-        add_join(w, in->join, active);
+        add_divergence(w, in->reconvergence_pc, active);
         call_enter(w, in, enabled);
         break;
     case FLOW_RETURN: end_lanes(w, call_return(w, enabled)); break;
@@ -211,33 +212,34 @@ static bool is_whole_collective(const warp *w, const instruction *in, lanes enab
 
 static void announce_run(const warp *w, uint32_t first_pc, uint32_t end_pc, lanes active)
 {
-    w->block->grid->effort += end_pc - first_pc;
-    ANNOUNCE(w->block->grid, instructions_ran, w, first_pc, end_pc, active);
+    w->block->launch->steps += end_pc - first_pc;
+    ANNOUNCE(w->block->launch, instructions_ran, w, first_pc, end_pc, active);
 }
 
 /** Runs lanes that stand together until they part, wait, or reach the `pc` of some others. */
 static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
 {
-    const grid *g = w->block->grid;
+    const launch *l = w->block->launch;
     uint32_t run_start = pc; // Straight runs of instructions are announced in one piece.
 
     for (bool has_moved = false; pc < others_pc; has_moved = true) {
         const instruction *in = &w->code[pc];
 
-        if (in->is_join && w->join_count > 0) {
-            if (has_moved && w->at_join != 0)
+        if (in->is_reconvergence_point && w->divergence_count > 0) {
+            if (has_moved && w->at_reconvergence != 0)
                 break; // Come back together with whoever waits here.
-            if (!pass_joins(w, pc, active)) {
-                w->at_join |= active;
+            if (!reconverge(w, pc, active)) {
+                w->at_reconvergence |= active;
                 break;
             }
         }
 
-        const lanes enabled = in->guard == ZERO_REGISTER ? active : active & passing_guard(w, in);
+        const lanes enabled =
+            in->predicate == ZERO_REGISTER ? active : active & passing_predicate(w, in);
         if (w->is_traced)
-            ANNOUNCE(g, instruction_starts, w, in, active, enabled);
+            ANNOUNCE(l, instruction_starts, w, in, active, enabled);
         if (enabled != active)
-            ANNOUNCE(g, guard_filters, w, in, active, enabled);
+            ANNOUNCE(l, predicate_filters, w, in, active, enabled);
         if (in->flow == FLOW_NEXT || enabled == 0) {
             if (enabled != 0)
                 in->execute(w, in, enabled);
@@ -246,7 +248,7 @@ static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
         }
         if (is_whole_collective(w, in, enabled)) {
             move_lanes(w, active, pc++);
-            ANNOUNCE(g, lanes_meet, w, ALL_LANES, ALL_LANES);
+            ANNOUNCE(l, lanes_meet, w, ALL_LANES, ALL_LANES);
             in->execute(w, in, ALL_LANES);
             continue;
         }
@@ -257,7 +259,10 @@ static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
             in->flow == FLOW_BRANCH && in->target <= pc && finish_lap(w, in, enabled);
         if (in->flow == FLOW_BRANCH && enabled == active && !yields) {
             run_start = pc = in->target;
-            continue;
+            if (l->steps < l->pause_at)
+                continue;
+            move_lanes(w, active, pc);
+            return;
         }
         if (yields)
             w->yielded |= enabled;
@@ -269,17 +274,20 @@ static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
     move_lanes(w, active, pc);
 }
 
-void warp_run(warp *w)
+bool warp_run(warp *w)
 {
-    w->yielded = 0;
-    for (;;) {
-        const lanes ready = w->live & ~(w->at_join | w->at_barrier | w->at_collective |
+    const launch *l = w->block->launch;
+
+    if (!w->is_paused)
+        w->yielded = 0;
+    while (!(w->is_paused = l->steps >= l->pause_at)) {
+        const lanes ready = w->live & ~(w->at_reconvergence | w->at_barrier | w->at_collective |
                                         w->at_cluster_barrier | w->yielded);
 
-        if (ready == 0 && w->at_join == 0)
-            return;
+        if (ready == 0 && w->at_reconvergence == 0)
+            return true;
         if (ready == 0) {
-            abandon_joins(w);
+            give_up_reconverging(w);
             continue;
         }
 
@@ -289,8 +297,9 @@ void warp_run(warp *w)
         if ((ready & ~there) != 0)
             there = lanes_at(w, pc = lowest_pc(w, ready));
 
-        const lanes active = there & (ready | w->at_join);
-        w->at_join &= ~active;
+        const lanes active = there & (ready | w->at_reconvergence);
+        w->at_reconvergence &= ~active;
         run_together(w, pc, active, lowest_pc(w, ready & ~active));
     }
+    return false;
 }

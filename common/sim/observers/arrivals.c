@@ -23,9 +23,9 @@ static const char barrier_cure[] =
 static const char collective_cure[] =
     "Move the call out of the branch, or get the mask from __ballot_sync before the branch.";
 
-static label thread_of(const warp *w, unsigned lane)
+static const char *thread_of(const warp *w, unsigned lane)
 {
-    return thread_text(&w->block->grid->launch, w->block->number, w->index * WARP_SIZE + lane);
+    return thread_text(&w->block->launch->config, w->block->number, w->index * WARP_SIZE + lane);
 }
 
 /** The lanes of a warp that have been at a branch or an access, in one of its block's intervals. */
@@ -39,47 +39,49 @@ typedef struct {
     footprint *footprints; /**< By warp, then by `pc`. */
 } block_trail;
 
-/** By slot. */
-static block_trail *trails;
-static size_t trail_count;
-static uint64_t intervals_begun;
+typedef struct {
+    block_trail *trails; /**< By slot. */
+    size_t trail_count;
+    uint64_t intervals_begun;
+} arrivals;
 
-static footprint *footprint_at(const warp *w, uint32_t pc)
+static footprint *footprint_at(arrivals *self, const warp *w, uint32_t pc)
 {
-    return &trails[w->block->slot]
-                .footprints[w->index * w->block->grid->launch.program->code_length + pc];
+    return &self->trails[w->block->slot]
+                .footprints[w->index * w->block->launch->config.program->code_length + pc];
 }
 
-static lanes visitors_of(const warp *w, uint32_t pc)
+static lanes visitors_of(arrivals *self, const warp *w, uint32_t pc)
 {
-    const footprint *f = footprint_at(w, pc);
+    const footprint *f = footprint_at(self, w, pc);
 
-    return f->interval == trails[w->block->slot].interval ? f->visitors : 0;
+    return f->interval == self->trails[w->block->slot].interval ? f->visitors : 0;
 }
 
-static void leave_footprint(const warp *w, uint32_t pc, lanes active)
+static void leave_footprint(arrivals *self, const warp *w, uint32_t pc, lanes active)
 {
-    *footprint_at(w, pc) =
-        (footprint){trails[w->block->slot].interval, visitors_of(w, pc) | active};
+    *footprint_at(self, w, pc) =
+        (footprint){self->trails[w->block->slot].interval, visitors_of(self, w, pc) | active};
 }
 
-static void note_branch(const warp *w, uint32_t first_pc, uint32_t end_pc, lanes active)
+static void note_branch(void *state, const warp *w, uint32_t first_pc, uint32_t end_pc,
+                        lanes active)
 {
-    if (end_pc > first_pc && w->code[end_pc - 1].guard != ZERO_REGISTER)
-        leave_footprint(w, end_pc - 1, active);
+    if (end_pc > first_pc && w->code[end_pc - 1].predicate != ZERO_REGISTER)
+        leave_footprint(state, w, end_pc - 1, active);
 }
 
-static void note_access(const warp_access *a)
+static void note_access(void *state, const warp_access *a)
 {
     if (a->in->space != PARAMETER)
-        leave_footprint(a->warp, (uint32_t)(a->in - a->warp->code), a->active);
+        leave_footprint(state, a->warp, (uint32_t)(a->in - a->warp->code), a->active);
 }
 
-static bool have_written_shared(const warp *w, lanes these)
+static bool have_written_shared(arrivals *self, const warp *w, lanes these)
 {
-    for (uint32_t pc = 0; pc < w->block->grid->launch.program->code_length; pc++)
+    for (uint32_t pc = 0; pc < w->block->launch->config.program->code_length; pc++)
         if (w->code[pc].space == SHARED && (w->code[pc].flags & IS_STORE) &&
-            (visitors_of(w, pc) & these))
+            (visitors_of(self, w, pc) & these))
             return true;
     return false;
 }
@@ -89,9 +91,10 @@ static bool have_written_shared(const warp *w, lanes these)
  * or its address is then assigned on both paths. But so is a value that is only kept in a register
  * where the source reads it back from shared memory, by `strays` that have put it there.
  */
-static bool may_be_merged_store(const warp *w, const instruction *store, lanes strays)
+static bool may_be_merged_store(arrivals *self, const warp *w, const instruction *store,
+                                lanes strays)
 {
-    const program *p = w->block->grid->launch.program;
+    const program *p = w->block->launch->config.program;
     unsigned values = 0, addresses = 0;
     bool may_be_constant = false;
 
@@ -102,26 +105,30 @@ static bool may_be_merged_store(const warp *w, const instruction *store, lanes s
         addresses += instruction_writes(in, store->a);
         may_be_constant |= instruction_writes(in, store->vector[0]) && is_move_of_literal(in);
     }
-    return addresses > 1 || (values > 1 && (may_be_constant || !have_written_shared(w, strays)));
+    return addresses > 1 ||
+           (values > 1 && (may_be_constant || !have_written_shared(self, w, strays)));
 }
 
 /**
  * Those of `w`'s `absent` lanes that have gone round the place where that lane of `leader` waits.
  */
-static lanes gone_round(const warp *w, lanes absent, const warp *leader, unsigned lane)
+static lanes gone_round(arrivals *self, const warp *w, lanes absent, const warp *leader,
+                        unsigned lane)
 {
     for (uint32_t pc = instruction_at(leader, lane)->post_dominator; absent != 0 && pc != NO_PC;
          pc = w->code[pc].post_dominator)
-        if ((visitors_of(w, pc) & absent) != 0 && !(visitors_of(leader, pc) >> lane & 1) &&
-            !may_be_merged_store(w, &w->code[pc], absent))
-            return visitors_of(w, pc) & absent;
+        if ((visitors_of(self, w, pc) & absent) != 0 &&
+            !(visitors_of(self, leader, pc) >> lane & 1) &&
+            !may_be_merged_store(self, w, &w->code[pc], absent))
+            return visitors_of(self, w, pc) & absent;
     return 0;
 }
 
-static void check_barrier(const warp *leader)
+static void check_barrier(void *state, const warp *leader)
 {
+    arrivals *self = state;
     const block *b = leader->block;
-    const warp *const end = b->warps + b->grid->warps_per_block;
+    const warp *const end = b->warps + b->launch->warps_per_block;
     const int leading_lane = first_lane(leader->at_barrier);
     const uint32_t pc = leader->pc[leading_lane];
     const instruction *in = &leader->code[pc];
@@ -132,52 +139,53 @@ static void check_barrier(const warp *leader)
 
             if ((in->flags & other->flags & BARRIER_IS_ALIGNED) ||
                 w->registers[other->a][lane] != leader->registers[in->a][leading_lane])
-                fault(leader, in, leading_lane, cudaErrorLaunchFailure,
+                fault(leader, in, leading_lane, SIM_LAUNCH_FAILURE,
                       "not all threads reach this barrier: %s waits at another, at %s.\n%s",
-                      thread_of(w, lane).chars, location_text(other->source->where).chars,
+                      thread_of(w, lane), mention(device_of(w), other->source->where),
                       barrier_cure);
         }
 
-        const lanes strays = gone_round(w, w->existing & ~w->live, leader, leading_lane);
+        const lanes strays = gone_round(self, w, w->existing & ~w->live, leader, leading_lane);
         if (strays != 0)
-            fault(leader, in, leading_lane, cudaErrorLaunchFailure,
+            fault(leader, in, leading_lane, SIM_LAUNCH_FAILURE,
                   "not all threads reach this barrier: %s went round it, and carried on.\n%s",
-                  thread_of(w, first_lane(strays)).chars, barrier_cure);
+                  thread_of(w, first_lane(strays)), barrier_cure);
     }
-    if (b->live_threads < volume(b->grid->launch.block_size))
-        report_note_at(in->source->where,
-                       "some threads end without reaching this barrier. A GPU goes on without "
-                       "them, so this is right only if the others need nothing from them.");
-    trails[b->slot].interval = ++intervals_begun;
+    if (b->live_threads < volume(b->launch->config.block_size))
+        report_note(device_of(leader), in->source->where,
+                    "some threads end without reaching this barrier. A GPU goes on without "
+                    "them, so this is right only if the others need nothing from them.");
+    self->trails[b->slot].interval = ++self->intervals_begun;
 }
 
-static void check_collective(const warp *w, lanes group, lanes mask)
+static void check_collective(void *state, const warp *w, lanes group, lanes mask)
 {
     const int leader = first_lane(group);
     const instruction *in = instruction_at(w, leader);
 
     if ((group & ~mask) != 0)
-        fault(w, in, first_lane(group & ~mask), cudaErrorLaunchFailure,
+        fault(w, in, first_lane(group & ~mask), SIM_LAUNCH_FAILURE,
               "this lane runs a shuffle, vote or __syncwarp whose mask, 0x%08x, leaves it out.\n"
               "The mask must name exactly the lanes that make the call.",
               mask);
 
-    const lanes strays = gone_round(w, mask & w->existing & ~group, w, leader);
+    const lanes strays = gone_round(state, w, mask & w->existing & ~group, w, leader);
     if (strays != 0)
-        fault(w, in, leader, cudaErrorLaunchFailure,
+        fault(w, in, leader, SIM_LAUNCH_FAILURE,
               "not all lanes of the mask 0x%08x reach this shuffle, vote or __syncwarp: lane %d "
               "went round it, and carried on.\n%s",
               mask, first_lane(strays), collective_cure);
 }
 
 /** A cluster that has stopped advancing is a fault, unless one of its threads polls. */
-static void check_for_deadlock(const cluster *c)
+static void check_for_deadlock(void *state, const cluster *c)
 {
-    const grid *g = c->blocks->grid;
+    (void)state;
+    const launch *l = c->blocks->launch;
     const warp *stuck = NULL;
 
-    for (const block *b = c->blocks; b < c->blocks + g->blocks_per_cluster; b++) {
-        for (const warp *w = b->warps; w < b->warps + g->warps_per_block; w++) {
+    for (const block *b = c->blocks; b < c->blocks + l->blocks_per_cluster; b++) {
+        for (const warp *w = b->warps; w < b->warps + l->warps_per_block; w++) {
             if (w->yielded != 0)
                 return;
             if (w->at_collective != 0 || (w->at_cluster_barrier != 0 && stuck == NULL))
@@ -189,7 +197,7 @@ static void check_for_deadlock(const cluster *c)
     if (stuck->at_collective == 0) {
         const int lane = first_lane(stuck->at_cluster_barrier);
 
-        fault(stuck, instruction_at(stuck, lane), lane, cudaErrorLaunchFailure,
+        fault(stuck, instruction_at(stuck, lane), lane, SIM_LAUNCH_FAILURE,
               "not all threads of the cluster reach this barrier: the others wait at a "
               "__syncthreads().");
     }
@@ -199,40 +207,42 @@ static void check_for_deadlock(const cluster *c)
     const lanes mask = (lanes)stuck->registers[in->mask][lane];
     const lanes elsewhere = mask & stuck->live & ~lanes_at(stuck, stuck->pc[lane]);
     if (elsewhere == 0)
-        fault(stuck, in, lane, cudaErrorLaunchFailure,
+        fault(stuck, in, lane, SIM_LAUNCH_FAILURE,
               "the lanes of the mask 0x%08x do not all pass that mask to this shuffle, vote or "
               "__syncwarp.",
               mask);
-    fault(stuck, in, lane, cudaErrorLaunchFailure,
+    fault(stuck, in, lane, SIM_LAUNCH_FAILURE,
           "not all lanes of the mask 0x%08x reach this shuffle, vote or __syncwarp: lane %d waits "
           "at %s.\n%s",
           mask, first_lane(elsewhere),
-          location_text(instruction_at(stuck, first_lane(elsewhere))->source->where).chars,
+          mention(l->device, instruction_at(stuck, first_lane(elsewhere))->source->where),
           collective_cure);
 }
 
-static void start_cluster(const cluster *c)
+static void start_cluster(void *state, const cluster *c)
 {
-    const grid *g = c->blocks->grid;
+    arrivals *self = state;
+    const launch *l = c->blocks->launch;
 
-    while (trail_count < (c->slot + 1) * g->blocks_per_cluster)
-        APPEND(trails, trail_count)->footprints =
-            allocate(g->warps_per_block * g->launch.program->code_length, sizeof(footprint));
-    for (unsigned rank = 0; rank < g->blocks_per_cluster; rank++)
-        trails[c->blocks[rank].slot].interval = ++intervals_begun;
+    while (self->trail_count < (c->slot + 1) * l->blocks_per_cluster)
+        APPEND(self->trails, self->trail_count)->footprints =
+            allocate(l->warps_per_block * l->config.program->code_length, sizeof(footprint));
+    for (unsigned rank = 0; rank < l->blocks_per_cluster; rank++)
+        self->trails[c->blocks[rank].slot].interval = ++self->intervals_begun;
 }
 
-static void end_launch(const grid *g)
+static void release(void *state)
 {
-    (void)g;
-    while (trail_count > 0)
-        free(trails[--trail_count].footprints);
-    free(trails);
-    trails = NULL;
+    arrivals *self = state;
+
+    for (size_t i = 0; i < self->trail_count; i++)
+        free(self->trails[i].footprints);
+    free(self->trails);
 }
 
 const observer arrivals_observer = {
-    .launch_ends = end_launch,
+    .state_bytes = sizeof(arrivals),
+    .release = release,
     .cluster_starts = start_cluster,
     .cluster_stalls = check_for_deadlock,
     .instructions_ran = note_branch,

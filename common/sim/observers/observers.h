@@ -1,10 +1,7 @@
 /**
  * @file
- * The observers that there are. Each listens to machine/events.h, and the runtime chooses among
+ * The observers that check and count. Each listens to machine/events.h, and api/ chooses among
  * them.
- *
- * Launches run one at a time, so an observer keeps what it knows of the present one in its own
- * file.
  */
 #ifndef SIM_OBSERVERS_OBSERVERS_H
 #define SIM_OBSERVERS_OBSERVERS_H
@@ -14,7 +11,11 @@
 /** Reports barriers and collectives that not all of their threads reach. */
 extern const observer arrivals_observer;
 
-/** Reports races within a launch, and copies that have not landed. */
+/** Follows which accesses the launch's synchronisation puts in order. It reports nothing. */
+extern const observer ordering_observer;
+
+/** Reports races within a launch, and copies that have not landed. List ::ordering_observer first.
+ */
 extern const observer races_observer;
 
 /** Reports uses of another block's shared memory before its start or after its end. */
@@ -23,10 +24,11 @@ extern const observer remote_shared_observer;
 /** Reports uses of a value that nothing has written. */
 extern const observer undefined_observer;
 
-/** Reports races between a launch and other work, and keeps what the host must leave alone. */
+/** Reports races between a launch and other work, and keeps what the host must leave alone.
+ * The launch needs an `operation`. */
 extern const observer streams_observer;
 
-/** Adds what Nsight Compute would have counted to the profile in ::sim_settings. */
+/** Adds what Nsight Compute would have counted to the profile in the device's settings. */
 extern const observer counters_observer;
 
 #endif

@@ -17,24 +17,26 @@ typedef struct {
     culprit last_visitor; /**< Since the last meeting. Its `in` is NULL if there was none. */
 } cluster_state;
 
-/** By slot. */
-static cluster_state *clusters;
-static size_t cluster_count;
+typedef struct {
+    cluster_state *clusters; /**< By slot. */
+    size_t cluster_count;
+} remote_uses;
 
 static void report_once(culprit who, const char *text)
 {
-    if (hazard_is_new(who.in->source->where, (location){0}))
+    if (hazard_is_new(who.launch->device, who.in->source->where, (location){0}))
         hazard(who, "this uses the shared memory of another block, which %s", text);
 }
 
-static void check_access(const warp_access *a)
+static void check_access(void *state, const warp_access *a)
 {
+    remote_uses *self = state;
     const block *own = a->warp->block;
 
-    for (int i = 0; own->grid->blocks_per_cluster > 1 && i < a->part_count; i++) {
+    for (int i = 0; own->launch->blocks_per_cluster > 1 && i < a->part_count; i++) {
         const block *owner = a->parts[i].extent.shared_by;
         const culprit who = culprit_of(a->warp, a->in, first_lane(a->parts[i].members));
-        cluster_state *c = &clusters[own->cluster->slot];
+        cluster_state *c = &self->clusters[own->cluster->slot];
 
         if (owner == NULL || owner == own)
             continue;
@@ -46,40 +48,46 @@ static void check_access(const warp_access *a)
     }
 }
 
-static void start_cluster(const cluster *c)
+static void start_cluster(void *state, const cluster *c)
 {
-    if (c->slot == cluster_count)
-        (void)APPEND(clusters, cluster_count);
-    clusters[c->slot] = (cluster_state){0};
+    remote_uses *self = state;
+
+    if (c->slot == self->cluster_count)
+        (void)APPEND(self->clusters, self->cluster_count);
+    self->clusters[c->slot] = (cluster_state){0};
 }
 
-static void meet(const cluster *c)
+static void meet(void *state, const cluster *c)
 {
-    clusters[c->slot].last_visitor = (culprit){0};
+    remote_uses *self = state;
+
+    self->clusters[c->slot].last_visitor = (culprit){0};
 }
 
-static void leave_barrier(const warp *w)
+static void leave_barrier(void *state, const warp *w)
 {
-    clusters[w->block->cluster->slot].has_met = true;
+    remote_uses *self = state;
+
+    self->clusters[w->block->cluster->slot].has_met = true;
 }
 
-static void end_cluster(const cluster *c)
+static void end_cluster(void *state, const cluster *c)
 {
-    if (clusters[c->slot].last_visitor.in != NULL)
-        report_once(clusters[c->slot].last_visitor,
+    remote_uses *self = state;
+
+    if (self->clusters[c->slot].last_visitor.in != NULL)
+        report_once(self->clusters[c->slot].last_visitor,
                     "may have ended by then.\nEnd the kernel with a cluster.sync().");
 }
 
-static void end_launch(const grid *g)
+static void release(void *state)
 {
-    (void)g;
-    free(clusters);
-    clusters = NULL;
-    cluster_count = 0;
+    free(((remote_uses *)state)->clusters);
 }
 
 const observer remote_shared_observer = {
-    .launch_ends = end_launch,
+    .state_bytes = sizeof(remote_uses),
+    .release = release,
     .cluster_starts = start_cluster,
     .cluster_ends = end_cluster,
     .memory_accessed = check_access,

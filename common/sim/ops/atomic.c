@@ -7,8 +7,6 @@
 #include "sim/ops/lanewise.h"
 #include "sim/ptx/float_format.h"
 
-#include <pthread.h>
-
 enum { ADD, MINIMUM, MAXIMUM, AND, OR, XOR, INCREMENT, DECREMENT, EXCHANGE, COMPARE_AND_SWAP };
 
 static uint64_t float_sum(uint64_t a, uint64_t b, const instruction *in)
@@ -48,15 +46,14 @@ static uint64_t updated(const instruction *in, uint64_t old, uint64_t b, uint64_
 
 static void update(warp *w, const instruction *in, lanes active)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    const bool needs_lock = w->block->grid->team->is_parallel && in->space != SHARED;
+    const bool needs_lock = w->block->launch->team->is_parallel && in->space != SHARED;
     const unsigned size = in->type.bits / 8;
     warp_access a;
 
     access_operand(&a, w, in, active, UPDATES, size);
     access_finish(&a);
     if (needs_lock)
-        pthread_mutex_lock(&lock);
+        os_lock(device_of(w)->mutex);
     FOR_LANES (lane, active) {
         uint64_t old = 0;
 
@@ -65,12 +62,12 @@ static void update(warp *w, const instruction *in, lanes active)
         memcpy(a.data[lane], &new, size);
         w->registers[in->d][lane] = old;
         if (((new ^ old) & low_bits(in->type.bits)) != 0)
-            w->block->grid->writes++;
+            w->block->launch->writes++;
         else
             w->has_polled = true;
     }
     if (needs_lock)
-        pthread_mutex_unlock(&lock);
+        os_unlock(device_of(w)->mutex);
 }
 
 /** The opcode's `mode` says whether it returns the old value. */

@@ -8,8 +8,7 @@
 
 static void trap(warp *w, const instruction *in, lanes active)
 {
-    fault(w, in, first_lane(active), cudaErrorLaunchFailure,
-          "the kernel stopped itself with a trap.");
+    fault(w, in, first_lane(active), SIM_LAUNCH_FAILURE, "the kernel stopped itself with a trap.");
 }
 
 /** A thread that sleeps is waiting for another one. */

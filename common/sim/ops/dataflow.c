@@ -73,8 +73,8 @@ void dataflow_mark_uses(program *p)
     bool changed = true;
 
     for (const instruction *in = p->code; in < end_of_code; in++) {
-        is_used[in->guard] = true;
-        steers[in->guard] = true;
+        is_used[in->predicate] = true;
+        steers[in->predicate] = true;
         FOR_OPERANDS (o, in)
             is_used[o->reg] |= !o->is_written;
     }

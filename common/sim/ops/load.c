@@ -5,7 +5,7 @@
 #include "sim/machine/report.h"
 #include "sim/ops/dataflow.h"
 #include "sim/ops/decoder.h"
-#include "sim/ops/joins.h"
+#include "sim/ops/reconvergence.h"
 #include "sim/ops/storage.h"
 
 /** Splits `ld.global.f32` at its dots, and returns the `ld`. */
@@ -65,7 +65,7 @@ static void refuse(struct warp *w, const instruction *in, lanes active)
     const bool is_tma = opcode_is(in, "cp.async.bulk") || opcode_is(in, "cp.reduce.async.bulk") ||
                         opcode_is(in, "tensormap.");
 
-    fault(w, in, __builtin_ctz(active), cudaErrorNotSupported,
+    fault(w, in, __builtin_ctz(active), SIM_NOT_SUPPORTED,
           "the simulator does not have the instruction '%.*s'%s.\n"
           "This is its limit and no bug of yours: run this kernel on a GPU. The PTX is: %.*s",
           in->source->opcode.length, in->source->opcode.start,
@@ -92,10 +92,10 @@ static void assign_addresses(program *p)
     }
 }
 
-bool program_load(program *p, const module *m, const function *kernel, const char *own_file,
-                  message *error)
+bool program_load(program *p, const module *m, const function *entry, const char *users_file,
+                  const char **error)
 {
-    if (!program_parse(p, m, kernel, own_file, error))
+    if (!program_parse(p, m, entry, users_file, error))
         return false;
     assign_addresses(p);
     p->code = arena_allocate(&p->memory, p->code_length, sizeof *p->code);
@@ -103,10 +103,10 @@ bool program_load(program *p, const module *m, const function *kernel, const cha
         const statement *s = &p->statements[pc];
         instruction *in = &p->code[pc];
 
-        *in = (instruction){.guard = s->guard,
+        *in = (instruction){.predicate = s->predicate,
                             .target = s->target,
-                            .guard_is_negated = s->guard_is_negated,
-                            .join = NO_PC,
+                            .predicate_is_negated = s->predicate_is_negated,
+                            .reconvergence_pc = NO_PC,
                             .source = s};
         if (s->opcode.length == 0)
             in->flow = FLOW_EXIT;
@@ -114,7 +114,7 @@ bool program_load(program *p, const module *m, const function *kernel, const cha
             in->execute = refuse;
     }
     for (size_t i = 0; i < p->routine_count; i++)
-        program_find_joins(p, &p->routines[i]);
+        program_find_reconvergence(p, &p->routines[i]);
     dataflow_mark_uses(p);
     storage_assign(p);
     return true;

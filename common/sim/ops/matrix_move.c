@@ -55,7 +55,7 @@ static void transfer(warp *w, const instruction *in, lanes active)
                    in->flags & IS_STORE ? WRITES : READS, ROW_BYTES);
     for (uint32_t number = 0; number < in->vector_length; number++)
         move_matrix(w, in, &rows, (int)number);
-    w->block->grid->writes += (in->flags & IS_STORE) != 0;
+    w->block->launch->writes += (in->flags & IS_STORE) != 0;
 }
 
 static void turn(warp *w, const instruction *in, lanes active)

@@ -63,7 +63,7 @@ static void update(warp *w, const instruction *in, lanes active)
         mbarrier m = barrier_at(a.data[lane]);
 
         if (m.expected <= 0 || arrivals > m.pending)
-            fault(w, in, lane, cudaErrorLaunchFailure, "this arrives at a barrier that %s.",
+            fault(w, in, lane, SIM_LAUNCH_FAILURE, "this arrives at a barrier that %s.",
                   m.expected <= 0 ? "has not been initialised" : "expects no more arrivals");
         memcpy(&w->registers[in->d][lane], &m, sizeof m);
         m.bytes += in->mode & COMPLETES_BYTES ? -bytes : bytes;
@@ -73,7 +73,7 @@ static void update(warp *w, const instruction *in, lanes active)
             m = (mbarrier){m.expected, m.expected, 0, !m.parity};
         memcpy(a.data[lane], &m, sizeof m);
     }
-    w->block->grid->writes++;
+    w->block->launch->writes++;
 }
 
 static void update_after_copies(warp *w, const instruction *in, lanes active)

@@ -87,7 +87,7 @@ static void store(warp *w, const instruction *in, lanes active)
                                  : store_elements(w, in, &a, 1));
     access_finish(&a);
     if (in->space != LOCAL && in->space != PARAMETER && a.unchanging != ALL_LANES)
-        w->block->grid->writes++;
+        w->block->launch->writes++;
 }
 
 /** Takes the modifiers, and returns how many elements the instruction moves. */
@@ -130,7 +130,7 @@ static void decode_store(decoder *d)
 /** Every access takes effect at once, so a fence matters only to the observers. */
 static void fence(warp *w, const instruction *in, lanes active)
 {
-    ANNOUNCE(w->block->grid, fence_passed, w, in, active);
+    ANNOUNCE(w->block->launch, fence_passed, w, in, active);
     w->has_polled = true;
 }
 

@@ -27,14 +27,15 @@ LANEWISE(in_other_block,
 static void read_clock(warp *w, const instruction *in, lanes active)
 {
     enum { LEAP = 1024 };
-    grid *g = w->block->grid;
+    launch *l = w->block->launch;
 
     if (!in->mode)
         report_note(
+            l->device, (location){0},
             "a kernel reads the clock. Here that counts steps, and is meaningless as a time.");
-    g->clock_reads++;
+    l->clock_reads++;
     FOR_LANES (lane, active)
-        w->registers[in->d][lane] = in->mode ? 0 : g->effort + LEAP * g->clock_reads;
+        w->registers[in->d][lane] = in->mode ? 0 : l->steps + LEAP * l->clock_reads;
 }
 
 static void pack(warp *w, const instruction *in, lanes active)

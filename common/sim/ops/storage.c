@@ -41,9 +41,9 @@ static lifetime *find_lifetimes(const program *p)
             at.entry = at.pc;
         if (in->flow != FLOW_NEXT && in->flow != FLOW_BRANCH)
             at.after_wait = at.pc + 1;
-        note_use(&lives[in->guard], at, false);
+        note_use(&lives[in->predicate], at, false);
         FOR_OPERANDS (o, in)
-            note_use(&lives[o->reg], at, o->is_written && in->guard == ZERO_REGISTER);
+            note_use(&lives[o->reg], at, o->is_written && in->predicate == ZERO_REGISTER);
     }
     lives[ZERO_REGISTER].is_common = true;
     for (size_t i = 0; i < p->preset_count; i++)
@@ -98,7 +98,7 @@ void storage_assign(program *p)
         }
         FOR_OPERANDS (o, &p->code[pc])
             vacate_if_over(&lives[o->reg], p->places[o->reg], vacant, pc);
-        vacate_if_over(&lives[p->code[pc].guard], p->places[p->code[pc].guard], vacant, pc);
+        vacate_if_over(&lives[p->code[pc].predicate], p->places[p->code[pc].predicate], vacant, pc);
     }
     free(lives);
     free(vacant[0].indices);

@@ -27,27 +27,24 @@ typedef struct {
 static int64_t addressed(const texture *t, int axis, int64_t i)
 {
     const int64_t size = (int64_t)t->size[axis], turned = (i % (2 * size) + 2 * size) % (2 * size);
-    const enum cudaTextureAddressMode mode = t->sampling.addressMode[axis];
+    const edge_rule mode = t->edges[axis];
 
     if (i >= 0 && i < size)
         return i;
-    if (t->is_linear_memory || mode == cudaAddressModeBorder)
+    if (t->is_linear_memory || mode == EDGE_HAS_BORDER)
         return OUTSIDE;
-    if (mode == cudaAddressModeClamp || !t->sampling.normalizedCoords)
+    if (mode == EDGE_CLAMPS || !t->has_normalised_coordinates)
         return i < 0 ? 0 : size - 1;
-    return turned < size                 ? turned
-           : mode == cudaAddressModeWrap ? turned - size
-                                         : 2 * size - 1 - turned;
+    return turned < size ? turned : mode == EDGE_WRAPS ? turned - size : 2 * size - 1 - turned;
 }
 
 static uint64_t converted(const texture *t, uint64_t bits)
 {
-    const ptx_type type = {t->format.f == cudaChannelFormatKindSigned ? SIGNED : UNSIGNED,
-                           t->format.x};
+    const ptx_type type = t->channel_type;
 
-    if (t->format.f == cudaChannelFormatKindFloat)
+    if (is_float(type))
         return type.bits == 16 ? from_f32((float)float_decode(bits, F16, 0)) : bits;
-    if (t->sampling.readMode == cudaReadModeElementType)
+    if (!t->normalises_integers)
         return extend(bits, type);
     return from_f32(fmaxf(-1, (float)(int64_t)extend(bits, type) /
                                   (float)low_bits(type.bits - (type.kind == SIGNED))));
@@ -56,7 +53,7 @@ static uint64_t converted(const texture *t, uint64_t bits)
 static void read_texel(const fetch *f, int64_t x, int64_t y, uint64_t channels[CHANNELS])
 {
     const texture *t = f->texture;
-    const size_t bytes = texel_bytes(t->format), channel_bytes = t->format.x / 8;
+    const size_t bytes = t->texel_bytes, channel_bytes = t->channel_type.bits / 8;
     warp_access a;
 
     x = addressed(t, 0, x);
@@ -64,7 +61,7 @@ static void read_texel(const fetch *f, int64_t x, int64_t y, uint64_t channels[C
     if (x == OUTSIDE || y == OUTSIDE) {
         memcpy(channels, (uint64_t[CHANNELS]){0}, sizeof(uint64_t[CHANNELS]));
         for (int i = 0; !t->is_linear_memory && i < CHANNELS; i++)
-            memcpy(&channels[i], &t->sampling.borderColor[i], sizeof(float));
+            memcpy(&channels[i], &t->border_colour[i], sizeof(float));
         return;
     }
     access_begin(&a, f->warp, f->in, 1U << f->lane, READS, bytes);
@@ -84,7 +81,8 @@ static void read_texel(const fetch *f, int64_t x, int64_t y, uint64_t channels[C
 static double coordinate(const fetch *f, int axis)
 {
     const uint64_t bits = f->warp->registers[axis == 0 ? f->in->b : f->in->c][f->lane];
-    const double scale = f->texture->sampling.normalizedCoords ? (double)f->texture->size[axis] : 1;
+    const double scale =
+        f->texture->has_normalised_coordinates ? (double)f->texture->size[axis] : 1;
 
     if (!is_float(f->in->source_type))
         return (int32_t)bits;
@@ -119,13 +117,14 @@ static void filter(const fetch *f, uint64_t channels[CHANNELS])
 static void sample(warp *w, const instruction *in, lanes active)
 {
     FOR_LANES (lane, active) {
-        const fetch f = {w, in, lane, texture_find(w->registers[in->a][lane])};
+        const fetch f = {w, in, lane,
+                         texture_find(&device_of(w)->textures, w->registers[in->a][lane])};
         uint64_t channels[CHANNELS] = {0};
 
         if (f.texture == NULL)
-            fault(w, in, lane, cudaErrorIllegalAddress,
+            fault(w, in, lane, SIM_ILLEGAL_ADDRESS,
                   "this reads a texture object that was never created, or is destroyed.");
-        if (f.texture->sampling.filterMode == cudaFilterModeLinear && is_float(in->source_type))
+        if (f.texture->filters && is_float(in->source_type))
             filter(&f, channels);
         else
             read_texel(&f, (int64_t)floor(coordinate(&f, 0)), (int64_t)floor(coordinate(&f, 1)),

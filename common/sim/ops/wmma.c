@@ -142,7 +142,7 @@ static void transfer(warp *w, const instruction *in, lanes active)
     if ((w->registers[in->a][0] + in->offset) % 16 != 0 ||
         (uint32_t)w->registers[in->b][0] * (f.type.bits / 8) % 16 != 0)
         fault(
-            w, in, 0, cudaErrorMisalignedAddress,
+            w, in, 0, SIM_MISALIGNED_ADDRESS,
             "misaligned: a wmma matrix and each of its rows must start at a multiple of 16 bytes.");
     for (int element = 0; stores && element < distinct; element++) {
         const field from = field_of(w, &f, element);
@@ -162,7 +162,7 @@ static void transfer(warp *w, const instruction *in, lanes active)
         FOR_ALL_LANES (lane)
             set(to, lane, matrix[positions[lane]]);
     }
-    w->block->grid->writes += stores;
+    w->block->launch->writes += stores;
 }
 
 static void gather(const warp *w, const fragment *f, double *matrix)

@@ -1,8 +1,8 @@
 #include "sim/page/drawing.h"
 
-#include "host/html.h"
 #include "sim/observers/counters/access_cost.h"
 #include "sim/observers/counters/lane_map.h"
+#include "sim/public/html.h"
 
 /** In pixels. The lanes are a row of cells at the top, and what they hit is a grid below them. */
 enum { CELL = 24, ROW = 15, BASELINE = 11, LEFT = 62, GRID_TOP = 6 * ROW };
@@ -22,19 +22,19 @@ static cell cell_of(const sim_request *r, unsigned lane)
 }
 
 static void put_cell(FILE *svg, unsigned column, unsigned y, unsigned width, const char *style,
-                     label text)
+                     const char *text)
 {
     fprintf(svg, "<rect class=\"%s\" x=\"%u\" y=\"%u\" width=\"%u\" height=\"%d\"/>", style,
             LEFT + column * CELL, y, width * CELL - 2, ROW - 1);
-    if (text.chars[0] != '\0')
+    if (text[0] != '\0')
         fprintf(svg, "<text x=\"%u\" y=\"%u\">%s</text>",
-                LEFT + column * CELL + width * CELL / 2 - 1, y + BASELINE, text.chars);
+                LEFT + column * CELL + width * CELL / 2 - 1, y + BASELINE, text);
     fputc('\n', svg);
 }
 
-static void put_name(FILE *svg, unsigned y, label name)
+static void put_name(FILE *svg, unsigned y, const char *name)
 {
-    fprintf(svg, "<text class=\"name\" x=\"0\" y=\"%u\">%s</text>\n", y + BASELINE, name.chars);
+    fprintf(svg, "<text class=\"name\" x=\"0\" y=\"%u\">%s</text>\n", y + BASELINE, name);
 }
 
 /** A cell shows the first lane that hits it, and a plus if others do too. */
@@ -57,7 +57,7 @@ static void put_hits(FILE *svg, const sim_waste *access)
         drawn |= same;
         put_cell(svg, hit.column, GRID_TOP + hit.row * ROW, width,
                  access->cost.spent > access->cost.needed ? "wasted" : "used",
-                 label_of("%u%s", lane, lane_count(same) > 1 ? "+" : ""));
+                 format("%u%s", lane, lane_count(same) > 1 ? "+" : ""));
     }
 }
 
@@ -70,20 +70,20 @@ void drawing_put(FILE *html, const sim_waste *access)
     FOR_LANES (lane, r->active)
         rows = cell_of(r, lane).row >= rows ? cell_of(r, lane).row + 1 : rows;
     fputs("<figure><figcaption>", html);
-    html_put_text(html, sim_waste_text(access).chars);
+    html_put_text(html, sim_waste_text(access));
     fprintf(html,
             ".</figcaption>\n<svg width=\"%d\" height=\"%u\" role=\"img\" aria-label=\"%s\">\n",
             LEFT + WARP_SIZE * CELL, GRID_TOP + rows * ROW,
             r->is_shared ? "Each lane's bank" : "Each lane's sector");
-    put_name(html, 0, label_of("lane"));
+    put_name(html, 0, "lane");
     FOR_ALL_LANES (lane)
-        put_cell(html, lane, 0, 1, r->active >> lane & 1 ? "used" : "", label_of("%u", lane));
-    put_name(html, GRID_TOP - ROW, label_of(r->is_shared ? "bank" : "line"));
+        put_cell(html, lane, 0, 1, r->active >> lane & 1 ? "used" : "", format("%u", lane));
+    put_name(html, GRID_TOP - ROW, format(r->is_shared ? "bank" : "line"));
     for (unsigned column = 0; column < columns; column++)
-        put_cell(html, column, GRID_TOP - ROW, 1, "", label_of("%u", column));
+        put_cell(html, column, GRID_TOP - ROW, 1, "", format("%u", column));
     for (unsigned row = 0; row < rows; row++)
         put_name(html, GRID_TOP + row * ROW,
-                 label_of("%s %u", r->is_shared ? "word" : "sector", row));
+                 format("%s %u", r->is_shared ? "word" : "sector", row));
     put_hits(html, access);
     fputs("</svg></figure>\n", html);
 }

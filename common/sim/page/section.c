@@ -1,11 +1,7 @@
-/**
- * @file
- * A profile as a section of a page: the reports, the estimates as bars, and then the source.
- */
-#include "host/html.h"
-#include "sim/machine/report_log.h"
+#include "sim/page/section.h"
+
 #include "sim/page/source.h"
-#include "sim/sim.h"
+#include "sim/public/html.h"
 
 #include <stdlib.h>
 
@@ -45,11 +41,11 @@ static void put_estimates(FILE *html, const sim_profile *p, long section)
 
     for (const sim_launch_group *g = groups; g < groups + count && g < groups + MAX_SHOWN_LAUNCHES;
          g++) {
-        put_paragraph(html, "verdict", sim_launch_verdict(g).chars);
+        put_paragraph(html, "verdict", sim_launch_verdict(g));
         if (g->first->estimate.failure != NULL)
             continue;
         put_bars(html, &g->first->estimate, section);
-        put_paragraph(html, "aside", sim_launch_remarks(g->first).chars);
+        put_paragraph(html, "aside", sim_launch_remarks(g->first));
     }
     if (count > MAX_SHOWN_LAUNCHES)
         fprintf(html, "<p>%zu more launches are not shown.</p>\n", count - MAX_SHOWN_LAUNCHES);
@@ -62,8 +58,8 @@ static void put_estimates(FILE *html, const sim_profile *p, long section)
     free(groups);
 }
 
-void sim_profile_put_html(FILE *html, const sim_profile *p, const char *heading,
-                          const char *failure)
+void section_put(FILE *html, const sim_profile *p, report_log *log, const char *heading,
+                 const char *failure)
 {
     const long section = ftell(html);
 
@@ -72,8 +68,8 @@ void sim_profile_put_html(FILE *html, const sim_profile *p, const char *heading,
     fputs("</h2>\n", html);
     if (failure != NULL)
         put_paragraph(html, "report", failure);
-    for (size_t i = 0; i < report_log()->count; i++) {
-        const logged_report *r = &report_log()->reports[i];
+    for (size_t i = 0; i < log->report_count; i++) {
+        const logged_report *r = &log->reports[i];
 
         if (r->line_count == 0)
             source_put_report(html, r);
@@ -92,7 +88,7 @@ void sim_profile_put_html(FILE *html, const sim_profile *p, const char *heading,
             "were run, the counts are scaled up to all, a launch that repeats an earlier one is "
             "not counted, and no races were looked for. Choose a line with an arrow to "
             "see which lane hits which bank or sector.");
-    source_put_all(html, p, section);
+    source_put_all(html, p, log, section);
     fputs("</section>\n", html);
-    report_log_clear();
+    log->report_count = 0;
 }

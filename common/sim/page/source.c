@@ -1,8 +1,8 @@
 #include "sim/page/source.h"
 
-#include "host/html.h"
 #include "host/memory.h"
 #include "sim/page/drawing.h"
+#include "sim/public/html.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,6 +14,7 @@ static const counter columns[] = {GLOBAL_SECTORS, SHARED_WAVEFRONTS,  BANK_CONFL
 typedef struct {
     FILE *html;
     const sim_profile *profile;
+    const report_log *log;
     long section;
     counts total;
     const sim_waste *worst; /**< Its drawing is open from the start. */
@@ -25,19 +26,19 @@ static bool is_at(sim_location a, sim_location b)
 }
 
 /** A file's name may hold anything, so the anchor has a hash of it (FNV-1a). */
-static label anchor_of(sim_location where, long section)
+static const char *anchor_of(sim_location where, long section)
 {
     uint32_t hash = 2166136261;
 
     for (const char *c = where.file; *c != '\0'; c++)
         hash = (hash ^ (uint8_t)*c) * 16777619;
-    return label_of("s%ld-%x-%u", section, hash, where.line);
+    return format("s%ld-%x-%u", section, hash, where.line);
 }
 
 void source_put_link(FILE *html, sim_location where, long section)
 {
-    fprintf(html, "<a href=\"#%s\">", anchor_of(where, section).chars);
-    html_put_text(html, sim_location_text(where).chars);
+    fprintf(html, "<a href=\"#%s\">", anchor_of(where, section));
+    html_put_text(html, sim_location_text(where));
     fputs("</a>", html);
 }
 
@@ -51,18 +52,18 @@ void source_put_pointer(FILE *html, const logged_report *r, long section)
 void source_put_report(FILE *html, const logged_report *r)
 {
     fprintf(html, "<div class=\"report %s\">%s: ", r->kind, r->kind);
-    html_put_text(html, r->text.chars);
+    html_put_text(html, r->text);
     fputs("</div>\n", html);
 }
 
-static label count_text(uint64_t count)
+static const char *count_text(uint64_t count)
 {
     const int thousands = count < 100000 ? 0 : (int)log10((double)count + 0.5) / 3;
 
     if (thousands == 0)
-        return count > 0 ? label_of("%lu", count) : (label){0};
-    return label_of("%s %c", ratio_text((double)count / pow(1000, thousands)).chars,
-                    " kMGTPE"[thousands]);
+        return count > 0 ? format("%lu", count) : "";
+    return format("%s %c", ratio_text((double)count / pow(1000, thousands)).chars,
+                  " kMGTPE"[thousands]);
 }
 
 /** The heat is the line's share of all that its column has counted. */
@@ -81,7 +82,7 @@ static void put_counts(const listing *l, sim_location where)
                     "<span title=\"%lu %s, %.0f%% of all\" style=\"background: rgba(232, 131, 58, "
                     "%.2f)\">%s</span>",
                     sum.of[*c], counter_heading(*c), 100 * share, 0.8 * sqrt(share),
-                    count_text(sum.of[*c]).chars);
+                    count_text(sum.of[*c]));
         else if (l->total.of[*c] > 0)
             fputs("<span></span>", l->html);
     }
@@ -110,7 +111,7 @@ static void put_line(const listing *l, sim_location where, const char *text)
     if (has_drawing)
         fprintf(l->html, "<details%s>", is_at(l->worst->where, where) ? " open" : "");
     fprintf(l->html, "<%s class=\"line\" id=\"%s\">", has_drawing ? "summary" : "div",
-            anchor_of(where, l->section).chars);
+            anchor_of(where, l->section));
     put_counts(l, where);
     fprintf(l->html, "<span class=\"number\">%u</span><code>", where.line);
     html_put_text(l->html, text);
@@ -120,8 +121,8 @@ static void put_line(const listing *l, sim_location where, const char *text)
             drawing_put(l->html, a);
     if (has_drawing)
         fputs("</details>\n", l->html);
-    for (size_t i = 0; i < report_log()->count; i++)
-        put_if_named(l, &report_log()->reports[i], where);
+    for (size_t i = 0; i < l->log->report_count; i++)
+        put_if_named(l, &l->log->reports[i], where);
 }
 
 static void put_file(const listing *l, const char *name)
@@ -165,13 +166,12 @@ static void add_file(file_list *files, const char *name)
         *APPEND(files->names, files->count) = name;
 }
 
-void source_put_all(FILE *html, const sim_profile *p, long section)
+void source_put_all(FILE *html, const sim_profile *p, const report_log *log, long section)
 {
-    const listing l = {html, p, section, sim_profile_total(p), sim_profile_worst_line(p)};
-    const report_list *log = report_log();
+    const listing l = {html, p, log, section, sim_profile_total(p), sim_profile_worst_line(p)};
     file_list files = {0};
 
-    for (const logged_report *r = log->reports; r < log->reports + log->count; r++)
+    for (const logged_report *r = log->reports; r < log->reports + log->report_count; r++)
         for (size_t i = 0; i < r->line_count; i++)
             add_file(&files, r->lines[i].file);
     for (size_t i = 0; i < p->launch_count; i++)

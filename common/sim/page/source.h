@@ -6,10 +6,10 @@
 #define SIM_PAGE_SOURCE_H
 
 #include "sim/machine/report_log.h"
-#include "sim/profile.h"
+#include "sim/public/profile.h"
 
 /** Each file that has a counted or a reported line. `section` keeps the anchors of a page apart. */
-void source_put_all(FILE *html, const sim_profile *p, long section);
+void source_put_all(FILE *html, const sim_profile *p, const report_log *log, long section);
 
 /** A link to a line of one of those. */
 void source_put_link(FILE *html, sim_location where, long section);

@@ -21,6 +21,6 @@ void arena_free(arena *a);
 
 /** Adds a zeroed element to `array`, counts it, and yields its address. */
 #define ARENA_APPEND(a, array, count) \
-    ((array) = arena_grow((a), (array), (count), sizeof *(array)), &(array)[(count)++])
+    ((array) = arena_grow((a), (array), (count), sizeof(__typeof__(*(array)))), &(array)[(count)++])
 
 #endif

@@ -6,11 +6,11 @@
 
 typedef struct {
     int fraction_bits, least_exponent; // The largest exponent is 1 - least_exponent.
-} format;
+} layout;
 
-static format format_of(type_kind kind)
+static layout layout_of(type_kind kind)
 {
-    return kind == F16 ? (format){10, -14} : (format){kind == BF16 ? 7 : 10, -126};
+    return kind == F16 ? (layout){10, -14} : (layout){kind == BF16 ? 7 : 10, -126};
 }
 
 static double flushed(double value, type_kind kind)
@@ -56,7 +56,7 @@ static double power_of_two(int exponent)
 }
 
 /** The neighbour in a narrow format that the rounding mode picks. */
-static double rounded(double value, format f)
+static double rounded(double value, layout f)
 {
     if (value == 0 || !isfinite(value))
         return value;
@@ -95,7 +95,7 @@ uint64_t float_encode(double value, type_kind kind, unsigned flags)
     if ((flags & RELU) && !isnan(value))
         value = value > 0 ? value : 0;
 
-    value = kind == F64 ? value : kind == F32 ? (float)value : rounded(value, format_of(kind));
+    value = kind == F64 ? value : kind == F32 ? (float)value : rounded(value, layout_of(kind));
     if (flags & FLUSH_TO_ZERO)
         value = flushed(value, kind);
     if (kind == F16)

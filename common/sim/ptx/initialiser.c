@@ -54,7 +54,7 @@ static void parse_values(const module *m, lexer *l, const variable *v, uint8_t *
     }
 }
 
-bool module_initialise(const module *m, const variable *v, uint8_t *storage, message *error)
+bool module_initialise(const module *m, const variable *v, uint8_t *storage, const char **error)
 {
     lexer l = {.error = error};
 

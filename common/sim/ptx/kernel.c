@@ -12,14 +12,14 @@ static void parse_routines(parser *p)
     lay_out_shared_memory(p);
 }
 
-bool program_parse(program *p, const module *m, const function *kernel, const char *own_file,
-                   message *error)
+bool program_parse(program *p, const module *m, const function *kernel, const char *users_file,
+                   const char **error)
 {
-    parser state = {.lexer.error = error, .program = p, .own_file = own_file};
+    parser state = {.lexer.error = error, .program = p, .users_file = users_file};
 
     *p = (program){.module = m, .register_count = FIXED_REGISTERS};
     if (kernel->body == NULL) {
-        *error = message_of("the kernel is declared but not defined");
+        *error = "the kernel is declared but not defined";
         return false;
     }
     if (setjmp(state.lexer.on_error) != 0)

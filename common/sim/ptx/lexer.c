@@ -16,14 +16,14 @@ bool span_is(span s, const char *text)
     return span_equal(s, (span){text, (int)strlen(text)});
 }
 
-void lex_fail(lexer *l, const char *format, ...)
+void lex_fail(lexer *l, const char *pattern, ...)
 {
     const size_t rest_of_line = strcspn(l->text.start, "\n");
     va_list arguments;
 
-    va_start(arguments, format);
-    *l->error = message_of("%s, at the PTX '%.*s'", message_from(format, arguments).chars,
-                           (int)(rest_of_line < 80 ? rest_of_line : 80), l->text.start);
+    va_start(arguments, pattern);
+    *l->error = format("%s, at the PTX '%.*s'", vformat(pattern, arguments),
+                       (int)(rest_of_line < 80 ? rest_of_line : 80), l->text.start);
     va_end(arguments);
     longjmp(l->on_error, 1);
 }

@@ -37,7 +37,7 @@ typedef struct {
     token_kind kind;
     span text; /**< The token that is next to be read. */
     jmp_buf on_error;
-    message *error;
+    const char **error;
 } lexer;
 
 /** Makes the token at or after `position` the next one. */
@@ -63,7 +63,7 @@ void lex_skip_past(lexer *l, const char *text);
 /** Moves past a `{ ... }` and all that is nested in it. */
 void lex_skip_braces(lexer *l);
 
-__attribute__((noreturn, format(printf, 2, 3))) void lex_fail(lexer *l, const char *format, ...);
+__attribute__((noreturn, format(printf, 2, 3))) void lex_fail(lexer *l, const char *pattern, ...);
 
 bool span_is(span s, const char *text);
 bool span_equal(span a, span b);

@@ -30,7 +30,7 @@ static location outside_the_toolkit(const parser *p, line_mark mark)
 
 static bool is_users(const parser *p, location where)
 {
-    const char *own = p->own_file;
+    const char *own = p->users_file;
 
     return where.file != NULL && (own == NULL || strcmp(where.file, own) == 0);
 }

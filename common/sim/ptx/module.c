@@ -1,10 +1,10 @@
 #include "sim/ptx/module.h"
 
-#include <limits.h>
+#include "sim/os/os.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { LARGEST_VARIABLE = INT32_MAX, LARGEST_ALIGNMENT = 1 << 16 };
 
@@ -123,10 +123,7 @@ static void parse_function(module *m, lexer *l, bool is_kernel, bool is_exported
 bool is_toolkit_header(const char *path)
 {
     for (const char *slash = strchr(path, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
-        char marker[PATH_MAX];
-
-        snprintf(marker, sizeof marker, "%.*s/cuda_runtime_api.h", (int)(slash - path), path);
-        if (access(marker, F_OK) == 0)
+        if (os_can_read(format("%.*s/cuda_runtime_api.h", (int)(slash - path), path)))
             return true;
     }
     return false;
@@ -209,7 +206,7 @@ static void parse_directive(module *m, lexer *l)
     }
 }
 
-bool module_parse(module *m, const char *text, message *error)
+bool module_parse(module *m, const char *text, const char **error)
 {
     lexer l = {.error = error};
 

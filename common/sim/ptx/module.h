@@ -55,7 +55,7 @@ typedef struct {
 } module;
 
 /** `text` must outlive the module. Either way, free the module with `arena_free(&m->memory)`. */
-bool module_parse(module *m, const char *text, message *error);
+bool module_parse(module *m, const char *text, const char **error);
 
 /** The part whose text has that character, counted from 1. It is 0 for any other text. */
 size_t module_part_at(const module *m, const char *at);
@@ -70,7 +70,7 @@ bool is_toolkit_header(const char *path);
 uint64_t module_function_pointer(const module *m, const function *f);
 
 /** Writes a variable's initial values to `storage`. Every variable must have its address by now. */
-bool module_initialise(const module *m, const variable *v, uint8_t *storage, message *error);
+bool module_initialise(const module *m, const variable *v, uint8_t *storage, const char **error);
 
 /** The space that the next token names, which is then skipped; `GENERIC` if it names none. */
 state_space parse_space(lexer *l);

@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     lexer lexer;
     program *program;
-    const char *own_file;
+    const char *users_file;
     uint32_t routine;
     uint32_t frame_bytes;
 

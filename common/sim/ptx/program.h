@@ -59,8 +59,8 @@ typedef struct {
     size_t operand_count;
     bool is_understood;  /**< False if an operand has a form that the parser does not know. */
     bool is_second_half; /**< A bulk copy moves data and then signals, so it stands twice. */
-    uint32_t guard;      /**< The register of its `@p`; `ZERO_REGISTER` if it has none. */
-    bool guard_is_negated;
+    uint32_t predicate;  /**< The register of its `@p`; `ZERO_REGISTER` if it has none. */
+    bool predicate_is_negated;
     uint32_t target; /**< The statement that a `bra` names. */
     location where;
     uint32_t routine;
@@ -118,11 +118,11 @@ typedef struct {
 } program;
 
 /**
- * If `own_file` is not NULL, code that it calls gets the line of the call. Whether or not this
+ * If `users_file` is not NULL, code that it calls gets the line of the call. Whether or not this
  * succeeds, free the program with `arena_free(&p->memory)`.
  */
-bool program_parse(program *p, const module *m, const function *kernel, const char *own_file,
-                   message *error);
+bool program_parse(program *p, const module *m, const function *kernel, const char *users_file,
+                   const char **error);
 
 /** The register that holds `value` in every lane. */
 uint32_t program_constant(program *p, uint64_t value);

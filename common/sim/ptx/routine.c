@@ -148,12 +148,12 @@ static void parse_instruction(parser *p)
 {
     lexer *l = &p->lexer;
     statement *in = append_statement(p);
-    operand guard = {.is_writable = true};
+    operand predicate = {.is_writable = true};
 
-    if (lex_accept(l, "@") && (!parse_operand(p, &guard) || !guard.is_writable))
+    if (lex_accept(l, "@") && (!parse_operand(p, &predicate) || !predicate.is_writable))
         lex_fail(l, "expected a predicate");
-    in->guard = guard.reg;
-    in->guard_is_negated = guard.is_negated;
+    in->predicate = predicate.reg;
+    in->predicate_is_negated = predicate.is_negated;
     in->opcode = lex_word(l);
 
     in->is_understood = parse_operands(p, in);

@@ -6,18 +6,17 @@
 /** From the C++ runtime, which every CUDA program links. */
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
 
-label source_name(span symbol)
+const char *source_name(span symbol)
 {
-    const message plain = message_of("%.*s", symbol.length, symbol.start);
+    const char *plain = format("%.*s", symbol.length, symbol.start);
     // With separate compilation, nvcc puts the file's name before that of a static function.
-    const char *mangled =
-        starts_with(plain.chars, "__nv_static_") ? strstr(plain.chars, "_Z") : plain.chars;
+    const char *mangled = starts_with(plain, "__nv_static_") ? strstr(plain, "_Z") : plain;
     char *full = mangled != NULL && starts_with(mangled, "_Z")
                      ? __cxa_demangle(mangled, NULL, NULL, NULL)
                      : NULL;
 
     if (full == NULL)
-        return label_of("%s", plain.chars);
+        return format("%s", plain);
 
     // The name follows the last space or colon outside all brackets, and ends at its parameters.
     const char *start = full, *end = NULL, *c = full;
@@ -31,7 +30,7 @@ label source_name(span symbol)
         depth += (*c == '(' || *c == '<') - (*c == ')' || *c == '>');
     }
 
-    const label name = label_of("%.*s", (int)((end != NULL ? end : c) - start), start);
+    const char *name = format("%.*s", (int)((end != NULL ? end : c) - start), start);
     free(full);
     return name;
 }

@@ -8,6 +8,6 @@
 #include "sim/ptx/lexer.h"
 
 /** `_Z5stagePKfPfmif` gives `stage`. Template arguments stay; scopes and parameters go. */
-label source_name(span symbol);
+const char *source_name(span symbol);
 
 #endif

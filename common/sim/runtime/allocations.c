@@ -1,11 +1,12 @@
 #include "sim/runtime/allocations.h"
 
+#include "sim/public/sim.h"
 #include "sim/runtime/runtime.h"
-#include "sim/sim.h"
 
 size_t sim_device_bytes(void)
 {
-    return heap_bytes(DEVICE_MEMORY) + heap_bytes(MANAGED_MEMORY);
+    return runtime_device->heap.bytes_by_kind[DEVICE_MEMORY] +
+           runtime_device->heap.bytes_by_kind[MANAGED_MEMORY];
 }
 
 void sim_note_shortages_in(shortage *record)
@@ -20,14 +21,14 @@ static cudaError_t obtain(void **pointer, size_t bytes, memory_kind kind)
         return REFUSE(cudaErrorInvalidValue,
                       "an allocation needs the address of your pointer: &p, not p.");
 
-    allocation *a = bytes > 0 ? heap_allocate(bytes, kind) : NULL;
+    allocation *a = bytes > 0 ? heap_allocate(runtime_device, bytes, kind) : NULL;
     *pointer = a != NULL ? (void *)a->address : NULL;
     if (a == NULL && bytes > 0)
         shortages->refused_bytes = bytes;
     if (a == NULL)
-        return bytes > 0 ? record(cudaErrorMemoryAllocation) : lasting_error;
-    a->made_at = host_site_here();
-    return lasting_error;
+        return bytes > 0 ? record(cudaErrorMemoryAllocation) : sticky_error();
+    a->made_at = host_site_here(runtime_device);
+    return sticky_error();
 }
 
 allocation *find_to_free(void *pointer, memory_kind kind, const char *call)
@@ -35,7 +36,7 @@ allocation *find_to_free(void *pointer, memory_kind kind, const char *call)
     static const char *const sources[] = {[DEVICE_MEMORY] = "cudaMalloc or cudaMallocManaged",
                                           [PINNED_MEMORY] = "cudaMallocHost or cudaHostAlloc",
                                           [REGISTERED_MEMORY] = "cudaHostRegister"};
-    allocation *a = heap_find((uint64_t)pointer);
+    allocation *a = heap_find(runtime_device, (uint64_t)pointer);
     const bool is_of_kind = a != NULL && a->symbol.length == 0 &&
                             (a->kind == MANAGED_MEMORY ? DEVICE_MEMORY : a->kind) == kind;
 
@@ -45,7 +46,7 @@ allocation *find_to_free(void *pointer, memory_kind kind, const char *call)
                    !is_of_kind       ? "did not come from "
                    : a->data == NULL ? "is freed already"
                                      : "is not the start of its allocation",
-                   is_of_kind ? "" : sources[kind], allocation_history(a).chars);
+                   is_of_kind ? "" : sources[kind], allocation_history(a));
     return NULL;
 }
 
@@ -56,17 +57,17 @@ static cudaError_t give_back(void *pointer, memory_kind kind, const char *call)
     allocation *a = pointer != NULL ? find_to_free(pointer, kind, call) : NULL;
 
     if (a == NULL)
-        return pointer != NULL ? record(cudaErrorInvalidValue) : lasting_error;
+        return pointer != NULL ? record(cudaErrorInvalidValue) : sticky_error();
     cudaDeviceSynchronize();
-    a->freed_at = host_site_here();
+    a->freed_at = host_site_here(runtime_device);
     heap_free(a);
-    return lasting_error;
+    return sticky_error();
 }
 
 void sim_name_allocation(const void *pointer, const char *role)
 {
     LOCK_SIMULATOR();
-    allocation *a = heap_find((uint64_t)pointer);
+    allocation *a = heap_find(runtime_device, (uint64_t)pointer);
 
     if (a != NULL)
         a->role = role;
@@ -125,18 +126,18 @@ cudaError_t cudaFreeHost(void *ptr)
 cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags)
 {
     LOCK_SIMULATOR();
-    const allocation *known = heap_find((uint64_t)ptr);
+    const allocation *known = heap_find(runtime_device, (uint64_t)ptr);
 
     (void)flags;
     if (known != NULL && known->kind == REGISTERED_MEMORY)
         return REFUSE(cudaErrorHostMemoryAlreadyRegistered,
                       "cudaHostRegister: %p is registered already.%s", ptr,
-                      allocation_history(known).chars);
+                      allocation_history(known));
     if (ptr == NULL || size == 0 || known != NULL)
         return REFUSE(cudaErrorInvalidValue, "cudaHostRegister: %p is not ordinary host memory.",
                       ptr);
-    heap_register(ptr, size)->made_at = host_site_here();
-    return lasting_error;
+    heap_register(runtime_device, ptr, size)->made_at = host_site_here(runtime_device);
+    return sticky_error();
 }
 
 cudaError_t cudaHostUnregister(void *ptr)
@@ -147,20 +148,20 @@ cudaError_t cudaHostUnregister(void *ptr)
 cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags)
 {
     LOCK_SIMULATOR();
-    const allocation *a = heap_find((uint64_t)pHost);
+    const allocation *a = heap_find(runtime_device, (uint64_t)pHost);
 
     (void)flags;
     if (a == NULL || a->kind < PINNED_MEMORY)
         return REFUSE(cudaErrorInvalidValue, "cudaHostGetDevicePointer: %p is not pinned memory.",
                       pHost);
     *pDevice = pHost;
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
 {
     LOCK_SIMULATOR();
-    const allocation *a = heap_find((uint64_t)ptr);
+    const allocation *a = heap_find(runtime_device, (uint64_t)ptr);
 
     *attributes =
         (struct cudaPointerAttributes){cudaMemoryTypeUnregistered, .hostPointer = (void *)ptr};

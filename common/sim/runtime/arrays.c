@@ -6,7 +6,6 @@
  * gets only a handle.
  */
 #include "host/memory.h"
-#include "sim/machine/texture.h"
 #include "sim/runtime/transfer.h"
 
 #include <stdlib.h>
@@ -15,7 +14,7 @@ typedef enum cudaMemcpyKind direction;
 
 struct cudaArray {
     struct cudaPitchedPtr memory; /**< Its `xsize` is in bytes. */
-    struct cudaChannelFormatDesc format;
+    struct cudaChannelFormatDesc texel;
 };
 
 struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
@@ -24,11 +23,16 @@ struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
     return (struct cudaChannelFormatDesc){x, y, z, w, f};
 }
 
-static bool is_valid_format(struct cudaChannelFormatDesc format)
+static unsigned texel_bytes(struct cudaChannelFormatDesc texel)
 {
-    const unsigned bytes = texel_bytes(format);
+    return (unsigned)(texel.x + texel.y + texel.z + texel.w) / 8;
+}
 
-    if (format.f <= cudaChannelFormatKindFloat && format.x >= 8 && format.x <= 32 &&
+static bool is_valid_format(struct cudaChannelFormatDesc texel)
+{
+    const unsigned bytes = texel_bytes(texel);
+
+    if (texel.f <= cudaChannelFormatKindFloat && texel.x >= 8 && texel.x <= 32 &&
         (bytes & (bytes - 1)) == 0)
         return true;
     (void)REFUSE(cudaErrorInvalidChannelDescriptor,
@@ -43,7 +47,7 @@ cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDe
     if (!is_valid_format(*desc))
         return cudaErrorInvalidChannelDescriptor;
     *array = allocate(1, sizeof **array);
-    (*array)->format = *desc;
+    (*array)->texel = *desc;
     return cudaMalloc3D(&(*array)->memory,
                         (struct cudaExtent){width * texel_bytes(*desc), height + !height, 1});
 }
@@ -68,8 +72,8 @@ static box_side side_at(struct cudaPitchedPtr memory, struct cudaPos at)
 /** Where an array takes part, its positions and the width are in texels. */
 static transfer box(const struct cudaMemcpy3DParms *p)
 {
-    const size_t to_unit = p->dstArray != NULL ? texel_bytes(p->dstArray->format) : 1;
-    const size_t from_unit = p->srcArray != NULL ? texel_bytes(p->srcArray->format) : 1;
+    const size_t to_unit = p->dstArray != NULL ? texel_bytes(p->dstArray->texel) : 1;
+    const size_t from_unit = p->srcArray != NULL ? texel_bytes(p->srcArray->texel) : 1;
 
     return (transfer){
         .to = side_at(p->dstArray != NULL ? p->dstArray->memory : p->dstPtr,
@@ -153,7 +157,7 @@ cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t x, size_t y, const void *s
                               direction kind)
 {
     const size_t row_bytes = dst->memory.xsize;
-    cudaError_t error = x < row_bytes ? lasting_error : record(cudaErrorInvalidValue);
+    cudaError_t error = x < row_bytes ? sticky_error() : record(cudaErrorInvalidValue);
 
     for (size_t done = 0, width; done < count && error == cudaSuccess; done += width, x = 0, y++) {
         width = count - done < row_bytes - x ? count - done : row_bytes - x;
@@ -163,31 +167,36 @@ cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t x, size_t y, const void *s
     return error;
 }
 
-static texture picture_of(const struct cudaResourceDesc *r)
+/** Where a texture's texels are. Its `size[0]` is still in bytes. */
+static texture picture_of(const struct cudaResourceDesc *r, struct cudaChannelFormatDesc *texel)
 {
-    if (r->resType == cudaResourceTypeLinear)
-        return (texture){true,
-                         true,
-                         (uint64_t)r->res.linear.devPtr,
-                         {r->res.linear.sizeInBytes, 1},
-                         0,
-                         r->res.linear.desc};
-    if (r->resType == cudaResourceTypePitch2D)
+    if (r->resType == cudaResourceTypeLinear) {
+        *texel = r->res.linear.desc;
         return (texture){
-            true,
-            false,
-            (uint64_t)r->res.pitch2D.devPtr,
-            {r->res.pitch2D.width * texel_bytes(r->res.pitch2D.desc), r->res.pitch2D.height},
-            r->res.pitch2D.pitchInBytes,
-            r->res.pitch2D.desc};
+            true, true, (uint64_t)r->res.linear.devPtr, {r->res.linear.sizeInBytes, 1}};
+    }
 
-    const struct cudaArray *a = r->res.array.array;
-    return (texture){true,
-                     false,
-                     (uint64_t)a->memory.ptr,
-                     {a->memory.xsize, a->memory.ysize},
-                     a->memory.pitch,
-                     a->format};
+    const bool is_array = r->resType != cudaResourceTypePitch2D;
+    *texel = is_array ? r->res.array.array->texel : r->res.pitch2D.desc;
+
+    const struct cudaPitchedPtr memory =
+        is_array ? r->res.array.array->memory
+                 : (struct cudaPitchedPtr){r->res.pitch2D.devPtr, r->res.pitch2D.pitchInBytes,
+                                           r->res.pitch2D.width * texel_bytes(*texel),
+                                           r->res.pitch2D.height};
+    return (texture){true, false, (uint64_t)memory.ptr, {memory.xsize, memory.ysize}, memory.pitch};
+}
+
+static void set_sampling(texture *t, const struct cudaTextureDesc *rules)
+{
+    t->normalises_integers = rules->readMode != cudaReadModeElementType;
+    if (t->is_linear_memory)
+        return;
+    t->edges[0] = (edge_rule)rules->addressMode[0];
+    t->edges[1] = (edge_rule)rules->addressMode[1];
+    memcpy(t->border_colour, rules->borderColor, sizeof t->border_colour);
+    t->has_normalised_coordinates = rules->normalizedCoords;
+    t->filters = rules->filterMode == cudaFilterModeLinear;
 }
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject,
@@ -201,24 +210,31 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject,
         return REFUSE(cudaErrorNotSupported,
                       "the simulator does not have mipmaps, resource views or sRGB.");
 
-    texture t = picture_of(pResDesc);
-    if (!is_valid_format(t.format))
+    struct cudaChannelFormatDesc texel;
+    texture t = picture_of(pResDesc, &texel);
+    if (!is_valid_format(texel))
         return cudaErrorInvalidChannelDescriptor;
-    t.size[0] /= texel_bytes(t.format); // So far it was in bytes.
-    t.sampling =
-        t.is_linear_memory ? (struct cudaTextureDesc){.readMode = pTexDesc->readMode} : *pTexDesc;
+    t.texel_bytes = texel_bytes(texel);
+    t.size[0] /= t.texel_bytes;
+    t.channel_type = (ptx_type){texel.f == cudaChannelFormatKindSigned     ? SIGNED
+                                : texel.f == cudaChannelFormatKindUnsigned ? UNSIGNED
+                                : texel.x == 16                            ? F16
+                                                                           : F32,
+                                texel.x};
+    set_sampling(&t, pTexDesc);
     if (t.size[0] == 0 || t.size[1] == 0)
         return REFUSE(cudaErrorInvalidValue, "a texture must have at least one texel.");
-    *pTexObject = texture_add(t);
-    return lasting_error;
+    *APPEND(runtime_device->textures.textures, runtime_device->textures.count) = t;
+    *pTexObject = runtime_device->textures.count;
+    return sticky_error();
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject)
 {
     LOCK_SIMULATOR();
-    texture *t = texture_find(texObject);
+    texture *t = texture_find(&runtime_device->textures, texObject);
 
     if (t != NULL)
         t->exists = false;
-    return lasting_error;
+    return sticky_error();
 }

@@ -1,37 +1,10 @@
-#include "sim/runtime/attributes.h"
-
+/**
+ * @file
+ * The calls that ask for a kernel's limits, or opt in to wider ones.
+ */
+#include "sim/api/limits.h"
+#include "sim/runtime/registry.h"
 #include "sim/runtime/runtime.h"
-
-size_t max_dynamic_shared(const kernel *k)
-{
-    return k->max_dynamic_shared >= 0 ? (size_t)k->max_dynamic_shared
-                                      : DEFAULT_SHARED_BYTES - k->program.static_shared_bytes;
-}
-
-size_t max_threads(const kernel *k)
-{
-    const uint32_t bound = k->program.routines[0].function->max_threads;
-
-    return bound > 0 ? bound : MAX_BLOCK_THREADS;
-}
-
-unsigned max_cluster_blocks(const kernel *k)
-{
-    const int arch = registry_card().arch;
-
-    if (arch < FIRST_CLUSTER_ARCH)
-        return 1;
-    return k->allows_large_clusters && arch < FIRST_SMALL_CLUSTER_ARCH ? MAX_CLUSTER_BLOCKS
-                                                                       : PORTABLE_CLUSTER_BLOCKS;
-}
-
-int occupancy(const kernel *k, size_t threads, size_t dynamic_shared_bytes)
-{
-    const card_model card = registry_card();
-
-    return blocks_per_sm(&card, threads, k->program.static_shared_bytes + dynamic_shared_bytes,
-                         k->registers);
-}
 
 cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
 {
@@ -40,7 +13,7 @@ cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, 
     if (k == NULL)
         return record(cudaErrorInvalidDeviceFunction);
 
-    const card_model card = registry_card();
+    const card_model card = runtime_device->card;
     const int room = card.shared_per_block - (int)k->program.static_shared_bytes;
     switch (attr) {
     case cudaFuncAttributeMaxDynamicSharedMemorySize:
@@ -48,7 +21,7 @@ cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, 
             return REFUSE(cudaErrorInvalidValue,
                           "%s asks for %d bytes of dynamic shared memory, and a card of sm_%d can "
                           "give it %d.",
-                          k->name.chars, value, card.arch, room);
+                          k->name, value, card.arch, room);
         k->max_dynamic_shared = value;
         return cudaSuccess;
     case cudaFuncAttributeNonPortableClusterSizeAllowed:
@@ -120,7 +93,8 @@ cudaError_t cudaOccupancyMaxPotentialClusterSize(int *clusterSize, const void *f
 
     if (k == NULL)
         return record(cudaErrorInvalidDeviceFunction);
-    *clusterSize = occupancy(k, volume(launchConfig->blockDim), launchConfig->dynamicSmemBytes) > 0
+    *clusterSize = occupancy(k, volume(sim_dim3_of(launchConfig->blockDim)),
+                             launchConfig->dynamicSmemBytes) > 0
                        ? (int)max_cluster_blocks(k)
                        : 0;
     return cudaSuccess;

@@ -73,7 +73,7 @@ cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol)
     const allocation *a = registry_find_variable(symbol);
 
     *devPtr = a != NULL ? (void *)a->address : NULL;
-    return a != NULL ? lasting_error : record(cudaErrorInvalidSymbol);
+    return a != NULL ? sticky_error() : record(cudaErrorInvalidSymbol);
 }
 
 cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
@@ -81,7 +81,7 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
     const allocation *a = registry_find_variable(symbol);
 
     *size = a != NULL ? a->bytes : 0;
-    return a != NULL ? lasting_error : record(cudaErrorInvalidSymbol);
+    return a != NULL ? sticky_error() : record(cudaErrorInvalidSymbol);
 }
 
 /** Runs `call`, in which `place` is the address of that byte of the variable. */

@@ -3,7 +3,6 @@
  * What the simulated card says about itself.
  */
 #include "host/memory.h"
-#include "sim/runtime/registry.h"
 #include "sim/runtime/runtime.h"
 
 #include <stdio.h>
@@ -14,15 +13,15 @@ cudaError_t cudaGetDeviceCount(int *count)
     return cudaSuccess;
 }
 
-cudaError_t cudaGetDevice(int *device)
+cudaError_t cudaGetDevice(int *ordinal)
 {
-    *device = 0;
+    *ordinal = 0;
     return cudaSuccess;
 }
 
-cudaError_t cudaSetDevice(int device)
+cudaError_t cudaSetDevice(int ordinal)
 {
-    return device == 0 ? cudaSuccess : record(cudaErrorInvalidDevice);
+    return ordinal == 0 ? cudaSuccess : record(cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaRuntimeGetVersion(int *runtimeVersion)
@@ -36,8 +35,8 @@ cudaError_t cudaDriverGetVersion(int *driverVersion)
 cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
 {
     *total = CARD_MEMORY_BYTES;
-    *free = heap_free_bytes() < *total ? heap_free_bytes() : *total;
-    return lasting_error;
+    *free = heap_free_bytes(runtime_device) < *total ? heap_free_bytes(runtime_device) : *total;
+    return sticky_error();
 }
 
 #if CUDART_VERSION >= 13000
@@ -48,12 +47,12 @@ cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
 #define PROPERTY_OF_13(number, value, field) ATTRIBUTE(number, value)
 #endif
 
-cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int ordinal)
 {
-    const card_model card = registry_card();
+    const card_model card = runtime_device->card;
     size_t free_bytes;
 
-    if (device != 0)
+    if (ordinal != 0)
         return record(cudaErrorInvalidDevice);
 #define ATTRIBUTE(number, value)
 #define PROPERTY(number, value, field) .field = (value),
@@ -66,16 +65,16 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
     return cudaMemGetInfo(&free_bytes, &prop->totalGlobalMem);
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int ordinal)
 {
-    const card_model card = registry_card();
+    const card_model card = runtime_device->card;
 #define ATTRIBUTE(number, value) [number] = (value),
 #define PROPERTY(number, value, field) ATTRIBUTE(number, value)
     const int values[] = {
 #include "sim/runtime/device_attributes.def"
     };
 
-    if (device != 0)
+    if (ordinal != 0)
         return record(cudaErrorInvalidDevice);
     if (attr < 1 || attr >= COUNT_OF(values))
         return record(cudaErrorInvalidValue);
@@ -83,10 +82,10 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
     return cudaSuccess;
 }
 
-cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice)
+cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int ordinal, int peerDevice)
 {
     *canAccessPeer = false;
-    return device == 0 && peerDevice == 0 ? cudaSuccess : record(cudaErrorInvalidDevice);
+    return ordinal == 0 && peerDevice == 0 ? cudaSuccess : record(cudaErrorInvalidDevice);
 }
 
 /** Only the heap's has an effect. NULL for one that an H100 does not have. */
@@ -101,7 +100,7 @@ static size_t *limit_at(enum cudaLimit limit)
     };
 
     if (limit == cudaLimitMallocHeapSize)
-        return &kernel_heap_limit;
+        return &runtime_device->heap.kernel_heap_limit;
     return limit < COUNT_OF(limits) && limit != cudaLimitDevRuntimeSyncDepth ? &limits[limit]
                                                                              : NULL;
 }
@@ -111,7 +110,7 @@ cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit)
     if (limit_at(limit) == NULL)
         return record(cudaErrorUnsupportedLimit);
     *pValue = *limit_at(limit);
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
@@ -119,5 +118,5 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
     if (limit_at(limit) == NULL)
         return record(cudaErrorUnsupportedLimit);
     *limit_at(limit) = value;
-    return lasting_error;
+    return sticky_error();
 }

@@ -7,6 +7,33 @@
 
 static _Thread_local cudaError_t last_error;
 
+cudaError_t cuda_error_of(sim_error error)
+{
+    static const cudaError_t codes[] = {
+        [SIM_SUCCESS] = cudaSuccess,
+        [SIM_INVALID_SIZE] =
+            CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration,
+        [SIM_TOO_MUCH_SHARED_MEMORY] = cudaErrorInvalidValue,
+        [SIM_TOO_MANY_REGISTERS] = cudaErrorLaunchOutOfResources,
+        [SIM_INVALID_CLUSTER_SIZE] = cudaErrorInvalidClusterSize,
+        [SIM_COOPERATIVE_GRID_TOO_LARGE] = cudaErrorCooperativeLaunchTooLarge,
+        [SIM_ILLEGAL_ADDRESS] = cudaErrorIllegalAddress,
+        [SIM_MISALIGNED_ADDRESS] = cudaErrorMisalignedAddress,
+        [SIM_INVALID_PC] = cudaErrorInvalidPc,
+        [SIM_LAUNCH_FAILURE] = cudaErrorLaunchFailure,
+        [SIM_LAUNCH_TIMEOUT] = cudaErrorLaunchTimeout,
+        [SIM_FAILED_ASSERTION] = cudaErrorAssert,
+        [SIM_NOT_SUPPORTED] = cudaErrorNotSupported,
+    };
+
+    return codes[error];
+}
+
+cudaError_t sticky_error(void)
+{
+    return cuda_error_of(runtime_device->sticky_error);
+}
+
 cudaError_t record(cudaError_t error)
 {
     if (error != cudaSuccess)
@@ -16,7 +43,7 @@ cudaError_t record(cudaError_t error)
 
 cudaError_t cudaPeekAtLastError(void)
 {
-    return lasting_error != cudaSuccess ? lasting_error : last_error;
+    return sticky_error() != cudaSuccess ? sticky_error() : last_error;
 }
 
 cudaError_t cudaGetLastError(void)

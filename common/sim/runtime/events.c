@@ -34,7 +34,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *handle, unsigned flags)
     LOCK_SIMULATOR();
     *APPEND(events, event_count) = (event){true, .has_timing = !(flags & cudaEventDisableTiming)};
     *handle = (cudaEvent_t)event_count;
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *handle)
@@ -52,7 +52,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t handle)
     e->exists = false;
     clock_assign(&e->clock, NULL);
     capture_end(&e->capture);
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t in)
@@ -66,11 +66,11 @@ cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t in)
     capture_end(&e->capture);
     e->capture.graph = s->capture.graph;
     node_set_add(&e->capture.tails, &s->capture.tails);
-    timeline_wait(&s->timeline, NULL); // In a default stream, even this makes others wait.
-    clock_assign(&e->clock, timeline_now(&s->timeline));
+    stream_wait(s->order, NULL); // In a default stream, even this makes others wait.
+    clock_assign(&e->clock, stream_past(s->order));
     e->is_recorded = true;
     e->queries = 0;
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t in, unsigned flags)
@@ -92,9 +92,9 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t waiter, cudaEvent_t handle, unsigne
         s->capture.graph = e->capture.graph; // That is how a second stream joins a capture.
         node_set_add(&s->capture.tails, &e->capture.tails);
     } else {
-        timeline_wait(&s->timeline, e->clock);
+        stream_wait(s->order, e->clock);
     }
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t handle)
@@ -117,7 +117,7 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
 {
     LOCK_SIMULATOR();
     *ms = 0;
-    for (int i = 0; i < 2 && lasting_error == cudaSuccess; i++) {
+    for (int i = 0; i < 2 && sticky_error() == cudaSuccess; i++) {
         const event *e = event_find(i == 0 ? start : end);
 
         if (e == NULL)
@@ -133,5 +133,5 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
                 "yet.\nCall cudaEventSynchronize on the later event first.");
     }
     has_given_a_time = true;
-    return lasting_error;
+    return sticky_error();
 }

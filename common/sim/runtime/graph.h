@@ -8,7 +8,7 @@
 #ifndef SIM_RUNTIME_GRAPH_H
 #define SIM_RUNTIME_GRAPH_H
 
-#include "sim/observers/streams/timeline.h"
+#include "sim/machine/timeline.h"
 
 /** The first member of a struct that has all that `run` needs. */
 typedef struct work {

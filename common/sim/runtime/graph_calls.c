@@ -2,7 +2,7 @@
  * @file
  * The calls that capture, build and launch graphs.
  *
- * In a launch each node has a timeline of its own, which waits for those of the nodes that it
+ * In a launch each node has a stream of its own, which waits for those of the nodes that it
  * depends on. So a dependency that is missing shows as a race between streams.
  */
 #include "host/memory.h"
@@ -12,21 +12,21 @@
 
 typedef struct {
     graph graph;
-    timeline *timelines; /**< One for each node. */
+    stream_order **orders; /**< One for each node. */
 } executable;
 
 cudaError_t cudaGraphCreate(cudaGraph_t *pGraph, unsigned flags)
 {
     (void)flags;
     *pGraph = allocate(1, sizeof(graph));
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t *pGraphClone, cudaGraph_t originalGraph)
 {
     cudaGraphCreate(pGraphClone, 0);
     graph_copy((graph *)*pGraphClone, (graph *)originalGraph);
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t handle)
@@ -35,7 +35,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t handle)
         return record(cudaErrorInvalidValue);
     graph_clear((graph *)handle);
     free(handle);
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t *nodes, size_t *numNodes)
@@ -46,7 +46,7 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t *nodes, size_t
         nodes[i] = i < g->node_count ? (cudaGraphNode_t)g->nodes[i] : NULL;
     if (nodes == NULL || *numNodes > g->node_count)
         *numNodes = g->node_count;
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMode mode)
@@ -57,13 +57,13 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMo
     (void)mode;
     if (s == NULL)
         return cudaErrorInvalidResourceHandle;
-    if (s->timeline.kind == LEGACY_STREAM)
+    if (s->order->kind == LEGACY_STREAM)
         return REFUSE(cudaErrorStreamCaptureUnsupported,
                       "the default stream cannot be captured. Make one with cudaStreamCreate.");
     if (s->capture.graph != NULL)
         return REFUSE(cudaErrorIllegalState, "this stream is being captured already.");
     s->capture.graph = allocate(1, sizeof(graph));
-    return lasting_error;
+    return sticky_error();
 }
 
 /** No call is refused for another thread's capture here, so the mode is only kept. */
@@ -84,7 +84,7 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t handle, enum cudaStreamCaptureSta
 
     *pCaptureStatus = s != NULL && s->capture.graph != NULL ? cudaStreamCaptureStatusActive
                                                             : cudaStreamCaptureStatusNone;
-    return s != NULL ? lasting_error : cudaErrorInvalidResourceHandle;
+    return s != NULL ? sticky_error() : cudaErrorInvalidResourceHandle;
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *pGraph)
@@ -101,7 +101,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *pGraph)
     streams_end_capture(g);
     if (is_joined) {
         *pGraph = (cudaGraph_t)g;
-        return lasting_error;
+        return sticky_error();
     }
     cudaGraphDestroy((cudaGraph_t)g);
     return REFUSE(cudaErrorStreamCaptureUnjoined,
@@ -196,7 +196,7 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t handle
                                  unsigned long long flags)
 {
     LOCK_SIMULATOR();
-    static arena kept; // Operations point at their timelines for ever.
+    static arena kept;
 
     (void)flags;
     if (handle == NULL)
@@ -205,11 +205,11 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t handle
 
     executable *e = arena_allocate(&kept, 1, sizeof *e);
     graph_copy(&e->graph, (graph *)handle);
-    e->timelines = arena_allocate(&kept, e->graph.node_count, sizeof *e->timelines);
+    e->orders = arena_allocate(&kept, e->graph.node_count, sizeof(stream_order *));
     for (size_t i = 0; i < e->graph.node_count; i++)
-        e->timelines[i].kind = NON_BLOCKING_STREAM;
+        e->orders[i] = timeline_add_stream(&runtime_device->timeline, NON_BLOCKING_STREAM);
     *pGraphExec = (cudaGraphExec_t)e;
-    return lasting_error;
+    return sticky_error();
 }
 __typeof__(cudaGraphInstantiate) cudaGraphInstantiateWithFlags
     __attribute__((alias("cudaGraphInstantiate")));
@@ -225,7 +225,7 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,
     graph_clear(own);
     graph_copy(own, (graph *)hGraph);
     resultInfo->result = cudaGraphExecUpdateSuccess;
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t handle,
@@ -252,7 +252,7 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec)
     if (graphExec == NULL)
         return record(cudaErrorInvalidValue);
     graph_clear(&((executable *)graphExec)->graph);
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t in)
@@ -266,17 +266,17 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t in)
                                              "stream that is not being captured.");
     s->queries = 0;
     for (size_t i = 0; i < e->graph.node_count; i++) // It also follows its own last launch.
-        timeline_wait(&s->timeline, e->timelines[i].clock);
-    for (size_t i = 0; i < e->graph.node_count && lasting_error == cudaSuccess; i++) {
+        stream_wait(s->order, e->orders[i]->clock);
+    for (size_t i = 0; i < e->graph.node_count && sticky_error() == cudaSuccess; i++) {
         const node *n = e->graph.nodes[i];
 
-        timeline_wait(&e->timelines[i], timeline_now(&s->timeline));
+        stream_wait(e->orders[i], stream_past(s->order));
         for (size_t k = 0; k < n->awaited.count; k++)
-            timeline_wait(&e->timelines[i], e->timelines[n->awaited.positions[k]].clock);
+            stream_wait(e->orders[i], e->orders[n->awaited.positions[k]]->clock);
         if (n->work != NULL)
-            work_run(n->work, &e->timelines[i]);
+            work_run(n->work, e->orders[i]);
     }
     for (size_t i = 0; i < e->graph.node_count; i++)
-        timeline_wait(&s->timeline, e->timelines[i].clock);
+        stream_wait(s->order, e->orders[i]->clock);
     return cudaSuccess;
 }

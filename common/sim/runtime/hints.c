@@ -6,12 +6,12 @@
  * the toolkit's declarations.
  */
 
-extern unsigned lasting_error;
+unsigned sticky_error(void);
 
-#define HINT(name)            \
-    unsigned name(void)       \
-    {                         \
-        return lasting_error; \
+#define HINT(name)             \
+    unsigned name(void)        \
+    {                          \
+        return sticky_error(); \
     }
 
 /** With the second name that it has in code built with a default stream per thread. */

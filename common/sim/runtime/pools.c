@@ -7,9 +7,9 @@
  */
 #include "host/memory.h"
 #include "sim/observers/streams/uses.h"
+#include "sim/public/sim.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/streams.h"
-#include "sim/sim.h"
 
 typedef struct CUmemPoolHandle_st {
     uint64_t attributes[cudaMemPoolAttrUsedMemHigh + 1];
@@ -56,14 +56,14 @@ static void run_claim(const work *w)
 {
     allocation *a = ((const claim *)w)->allocation;
 
-    if (!sim_settings.skips_checks && a->data != NULL)
-        uses_add(a, a->address, a->bytes, USE_WRITES);
+    if (!runtime_device->settings.skips_checks && a->data != NULL)
+        uses_add(current_operation, a, a->address, a->bytes, USE_WRITES);
 }
 
 static cudaError_t submit_claim(allocation *a, const char *call, cudaStream_t in)
 {
-    return stream_submit(in,
-                         &(claim){{run_claim, sizeof(claim), {call, host_site_here()}}, a}.work);
+    return stream_submit(
+        in, &(claim){{run_claim, sizeof(claim), {call, host_site_here(runtime_device)}}, a}.work);
 }
 
 cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool, cudaStream_t in)
@@ -74,8 +74,8 @@ cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPo
     if (error != cudaSuccess || size == 0)
         return error;
 
-    allocation *a = heap_find((uint64_t)*ptr);
-    *(loan *)heap_attachment(a, sizeof(loan), repay) = (loan){memPool, size};
+    allocation *a = heap_find(runtime_device, (uint64_t)*ptr);
+    *(loan *)attachment_in(&a->attachments, sizeof(loan), repay) = (loan){memPool, size};
     count_bytes(memPool, (int64_t)size);
     return submit_claim(a, "cudaMallocAsync", in);
 }
@@ -91,34 +91,34 @@ cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream)
     allocation *a = devPtr != NULL ? find_to_free(devPtr, DEVICE_MEMORY, __func__) : NULL;
 
     if (a == NULL)
-        return devPtr != NULL ? record(cudaErrorInvalidValue) : lasting_error;
+        return devPtr != NULL ? record(cudaErrorInvalidValue) : sticky_error();
 
     const cudaError_t error = submit_claim(a, __func__, hStream);
     if (error == cudaSuccess && stream_find(hStream)->capture.graph != NULL) {
         a->made_at = NULL; // It is the graph's now, for each of its launches, and no leak.
     } else {
-        a->freed_at = host_site_here();
+        a->freed_at = host_site_here(runtime_device);
         heap_free(a);
     }
     return error;
 }
 
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *memPool, int device)
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *memPool, int ordinal)
 {
     *memPool = &default_pool;
-    return cudaSetDevice(device);
+    return cudaSetDevice(ordinal);
 }
 
-cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *memPool, int device)
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *memPool, int ordinal)
 {
     *memPool = current_pool;
-    return cudaSetDevice(device);
+    return cudaSetDevice(ordinal);
 }
 
-cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t memPool)
+cudaError_t cudaDeviceSetMemPool(int ordinal, cudaMemPool_t memPool)
 {
     current_pool = memPool;
-    return cudaSetDevice(device);
+    return cudaSetDevice(ordinal);
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *memPool, const struct cudaMemPoolProps *poolProps)
@@ -136,7 +136,7 @@ cudaError_t cudaMemPoolDestroy(cudaMemPool_t memPool)
     if (memPool == &default_pool)
         return REFUSE(cudaErrorInvalidValue, "the default pool cannot be destroyed.");
     current_pool = current_pool == memPool ? &default_pool : current_pool;
-    return lasting_error;
+    return sticky_error();
 }
 
 /** 0 if there is no such attribute. */
@@ -152,7 +152,7 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr 
     if (bytes_of(attr) == 0)
         return record(cudaErrorInvalidValue);
     memcpy(&memPool->attributes[attr], value, bytes_of(attr));
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
@@ -160,5 +160,5 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr 
     if (bytes_of(attr) == 0)
         return record(cudaErrorInvalidValue);
     memcpy(value, &memPool->attributes[attr], bytes_of(attr));
-    return lasting_error;
+    return sticky_error();
 }

@@ -9,9 +9,7 @@
 #ifndef SIM_RUNTIME_REGISTRY_H
 #define SIM_RUNTIME_REGISTRY_H
 
-#include "sim/machine/card_model.h"
-#include "sim/machine/heap.h"
-#include "sim/ptx/program.h"
+#include "sim/machine/device.h"
 
 /** What nvcc embeds for one source file. What is missing or compressed is NULL. */
 typedef struct {
@@ -24,20 +22,7 @@ typedef struct {
 /** One source file, as the simulator has loaded it. */
 typedef struct unit unit;
 
-typedef struct kernel {
-    struct kernel *next;
-    const void *host_function; /**< What the program calls it by. */
-    const char *symbol;
-    label name; /**< As the user wrote it. */
-    unit *unit;
-    bool is_built;
-    program program;
-    int registers;   /**< For each thread, as ptxas assigned them; 0 if unknown. */
-    int stack_bytes; /**< Likewise. */
-    bool allows_large_clusters;
-    int max_dynamic_shared; /**< What it has opted in to; negative if it has not. */
-} kernel;
-
+/** The device becomes a card of the newest target that any unit was built for. */
 unit *registry_add_unit(const device_code *code);
 
 void registry_add_kernel(unit *u, const void *host_function, const char *symbol);
@@ -49,11 +34,5 @@ allocation *registry_find_variable(const void *host_variable);
 
 /** The kernel, ready to run. NULL, after a report, if it is none or cannot be read. */
 kernel *registry_find_kernel(const void *host_function);
-
-/** Gives the variables their first values again, and the kernels their first attributes. */
-void registry_reset(void);
-
-/** The card for the newest target that any of the program was built for. */
-card_model registry_card(void);
 
 #endif

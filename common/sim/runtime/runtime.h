@@ -1,26 +1,52 @@
 /**
  * @file
- * What the files that stand in for the CUDA runtime share: its error state.
+ * What the files that stand in for the CUDA runtime share: the one device, its lock, and errors.
  *
  * A call's error is kept for `cudaGetLastError`, in each host thread. A fault in a kernel is not
- * the launch's error. As on a GPU it is that of every later call, so those end with
- * `lasting_error`.
+ * the launch's error. As on a GPU it is that of every later call, so calls that succeed return
+ * sticky_error().
  */
 #ifndef SIM_RUNTIME_RUNTIME_H
 #define SIM_RUNTIME_RUNTIME_H
 
-#include "sim/machine/lock.h"
 #include "sim/machine/report.h"
 
 #include <cuda_runtime_api.h>
 
+/** It is created before `main`, and before any kernel is registered. */
+extern device *runtime_device;
+
+/**
+ * The first statement of a function that uses the device, so that a program may call from several
+ * host threads. The lock is held until that function returns. Work is done within its call, so a
+ * thread that holds the lock never waits for another.
+ */
+#define LOCK_SIMULATOR() \
+    __attribute__((cleanup(runtime_unlock), unused)) os_mutex *const held = runtime_lock()
+
+os_mutex *runtime_lock(void);
+void runtime_unlock(os_mutex *const *held);
+
+cudaError_t cuda_error_of(sim_error error);
+
+/** The device's, as the runtime names it. `cudaSuccess` until something has faulted. */
+cudaError_t sticky_error(void);
+
 /** Keeps an error for `cudaGetLastError`, and returns it. */
 cudaError_t record(cudaError_t error);
 
-/** Reports a mistake in a call, and then does the same. */
+/** Reports a mistake in the CUDA call that the host is making, with that call's line. */
+__attribute__((format(printf, 1, 2))) void report_problem(const char *pattern, ...);
+
+/** Reports a mistake in a call, records the error, and yields it. */
 #define REFUSE(error, ...) (report_problem(__VA_ARGS__), record(error))
 
 /** How often `cudaDeviceReset` has been called. */
 extern unsigned device_resets;
+
+static inline sim_dim3 sim_dim3_of(dim3 size)
+{
+    return (sim_dim3){size.x, size.y, size.z};
+}
 
 #endif

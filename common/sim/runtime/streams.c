@@ -1,14 +1,16 @@
 #include "sim/runtime/streams.h"
 
 #include "host/memory.h"
-#include "sim/observers/streams/host_guard.h"
 #include "sim/observers/streams/waiters.h"
-#include "sim/sim.h"
+#include "sim/public/sim.h"
+#include "sim/runtime/page_protection.h"
 
 /** The handles below this name the default streams. */
 enum { FIRST_HANDLE = 16, QUERIES_UNTIL_READY = 3, GREATEST_PRIORITY = -5 };
 
 _Thread_local bool is_per_thread_call;
+
+operation *current_operation;
 
 static stream **streams;
 static size_t stream_count;
@@ -17,16 +19,18 @@ static cudaStream_t add_stream(stream_kind kind)
 {
     stream *s = allocate(1, sizeof *s);
 
-    s->timeline.kind = kind;
+    s->order = timeline_add_stream(&runtime_device->timeline, kind);
     *APPEND(streams, stream_count) = s;
     return (cudaStream_t)(FIRST_HANDLE + stream_count - 1);
 }
 
 stream *stream_find(cudaStream_t handle)
 {
-    static stream legacy = {{LEGACY_STREAM}};
+    static stream legacy;
     static _Thread_local cudaStream_t own;
 
+    if (legacy.order == NULL)
+        legacy.order = timeline_add_stream(&runtime_device->timeline, LEGACY_STREAM);
     if (handle == cudaStreamLegacy || (handle == NULL && !is_per_thread_call))
         return &legacy;
     if (handle == NULL || handle == cudaStreamPerThread)
@@ -40,24 +44,24 @@ stream *stream_find(cudaStream_t handle)
     return NULL;
 }
 
-void work_run(const work *w, timeline *t)
+void work_run(const work *w, stream_order *s)
 {
     operation *const outer = current_operation; // A host function may make calls too.
 
-    host_guard_lift();
-    waiters_check();
-    timeline_begin(t, w->described);
+    page_protection_lift();
+    waiters_check(runtime_device, current_operation);
+    current_operation = operation_begin(s, w->described);
     w->run(w);
-    waiters_check();
-    timeline_end(t);
+    waiters_check(runtime_device, current_operation);
+    operation_end(current_operation);
     current_operation = outer;
-    host_guard_update();
+    page_protection_update();
 }
 
 static bool is_capturing_a_blocking_stream(void)
 {
     for (size_t i = 0; i < stream_count; i++)
-        if (streams[i]->capture.graph != NULL && streams[i]->timeline.kind == BLOCKING_STREAM)
+        if (streams[i]->capture.graph != NULL && streams[i]->order->kind == BLOCKING_STREAM)
             return true;
     return false;
 }
@@ -82,13 +86,13 @@ cudaError_t stream_submit(cudaStream_t handle, const work *w)
     LOCK_SIMULATOR();
     stream *s = stream_find(handle);
 
-    if (s == NULL || lasting_error != cudaSuccess)
-        return s == NULL ? cudaErrorInvalidResourceHandle : lasting_error;
+    if (s == NULL || sticky_error() != cudaSuccess)
+        return s == NULL ? cudaErrorInvalidResourceHandle : sticky_error();
     if (s->capture.graph != NULL) {
         capture_add(&s->capture, w);
         return cudaSuccess;
     }
-    if (s->timeline.kind == LEGACY_STREAM && is_capturing_a_blocking_stream()) {
+    if (s->order->kind == LEGACY_STREAM && is_capturing_a_blocking_stream()) {
         report_problem_at(
             w->described.site,
             "%s goes into the default stream while another is being captured.\nGive it "
@@ -97,22 +101,27 @@ cudaError_t stream_submit(cudaStream_t handle, const work *w)
         return record(cudaErrorStreamCaptureImplicit);
     }
     s->queries = 0;
-    work_run(w, &s->timeline);
-    return w->described.blocks_host ? lasting_error : cudaSuccess;
+    work_run(w, s->order);
+    return w->described.blocks_host ? sticky_error() : cudaSuccess;
+}
+
+bool host_has_awaited_all(const vector_clock *c)
+{
+    return clock_includes(runtime_device->timeline.host, c);
 }
 
 cudaError_t host_wait(vector_clock *c)
 {
-    host_guard_lift(); // waiters_check() reads the host's memory.
-    waiters_check();
-    timeline_host_wait(c);
-    host_guard_update();
-    return lasting_error;
+    page_protection_lift(); // waiters_check() reads the host's memory.
+    waiters_check(runtime_device, current_operation);
+    clock_join(&runtime_device->timeline.host, c);
+    page_protection_update();
+    return sticky_error();
 }
 
 cudaError_t host_query(vector_clock *c, unsigned *queries)
 {
-    if (lasting_error == cudaSuccess && !host_has_awaited_all(c) &&
+    if (sticky_error() == cudaSuccess && !host_has_awaited_all(c) &&
         ++*queries < QUERIES_UNTIL_READY)
         return cudaErrorNotReady;
     return host_wait(c);
@@ -121,13 +130,13 @@ cudaError_t host_query(vector_clock *c, unsigned *queries)
 bool sim_has_unawaited_work(void)
 {
     LOCK_SIMULATOR();
-    return !host_has_awaited_all(timeline_everything());
+    return !host_has_awaited_all(runtime_device->timeline.everything);
 }
 
 cudaError_t cudaDeviceSynchronize(void)
 {
     LOCK_SIMULATOR();
-    return host_wait(timeline_everything());
+    return host_wait(runtime_device->timeline.everything);
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle)
@@ -139,7 +148,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t handle)
         return REFUSE(
             cudaErrorStreamCaptureUnsupported,
             "the host waits for a stream that is being captured, whose work is not being done.");
-    return s != NULL ? host_wait(timeline_now(&s->timeline)) : cudaErrorInvalidResourceHandle;
+    return s != NULL ? host_wait(stream_past(s->order)) : cudaErrorInvalidResourceHandle;
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t handle)
@@ -147,7 +156,7 @@ cudaError_t cudaStreamQuery(cudaStream_t handle)
     LOCK_SIMULATOR();
     stream *s = stream_find(handle);
 
-    return s != NULL ? host_query(timeline_now(&s->timeline), &s->queries)
+    return s != NULL ? host_query(stream_past(s->order), &s->queries)
                      : cudaErrorInvalidResourceHandle;
 }
 
@@ -155,7 +164,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags)
 {
     LOCK_SIMULATOR();
     *pStream = add_stream(flags & cudaStreamNonBlocking ? NON_BLOCKING_STREAM : BLOCKING_STREAM);
-    return lasting_error;
+    return sticky_error();
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t *pStream)
@@ -189,7 +198,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t handle, int *priority)
     const stream *s = stream_find(handle);
 
     *priority = s != NULL ? s->priority : 0;
-    return s != NULL ? lasting_error : cudaErrorInvalidResourceHandle;
+    return s != NULL ? sticky_error() : cudaErrorInvalidResourceHandle;
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
@@ -197,9 +206,9 @@ cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
     LOCK_SIMULATOR();
     const stream *s = stream_find(handle);
 
-    *flags = s != NULL && s->timeline.kind == NON_BLOCKING_STREAM ? cudaStreamNonBlocking
-                                                                  : cudaStreamDefault;
-    return s != NULL ? lasting_error : cudaErrorInvalidResourceHandle;
+    *flags = s != NULL && s->order->kind == NON_BLOCKING_STREAM ? cudaStreamNonBlocking
+                                                                : cudaStreamDefault;
+    return s != NULL ? sticky_error() : cudaErrorInvalidResourceHandle;
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t handle)
@@ -212,7 +221,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t handle)
     if (s == NULL)
         return cudaErrorInvalidResourceHandle;
     s->is_destroyed = true;
-    return lasting_error;
+    return sticky_error();
 }
 
 typedef struct {
@@ -238,7 +247,9 @@ static void call_host(const work *w)
 
 static cudaError_t submit_host_call(host_call call)
 {
-    call.work = (work){call_host, sizeof call, {"a host function", .blocks_host = true}};
+    LOCK_SIMULATOR();
+    call.work =
+        (work){call_host, sizeof call, {"a host function", host_site_here(runtime_device), true}};
     return stream_submit(call.stream, &call.work);
 }
 

@@ -13,7 +13,7 @@
 #include "sim/runtime/runtime.h"
 
 typedef struct {
-    timeline timeline;
+    stream_order *order;
     bool is_destroyed;
     unsigned queries; /**< Since its last work. */
     int priority;
@@ -29,8 +29,11 @@ stream *stream_find(cudaStream_t handle);
 /** A fault in the work is not its result, but that of later calls. */
 cudaError_t stream_submit(cudaStream_t handle, const work *w);
 
-/** Does the work, as the next on that timeline. */
-void work_run(const work *w, timeline *t);
+/** The operation whose work is being done. NULL between two. */
+extern operation *current_operation;
+
+/** Does the work, as the next operation of that stream. */
+void work_run(const work *w, stream_order *s);
 
 bool streams_are_capturing(const graph *g);
 
@@ -39,6 +42,8 @@ void streams_end_capture(const graph *g);
 
 /** Whether `cudaEventElapsedTime` has answered. */
 extern bool has_given_a_time;
+
+bool host_has_awaited_all(const vector_clock *c);
 
 cudaError_t host_wait(vector_clock *c);
 

@@ -140,7 +140,7 @@ unsigned __cudaPushCallConfiguration(dim3 grid_size, dim3 block_size, size_t sha
     if (configuration_count == sizeof configurations / sizeof *configurations)
         return record(cudaErrorInvalidConfiguration);
     configurations[configuration_count++] = (__typeof__(*configurations)){
-        grid_size, block_size, shared_bytes, stream, host_site_here()};
+        grid_size, block_size, shared_bytes, stream, host_site_here(runtime_device)};
     return cudaSuccess;
 }
 

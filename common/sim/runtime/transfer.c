@@ -1,9 +1,8 @@
 #include "sim/runtime/transfer.h"
 
+#include "sim/api/sampling.h"
 #include "sim/observers/streams/uses.h"
 #include "sim/observers/undefined/contents.h"
-#include "sim/runtime/sampling.h"
-#include "sim/sim.h"
 
 /** From the first byte of the box to its last. `SIZE_MAX` if that overflows. */
 static size_t span_of(box_side side, struct cudaExtent size)
@@ -19,28 +18,28 @@ static size_t span_of(box_side side, struct cudaExtent size)
 static bool is_valid(const transfer *t, const char *role, box_side side, bool must_be_on_device)
 {
     const uint64_t address = (uint64_t)side.start;
-    const allocation *a = heap_find(address);
+    const allocation *a = heap_find(runtime_device, address);
     const size_t bytes = span_of(side, t->size);
-    message fault;
+    const char *cause;
 
     if (a == NULL ? address != 0 && !must_be_on_device
                   : a->kind != KERNEL_HEAP && allocation_holds(a, address, bytes))
         return true;
     if (address == 0)
-        fault = message_of(" is a null pointer.\nWas it allocated, and did that succeed?");
+        cause = " is a null pointer.\nWas it allocated, and did that succeed?";
     else if (a == NULL)
-        fault = message_of(", %p, is a host pointer and not device memory.\nCheck the order of the "
-                           "arguments, and the direction.",
-                           side.start);
+        cause = format(", %p, is a host pointer and not device memory.\nCheck the order of the "
+                       "arguments, and the direction.",
+                       side.start);
     else if (a->kind == KERNEL_HEAP)
-        fault = message_of(" is from malloc in a kernel, and only kernels can reach that.");
+        cause = " is from malloc in a kernel, and only kernels can reach that.";
     else if (a->data == NULL)
-        fault = message_of(" has been freed.");
+        cause = " has been freed.";
     else
-        fault = message_of(" is out of bounds: %zu bytes from byte %ld of an allocation of %zu.",
-                           bytes, (int64_t)(address - a->address), a->bytes);
-    report_problem_at(t->work.described.site, "%s's %s%s%s", t->call, role, fault.chars,
-                      allocation_history(a).chars);
+        cause = format(" is out of bounds: %zu bytes from byte %ld of an allocation of %zu.", bytes,
+                       (int64_t)(address - a->address), a->bytes);
+    report_problem_at(t->work.described.site, "%s's %s%s%s", t->call, role, cause,
+                      allocation_history(a));
     return false;
 }
 
@@ -64,7 +63,7 @@ typedef struct {
 
 static row row_of(box_side side, size_t y, size_t z)
 {
-    allocation *a = heap_find((uint64_t)side.start);
+    allocation *a = heap_find(runtime_device, (uint64_t)side.start);
     const uint64_t address = (uint64_t)side.start + z * side.slice_pitch + y * side.row_pitch;
 
     return a != NULL ? (row){a, address, address - a->address, a->data + (address - a->address)}
@@ -77,20 +76,19 @@ static void note_unwritten(const transfer *t, row from)
     const size_t gap = contents_first_gap(contents_of(from.allocation), from.offset, t->size.width);
 
     if (gap != SIZE_MAX)
-        report_note_at(
-            host_site_line(t->work.described.site),
-            "%s brings back memory that nothing has written, from byte %zu of an "
-            "allocation on. If those should be results, check that the launch has enough "
-            "threads, and that this is the right array.%s",
-            t->call, gap, allocation_history(from.allocation).chars);
+        report_note(runtime_device, host_site_line(t->work.described.site),
+                    "%s brings back memory that nothing has written, from byte %zu of an "
+                    "allocation on. If those should be results, check that the launch has enough "
+                    "threads, and that this is the right array.%s",
+                    t->call, gap, allocation_history(from.allocation));
 }
 
 static void observe(const transfer *t, row to, row from)
 {
     if (from.allocation != NULL)
-        uses_add(from.allocation, from.address, t->size.width, 0);
+        uses_add(current_operation, from.allocation, from.address, t->size.width, 0);
     if (to.allocation != NULL)
-        uses_add(to.allocation, to.address, t->size.width, USE_WRITES);
+        uses_add(current_operation, to.allocation, to.address, t->size.width, USE_WRITES);
     if (to.allocation == NULL || is_on_host(to.allocation))
         note_unwritten(t, from);
     contents_copy(contents_of(to.allocation), to.offset, contents_of(from.allocation), from.offset,
@@ -110,26 +108,26 @@ static void run(const work *w)
     const transfer *t = (const transfer *)w;
 
     if (!are_valid(t)) { // A graph's memory may have been freed since the call.
-        lasting_error = cudaErrorIllegalAddress;
+        runtime_device->sticky_error = SIM_ILLEGAL_ADDRESS;
         return;
     }
-    if (sim_runs_samples() &&
-        !sampling_note_transfer(heap_find((uint64_t)t->to.start),
-                                heap_find((uint64_t)t->from.start),
+    if (sim_runs_samples(&runtime_device->settings) &&
+        !sampling_note_transfer(runtime_device, heap_find(runtime_device, (uint64_t)t->to.start),
+                                heap_find(runtime_device, (uint64_t)t->from.start),
                                 t->size.width * t->size.height * t->size.depth, !t->is_fill))
         return;
     for (size_t z = 0; z < t->size.depth; z++) {
         for (size_t y = 0; y < t->size.height; y++) {
             const row to = row_of(t->to, y, z), from = row_of(t->from, y, z);
 
-            if (!sim_settings.skips_checks)
+            if (!runtime_device->settings.skips_checks)
                 observe(t, to, from);
             if (t->is_fill)
                 heap_fill(to.allocation, to.data, t->fill_value, t->size.width);
             else
                 memmove(to.data, from.data, t->size.width);
-            if (sim_settings.profile != NULL && !t->is_fill)
-                count_copy(sim_settings.profile, from.allocation, t->size.width);
+            if (runtime_device->settings.profile != NULL && !t->is_fill)
+                count_copy(runtime_device->settings.profile, from.allocation, t->size.width);
         }
     }
 }
@@ -140,8 +138,8 @@ static void run(const work *w)
  */
 static bool blocks_host(const transfer *t)
 {
-    const allocation *to = heap_find((uint64_t)t->to.start),
-                     *from = heap_find((uint64_t)t->from.start);
+    const allocation *to = heap_find(runtime_device, (uint64_t)t->to.start),
+                     *from = heap_find(runtime_device, (uint64_t)t->from.start);
 
     if (to == NULL || t->is_async)
         return to == NULL;
@@ -151,8 +149,8 @@ static bool blocks_host(const transfer *t)
 cudaError_t transfer_submit(transfer t, cudaStream_t in)
 {
     LOCK_SIMULATOR();
-    if (lasting_error != cudaSuccess)
-        return lasting_error;
+    if (sticky_error() != cudaSuccess)
+        return sticky_error();
     if ((unsigned)t.kind > cudaMemcpyDefault)
         return REFUSE(cudaErrorInvalidMemcpyDirection,
                       "%s: %d is no direction. Check the order of the arguments.", t.call, t.kind);
@@ -161,6 +159,6 @@ cudaError_t transfer_submit(transfer t, cudaStream_t in)
     if (t.size.width > t.to.row_pitch || (!t.is_fill && t.size.width > t.from.row_pitch))
         return REFUSE(cudaErrorInvalidPitchValue, "%s: the width, %zu bytes, is more than a pitch.",
                       t.call, t.size.width);
-    t.work = (work){run, sizeof t, {t.call, host_site_here(), blocks_host(&t)}};
+    t.work = (work){run, sizeof t, {t.call, host_site_here(runtime_device), blocks_host(&t)}};
     return are_valid(&t) ? stream_submit(in, &t.work) : record(cudaErrorInvalidValue);
 }

@@ -7,10 +7,10 @@
  * `_ORDER`, `_NO_CHECKS`, `_CARD` and `_HTML`.
  */
 #include "host/fail.h"
-#include "host/html.h"
 #include "host/output_file.h"
 #include "host/process.h"
-#include "sim/sim.h"
+#include "sim/public/html.h"
+#include "sim/public/sim.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -23,10 +23,10 @@ static sim_profile counted;
 
 static void print_estimates(void)
 {
-    const estimate all = sim_profile_estimate(&counted, sim_settings.estimates_for);
+    const estimate all = sim_profile_estimate(&counted, sim_settings()->estimates_for);
 
     fprintf(stderr, "\nEstimated for an %s, from a sample of each launch's blocks:\n\n",
-            estimate_card_name(sim_settings.estimates_for));
+            estimate_card_name(sim_settings()->estimates_for));
     sim_profile_print_estimates(stderr, &counted);
     if (counted.launch_count > 1 && all.time_us > 0)
         fprintf(stderr, "\nAll launches, with copies and memsets on the device: an estimated %s.",
@@ -40,7 +40,7 @@ static void print_counters(size_t hazards)
 {
     const char *by = getenv("COURSE_SIM_BY");
 
-    if (!sim_runs_samples())
+    if (!sim_runs_samples(sim_settings()))
         fprintf(stderr, "\nSimulated on the CPU. The kernels %s:\n",
                 hazards > 0 ? "ran on after what is reported above, and counted"
                             : "drew no report, and counted");
@@ -72,11 +72,11 @@ static void conclude(void)
     fflush(NULL);
     if (reports.faults == 0)
         sim_note_loose_ends();
-    if (sim_settings.logs_reports)
+    if (sim_settings()->logs_reports)
         write_page(getenv("COURSE_SIM_HTML"));
     if (reports.faults > 0)
         _exit(EXIT_FAILED); // Counters of a broken run would mislead, and replace good ones.
-    if (counted.launch_count > 0 && sim_runs_samples())
+    if (counted.launch_count > 0 && sim_runs_samples(sim_settings()))
         print_estimates();
     if (counted.launch_count > 0)
         print_counters(reports.hazards);
@@ -84,7 +84,7 @@ static void conclude(void)
         fputc('\n', stderr);
         sim_waste_draw(stderr, worst);
     }
-    if (csv != NULL && sim_settings.profile != NULL)
+    if (csv != NULL && sim_settings()->profile != NULL)
         output_write(csv, sim_profile_put_csv, &counted);
     if (reports.hazards > 0) {
         fprintf(stderr, "\nerror: there %s %zu report%s, so the results cannot be trusted.\n",
@@ -101,28 +101,29 @@ static void conclude_and_abort(int number)
     raise(number);
 }
 
-__attribute__((constructor(101))) void sim_standalone_begin(void)
+/** After the runtime has created its device, and before the program's own constructors. */
+__attribute__((constructor(102))) void sim_standalone_begin(void)
 {
     const char *limit = getenv("COURSE_SIM_LIMIT"), *order = getenv("COURSE_SIM_ORDER");
 
     if (limit != NULL)
-        sim_settings.effort_limit = strtoull(limit, NULL, 10);
+        sim_settings()->step_limit = strtoull(limit, NULL, 10);
     if (order != NULL)
-        sim_settings.order = block_order_named(order);
-    sim_settings.skips_checks = getenv("COURSE_SIM_NO_CHECKS") != NULL;
-    sim_settings.profile = sim_settings.skips_checks ? NULL : &counted;
-    sim_settings.logs_reports = getenv("COURSE_SIM_HTML") != NULL;
+        sim_settings()->order = block_order_named(order);
+    sim_settings()->skips_checks = getenv("COURSE_SIM_NO_CHECKS") != NULL;
+    sim_settings()->profile = sim_settings()->skips_checks ? NULL : &counted;
+    sim_settings()->logs_reports = getenv("COURSE_SIM_HTML") != NULL;
     // A page has its bars even if every block runs, and is checked.
-    if (sim_settings.logs_reports)
-        sim_settings.estimates_for = ESTIMATE_FOR_H100;
+    if (sim_settings()->logs_reports)
+        sim_settings()->estimates_for = ESTIMATE_FOR_H100;
     if (getenv("COURSE_SIM_CARD") != NULL) {
-        sim_settings.estimates_for = estimate_card_named(getenv("COURSE_SIM_CARD"));
-        sim_settings.skips_checks = true;
+        sim_settings()->estimates_for = estimate_card_named(getenv("COURSE_SIM_CARD"));
+        sim_settings()->skips_checks = true;
         sigaction(SIGABRT,
                   &(struct sigaction){.sa_handler = conclude_and_abort, .sa_flags = SA_RESETHAND},
                   NULL);
     }
-    sim_settings.goes_on = true;
+    sim_settings()->continues_after_hazards = true;
     setvbuf(stdout, NULL, _IOLBF, 0); // So that what was printed before a crash is not lost.
     sim_explain_crashes();
     atexit(conclude);

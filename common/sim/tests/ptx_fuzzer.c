@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     static uint8_t storage[1 << 16];
     char *text = strndup((const char *)bytes, size);
-    message error;
+    const char *error;
     module m;
 
     if (module_parse(&m, text, &error)) {

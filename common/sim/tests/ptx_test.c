@@ -27,7 +27,7 @@ static const char sample[] = ".version 8.0\n.target sm_86\n.address_size 64\n"
 static module m;
 static program p;
 
-static bool build(const char *text, message *error)
+static bool build(const char *text, const char **error)
 {
     arena_free(&p.memory);
     arena_free(&m.memory);
@@ -35,21 +35,21 @@ static bool build(const char *text, message *error)
            program_load(&p, &m, &m.functions[0], NULL, error);
 }
 
-Test(ptx, joins_are_the_post_dominators_with_or_without_a_label)
+Test(ptx, reconvergence_points_are_the_post_dominators_with_or_without_a_label)
 {
-    message error;
+    const char *error;
 
-    cr_assert(build(sample, &error), "%s", error.chars);
+    cr_assert(build(sample, &error), "%s", error);
     cr_assert_eq(p.code[1].target, 4);
-    cr_assert_eq(p.code[1].join, 7);
-    cr_assert_eq(p.code[5].join, 6);
+    cr_assert_eq(p.code[1].reconvergence_pc, 7);
+    cr_assert_eq(p.code[5].reconvergence_pc, 6);
 }
 
 Test(ptx, layout_and_locations)
 {
-    message error;
+    const char *error;
 
-    cr_assert(build(sample, &error), "%s", error.chars);
+    cr_assert(build(sample, &error), "%s", error);
     cr_assert_eq(m.target, 86);
     cr_assert_eq(p.routines[0].parameter_offsets[1], 8);
     cr_assert(p.shared[0].offset == 0 && p.shared[1].offset == 8 && p.shared[2].offset == 16);
@@ -64,7 +64,7 @@ Test(ptx, damaged_text_is_read_or_refused_with_a_reason)
 
     for (int trial = 0; trial < 3000; trial++) {
         char *text = strdup(sample);
-        message error = {0};
+        const char *error = "";
 
         for (int i = 0; i < 2; i++) {
             const size_t place = (size_t)rand_r(&seed) % (sizeof sample - 1);
@@ -72,7 +72,7 @@ Test(ptx, damaged_text_is_read_or_refused_with_a_reason)
             text[place] = sample[(size_t)rand_r(&seed) % sizeof sample];
         }
         if (!build(text, &error) && m.function_count > 0) {
-            cr_assert_str_not_empty(error.chars);
+            cr_assert_str_not_empty(error);
             refused++;
         }
         free(text);

@@ -15,10 +15,10 @@
 #include "exercises/grader/rules.h"
 #include "exercises/grader/shapes.h"
 #include "host/fail.h"
-#include "sim/sim.h"
+#include "sim/public/sim.h"
 
 /** A few seconds' worth, so that an endless kernel is named before the program's time is up. */
-enum { EFFORT_LIMIT = 1 << 25 };
+enum { STEP_LIMIT = 1 << 25 };
 enum { FEW_BLOCKS = 4 };
 
 static const exercise *task;
@@ -39,14 +39,14 @@ static void prepare_and_run(const step *s, const problem *p, const operands *o)
 {
     const size_t bytes_before = sim_device_bytes();
 
-    own_grade->order = sim_settings.order =
+    own_grade->order = sim_settings()->order =
         o->exact ? present.on_integers : present.on_random_input;
-    sim_settings.resident_limit = sim_settings.order != ORDER_FORWARD ? FEW_BLOCKS : 0;
-    sim_settings.profile = o->exact ? NULL : present.counted;
+    sim_settings()->resident_limit = sim_settings()->order != ORDER_FORWARD ? FEW_BLOCKS : 0;
+    sim_settings()->profile = o->exact ? NULL : present.counted;
     if (bound_track->prepare != NULL)
         bound_track->prepare(s, p, o);
     bound_track->run(s, p, o);
-    sim_settings.profile = NULL;
+    sim_settings()->profile = NULL;
     if (has_host_arrays(s) && sim_has_unawaited_work())
         fail(EXIT_FAILED, "race: it returns while a GPU would still be at work, and its caller "
                           "reads the output next. Wait first, with cudaStreamSynchronize");
@@ -161,9 +161,9 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     step *s = rules_bind(student, e);
     bool passes = true;
 
-    sim_settings.own_file = source;
-    sim_settings.effort_limit = EFFORT_LIMIT;
-    sim_settings.shows_notes = true;
+    sim_settings()->users_file = source;
+    sim_settings()->step_limit = STEP_LIMIT;
+    sim_settings()->shows_notes = true;
     task = e;
     own_grade = g;
     bound_track = s->track;

@@ -9,7 +9,7 @@
 #define TOOLS_EXERCISES_GRADER_GOAL_H
 
 #include "exercises/grade.h"
-#include "sim/profile.h"
+#include "sim/public/profile.h"
 
 /**
  * Returns whether they meet it. Fills in the grade's table, and else its reason and evidence too.

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-static bool adds_floats(label name)
+static bool adds_floats(const char *name)
 {
-    const char *type = strrchr(name.chars, '.');
+    const char *type = strrchr(name, '.');
 
     return type != NULL && (starts_with(type, ".f") || starts_with(type, ".bf")) &&
-           (starts_with(name.chars, "add.") || starts_with(name.chars, "sub.") ||
-            starts_with(name.chars, "fma.") || starts_with(name.chars, "mad."));
+           (starts_with(name, "add.") || starts_with(name, "sub.") || starts_with(name, "fma.") ||
+            starts_with(name, "mad."));
 }
 
 /** What one kind of instruction adds to a measure, before that is divided by warps or blocks. */
@@ -20,16 +20,15 @@ static uint64_t share_of(const sim_site *s, measure which)
     case INSTRUCTIONS_PER_WARP: return instructions;
     case BARRIERS_PER_BLOCK: return of[BARRIERS];
     case FLOAT_ADDITIONS: return adds_floats(s->opcode) ? of[ACTIVE_LANES] : 0;
-    case SHUFFLES: return starts_with(s->opcode.chars, "shfl.") ? instructions : 0;
+    case SHUFFLES: return starts_with(s->opcode, "shfl.") ? instructions : 0;
     case MATRIX_PRODUCTS:
-        return starts_with(s->opcode.chars, "mma.") || starts_with(s->opcode.chars, "wmma.mma.")
-                   ? instructions
-                   : 0;
+        return starts_with(s->opcode, "mma.") || starts_with(s->opcode, "wmma.mma.") ? instructions
+                                                                                     : 0;
     default: return which < COUNTER_COUNT ? of[which] : 0;
     }
 }
 
-static uint64_t volume(dim3 size)
+static uint64_t volume(sim_dim3 size)
 {
     return (uint64_t)size.x * size.y * size.z;
 }
@@ -110,9 +109,9 @@ static void explain_by_kernel(FILE *to, const sim_profile *p, measure which)
         fprintf(to,
                 "%s: one warp of the kernel %s runs %lu instructions. Share its work out among "
                 "more threads.\n",
-                sim_location_text(worst->where).chars, worst->kernel, most);
+                sim_location_text(worst->where), worst->kernel, most);
     else if (worst != NULL)
-        fprintf(to, "%s: the kernel %s has %lu of the %s.\n", sim_location_text(worst->where).chars,
+        fprintf(to, "%s: the kernel %s has %lu of the %s.\n", sim_location_text(worst->where),
                 worst->kernel, most, measure_name(which));
 }
 
@@ -148,7 +147,7 @@ const sim_waste *measure_explain(FILE *to, const sim_profile *p, measure which)
     }
     if (most == 0)
         return NULL;
-    fprintf(to, "%s: this line has %lu of the %s.\n", sim_location_text(worst).chars, most,
+    fprintf(to, "%s: this line has %lu of the %s.\n", sim_location_text(worst), most,
             measure_name(which));
     return waste_at(p, which, worst);
 }

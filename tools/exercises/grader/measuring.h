@@ -9,7 +9,7 @@
 #define TOOLS_EXERCISES_GRADER_MEASURING_H
 
 #include "exercises/measure.h"
-#include "sim/profile.h"
+#include "sim/public/profile.h"
 
 uint64_t measure_of(const sim_profile *p, measure which);
 

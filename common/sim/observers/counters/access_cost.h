@@ -10,7 +10,7 @@
 #define SIM_OBSERVERS_COUNTERS_ACCESS_COST_H
 
 #include "sim/machine/state.h"
-#include "sim/profile.h"
+#include "sim/public/profile.h"
 
 enum { SECTOR_BYTES = 32, LINE_BYTES = 128, BANKS = 32, BANK_BYTES = 4 };
 

@@ -13,7 +13,6 @@
 #include "sim/observers/counters/access_cost.h"
 #include "sim/observers/counters/merge.h"
 #include "sim/observers/observers.h"
-#include "sim/sim.h"
 
 #include <stdlib.h>
 
@@ -27,86 +26,95 @@ typedef struct {
     int64_t more_runs, more_lanes;
 } instruction_counts;
 
-/** By interval and by `pc`. Each is allocated when it is first needed. */
-static instruction_counts *intervals[SIM_MAX_INTERVALS];
-static sim_waste **wastes;
-static const merging *merged;
-static counts *by_instruction;
+typedef struct {
+    /** By interval and by `pc`. Each interval is allocated when it is first needed. */
+    instruction_counts *intervals[SIM_MAX_INTERVALS];
+    sim_waste **wastes; /**< By `pc`. */
+    size_t code_length;
+    const merging *merged;
+    counts *by_instruction;
+    /** How many instructions each running warp has run, by its slot, and the most of any so far. */
+    uint64_t *warp_lengths, longest_warp;
+    size_t warp_count;
+    sim_request source; /**< Of an asynchronous copy, which is announced before its destination. */
+} counters;
 
-/** How many instructions each running warp has run, by its slot, and the most of any so far. */
-static uint64_t *warp_lengths, longest_warp;
-static size_t warp_count;
-
-static void start_launch(const grid *g)
+static void start_launch(void *state, const launch *l)
 {
-    longest_warp = 0;
-    wastes = allocate(g->launch.program->code_length, sizeof(sim_waste *));
-    merged = merge_shared_accesses(g->launch.program);
+    counters *self = state;
+
+    self->code_length = l->config.program->code_length;
+    self->wastes = allocate(self->code_length, sizeof(sim_waste *));
+    self->merged = merge_shared_accesses(l->device, l->config.program);
 }
 
-static void start_cluster(const cluster *c)
+static void start_cluster(void *state, const cluster *c)
 {
-    const grid *g = c->blocks->grid;
-    const size_t warps = (size_t)g->blocks_per_cluster * g->warps_per_block;
+    counters *self = state;
+    const launch *l = c->blocks->launch;
+    const size_t warps = (size_t)l->blocks_per_cluster * l->warps_per_block;
 
-    while (warp_count < (c->slot + 1) * warps)
-        (void)APPEND(warp_lengths, warp_count);
-    memset(&warp_lengths[c->slot * warps], 0, warps * sizeof *warp_lengths);
+    while (self->warp_count < (c->slot + 1) * warps)
+        (void)APPEND(self->warp_lengths, self->warp_count);
+    memset(&self->warp_lengths[c->slot * warps], 0, warps * sizeof *self->warp_lengths);
 }
 
 /** The counts of the warp's present interval, by `pc`. */
-static instruction_counts *interval_of(const warp *w)
+static instruction_counts *interval_of(counters *self, const warp *w)
 {
     const unsigned passed = w->block->interval;
     instruction_counts **interval =
-        &intervals[passed < SIM_MAX_INTERVALS ? passed : SIM_MAX_INTERVALS - 1];
+        &self->intervals[passed < SIM_MAX_INTERVALS ? passed : SIM_MAX_INTERVALS - 1];
 
     if (*interval == NULL)
-        *interval = allocate(w->block->grid->launch.program->code_length + 1, sizeof **interval);
+        *interval = allocate(w->block->launch->config.program->code_length + 1, sizeof **interval);
     return *interval;
 }
 
-static uint64_t *counts_of(const warp *w, const instruction *in)
+static uint64_t *counts_of(counters *self, const warp *w, const instruction *in)
 {
-    return interval_of(w)[in - w->code].counts.of;
+    return interval_of(self, w)[in - w->code].counts.of;
 }
 
-static void count_run(const warp *w, uint32_t first_pc, uint32_t end_pc, lanes active)
+static void count_run(void *state, const warp *w, uint32_t first_pc, uint32_t end_pc, lanes active)
 {
-    instruction_counts *by_pc = interval_of(w);
+    counters *self = state;
+    instruction_counts *by_pc = interval_of(self, w);
 
-    if ((warp_lengths[w->slot] += end_pc - first_pc) > longest_warp)
-        longest_warp = warp_lengths[w->slot];
+    if ((self->warp_lengths[w->slot] += end_pc - first_pc) > self->longest_warp)
+        self->longest_warp = self->warp_lengths[w->slot];
     by_pc[first_pc].more_runs++;
     by_pc[end_pc].more_runs--;
     by_pc[first_pc].more_lanes += lane_count(active);
     by_pc[end_pc].more_lanes -= lane_count(active);
 }
 
-/** All lanes take part in a branch, whichever way they go. Any other guard leaves some idle. */
-static void count_guard(const warp *w, const instruction *in, lanes active, lanes enabled)
+/** All lanes take part in a branch, whichever way they go. Any other predicate leaves some idle. */
+static void count_predicate(void *state, const warp *w, const instruction *in, lanes active,
+                            lanes enabled)
 {
     if (in->flow != FLOW_BRANCH)
-        counts_of(w, in)[ACTIVE_LANES] -= lane_count(active & ~enabled);
+        counts_of(state, w, in)[ACTIVE_LANES] -= lane_count(active & ~enabled);
     else if (enabled != 0)
-        counts_of(w, in)[DIVERGENT_BRANCHES]++;
+        counts_of(state, w, in)[DIVERGENT_BRANCHES]++;
 }
 
-static void count_barrier(const warp *leader)
+static void count_barrier(void *state, const warp *leader)
 {
-    counts_of(leader, instruction_at(leader, first_lane(leader->at_barrier)))[BARRIERS]++;
+    counts_of(state, leader, instruction_at(leader, first_lane(leader->at_barrier)))[BARRIERS]++;
 }
 
-static void count_group_barrier(const warp *const *waiters, unsigned count, unsigned number)
+static void count_group_barrier(void *state, const warp *const *waiters, unsigned count,
+                                unsigned number)
 {
     (void)count, (void)number;
-    count_barrier(waiters[0]);
+    count_barrier(state, waiters[0]);
 }
 
-static void count_cluster_barrier(const warp *w, const instruction *in, lanes active)
+static void count_cluster_barrier(void *state, const warp *w, const instruction *in, lanes active)
 {
     (void)active;
-    counts_of(w, in)[BARRIERS] += w->block->cluster->threads_arrived == 0;
+    counts_of(state, w, in)[BARRIERS] += w->block->cluster->threads_arrived == 0;
 }
 
 static void add_waste(sim_waste *to, const sim_request *example, sim_cost cost, uint64_t spent,
@@ -120,21 +128,21 @@ static void add_waste(sim_waste *to, const sim_request *example, sim_cost cost, 
     to->excess += excess;
 }
 
-static void count_request(const warp_access *a, const sim_request *r)
+static void count_request(counters *self, const warp_access *a, const sim_request *r)
 {
-    static sim_request source; // Of an asynchronous copy, which is announced just before.
     sim_cost cost = cost_of(r);
-    uint64_t *of = counts_of(a->warp, a->in);
-    sim_waste **kept = &wastes[a->in - a->warp->code];
+    uint64_t *of = counts_of(self, a->warp, a->in);
+    sim_waste **kept = &self->wastes[a->in - a->warp->code];
 
     if (a->kind == READS && (a->in->flags & IS_STORE)) {
-        source = *r;
-    } else if (a->kind == RESERVES && source.active == r->active && source.bytes == r->bytes) {
-        const copy_cost copy = cost_of_copy(&source, r);
+        self->source = *r;
+    } else if (a->kind == RESERVES && self->source.active == r->active &&
+               self->source.bytes == r->bytes) {
+        const copy_cost copy = cost_of_copy(&self->source, r);
 
-        of[GLOBAL_SECTORS] += copy.sectors - cost_of(&source).spent;
+        of[GLOBAL_SECTORS] += copy.sectors - cost_of(&self->source).spent;
         cost = copy.shared;
-        source.active = 0;
+        self->source.active = 0;
     }
     if (r->is_shared) {
         of[SHARED_REQUESTS]++;
@@ -150,9 +158,10 @@ static void count_request(const warp_access *a, const sim_request *r)
     add_waste(*kept, r, cost, cost.spent, cost.spent - cost.needed);
 }
 
-static void count_access(const warp_access *a)
+static void count_access(void *state, const warp_access *a)
 {
-    const merging *m = &merged[a->in - a->warp->code];
+    counters *self = state;
+    const merging *m = &self->merged[a->in - a->warp->code];
     lanes in_global = 0, in_any_shared = 0, in_own_shared = 0;
     sim_request r;
 
@@ -171,7 +180,7 @@ static void count_access(const warp_access *a)
     if (m->bytes_per_lap > 0 && a->addresses[0] % m->bytes >= m->bytes_per_lap)
         return;
     if (a->kind == UPDATES) {
-        uint64_t *of = counts_of(a->warp, a->in);
+        uint64_t *of = counts_of(self, a->warp, a->in);
 
         of[ATOMICS] += lane_count(a->active);
         of[SHARED_ATOMICS] += lane_count(in_any_shared);
@@ -187,7 +196,7 @@ static void count_access(const warp_access *a)
         r.is_shared = is_shared;
         r.active = is_shared ? in_own_shared : in_global;
         if (r.active != 0)
-            count_request(a, &r);
+            count_request(self, a, &r);
     }
 }
 
@@ -196,7 +205,7 @@ static sim_location public_location(location where)
     return (sim_location){where.file, where.line};
 }
 
-static sim_site *site_of(sim_profile *into, const char *kernel, const statement *s,
+static sim_site *site_of(sim_profile *into, const char *kernel_name, const statement *s,
                          unsigned interval)
 {
     const sim_location where = public_location(s->where);
@@ -205,12 +214,12 @@ static sim_site *site_of(sim_profile *into, const char *kernel, const statement 
         sim_site *known = &into->sites[i];
 
         if (known->interval == interval && sim_is_same_line(known->where, where) &&
-            known->kernel == kernel && span_is(s->opcode, known->opcode.chars))
+            known->kernel == kernel_name && span_is(s->opcode, known->opcode))
             return known;
     }
     *APPEND(into->sites, into->site_count) = (sim_site){
-        kernel, where,
-        label_of("%.*s", s->opcode.length, s->opcode.length > 0 ? s->opcode.start : ""), interval};
+        kernel_name, where,
+        format("%.*s", s->opcode.length, s->opcode.length > 0 ? s->opcode.start : ""), interval};
     return &into->sites[into->site_count - 1];
 }
 
@@ -243,32 +252,33 @@ static counts scaled(counts c, double weight)
     return c;
 }
 
-static void add_launch(sim_profile *into, const launch *l)
+static void add_launch(counters *self, sim_profile *into, const launch *l)
 {
-    const program *p = l->program;
+    const launch_config *config = &l->config;
+    const program *p = config->program;
     const double weight = sample_weight(l);
     counts total = {{[LAUNCHES] = 1}};
 
-    free(by_instruction);
-    by_instruction = allocate(p->code_length, sizeof *by_instruction);
+    self->by_instruction = allocate(p->code_length, sizeof *self->by_instruction);
     for (unsigned interval = 0; interval < SIM_MAX_INTERVALS; interval++) {
         int64_t runs = 0, active_lanes = 0;
 
-        for (size_t pc = 0; intervals[interval] != NULL && pc < p->code_length; pc++) {
-            instruction_counts *c = &intervals[interval][pc];
+        for (size_t pc = 0; self->intervals[interval] != NULL && pc < p->code_length; pc++) {
+            instruction_counts *c = &self->intervals[interval][pc];
 
             c->counts.of[LANE_SLOTS] = WARP_SIZE * (runs += c->more_runs);
             c->counts.of[ACTIVE_LANES] += active_lanes += c->more_lanes;
             if (runs == 0 || weight == 0)
                 continue;
-            counts_add(&by_instruction[pc], &c->counts);
+            counts_add(&self->by_instruction[pc], &c->counts);
             c->counts = scaled(c->counts, weight);
             counts_add(&total, &c->counts);
-            counts_add(&site_of(into, l->name, &p->statements[pc], interval)->counts, &c->counts);
+            counts_add(&site_of(into, config->name, &p->statements[pc], interval)->counts,
+                       &c->counts);
         }
     }
     for (size_t pc = 0; pc < p->code_length; pc++) {
-        const sim_waste *w = wastes[pc];
+        const sim_waste *w = self->wastes[pc];
 
         if (w == NULL || weight == 0)
             continue;
@@ -279,34 +289,43 @@ static void add_launch(sim_profile *into, const launch *l)
         add_waste(access_of(into, &p->statements[pc], &w->example), &w->example, w->cost, spent,
                   excess);
     }
-    *APPEND(into->launches, into->launch_count) = (sim_launch){
-        l->name, public_location(p->where), l->grid_size, l->block_size, total, longest_warp};
+    *APPEND(into->launches, into->launch_count) =
+        (sim_launch){config->name, public_location(p->where), config->grid_size, config->block_size,
+                     total,        self->longest_warp};
 }
 
-const counts *counters_by_instruction(void)
+const counts *counters_by_instruction(const launch *l)
 {
-    return by_instruction;
+    return ((const counters *)state_in(l, &counters_observer))->by_instruction;
 }
 
-static void end_launch(const grid *g)
+static void end_launch(void *state, const launch *l)
 {
-    if (g->error == cudaSuccess)
-        add_launch(sim_settings.profile, &g->launch);
-    for (unsigned interval = 0; interval < SIM_MAX_INTERVALS; interval++) {
-        free(intervals[interval]);
-        intervals[interval] = NULL;
-    }
-    for (size_t pc = 0; pc < g->launch.program->code_length; pc++)
-        free(wastes[pc]);
-    free(wastes);
+    if (l->team->error == SIM_SUCCESS)
+        add_launch(state, l->device->settings.profile, l);
+}
+
+static void release(void *state)
+{
+    counters *self = state;
+
+    for (unsigned interval = 0; interval < SIM_MAX_INTERVALS; interval++)
+        free(self->intervals[interval]);
+    for (size_t pc = 0; pc < self->code_length; pc++)
+        free(self->wastes[pc]);
+    free(self->wastes);
+    free(self->by_instruction);
+    free(self->warp_lengths);
 }
 
 const observer counters_observer = {
+    .state_bytes = sizeof(counters),
+    .release = release,
     .launch_starts = start_launch,
     .launch_ends = end_launch,
     .cluster_starts = start_cluster,
     .instructions_ran = count_run,
-    .guard_filters = count_guard,
+    .predicate_filters = count_predicate,
     .memory_accessed = count_access,
     .block_meets = count_barrier,
     .group_meets = count_group_barrier,

@@ -5,9 +5,9 @@
 #ifndef SIM_OBSERVERS_COUNTERS_COUNTERS_H
 #define SIM_OBSERVERS_COUNTERS_COUNTERS_H
 
-#include "host/counts.h"
+#include "sim/machine/state.h"
 
-/** By `pc`, for the blocks that the last launch has run. Valid until the next one ends. */
-const counts *counters_by_instruction(void);
+/** By `pc`, for the blocks that have run. The launch must have ended well. */
+const counts *counters_by_instruction(const launch *l);
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef SIM_OBSERVERS_COUNTERS_LANE_MAP_H
 #define SIM_OBSERVERS_COUNTERS_LANE_MAP_H
 
-#include "sim/profile.h"
+#include "sim/public/profile.h"
 
 unsigned bank_of(const sim_request *r, unsigned lane);
 

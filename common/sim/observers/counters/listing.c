@@ -11,17 +11,16 @@
 
 enum { MAX_LISTED_LAUNCHES = 1000 };
 
-static label size_text(dim3 size)
+static const char *size_text(sim_dim3 size)
 {
-    return size.z > 1   ? label_of("%ux%ux%u", size.x, size.y, size.z)
-           : size.y > 1 ? label_of("%ux%u", size.x, size.y)
-                        : label_of("%u", size.x);
+    return size.z > 1   ? format("%ux%ux%u", size.x, size.y, size.z)
+           : size.y > 1 ? format("%ux%u", size.x, size.y)
+                        : format("%u", size.x);
 }
 
-message sim_launch_text(const sim_launch *l)
+const char *sim_launch_text(const sim_launch *l)
 {
-    return message_of("%s<<<%s, %s>>>", l->kernel, size_text(l->grid_size).chars,
-                      size_text(l->block_size).chars);
+    return format("%s<<<%s, %s>>>", l->kernel, size_text(l->grid_size), size_text(l->block_size));
 }
 
 static int in_listing_order(const void *first, const void *second)
@@ -37,12 +36,11 @@ static int in_listing_order(const void *first, const void *second)
         return a->where.line != b->where.line ? (int)a->where.line - (int)b->where.line
                                               : (int)a->interval - (int)b->interval;
     // An opcode that only adds modifiers to another keeps its place beside that one.
-    return strncmp(a->opcode.chars, b->opcode.chars,
-                   strnlen(a->opcode.chars, strlen(b->opcode.chars)));
+    return strncmp(a->opcode, b->opcode, strnlen(a->opcode, strlen(b->opcode)));
 }
 
 typedef struct {
-    message name;
+    const char *name;
     counts counts;
 } group;
 
@@ -51,11 +49,11 @@ typedef struct {
     size_t count;
 } group_list;
 
-static void add_to(group_list *groups, message name, const counts *c)
+static void add_to(group_list *groups, const char *name, const counts *c)
 {
     size_t i = groups->count;
 
-    while (i > 0 && strcmp(groups->items[i - 1].name.chars, name.chars) != 0)
+    while (i > 0 && strcmp(groups->items[i - 1].name, name) != 0)
         i--;
     if (i == 0) {
         APPEND(groups->items, groups->count)->name = name;
@@ -64,18 +62,18 @@ static void add_to(group_list *groups, message name, const counts *c)
     counts_add(&groups->items[i - 1].counts, c);
 }
 
-static message site_name(const sim_site *s, grouping by)
+static const char *site_name(const sim_site *s, grouping by)
 {
     const char *slash = s->where.file != NULL ? strrchr(s->where.file, '/') : NULL;
-    const message line =
+    const char *line =
         sim_location_text((sim_location){slash != NULL ? slash + 1 : s->where.file, s->where.line});
 
     if (by == BY_INTERVAL)
-        return message_of("%s interval %u%s", s->kernel, s->interval,
-                          s->interval == SIM_MAX_INTERVALS - 1 ? " and later" : "");
+        return format("%s interval %u%s", s->kernel, s->interval,
+                      s->interval == SIM_MAX_INTERVALS - 1 ? " and later" : "");
     if (by == BY_LINE)
-        return message_of("%s %s", s->kernel, line.chars);
-    return message_of("%s %s %s", s->kernel, line.chars, s->opcode.chars);
+        return format("%s %s", s->kernel, line);
+    return format("%s %s %s", s->kernel, line, s->opcode);
 }
 
 static group_list group_sites(const sim_profile *p, grouping by)
@@ -105,9 +103,9 @@ static group_list group_launches(const sim_profile *p, grouping by)
         const sim_launch *l = &p->launches[i];
 
         add_to(&groups,
-               by == BY_KERNEL           ? message_of("%s", l->kernel)
-               : i < MAX_LISTED_LAUNCHES ? message_of("%zu %s", i + 1, sim_launch_text(l).chars)
-                                         : message_of("later launches"),
+               by == BY_KERNEL           ? format("%s", l->kernel)
+               : i < MAX_LISTED_LAUNCHES ? format("%zu %s", i + 1, sim_launch_text(l))
+                                         : "later launches",
                &l->counts);
     }
     return groups;
@@ -122,12 +120,12 @@ void sim_profile_print(FILE *to, const sim_profile *p, grouping by)
     int width = (int)strlen(grouping_name(by));
 
     for (size_t i = 0; i < groups.count; i++)
-        if ((int)strlen(groups.items[i].name.chars) > width)
-            width = (int)strlen(groups.items[i].name.chars);
+        if ((int)strlen(groups.items[i].name) > width)
+            width = (int)strlen(groups.items[i].name);
     fprintf(to, "%-*s", width, grouping_name(by));
     counts_print(to, NULL, shown);
     for (size_t i = 0; i < groups.count; i++) {
-        fprintf(to, "\n%-*s", width, groups.items[i].name.chars);
+        fprintf(to, "\n%-*s", width, groups.items[i].name);
         counts_print(to, &groups.items[i].counts, shown);
     }
     fputc('\n', to);
@@ -153,16 +151,16 @@ static void draw_row(FILE *to, const char *name, const sim_request *r,
     fputc('\n', to);
 }
 
-message sim_waste_text(const sim_waste *line)
+const char *sim_waste_text(const sim_waste *line)
 {
     const sim_request *r = &line->example;
     const sim_cost cost = line->cost;
 
-    return message_of(
-        "One warp %s %u byte%s a lane of %s memory, in %u %s%s%s", r->is_load ? "reads" : "writes",
-        r->bytes, r->bytes > 1 ? "s" : "", r->is_shared ? "shared" : "global", cost.spent,
-        r->is_shared ? "wavefront" : "sector", cost.spent > 1 ? "s" : "",
-        cost.needed < cost.spent ? label_of(" where %u would do", cost.needed).chars : "");
+    return format("One warp %s %u byte%s a lane of %s memory, in %u %s%s%s",
+                  r->is_load ? "reads" : "writes", r->bytes, r->bytes > 1 ? "s" : "",
+                  r->is_shared ? "shared" : "global", cost.spent,
+                  r->is_shared ? "wavefront" : "sector", cost.spent > 1 ? "s" : "",
+                  cost.needed < cost.spent ? format(" where %u would do", cost.needed) : "");
 }
 
 void sim_waste_draw(FILE *to, const sim_waste *line)
@@ -170,7 +168,7 @@ void sim_waste_draw(FILE *to, const sim_waste *line)
     const sim_request *r = &line->example;
 
     fprintf(to, "%s line: %s. %s:\n", line->excess > 0 ? "Worst" : "Nothing is wasted. Busiest",
-            sim_location_text(line->where).chars, sim_waste_text(line).chars);
+            sim_location_text(line->where), sim_waste_text(line));
     draw_row(to, "lane", r, lane_itself);
     draw_row(to, r->is_shared ? "bank" : "sector", r, r->is_shared ? bank_of : sector_of);
     draw_row(to, r->is_shared ? "word" : "line", r, r->is_shared ? word_in_bank : line_of);
@@ -189,11 +187,11 @@ void sim_profile_put_csv(FILE *csv, const void *p)
 
         fprintf(csv, "\n%zu", i + 1);
         csv_put_text(csv, l->kernel);
-        csv_put_text(csv, sim_location_text(l->where).chars);
-        fprintf(csv, ",%s,%s", size_text(l->grid_size).chars, size_text(l->block_size).chars);
+        csv_put_text(csv, sim_location_text(l->where));
+        fprintf(csv, ",%s,%s", size_text(l->grid_size), size_text(l->block_size));
         counts_put_csv(csv, &l->counts);
         estimate_put_csv(csv, &l->estimate.total);
-        csv_put_text(csv, sim_launch_doubt(l).chars);
+        csv_put_text(csv, sim_launch_doubt(l));
     }
     fputc('\n', csv);
 }

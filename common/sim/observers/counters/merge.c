@@ -8,26 +8,34 @@
 
 enum { WIDEST = 16, FURTHEST_PARTNER = 512 };
 
-/** The program that is being worked on, and its result so far. */
-static const instruction *code;
-static merging *merged;
+/** A program's code, and how each of its instructions is counted. */
+typedef struct {
+    const instruction *code;
+    merging *merged;
+} merged_program;
+
+typedef struct {
+    merged_program *programs;
+    size_t count;
+} merge_cache;
 
 static unsigned bytes_of(const instruction *in)
 {
     return in->type.bits / 8 * in->vector_length;
 }
 
-static bool is_candidate(const instruction *in)
+static bool is_candidate(merged_program *self, const instruction *in)
 {
     return in->space == SHARED && in->is_plain_access && !(in->flags & IS_ORDERED) &&
-           in->type.bits >= 32 && bytes_of(in) < WIDEST && !merged[in - code].is_absorbed &&
-           merged[in - code].bytes == 0;
+           in->type.bits >= 32 && bytes_of(in) < WIDEST &&
+           !self->merged[in - self->code].is_absorbed && self->merged[in - self->code].bytes == 0;
 }
 
-static bool is_partner(const instruction *first, const instruction *in)
+static bool is_partner(merged_program *self, const instruction *first, const instruction *in)
 {
-    return is_candidate(in) && in->a == first->a && in->flags == first->flags &&
-           in->guard == first->guard && in->guard_is_negated == first->guard_is_negated;
+    return is_candidate(self, in) && in->a == first->a && in->flags == first->flags &&
+           in->predicate == first->predicate &&
+           in->predicate_is_negated == first->predicate_is_negated;
 }
 
 /** Whether `first` cannot be moved past `in` to meet a partner. */
@@ -42,8 +50,8 @@ static bool is_obstacle(const instruction *first, const instruction *in)
 }
 
 /** Tries to fill the aligned `width` bytes around `first` from the accesses that follow it. */
-static bool merge_from(const instruction *first, const instruction *end, const bool *is_entry,
-                       uint64_t start, unsigned width)
+static bool merge_from(merged_program *self, const instruction *first, const instruction *end,
+                       const bool *is_entry, uint64_t start, unsigned width)
 {
     const instruction *parts[WIDEST / 4];
     unsigned part_count = 0, covered = 0;
@@ -52,7 +60,7 @@ static bool merge_from(const instruction *first, const instruction *end, const b
          in < end && (in == first || (!is_entry[in - first] && !is_obstacle(first, in))); in++) {
         const uint64_t at = in->offset - start;
 
-        if (!is_partner(first, in) || at >= width || at + bytes_of(in) > width)
+        if (!is_partner(self, first, in) || at >= width || at + bytes_of(in) > width)
             continue;
 
         const unsigned bytes = (unsigned)low_bits(bytes_of(in)) << at;
@@ -68,27 +76,27 @@ static bool merge_from(const instruction *first, const instruction *end, const b
         !(is_whole || (!(first->flags & IS_STORE) && __builtin_popcount(covered) == 12)))
         return false;
     for (unsigned i = 1; i < part_count; i++)
-        merged[parts[i] - code].is_absorbed = true;
-    merged[first - code].bytes = width;
+        self->merged[parts[i] - self->code].is_absorbed = true;
+    self->merged[first - self->code].bytes = width;
     return true;
 }
 
 /** Once a loop is unrolled, a load that walks along a row is next to that of the following lap. */
-static void merge_across_laps(const program *p, const instruction *jump)
+static void merge_across_laps(merged_program *self, const program *p, const instruction *jump)
 {
-    const instruction *head = &code[jump->target];
+    const instruction *head = &self->code[jump->target];
 
     for (const instruction *in = head; in < jump; in++)
         if ((in->space == SHARED || in->space == GENERIC) && (in->flags & (IS_STORE | IS_ATOMIC)))
             return;
 
-    low_bits_fact *first_lap = dataflow_low_bits(p, jump->target, jump - code);
+    low_bits_fact *first_lap = dataflow_low_bits(p, jump->target, jump - self->code);
     for (const instruction *in = head; in < jump; in++) {
-        merging *m = &merged[in - code];
+        merging *m = &self->merged[in - self->code];
         const unsigned bytes = m->bytes > 0 ? m->bytes : bytes_of(in);
         int64_t step;
 
-        if ((m->bytes > 0 || is_candidate(in)) && bytes < WIDEST &&
+        if ((m->bytes > 0 || is_candidate(self, in)) && bytes < WIDEST &&
             (first_lap[in->a].known & (WIDEST - 1)) == WIDEST - 1 &&
             lap_step(p, jump, in->a, &step) && step == bytes)
             *m = (merging){.bytes = WIDEST, .bytes_per_lap = bytes};
@@ -96,7 +104,7 @@ static void merge_across_laps(const program *p, const instruction *jump)
     free(first_lap);
 }
 
-static void merge_all(const program *p)
+static void merge_all(merged_program *self, const program *p)
 {
     low_bits_fact *facts = dataflow_low_bits(p, 0, 0);
     bool *is_entry = dataflow_branch_targets(p);
@@ -108,32 +116,37 @@ static void merge_all(const program *p)
             (pc + FURTHEST_PARTNER < p->code_length ? pc + FURTHEST_PARTNER : p->code_length);
         const low_bits_fact base = facts[in->a];
 
-        for (unsigned width = WIDEST; width >= 8 && is_candidate(in); width /= 2)
+        for (unsigned width = WIDEST; width >= 8 && is_candidate(self, in); width /= 2)
             if ((base.known & (width - 1)) == width - 1)
-                merge_from(in, end, is_entry + pc, in->offset - (base.value + in->offset) % width,
-                           width);
+                merge_from(self, in, end, is_entry + pc,
+                           in->offset - (base.value + in->offset) % width, width);
     }
     for (const instruction *in = p->code; in < p->code + p->code_length; in++)
         if (ends_unrolled_loop(p, in))
-            merge_across_laps(p, in);
+            merge_across_laps(self, p, in);
     free(facts);
     free(is_entry);
 }
 
-const merging *merge_shared_accesses(const program *p)
+static void free_cache(void *state)
 {
-    static struct {
-        const program *program;
-        merging *merged;
-    } * known;
-    static size_t known_count;
+    merge_cache *cache = state;
 
-    for (size_t i = 0; i < known_count; i++)
-        if (known[i].program == p)
-            return known[i].merged;
-    code = p->code;
-    merged = allocate(p->code_length, sizeof *merged);
-    merge_all(p);
-    APPEND(known, known_count)->program = p;
-    return known[known_count - 1].merged = merged;
+    for (size_t i = 0; i < cache->count; i++)
+        free(cache->programs[i].merged);
+    free(cache->programs);
+}
+
+const merging *merge_shared_accesses(device *d, const program *p)
+{
+    merge_cache *cache = attachment_in(&d->attachments, sizeof *cache, free_cache);
+
+    for (size_t i = 0; i < cache->count; i++)
+        if (cache->programs[i].code == p->code)
+            return cache->programs[i].merged;
+
+    merged_program *added = APPEND(cache->programs, cache->count);
+    *added = (merged_program){p->code, allocate(p->code_length, sizeof(merging))};
+    merge_all(added, p);
+    return added->merged;
 }

@@ -6,7 +6,7 @@
 #ifndef SIM_OBSERVERS_COUNTERS_MERGE_H
 #define SIM_OBSERVERS_COUNTERS_MERGE_H
 
-#include "sim/machine/instruction.h"
+#include "sim/machine/state.h"
 
 /** How one instruction is counted. It still runs by itself. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     uint8_t bytes_per_lap;
 } merging;
 
-/** One for each instruction. It is worked out on the first call, and kept. */
-const merging *merge_shared_accesses(const program *p);
+/** One for each instruction. It is worked out on the first call, and the device keeps it. */
+const merging *merge_shared_accesses(device *d, const program *p);
 
 #endif

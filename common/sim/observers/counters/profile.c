@@ -1,6 +1,6 @@
-#include "sim/profile.h"
+#include "sim/public/profile.h"
 
-#include "sim/machine/report.h"
+#include "sim/machine/report_log.h"
 
 #include <stdlib.h>
 
@@ -37,7 +37,7 @@ void sim_profile_free(sim_profile *p)
     *p = (sim_profile){0};
 }
 
-message sim_location_text(sim_location where)
+const char *sim_location_text(sim_location where)
 {
     return location_text((location){where.file, where.line});
 }

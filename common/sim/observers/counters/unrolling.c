@@ -33,7 +33,7 @@ static const instruction *test_of_plain_loop(const program *p, const instruction
         if (in->flow != FLOW_NEXT)
             return NULL;
 
-    const instruction *test = last_writer(head, jump, jump->guard);
+    const instruction *test = last_writer(head, jump, jump->predicate);
     return test != NULL && opcode_is(test, "setp.") && test->source->operand_count == 3 &&
                    !forbids_unrolling(head)
                ? test

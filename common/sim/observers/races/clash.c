@@ -39,7 +39,7 @@ static bool has_barrier_before_read(const clash *c)
 static bool is_update(const clash *c)
 {
     const instruction *store = c->writer;
-    bool is_straight = store->guard == ZERO_REGISTER;
+    bool is_straight = store->predicate == ZERO_REGISTER;
 
     for (const instruction *in = store; in-- > c->program->code;) {
         if (in->is_plain_access && !(in->flags & IS_STORE) && in->a == store->a &&
@@ -126,12 +126,12 @@ void report_clash(const warp_access *a, const extent *e, unsigned lane,
     const warp *w = a->warp;
     const instruction *other = &w->code[earlier->pc & ~IN_FLIGHT];
 
-    if (!hazard_is_new(a->in->source->where, other->source->where))
+    if (!hazard_is_new(device_of(w), a->in->source->where, other->source->where))
         return;
 
-    const launch *l = &w->block->grid->launch;
+    const launch_config *config = &w->block->launch->config;
     const culprit who = culprit_of(w, a->in, lane);
-    const label place = extent_place(e, a->addresses[lane]);
+    const char *place = extent_place(e, a->addresses[lane]);
     const bool writes = a->kind != READS;
     const char *does = writes ? verb(a->in, false) : "reads";
     if (earlier->pc & IN_FLIGHT) {
@@ -140,7 +140,7 @@ void report_clash(const warp_access *a, const extent *e, unsigned lane,
             "use before the wait: this %s %s, which the asynchronous copy at %s has yet to fill.\n"
             "Commit the copy and wait for it first. If another thread made it, a barrier must "
             "follow the wait.",
-            does, place.chars, location_text(other->source->where).chars);
+            does, place, mention(device_of(w), other->source->where));
         return;
     }
 
@@ -150,12 +150,12 @@ void report_clash(const warp_access *a, const extent *e, unsigned lane,
                      writes && was_write,
                      scope_between(w, earlier->thread),
                      thread_id(w, lane) / WARP_SIZE == earlier->thread / WARP_SIZE,
-                     l->program};
+                     config->program};
     const bool is_same_place = c.writer->a == c.other->a && c.writer->offset == c.other->offset;
     hazard(
         who, "race: this %s %s, which %s %s at %s.\nNothing decides which comes first. %s%s", does,
-        place.chars,
-        thread_text(l, earlier->thread >> THREAD_BITS, earlier->thread % (1 << THREAD_BITS)).chars,
-        was_write ? verb(other, true) : "read", location_text(other->source->where).chars,
-        cure(&c, found, is_same_place), allocation_history(e->allocation).chars);
+        place,
+        thread_text(config, earlier->thread >> THREAD_BITS, earlier->thread % (1 << THREAD_BITS)),
+        was_write ? verb(other, true) : "read", mention(device_of(w), other->source->where),
+        cure(&c, found, is_same_place), allocation_history(e->allocation));
 }

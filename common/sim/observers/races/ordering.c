@@ -1,6 +1,7 @@
 #include "sim/observers/races/ordering.h"
 
 #include "host/memory.h"
+#include "sim/observers/observers.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -46,19 +47,33 @@ typedef struct {
     vector_clock *carried[SCOPES];
 } flag;
 
-static epoch now, launch_started;
+/**
+ * The source of a launch's times. It goes on from one launch to the next, so that the records in an
+ * allocation's shadow need never be cleared. Launches that run at once have different timekeepers.
+ */
+typedef struct {
+    bool is_in_use;
+    epoch now;
+    unsigned restarts; /**< How often its time has run out, and started again from 1. */
+} timekeeper;
 
-/** By slot. */
-static warp_clocks *warps;
-static block_clocks *blocks;
-static cluster_clocks *clusters;
-static size_t warp_count, block_count, cluster_count;
+typedef struct {
+    timekeeper *all;
+    size_t count;
+} timekeepers;
 
-/** A tree for `tsearch`, of the flags that have carried something in this launch. */
-static void *flags;
-
-/** False in most launches, whose barriers then have nothing to pass on. */
-static bool has_clocks;
+struct ordering {
+    timekeepers *timekeepers;
+    era era;
+    epoch now, launch_started;
+    // By slot:
+    warp_clocks *warps;
+    block_clocks *blocks;
+    cluster_clocks *clusters;
+    size_t warp_count, block_count, cluster_count;
+    void *flags;     /**< A tree for `tsearch`, of the flags that have carried something. */
+    bool has_clocks; /**< False in most launches, whose barriers then have nothing to pass on. */
+};
 
 static epoch later(epoch a, epoch b)
 {
@@ -104,82 +119,112 @@ static void free_flag(void *f)
     free(f);
 }
 
-horizon ordering_horizon(const warp *w)
+horizon ordering_horizon(ordering *self, const warp *w)
 {
-    return (horizon){now, launch_started, clusters[w->block->cluster->slot].started,
-                     blocks[w->block->slot].met, warps[w->slot].all_met};
+    return (horizon){self->now, self->launch_started,
+                     self->clusters[w->block->cluster->slot].started,
+                     self->blocks[w->block->slot].met, self->warps[w->slot].all_met};
 }
 
-bool ordering_start_launch(void)
+era ordering_era(const ordering *self)
 {
-    const bool has_run_out = now > UINT32_MAX / 2;
-
-    launch_started = now = has_run_out ? 1 : now + 1;
-    has_clocks = false;
-    return has_run_out;
+    return self->era;
 }
 
-void ordering_end_launch(void)
+static void free_timekeepers(void *state)
 {
-    while (warp_count > 0)
-        forget(&warps[--warp_count].knows);
-    while (block_count > 0)
-        forget_groups(&blocks[--block_count]);
-    while (cluster_count > 0)
-        forget_meetings(&clusters[--cluster_count]);
-    tdestroy(flags, free_flag);
-    free(warps), free(blocks), free(clusters);
-    flags = NULL, warps = NULL, blocks = NULL, clusters = NULL;
+    free(((timekeepers *)state)->all);
 }
 
-void ordering_start_cluster(const cluster *c)
+static void start_launch(void *state, const launch *l)
 {
-    const grid *g = c->blocks->grid;
-    const size_t warps_per_cluster = (size_t)g->blocks_per_cluster * g->warps_per_block;
+    ordering *self = state;
+    timekeepers *keepers =
+        attachment_in(&l->device->attachments, sizeof *keepers, free_timekeepers);
+    size_t number = 0;
 
-    if (c->slot == cluster_count)
-        (void)APPEND(clusters, cluster_count);
-    while (block_count < cluster_count * g->blocks_per_cluster)
-        (void)APPEND(blocks, block_count);
-    while (warp_count < cluster_count * warps_per_cluster)
-        (void)APPEND(warps, warp_count);
+    while (number < keepers->count && keepers->all[number].is_in_use)
+        number++;
+    if (number == keepers->count)
+        (void)APPEND(keepers->all, keepers->count);
+
+    timekeeper *keeper = &keepers->all[number];
+    if (keeper->now > UINT32_MAX / 2)
+        *keeper = (timekeeper){.restarts = keeper->restarts + 1};
+    keeper->is_in_use = true;
+    self->timekeepers = keepers;
+    self->era = (era){number, keeper->restarts};
+    self->launch_started = self->now = keeper->now + 1;
+}
+
+static void release(void *state)
+{
+    ordering *self = state;
+
+    self->timekeepers->all[self->era.timekeeper] =
+        (timekeeper){false, self->now, self->era.restarts};
+    while (self->warp_count > 0)
+        forget(&self->warps[--self->warp_count].knows);
+    while (self->block_count > 0)
+        forget_groups(&self->blocks[--self->block_count]);
+    while (self->cluster_count > 0)
+        forget_meetings(&self->clusters[--self->cluster_count]);
+    tdestroy(self->flags, free_flag);
+    free(self->warps), free(self->blocks), free(self->clusters);
+}
+
+static void start_cluster(void *state, const cluster *c)
+{
+    ordering *self = state;
+    const launch *l = c->blocks->launch;
+    const size_t warps_per_cluster = (size_t)l->blocks_per_cluster * l->warps_per_block;
+
+    if (c->slot == self->cluster_count)
+        (void)APPEND(self->clusters, self->cluster_count);
+    while (self->block_count < self->cluster_count * l->blocks_per_cluster)
+        (void)APPEND(self->blocks, self->block_count);
+    while (self->warp_count < self->cluster_count * warps_per_cluster)
+        (void)APPEND(self->warps, self->warp_count);
 
     // The times that the slots' last users have left are older than all that this cluster does.
-    clusters[c->slot].started = ++now;
-    forget_meetings(&clusters[c->slot]);
-    for (size_t i = 0; has_clocks && i < warps_per_cluster; i++)
-        forget(&warps[c->slot * warps_per_cluster + i].knows);
-    for (unsigned rank = 0; has_clocks && rank < g->blocks_per_cluster; rank++)
-        forget_groups(&blocks[c->blocks[rank].slot]);
+    self->clusters[c->slot].started = ++self->now;
+    forget_meetings(&self->clusters[c->slot]);
+    for (size_t i = 0; self->has_clocks && i < warps_per_cluster; i++)
+        forget(&self->warps[c->slot * warps_per_cluster + i].knows);
+    for (unsigned rank = 0; self->has_clocks && rank < l->blocks_per_cluster; rank++)
+        forget_groups(&self->blocks[c->blocks[rank].slot]);
 }
 
-void ordering_lanes_meet(const warp *w, lanes group, lanes mask)
+static void lanes_meet(void *state, const warp *w, lanes group, lanes mask)
 {
+    ordering *self = state;
+
     (void)mask;
-    now++;
+    self->now++;
     if (group == w->live) {
-        warps[w->slot].all_met = now;
+        self->warps[w->slot].all_met = self->now;
         return;
     }
 
     epoch seen[WARP_SIZE] = {0};
     FOR_LANES (lane, group) {
         FOR_ALL_LANES (other)
-            seen[other] = later(seen[other], warps[w->slot].met[lane][other]);
-        seen[lane] = now;
+            seen[other] = later(seen[other], self->warps[w->slot].met[lane][other]);
+        seen[lane] = self->now;
     }
     FOR_LANES (lane, group)
-        memcpy(warps[w->slot].met[lane], seen, sizeof seen);
+        memcpy(self->warps[w->slot].met[lane], seen, sizeof seen);
 }
 
-void ordering_block_meets(const warp *leader)
+static void block_meets(void *state, const warp *leader)
 {
+    ordering *self = state;
     const block *b = leader->block;
-    warp_clocks *const first = &warps[b->warps->slot], *const end =
-                                                           first + b->grid->warps_per_block;
+    warp_clocks *const first = &self->warps[b->warps->slot], *const end =
+                                                                 first + b->launch->warps_per_block;
 
-    blocks[b->slot].met = ++now;
-    if (!has_clocks)
+    self->blocks[b->slot].met = ++self->now;
+    if (!self->has_clocks)
         return;
     for (const warp_clocks *other = first + 1; other < end; other++)
         learn(&first->knows, &other->knows);
@@ -189,74 +234,82 @@ void ordering_block_meets(const warp *leader)
 }
 
 /** Adds to `c` all that is certain to have come before the present, for those lanes. */
-static void add_past(vector_clock **c, const warp *w, lanes active)
+static void add_past(ordering *self, vector_clock **c, const warp *w, lanes active)
 {
-    const warp_clocks *own = &warps[w->slot];
+    const warp_clocks *own = &self->warps[w->slot];
     const uint32_t first = thread_id(w, 0);
     const bool is_whole = (w->live & ~active) == 0;
 
-    has_clocks = true;
-    now++;
+    self->has_clocks = true;
+    self->now++;
     clock_join(c, own->knows.known);
-    clock_advance(c, BLOCK_ACTOR(first), blocks[w->block->slot].met);
-    clock_advance(c, WARP_ACTOR(first), is_whole ? now : own->all_met);
+    clock_advance(c, BLOCK_ACTOR(first), self->blocks[w->block->slot].met);
+    clock_advance(c, WARP_ACTOR(first), is_whole ? self->now : own->all_met);
     FOR_LANES (lane, is_whole ? 0 : active) {
-        clock_advance(c, THREAD_ACTOR(first + lane), now);
+        clock_advance(c, THREAD_ACTOR(first + lane), self->now);
         FOR_LANES (other, ~active)
             if (own->met[lane][other] > own->all_met)
                 clock_advance(c, THREAD_ACTOR(first + other), own->met[lane][other]);
     }
 }
 
-void ordering_group_gathers(const warp *w, unsigned number, lanes active)
+static void group_gathers(void *state, const warp *w, unsigned number, lanes active)
 {
-    add_past(&blocks[w->block->slot].gathered[number], w, active);
+    ordering *self = state;
+
+    add_past(self, &self->blocks[w->block->slot].gathered[number], w, active);
 }
 
-void ordering_group_meets(const warp *const *waiters, unsigned count, unsigned number)
+static void group_meets(void *state, const warp *const *waiters, unsigned count, unsigned number)
 {
-    vector_clock **gathered = &blocks[waiters[0]->block->slot].gathered[number];
+    ordering *self = state;
+    vector_clock **gathered = &self->blocks[waiters[0]->block->slot].gathered[number];
 
     for (unsigned i = 0; i < count; i++)
-        clock_join(&warps[waiters[i]->slot].knows.known, *gathered);
+        clock_join(&self->warps[waiters[i]->slot].knows.known, *gathered);
     clock_assign(gathered, NULL);
 }
 
-void ordering_warp_arrives(const warp *w, const instruction *in, lanes active)
+static void warp_arrives(void *state, const warp *w, const instruction *in, lanes active)
 {
-    vector_clock **arriving = &clusters[w->block->cluster->slot].arriving;
+    ordering *self = state;
+    vector_clock **arriving = &self->clusters[w->block->cluster->slot].arriving;
 
-    clock_join(arriving, warps[w->slot].knows.released[CLUSTER_SCOPE]);
+    clock_join(arriving, self->warps[w->slot].knows.released[CLUSTER_SCOPE]);
     if (in->flags & RELEASES)
-        add_past(arriving, w, active);
+        add_past(self, arriving, w, active);
 }
 
-void ordering_cluster_meets(const cluster *c)
+static void cluster_meets(void *state, const cluster *c)
 {
-    const grid *g = c->blocks->grid;
-    cluster_clocks *clocks = &clusters[c->slot];
+    ordering *self = state;
+    const launch *l = c->blocks->launch;
+    cluster_clocks *clocks = &self->clusters[c->slot];
 
-    for (const block *b = c->blocks; b < c->blocks + g->blocks_per_cluster; b++)
-        for (const warp *w = b->warps; w < b->warps + g->warps_per_block; w++)
+    for (const block *b = c->blocks; b < c->blocks + l->blocks_per_cluster; b++)
+        for (const warp *w = b->warps; w < b->warps + l->warps_per_block; w++)
             if (w->live == 0)
-                add_past(&clocks->arriving, w, ALL_LANES);
+                add_past(self, &clocks->arriving, w, ALL_LANES);
     clock_assign(&clocks->met, clocks->arriving);
 }
 
-void ordering_warp_leaves(const warp *w)
+static void warp_leaves(void *state, const warp *w)
 {
-    clock_join(&warps[w->slot].knows.known, clusters[w->block->cluster->slot].met);
+    ordering *self = state;
+
+    clock_join(&self->warps[w->slot].knows.known, self->clusters[w->block->cluster->slot].met);
 }
 
-void ordering_fence(const warp *w, const instruction *in, lanes active)
+static void pass_fence(void *state, const warp *w, const instruction *in, lanes active)
 {
-    knowledge *k = &warps[w->slot].knows;
+    ordering *self = state;
+    knowledge *k = &self->warps[w->slot].knows;
     vector_clock *past = NULL;
 
     for (memory_scope s = 0; (in->flags & ACQUIRES) && s <= in->scope && s <= DEVICE_SCOPE; s++)
         clock_join(&k->known, k->seen[s]);
     if (in->flags & RELEASES)
-        add_past(&past, w, active);
+        add_past(self, &past, w, active);
     for (memory_scope s = 0; s <= in->scope && s <= DEVICE_SCOPE; s++)
         clock_join(&k->released[s], past);
     clock_assign(&past, NULL);
@@ -269,22 +322,23 @@ static int compare_flags(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static flag *find_flag(const void *data)
+static flag *find_flag(ordering *self, const void *data)
 {
-    flag **found = tfind(&(flag){data}, &flags, compare_flags);
+    flag **found = tfind(&(flag){data}, &self->flags, compare_flags);
 
     return found != NULL ? *found : NULL;
 }
 
-void ordering_read_flag(const warp_access *a, unsigned lane, const access_record *written)
+void ordering_read_flag(ordering *self, const warp_access *a, unsigned lane,
+                        const access_record *written)
 {
-    knowledge *k = &warps[a->warp->slot].knows;
-    const flag *f = find_flag(a->data[lane]);
+    knowledge *k = &self->warps[a->warp->slot].knows;
+    const flag *f = find_flag(self, a->data[lane]);
 
     if (a->in->steers) {
-        has_clocks = true;
+        self->has_clocks = true;
         k->newest_flag = later(k->newest_flag, written->time);
-        clock_advance(&k->known, FLAG_ACTOR(a->data[lane]), ++now);
+        clock_advance(&k->known, FLAG_ACTOR(a->data[lane]), ++self->now);
     }
     if (f == NULL)
         return;
@@ -294,20 +348,20 @@ void ordering_read_flag(const warp_access *a, unsigned lane, const access_record
         clock_join(a->in->flags & ACQUIRES ? &k->known : &k->seen[needed], f->carried[s]);
 }
 
-void ordering_write_flag(const warp_access *a, unsigned lane, bool continues)
+void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bool continues)
 {
-    const knowledge *k = &warps[a->warp->slot].knows;
-    flag *f = find_flag(a->data[lane]);
+    const knowledge *k = &self->warps[a->warp->slot].knows;
+    flag *f = find_flag(self, a->data[lane]);
     vector_clock *past = NULL;
 
     if (a->in->flags & RELEASES)
-        add_past(&past, a->warp, a->is_uniform ? a->active : 1U << lane);
+        add_past(self, &past, a->warp, a->is_uniform ? a->active : 1U << lane);
     if (f == NULL && past == NULL && k->released[BLOCK_SCOPE] == NULL)
         return;
     if (f == NULL) {
         f = allocate(1, sizeof *f);
         f->data = a->data[lane];
-        tsearch(f, &flags, compare_flags);
+        tsearch(f, &self->flags, compare_flags);
     }
     for (memory_scope s = 0; s <= DEVICE_SCOPE; s++) {
         if (!continues || s < scope_between(a->warp, f->writer))
@@ -328,10 +382,10 @@ static bool covers(const vector_clock *c, const access_record *r)
                          r->time < clock_time(c, THREAD_ACTOR(r->thread)));
 }
 
-order ordering_of(const warp_access *a, unsigned lane, const access_record *earlier)
+order ordering_of(ordering *self, const warp_access *a, unsigned lane, const access_record *earlier)
 {
     const warp *w = a->warp;
-    const warp_clocks *own = &warps[w->slot];
+    const warp_clocks *own = &self->warps[w->slot];
     const knowledge *k = &own->knows;
 
     if (thread_id(w, lane) / WARP_SIZE == earlier->thread / WARP_SIZE &&
@@ -350,3 +404,18 @@ order ordering_of(const warp_access *a, unsigned lane, const access_record *earl
             return may_be_stale ? NOT_ACQUIRED : ORDERED;
     return k->newest_flag >= earlier->time ? NOT_CARRIED : UNORDERED;
 }
+
+const observer ordering_observer = {
+    .state_bytes = sizeof(ordering),
+    .release = release,
+    .launch_starts = start_launch,
+    .cluster_starts = start_cluster,
+    .fence_passed = pass_fence,
+    .lanes_meet = lanes_meet,
+    .block_meets = block_meets,
+    .group_gathers = group_gathers,
+    .group_meets = group_meets,
+    .warp_arrives = warp_arrives,
+    .cluster_meets = cluster_meets,
+    .warp_leaves = warp_leaves,
+};

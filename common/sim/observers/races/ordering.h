@@ -26,28 +26,25 @@ typedef struct {
     epoch warp_met;  /**< What the warp did earlier lies before a collective of all its lanes. */
 } horizon;
 
-horizon ordering_horizon(const warp *w);
+/** The state of ::ordering_observer in one launch. */
+typedef struct ordering ordering;
 
-/** Returns true if time has run out and starts again. All records must then be forgotten. */
-bool ordering_start_launch(void);
-void ordering_end_launch(void);
-void ordering_start_cluster(const cluster *c);
+/** Times can be compared only within one era: from one timekeeper, between two of its restarts. */
+typedef struct {
+    size_t timekeeper;
+    unsigned restarts;
+} era;
 
-/** These hear the machine's events of the same meaning. */
-void ordering_lanes_meet(const warp *w, lanes group, lanes mask);
-void ordering_block_meets(const warp *leader);
-void ordering_group_gathers(const warp *w, unsigned number, lanes active);
-void ordering_group_meets(const warp *const *waiters, unsigned count, unsigned number);
-void ordering_warp_arrives(const warp *w, const instruction *in, lanes active);
-void ordering_cluster_meets(const cluster *c);
-void ordering_warp_leaves(const warp *w);
-void ordering_fence(const warp *w, const instruction *in, lanes active);
+era ordering_era(const ordering *self);
+
+horizon ordering_horizon(ordering *self, const warp *w);
 
 /** The lane's strong access reads a flag, whose last strong write was `written`. */
-void ordering_read_flag(const warp_access *a, unsigned lane, const access_record *written);
+void ordering_read_flag(ordering *self, const warp_access *a, unsigned lane,
+                        const access_record *written);
 
 /** The lane's strong access writes a flag. If it `continues`, that keeps what it has carried. */
-void ordering_write_flag(const warp_access *a, unsigned lane, bool continues);
+void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bool continues);
 
 typedef enum {
     ORDERED,
@@ -57,7 +54,8 @@ typedef enum {
     UNORDERED,
 } order;
 
-order ordering_of(const warp_access *a, unsigned lane, const access_record *earlier);
+order ordering_of(ordering *self, const warp_access *a, unsigned lane,
+                  const access_record *earlier);
 
 static inline uint32_t thread_id(const warp *w, unsigned lane)
 {
@@ -68,7 +66,7 @@ static inline uint32_t thread_id(const warp *w, unsigned lane)
 static inline memory_scope scope_between(const warp *w, uint32_t thread)
 {
     const uint32_t own = thread_id(w, 0) >> THREAD_BITS, other = thread >> THREAD_BITS;
-    const unsigned per_cluster = w->block->grid->blocks_per_cluster;
+    const unsigned per_cluster = w->block->launch->blocks_per_cluster;
 
     return own == other                               ? BLOCK_SCOPE
            : own / per_cluster == other / per_cluster ? CLUSTER_SCOPE

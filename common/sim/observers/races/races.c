@@ -15,17 +15,24 @@
 
 #include <stdlib.h>
 
-/** Of the blocks' shared memory, by slot. */
-static shadow *shared_shadows;
-static size_t block_count;
+typedef struct {
+    ordering *ordering;
+    era era;
+    shadow_budget *budget;
+    shadow *shared_shadows; /**< Of the blocks' shared memory, by slot. */
+    size_t block_count;
+} races;
 
-/** An allocation's shadow outlives the launch, but is void once the clock has started again. */
+/** An allocation's shadow outlives the launch, but its records are void in another era. */
 typedef struct {
     shadow shadow;
-    unsigned clock_restarts;
+    unsigned restarts;
 } lasting_shadow;
 
-static unsigned clock_restarts;
+typedef struct {
+    lasting_shadow *by_timekeeper;
+    size_t count;
+} lasting_shadows;
 
 /** One lane's access, as it is held against the records. */
 typedef struct {
@@ -35,6 +42,7 @@ typedef struct {
     epoch block_met, warp_met;
     unsigned lane;
     access_record own;
+    ordering *ordering;
 } visit;
 
 static bool is_read(const instruction *in)
@@ -90,7 +98,7 @@ static void check_against(const visit *v, const access_record *earlier)
     if (are_meant_to_meet && reaches(a->in, apart) && reaches(other, apart))
         return;
 
-    const order found = ordering_of(a, v->lane, earlier);
+    const order found = ordering_of(v->ordering, a, v->lane, earlier);
     if (found != ORDERED)
         report_clash(a, v->extent, v->lane, earlier, was_write,
                      are_meant_to_meet ? OUT_OF_SCOPE : found);
@@ -145,9 +153,10 @@ static void use_as_flag(const visit *v, const cell *c)
     const bool is_own_warps = (c->write.thread ^ v->own.thread) < WARP_SIZE;
 
     if (is_set && a->kind != WRITES && !(a->in->unused_results & 1))
-        ordering_read_flag(a, v->lane, &c->write);
+        ordering_read_flag(v->ordering, a, v->lane, &c->write);
     if (a->kind != READS)
-        ordering_write_flag(a, v->lane, is_set && (a->kind == UPDATES || is_own_warps));
+        ordering_write_flag(v->ordering, a, v->lane,
+                            is_set && (a->kind == UPDATES || is_own_warps));
 }
 
 /** Does what visit_cell() would for a plain load or store, if it is plainly in order. */
@@ -228,35 +237,48 @@ static lanes outermost_readers(const warp_access *a, lanes these)
     return outermost;
 }
 
-static void free_lasting_shadow(void *kept)
+static void free_lasting_shadows(void *state)
 {
-    shadow_free(&((lasting_shadow *)kept)->shadow);
+    lasting_shadows *shadows = state;
+
+    for (size_t i = 0; i < shadows->count; i++)
+        shadow_free(&shadows->by_timekeeper[i].shadow);
+    free(shadows->by_timekeeper);
 }
 
-static shadow *shadow_of(const extent *e)
+static shadow *shadow_of(races *self, const extent *e)
 {
     allocation *a = e->allocation;
 
     if (a == NULL)
-        return &shared_shadows[e->shared_by->slot];
+        return &self->shared_shadows[e->shared_by->slot];
 
-    lasting_shadow *kept = heap_attachment(a, sizeof *kept, free_lasting_shadow);
-    if (kept->clock_restarts != clock_restarts)
+    lasting_shadows *shadows =
+        attachment_in(&a->attachments, sizeof *shadows, free_lasting_shadows);
+    while (shadows->count <= self->era.timekeeper)
+        APPEND(shadows->by_timekeeper, shadows->count)->shadow = (shadow){self->budget, a->bytes};
+
+    lasting_shadow *kept = &shadows->by_timekeeper[self->era.timekeeper];
+    if (kept->restarts != self->era.restarts)
         shadow_free(&kept->shadow);
-    kept->clock_restarts = clock_restarts;
-    kept->shadow.bytes = a->bytes;
+    kept->restarts = self->era.restarts;
     return &kept->shadow;
 }
 
 /** Checks some lanes of an access, which all lie in `e`, and records them. */
-static void check_part(const warp_access *a, const extent *e, lanes these)
+static void check_part(races *self, const warp_access *a, const extent *e, lanes these)
 {
     const warp *w = a->warp;
-    const horizon h = ordering_horizon(w);
+    const horizon h = ordering_horizon(self->ordering, w);
     const uint32_t pc = (uint32_t)(a->in - w->code) | (a->kind == RESERVES ? IN_FLIGHT : 0);
-    shadow *s = shadow_of(e);
-    visit v = {a,           e,          e->shared_by != NULL ? h.cluster_started : h.launch_started,
-               h.block_met, h.warp_met, .own = {h.now, 0, pc}};
+    shadow *s = shadow_of(self, e);
+    visit v = {a,
+               e,
+               e->shared_by != NULL ? h.cluster_started : h.launch_started,
+               h.block_met,
+               h.warp_met,
+               .own = {h.now, 0, pc},
+               self->ordering};
 
     shadow_prepare(s, a->bytes);
 
@@ -283,52 +305,47 @@ static void check_part(const warp_access *a, const extent *e, lanes these)
     }
 }
 
-static void check_access(const warp_access *a)
+static void check_access(void *state, const warp_access *a)
 {
     for (int i = 0; i < a->part_count; i++) {
         const extent *e = &a->parts[i].extent;
 
         if (is_global(e) || e->shared_by != NULL)
-            check_part(a, e, a->parts[i].members);
+            check_part(state, a, e, a->parts[i].members);
     }
 }
 
-static void start_launch(const grid *g)
+static void start_launch(void *state, const launch *l)
 {
-    (void)g;
-    clock_restarts += ordering_start_launch();
+    races *self = state;
+
+    self->ordering = state_in(l, &ordering_observer);
+    self->era = ordering_era(self->ordering);
+    self->budget = shadow_budget_of(l->device);
 }
 
-static void end_launch(const grid *g)
+static void start_cluster(void *state, const cluster *c)
 {
-    (void)g;
-    while (block_count > 0)
-        shadow_free(&shared_shadows[--block_count]);
-    free(shared_shadows);
-    shared_shadows = NULL;
-    ordering_end_launch();
+    races *self = state;
+    const launch *l = c->blocks->launch;
+
+    while (self->block_count < (c->slot + 1) * l->blocks_per_cluster)
+        *APPEND(self->shared_shadows, self->block_count) = (shadow){self->budget, l->shared_bytes};
 }
 
-static void start_cluster(const cluster *c)
+static void release(void *state)
 {
-    const grid *g = c->blocks->grid;
+    races *self = state;
 
-    while (block_count < (c->slot + 1) * g->blocks_per_cluster)
-        APPEND(shared_shadows, block_count)->bytes = g->shared_bytes;
-    ordering_start_cluster(c);
+    for (size_t i = 0; i < self->block_count; i++)
+        shadow_free(&self->shared_shadows[i]);
+    free(self->shared_shadows);
 }
 
 const observer races_observer = {
+    .state_bytes = sizeof(races),
+    .release = release,
     .launch_starts = start_launch,
-    .launch_ends = end_launch,
     .cluster_starts = start_cluster,
     .memory_accessed = check_access,
-    .fence_passed = ordering_fence,
-    .lanes_meet = ordering_lanes_meet,
-    .block_meets = ordering_block_meets,
-    .group_gathers = ordering_group_gathers,
-    .group_meets = ordering_group_meets,
-    .warp_arrives = ordering_warp_arrives,
-    .cluster_meets = ordering_cluster_meets,
-    .warp_leaves = ordering_warp_leaves,
 };

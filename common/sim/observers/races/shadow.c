@@ -5,8 +5,15 @@
 
 #include <stdlib.h>
 
-/** In all shadows together. */
-static size_t unfolded_count;
+static void release_budget(void *state)
+{
+    (void)state;
+}
+
+shadow_budget *shadow_budget_of(device *d)
+{
+    return attachment_in(&d->attachments, sizeof(shadow_budget), release_budget);
+}
 
 static size_t line_count(const shadow *s)
 {
@@ -27,15 +34,15 @@ static cell cell_of(const shadow_line *line, unsigned lane)
 
 cell *shadow_unfold(shadow *s, shadow_line *line)
 {
-    static size_t max_unfolded;
+    shadow_budget *budget = s->budget;
 
-    if (max_unfolded == 0)
-        max_unfolded = host_free_bytes() / 2 / sizeof(cell[WARP_SIZE]);
-    if (unfolded_count >= max_unfolded)
+    if (budget->max_unfolded == 0)
+        budget->max_unfolded = os_free_bytes() / 2 / sizeof(cell[WARP_SIZE]);
+    if (budget->unfolded_count >= budget->max_unfolded)
         fail_machine("the search for races needs more than the %s of memory that this machine can "
                      "spare. Free some, or take a smaller size",
-                     bytes_text((double)max_unfolded * sizeof(cell[WARP_SIZE])).chars);
-    unfolded_count++;
+                     bytes_text((double)budget->max_unfolded * sizeof(cell[WARP_SIZE])).chars);
+    budget->unfolded_count++;
     s->unfolded_count++;
 
     cell *cells = arena_allocate(&s->memory, WARP_SIZE, sizeof *cells);
@@ -52,7 +59,7 @@ void shadow_prepare(shadow *s, unsigned access_bytes)
         return;
 
     shadow coarse = *s;
-    *s = (shadow){s->bytes, bits};
+    *s = (shadow){s->budget, s->bytes, bits};
     s->lines = allocate(line_count(s), sizeof *s->lines);
     for (size_t i = 0; coarse.lines != NULL && i <= s->bytes >> bits; i++) {
         const size_t parent = i >> (coarse.cell_bits - bits);
@@ -66,8 +73,8 @@ void shadow_prepare(shadow *s, unsigned access_bytes)
 
 void shadow_free(shadow *s)
 {
-    unfolded_count -= s->unfolded_count;
+    s->budget->unfolded_count -= s->unfolded_count;
     arena_free(&s->memory);
     free(s->lines);
-    *s = (shadow){s->bytes};
+    *s = (shadow){s->budget, s->bytes};
 }

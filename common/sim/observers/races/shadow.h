@@ -13,8 +13,7 @@
 #ifndef SIM_OBSERVERS_RACES_SHADOW_H
 #define SIM_OBSERVERS_RACES_SHADOW_H
 
-#include "sim/observers/vector_clock.h"
-#include "sim/ptx/program.h"
+#include "sim/machine/device.h"
 
 /** Marks the `pc` of a write that an asynchronous copy has yet to make. */
 #define IN_FLIGHT (1U << 31)
@@ -35,7 +34,15 @@ typedef struct {
     cell *cells; /**< NULL until it unfolds. */
 } shadow_line;
 
+/** How many lines have unfolded in all of a device's shadows, and how many may. */
 typedef struct {
+    size_t unfolded_count, max_unfolded;
+} shadow_budget;
+
+shadow_budget *shadow_budget_of(device *d);
+
+typedef struct {
+    shadow_budget *budget;
     size_t bytes;
     int cell_bits; /**< A cell stands for 2^cell_bits bytes, once there are lines. */
     shadow_line *lines;

@@ -38,7 +38,8 @@ static void free_pages(void *kept)
 static use **list_at(allocation *a, uint64_t address)
 {
     const size_t count = a->bytes / USE_PAGE_BYTES + 2;
-    page_table *pages = heap_attachment(a, sizeof *pages + count * sizeof(use *), free_pages);
+    page_table *pages =
+        attachment_in(&a->attachments, sizeof *pages + count * sizeof(use *), free_pages);
 
     pages->count = count;
     return &pages->lists[address / USE_PAGE_BYTES - a->address / USE_PAGE_BYTES];
@@ -68,13 +69,13 @@ static bool is_covered_by(const use *older, const use *newer)
 }
 
 /** Drops what the host has waited for, and what the current stream's last such use has covered. */
-static void prune(use **link, use_kind kind)
+static void prune(const operation *current, use **link, use_kind kind)
 {
     const use *newest = NULL;
 
     while (*link != NULL) {
         use *u = *link;
-        const bool is_alike = u->by->stream == current_operation->stream && u->kind == kind;
+        const bool is_alike = u->by->stream == current->stream && u->kind == kind;
 
         if (host_has_awaited(u->by) || (is_alike && newest != NULL && is_covered_by(u, newest))) {
             *link = u->next;
@@ -87,28 +88,29 @@ static void prune(use **link, use_kind kind)
     }
 }
 
-static bool is_rival(const use *u, use_kind kind)
+static bool is_rival(const operation *current, const use *u, use_kind kind)
 {
     return ((u->kind | kind) & USE_WRITES) && !(u->kind & kind & USE_IS_STRONG) &&
-           !precedes_current(u->by);
+           !operation_precedes(u->by, current);
 }
 
-static use *current_use(use **list, use_kind kind)
+static use *current_use(const operation *current, use **list, use_kind kind)
 {
-    for (use *u = *list; u != NULL && u->by == current_operation; u = u->next)
+    for (use *u = *list; u != NULL && u->by == current; u = u->next)
         if (u->kind == kind)
             return u;
 
     use *added = allocate(1, sizeof *added);
-    prune(list, kind);
-    *added = (use){*list, current_operation, kind};
+    prune(current, list, kind);
+    *added = (use){*list, current, kind};
     for (const use *u = *list; u != NULL && !added->has_rivals; u = u->next)
-        added->has_rivals = is_rival(u, kind);
+        added->has_rivals = is_rival(current, u, kind);
     return *list = added;
 }
 
 /** Who touches some bytes: a thread, or if `who.in` is NULL the operation itself. */
 typedef struct {
+    const operation *operation;
     allocation *allocation;
     use_kind kind;
     culprit who;
@@ -116,34 +118,35 @@ typedef struct {
 
 static void report_race(const toucher *t, const use *rival, uint64_t address)
 {
-    const operation *own = current_operation, *other = rival->by;
+    const operation *own = t->operation, *other = rival->by;
     const extent e = extent_of(t->allocation);
 
-    if (!hazard_is_new(t->who.in != NULL ? t->who.in->source->where : host_site_line(own->site),
+    if (!hazard_is_new(t->allocation->device,
+                       t->who.in != NULL ? t->who.in->source->where : host_site_line(own->site),
                        host_site_line(other->site)))
         return;
 
     const bool has_default =
         own->stream->kind == LEGACY_STREAM || other->stream->kind == LEGACY_STREAM;
-    const message text = message_of(
+    const char *text = format(
         "race between streams: %s %s %s, which %s%s may still be %s in another stream.\n%sPut both "
         "in one stream. Or record an event after the first, and before the second let its stream "
         "wait for that, with cudaStreamWaitEvent.%s",
         t->who.in != NULL ? "this" : own->name, t->kind & USE_WRITES ? "writes" : "reads",
-        extent_place(&e, address).chars, other->name, at_site(other->site).chars,
+        extent_place(&e, address), other->name, at_site(other->site),
         rival->kind & USE_WRITES ? "writing" : "reading",
         has_default ? "The default stream and a non-blocking one do not wait for each other. " : "",
-        allocation_history(t->allocation).chars);
+        allocation_history(t->allocation));
     if (t->who.in != NULL)
-        hazard(t->who, "%s", text.chars);
+        hazard(t->who, "%s", text);
     else
-        host_hazard(own->site, "%s", text.chars);
+        host_hazard(own->site, "%s", text);
 }
 
 static void check_rivals(const toucher *t, const use *list, uint64_t page, size_t start, size_t end)
 {
     for (const use *u = list; u != NULL; u = u->next)
-        if (first_shared(u, start, end) < end && is_rival(u, t->kind))
+        if (first_shared(u, start, end) < end && is_rival(t->operation, u, t->kind))
             report_race(t, u, page + first_shared(u, start, end));
 }
 
@@ -154,7 +157,7 @@ static void touch(const toucher *t, uint64_t address, uint64_t end_address)
         const size_t start = address - page;
         const size_t end =
             end_address - page < USE_PAGE_BYTES ? end_address - page : USE_PAGE_BYTES;
-        use *own = current_operation->blocks_host ? NULL : current_use(list, t->kind);
+        use *own = t->operation->blocks_host ? NULL : current_use(t->operation, list, t->kind);
 
         if (own == NULL || own->has_rivals)
             check_rivals(t, *list, page, start, end);
@@ -164,9 +167,9 @@ static void touch(const toucher *t, uint64_t address, uint64_t end_address)
     }
 }
 
-void uses_add(allocation *a, uint64_t address, size_t bytes, use_kind kind)
+void uses_add(const operation *o, allocation *a, uint64_t address, size_t bytes, use_kind kind)
 {
-    touch(&(toucher){a, kind}, address, address + bytes);
+    touch(&(toucher){o, a, kind}, address, address + bytes);
 }
 
 static bool races_with_host(const use *u, use_kind kind)
@@ -202,10 +205,10 @@ bool uses_fill_page(allocation *a, uint64_t page, use_kind kind)
 }
 
 /** The usual case, and a quick one: the launch has used that page in this way, and has no rival. */
-static bool touches_again(use *newest, use_kind kind, uint64_t address, uint64_t bits)
+static bool touches_again(const operation *current, use *newest, use_kind kind, uint64_t address,
+                          uint64_t bits)
 {
-    if (newest == NULL || newest->by != current_operation || newest->kind != kind ||
-        newest->has_rivals)
+    if (newest == NULL || newest->by != current || newest->kind != kind || newest->has_rivals)
         return false;
     newest->bytes[address % USE_PAGE_BYTES / 64] |= bits;
     return true;
@@ -214,21 +217,23 @@ static bool touches_again(use *newest, use_kind kind, uint64_t address, uint64_t
 /** An access is aligned, so its bits lie in one word. */
 static void touch_lanes(const warp_access *a, allocation *target, lanes these, use_kind kind)
 {
+    const operation *current = a->warp->block->launch->operation;
     use *const *lists = list_at(target, target->address);
     const uint64_t first_page = target->address / USE_PAGE_BYTES, ones = low_bits(a->bytes);
 
     FOR_LANES (lane, a->is_uniform ? these & -these : these) {
         const uint64_t address = a->addresses[lane];
 
-        if (!touches_again(lists[address / USE_PAGE_BYTES - first_page], kind, address,
+        if (!touches_again(current, lists[address / USE_PAGE_BYTES - first_page], kind, address,
                            ones << address % 64))
-            touch(&(toucher){target, kind, culprit_of(a->warp, a->in, lane)}, address,
+            touch(&(toucher){current, target, kind, culprit_of(a->warp, a->in, lane)}, address,
                   address + a->bytes);
     }
 }
 
-static void note_access(const warp_access *a)
+static void note_access(void *state, const warp_access *a)
 {
+    (void)state;
     const bool is_strong = a->in->flags & IS_ORDERED;
     const use_kind kind = (a->kind != READS ? USE_WRITES : 0) | (is_strong ? USE_IS_STRONG : 0) |
                           (is_strong && a->in->scope == SYSTEM_SCOPE ? USE_IS_FOR_HOST : 0);
@@ -239,19 +244,20 @@ static void note_access(const warp_access *a)
     if (is_strong && a->in->steers)
         waiters_note_look(a);
     if ((kind & USE_IS_FOR_HOST) && (a->in->flags & RELEASES))
-        current_operation->signals_host = true;
+        a->warp->block->launch->operation->signals_host = true;
 }
 
-static void note_fence(const warp *w, const instruction *in, lanes active)
+static void note_fence(void *state, const warp *w, const instruction *in, lanes active)
 {
-    (void)w, (void)active;
-    current_operation->signals_host |= in->scope == SYSTEM_SCOPE;
+    (void)state, (void)active;
+    w->block->launch->operation->signals_host |= in->scope == SYSTEM_SCOPE;
 }
 
-static void end_launch(const grid *g)
+static void end_launch(void *state, const launch *l)
 {
-    current_operation->has_printed = g->has_printed;
-    waiters_end_launch();
+    (void)state;
+    l->operation->has_printed = l->has_printed;
+    waiters_end_launch(l);
 }
 
 const observer streams_observer = {

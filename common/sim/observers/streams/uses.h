@@ -11,7 +11,7 @@
 #define SIM_OBSERVERS_STREAMS_USES_H
 
 #include "sim/machine/heap.h"
-#include "sim/observers/streams/timeline.h"
+#include "sim/machine/timeline.h"
 
 enum { USE_PAGE_BYTES = 4096 };
 
@@ -21,8 +21,8 @@ enum { USE_PAGE_BYTES = 4096 };
 typedef unsigned use_kind;
 enum { USE_WRITES = 1, USE_IS_STRONG = 2, USE_IS_FOR_HOST = 4 };
 
-/** The current operation, which is no launch, touches those bytes. Reports a race. */
-void uses_add(allocation *a, uint64_t address, size_t bytes, use_kind kind);
+/** The operation, which is no launch, touches those bytes. Reports a race. */
+void uses_add(const operation *o, allocation *a, uint64_t address, size_t bytes, use_kind kind);
 
 /**
  * An operation that the host would race with, if it made such an access to any of those bytes,

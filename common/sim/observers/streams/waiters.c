@@ -1,7 +1,7 @@
 #include "sim/observers/streams/waiters.h"
 
 #include "sim/machine/report.h"
-#include "sim/observers/streams/timeline.h"
+#include "sim/machine/timeline.h"
 
 /** So many looks at one word, while the block's launch writes nothing, make a wait. */
 enum { LOOKS_OF_A_WAIT = 256 };
@@ -16,11 +16,20 @@ typedef struct {
     unsigned bytes;
 } watch;
 
-static watch watches[PLACES];
-
-static bool has_changed(const watch *w)
+static void release_watches(void *state)
 {
-    const allocation *a = heap_find(w->address);
+    (void)state;
+}
+
+/** They outlive the launches that they are about. */
+static watch *watches_of(device *d)
+{
+    return attachment_in(&d->attachments, sizeof(watch[PLACES]), release_watches);
+}
+
+static bool has_changed(device *d, const watch *w)
+{
+    const allocation *a = heap_find(d, w->address);
 
     return a != NULL && allocation_holds(a, w->address, w->bytes) &&
            memcmp(a->data + (w->address - a->address), &w->value, w->bytes) != 0;
@@ -30,11 +39,11 @@ void waiters_note_look(const warp_access *a)
 {
     const block *b = a->warp->block;
     const unsigned lane = first_lane(a->active);
-    watch *w = &watches[(a->in - a->warp->code) % PLACES];
+    watch *w = &watches_of(device_of(a->warp))[(a->in - a->warp->code) % PLACES];
     watch now = {
-        current_operation,  b->number,
-        b->grid->writes,    1,
-        a->addresses[lane], .bytes = a->bytes < sizeof now.value ? a->bytes : sizeof now.value};
+        b->launch->operation, b->number,
+        b->launch->writes,    1,
+        a->addresses[lane],   .bytes = a->bytes < sizeof now.value ? a->bytes : sizeof now.value};
 
     if (a->parts->extent.allocation == NULL)
         return;
@@ -47,25 +56,29 @@ void waiters_note_look(const warp_access *a)
         *w = now;
 }
 
-void waiters_end_launch(void)
+void waiters_end_launch(const launch *l)
 {
+    watch *watches = watches_of(l->device);
+
     for (watch *w = watches; w < watches + PLACES; w++)
-        if (w->by == current_operation && (w->looks < LOOKS_OF_A_WAIT || has_changed(w)))
+        if (w->by == l->operation && (w->looks < LOOKS_OF_A_WAIT || has_changed(l->device, w)))
             w->by = NULL; // It has not waited, or another of its blocks has ended the wait.
 }
 
-void waiters_check(void)
+void waiters_check(device *d, const operation *current)
 {
+    watch *watches = watches_of(d);
+
     for (watch *w = watches; w < watches + PLACES; w++) {
-        if (w->by == NULL || (!host_has_awaited(w->by) && !has_changed(w)))
+        if (w->by == NULL || (!host_has_awaited(w->by) && !has_changed(d, w)))
             continue;
-        if (!host_has_awaited(w->by) && (current_operation == NULL || !precedes_current(w->by)))
+        if (!host_has_awaited(w->by) && (current == NULL || !operation_precedes(w->by, current)))
             report_problem_at(
                 w->by->site,
                 "the simulator cannot let a kernel wait for the host or for a later launch. %s has "
                 "waited for a value that %s wrote only after this launch, and has given up.\nThis "
                 "is the simulator's limit and no bug of yours: run this program on a GPU.",
-                w->by->name, current_operation != NULL ? current_operation->name : "the host");
+                w->by->name, current != NULL ? current->name : "the host");
         w->by = NULL;
     }
 }

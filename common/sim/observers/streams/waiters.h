@@ -2,10 +2,11 @@
  * @file
  * Catches a kernel that has waited in vain for the host, or for a later launch.
  *
- * A launch runs to its end inside its call, so it cannot see what is written after that call. A
- * kernel that waits for ever is reported as a deadlock. One that gives up after a while goes on,
- * with another result than a GPU's. So the word that it has watched is kept, and if that changes
- * while a GPU might still be running the kernel, the simulator reports its own limit.
+ * The CUDA runtime runs a launch to its end inside its call, so the kernel cannot see what is
+ * written after that call. A kernel that waits for ever is reported as a deadlock. One that gives
+ * up after a while goes on, with another result than a GPU's. So the word that it has watched is
+ * kept, and if that changes while a GPU might still be running the kernel, the simulator reports
+ * its own limit.
  */
 #ifndef SIM_OBSERVERS_STREAMS_WAITERS_H
 #define SIM_OBSERVERS_STREAMS_WAITERS_H
@@ -15,9 +16,10 @@
 /** A volatile or atomic access is about to load a value that decides a branch. */
 void waiters_note_look(const warp_access *a);
 
-void waiters_end_launch(void);
+void waiters_end_launch(const launch *l);
 
-/** Call it before the host waits, before each operation begins, and before each one ends. */
-void waiters_check(void);
+/** Call it before the host waits, before each operation begins, and before each one ends.
+ * `current` is the operation that is being done, or NULL. */
+void waiters_check(device *d, const operation *current);
 
 #endif

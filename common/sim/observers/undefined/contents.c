@@ -15,7 +15,7 @@ contents *contents_of(allocation *a)
     if (a == NULL || (a->kind != DEVICE_MEMORY && a->kind != KERNEL_HEAP))
         return NULL;
 
-    contents *c = heap_attachment(a, sizeof *c, release);
+    contents *c = attachment_in(&a->attachments, sizeof *c, release);
     c->bytes = a->bytes;
     return c;
 }

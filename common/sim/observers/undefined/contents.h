@@ -7,7 +7,7 @@
 #ifndef SIM_OBSERVERS_UNDEFINED_CONTENTS_H
 #define SIM_OBSERVERS_UNDEFINED_CONTENTS_H
 
-#include "sim/machine/heap.h"
+#include "sim/machine/host_site.h"
 
 /** A byte's state. Any other number is the origin of an undefined value that was stored there. */
 typedef uint8_t byte_state;

@@ -9,23 +9,37 @@
 #define SIM_OBSERVERS_UNDEFINED_ORIGINS_H
 
 #include "sim/machine/access.h"
+#include "sim/machine/report.h"
 #include "sim/observers/undefined/contents.h"
 
 /** Lies between `UNWRITTEN` and `DEFINED`. */
 typedef byte_state origin;
 
+typedef struct {
+    culprit who; /**< The first thread to get an undefined value at this instruction. */
+    const instruction *first_user;
+    const char *place; /**< NULL for a shuffle. */
+    int absent_lane;
+    allocation *allocation; /**< NULL for shared memory. */
+} origin_record;
+
+/** It starts as zeros. */
+typedef struct {
+    origin_record records[DEFINED]; /**< Place 0 stays unused. */
+    origin newest;
+} origins;
+
 /** The lane's access reads at `address` in `e`, where nothing has written. */
-origin origin_of_read(const warp_access *a, unsigned lane, const extent *e, uint64_t address);
+origin origin_of_read(origins *self, const warp_access *a, unsigned lane, const extent *e,
+                      uint64_t address);
 
 /** The lane's shuffle reads from the lane `absent`. */
-origin origin_of_shuffle(const warp *w, unsigned lane, int absent);
+origin origin_of_shuffle(origins *self, const warp *w, unsigned lane, int absent);
 
 /** `user` has stored a value from there, or has decided something by it. */
-void origin_use(origin o, const instruction *user);
+void origin_use(origins *self, origin o, const instruction *user);
 
-/** Reports those that were used. */
-void origins_report(void);
-
-void origins_forget(void);
+/** Reports the origins whose values were used. */
+void origins_report(origins *self);
 
 #endif

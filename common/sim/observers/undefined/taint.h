@@ -18,26 +18,34 @@ typedef struct {
     origin origin;
 } taint;
 
-taint taint_of(const warp *w, uint32_t reg);
+/** The undefined values of one launch. It starts as zeros. */
+typedef struct {
+    struct warp_taints *warps; /**< By slot. Only those of traced warps mean anything. */
+    size_t warp_count;
+    origins origins;
+} taints;
 
-void taint_add(const warp *w, uint32_t reg, taint t);
+taint taint_of(taints *self, const warp *w, uint32_t reg);
+
+void taint_add(taints *self, const warp *w, uint32_t reg, taint t);
 
 /** All the registers that an instruction reads, as one. */
-taint taint_of_sources(const warp *w, const instruction *in);
+taint taint_of_sources(taints *self, const warp *w, const instruction *in);
 
 /**
  * A matrix instruction has an undefined input. Memory starts as NaN, which spreads just as far as
  * it matters. So those of its results that turn out to be NaN are the undefined ones.
  */
-void taint_matrix(const warp *w, const instruction *in, origin o);
+void taint_matrix(taints *self, const warp *w, const instruction *in, origin o);
 
 /** Whether the low `bits` bits of `value`, which are 16 or 32, are such a NaN. */
 bool is_fill_nan(uint64_t value, unsigned bits);
 
 /** These hear the machine's events. */
-void taint_instruction(const warp *w, const instruction *in, lanes active, lanes enabled);
-void taint_collective(const warp *w, lanes group, lanes mask);
+void taint_instruction(taints *self, const warp *w, const instruction *in, lanes active,
+                       lanes enabled);
+void taint_collective(taints *self, const warp *w, lanes group, lanes mask);
 
-void taint_forget(void);
+void taints_free(taints *self);
 
 #endif

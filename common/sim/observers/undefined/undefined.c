@@ -12,12 +12,12 @@
 
 #include <stdlib.h>
 
-/** Of the blocks' shared memory, by slot. */
-static contents *shared_contents;
-static size_t block_count;
-
-/** What the asynchronous copy that is starting has read. */
-static taint being_copied;
+typedef struct {
+    taints taints;
+    contents *shared_contents; /**< Of the blocks' shared memory, by slot. */
+    size_t block_count;
+    taint being_copied; /**< What the asynchronous copy that is starting has read. */
+} undefined_values;
 
 /** The lanes of an access that aim at one array. */
 typedef struct {
@@ -54,7 +54,7 @@ static bool is_plainly_defined(const part *p)
     return all == DEFINED;
 }
 
-static taint read_element(const part *p, unsigned start, unsigned bytes)
+static taint read_element(undefined_values *self, const part *p, unsigned start, unsigned bytes)
 {
     taint t = {0};
 
@@ -64,9 +64,10 @@ static taint read_element(const part *p, unsigned start, unsigned bytes)
         if (state == DEFINED)
             continue;
         if (t.undefined == 0)
-            t.origin = state != UNWRITTEN ? state
-                                          : origin_of_read(p->access, lane, p->extent,
-                                                           p->access->addresses[lane] + start);
+            t.origin = state != UNWRITTEN
+                           ? state
+                           : origin_of_read(&self->taints.origins, p->access, lane, p->extent,
+                                            p->access->addresses[lane] + start);
         t.undefined |= 1U << lane;
     }
     return t;
@@ -77,7 +78,7 @@ static bool is_texture_fetch(const instruction *in)
     return in->is_uncounted && in->vector_length > 0;
 }
 
-static void read_part(const part *p)
+static void read_part(undefined_values *self, const part *p)
 {
     const warp_access *a = p->access;
     const instruction *in = a->in;
@@ -86,35 +87,35 @@ static void read_part(const part *p)
     for (unsigned i = 0; i < element_count(a); i++) {
         const taint t = in->is_plain_access && (in->unused_results >> i & 1)
                             ? (taint){0}
-                            : read_element(p, i * bytes, bytes);
+                            : read_element(self, p, i * bytes, bytes);
 
         if (t.undefined == 0)
             continue;
         if (in->is_matrix)
-            taint_matrix(a->warp, in, t.origin);
+            taint_matrix(&self->taints, a->warp, in, t.origin);
         else if (in->is_plain_access || (in->flags & REPLACES))
-            taint_add(a->warp, in->is_plain_access ? in->vector[i] : in->d, t);
+            taint_add(&self->taints, a->warp, in->is_plain_access ? in->vector[i] : in->d, t);
         else if (a->kind == UPDATES)
-            origin_use(t.origin, in);
+            origin_use(&self->taints.origins, t.origin, in);
         else if (in->flags & IS_STORE)
-            being_copied = t;
+            self->being_copied = t;
         for (uint32_t channel = 0; is_texture_fetch(in) && channel < in->vector_length; channel++)
-            taint_add(a->warp, in->vector[channel], t);
+            taint_add(&self->taints, a->warp, in->vector[channel], t);
     }
 }
 
-static taint stored_element(const part *p, unsigned element)
+static taint stored_element(undefined_values *self, const part *p, unsigned element)
 {
     const warp_access *a = p->access;
 
-    if (being_copied.undefined != 0)
-        return being_copied;
+    if (self->being_copied.undefined != 0)
+        return self->being_copied;
     if (a->in->is_plain_access)
-        return taint_of(a->warp, a->in->vector[element]);
+        return taint_of(&self->taints, a->warp, a->in->vector[element]);
     if (!a->in->is_matrix || !a->warp->is_traced || a->in->type.bits < 16)
         return (taint){0};
 
-    taint t = taint_of_sources(a->warp, a->in);
+    taint t = taint_of_sources(&self->taints, a->warp, a->in);
     FOR_LANES (lane, t.undefined & p->members) {
         uint64_t value = 0;
 
@@ -139,7 +140,7 @@ static void define(const part *p)
     contents_set(p->contents, start, end - start, DEFINED);
 }
 
-static void write_part(const part *p)
+static void write_part(undefined_values *self, const part *p)
 {
     const warp_access *a = p->access;
     const unsigned bytes = a->bytes / element_count(a);
@@ -148,69 +149,88 @@ static void write_part(const part *p)
     if (!is_all_defined(p->contents))
         define(p);
     for (unsigned i = 0; i < element_count(a); i++) {
-        const taint t = stored_element(p, i);
+        const taint t = stored_element(self, p, i);
 
         whole = (taint){whole.undefined & t.undefined, t.origin};
         FOR_LANES (lane, p->extent->shared_by != NULL ? t.undefined & p->members : 0)
             contents_set(p->contents, offset_of(p, lane) + (size_t)i * bytes, bytes, t.origin);
     }
     if (whole.undefined != 0 && p->extent->shared_by == NULL && a->in->space != PARAMETER)
-        origin_use(whole.origin, a->in);
+        origin_use(&self->taints.origins, whole.origin, a->in);
 }
 
-static void follow_access(const warp_access *a)
+static void follow_access(void *state, const warp_access *a)
 {
+    undefined_values *self = state;
+
     for (int i = 0; i < a->part_count && a->kind != LANDS; i++) {
         const extent *e = &a->parts[i].extent;
         const part p = {a, e, a->parts[i].members,
-                        e->shared_by != NULL ? &shared_contents[e->shared_by->slot]
+                        e->shared_by != NULL ? &self->shared_contents[e->shared_by->slot]
                                              : contents_of(e->allocation)};
 
         if ((a->kind == READS || a->kind == UPDATES) && !is_plainly_defined(&p))
-            read_part(&p);
+            read_part(self, &p);
         if (a->kind != READS)
-            write_part(&p);
+            write_part(self, &p);
     }
     if (a->kind != READS)
-        being_copied = (taint){0};
+        self->being_copied = (taint){0};
 }
 
-static void start_cluster(const cluster *c)
+static void start_cluster(void *state, const cluster *c)
 {
-    const grid *g = c->blocks->grid;
+    undefined_values *self = state;
+    const launch *l = c->blocks->launch;
 
-    while (block_count < (c->slot + 1) * g->blocks_per_cluster)
-        APPEND(shared_contents, block_count)->bytes = g->shared_bytes;
-    for (const block *b = c->blocks; b < c->blocks + g->blocks_per_cluster; b++) {
-        contents_clear(&shared_contents[b->slot]);
-        contents_set(&shared_contents[b->slot], 0, g->launch.program->reserved_shared_bytes,
+    while (self->block_count < (c->slot + 1) * l->blocks_per_cluster)
+        APPEND(self->shared_contents, self->block_count)->bytes = l->shared_bytes;
+    for (const block *b = c->blocks; b < c->blocks + l->blocks_per_cluster; b++) {
+        contents_clear(&self->shared_contents[b->slot]);
+        contents_set(&self->shared_contents[b->slot], 0, l->config.program->reserved_shared_bytes,
                      DEFINED);
     }
 }
 
-static void stop_launch(const grid *g)
+static void follow_instruction(void *state, const warp *w, const instruction *in, lanes active,
+                               lanes enabled)
 {
-    (void)g;
-    origins_report();
+    undefined_values *self = state;
+
+    taint_instruction(&self->taints, w, in, active, enabled);
 }
 
-static void end_launch(const grid *g)
+static void follow_collective(void *state, const warp *w, lanes group, lanes mask)
 {
-    (void)g;
-    while (block_count > 0)
-        contents_clear(&shared_contents[--block_count]);
-    free(shared_contents);
-    shared_contents = NULL;
-    being_copied = (taint){0};
-    taint_forget();
-    origins_forget();
+    undefined_values *self = state;
+
+    taint_collective(&self->taints, w, group, mask);
+}
+
+static void stop_launch(void *state, const launch *l)
+{
+    undefined_values *self = state;
+
+    (void)l;
+    origins_report(&self->taints.origins);
+}
+
+static void release(void *state)
+{
+    undefined_values *self = state;
+
+    for (size_t i = 0; i < self->block_count; i++)
+        contents_clear(&self->shared_contents[i]);
+    free(self->shared_contents);
+    taints_free(&self->taints);
 }
 
 const observer undefined_observer = {
+    .state_bytes = sizeof(undefined_values),
+    .release = release,
     .launch_stops = stop_launch,
-    .launch_ends = end_launch,
     .cluster_starts = start_cluster,
-    .instruction_starts = taint_instruction,
+    .instruction_starts = follow_instruction,
     .memory_accessed = follow_access,
-    .lanes_meet = taint_collective,
+    .lanes_meet = follow_collective,
 };

@@ -1,0 +1,80 @@
+#include "sim/api/launches.h"
+
+#include "sim/api/limits.h"
+#include "sim/api/sampling.h"
+#include "sim/estimate/history.h"
+#include "sim/estimate/model.h"
+#include "sim/estimate/traffic.h"
+#include "sim/machine/sample.h"
+#include "sim/observers/observers.h"
+
+launch_config kernel_configure(const kernel *k, launch_config request)
+{
+    const uint32_t *declared = k->program.routines[0].function->cluster;
+
+    request.program = &k->program;
+    request.name = k->name;
+    request.registers = k->registers;
+    request.stack_bytes = k->stack_bytes;
+    request.blocks_per_sm = occupancy(k, volume(request.block_size), request.dynamic_shared_bytes);
+    if (request.cluster_size.x == 0)
+        request.cluster_size = declared[0] > 0 ? (sim_dim3){declared[0], declared[1], declared[2]}
+                                               : (sim_dim3){1, 1, 1};
+    return request;
+}
+
+void kernel_pack_arguments(const kernel *k, void *const *arguments, uint8_t *packed)
+{
+    const routine *entry = &k->program.routines[0];
+
+    for (size_t i = 0; i < entry->function->parameter_count; i++)
+        memcpy(packed + entry->parameter_offsets[i], arguments[i],
+               entry->function->parameters[i].bytes);
+}
+
+/** With a `sample`, the launch gets the estimate's observers too. */
+static launch *create_observed(device *d, const launch_config *config, operation *o, sample *s)
+{
+    const observer *chosen[MAX_OBSERVERS + 1] = {0}, **next = chosen;
+
+    if (!d->settings.skips_checks) {
+        *next++ = &arrivals_observer;
+        *next++ = &ordering_observer;
+        *next++ = &races_observer;
+        *next++ = &remote_shared_observer;
+        *next++ = &streams_observer;
+        *next++ = &undefined_observer;
+    }
+    if (d->settings.profile != NULL)
+        *next++ = &counters_observer;
+    if (s != NULL) {
+        *next++ = &traffic_observer;
+        *next++ = &history_observer;
+    }
+    return launch_create(d, config, chosen, o, s);
+}
+
+launch *kernel_start(device *d, const launch_config *config, operation *o)
+{
+    return create_observed(d, config, o, NULL);
+}
+
+void kernel_run(device *d, const launch_config *config, operation *o)
+{
+    sim_profile *profile = d->settings.profile;
+    const bool is_estimated = d->settings.estimates_for != NO_ESTIMATE && profile != NULL;
+    sample whole = {.takes_all = true};
+
+    if (profile != NULL)
+        profile->estimated_for = d->settings.estimates_for;
+    if (sim_runs_samples(&d->settings)) {
+        sampling_run(d, config);
+        return;
+    }
+
+    launch *l = create_observed(d, config, o, is_estimated ? &whole : NULL);
+    launch_finish(l);
+    if (is_estimated && d->sticky_error == SIM_SUCCESS)
+        profile->launches[profile->launch_count - 1].estimate = model_estimate(l);
+    launch_free(l);
+}

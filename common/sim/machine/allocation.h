@@ -1,0 +1,62 @@
+/**
+ * @file
+ * An allocation, and a device's table of them. heap.h has the functions.
+ */
+#ifndef SIM_MACHINE_ALLOCATION_H
+#define SIM_MACHINE_ALLOCATION_H
+
+#include "sim/machine/addresses.h"
+#include "sim/machine/attachments.h"
+#include "sim/ptx/lexer.h"
+
+typedef enum {
+    DEVICE_MEMORY,
+    KERNEL_HEAP,     /**< From `malloc` in a kernel. */
+    VARIABLE_MEMORY, /**< Of a `__device__` variable. */
+    CONSTANT_MEMORY,
+    // The host can reach the kinds from here on, so their address is that of their data.
+    MANAGED_MEMORY,
+    PINNED_MEMORY,
+    REGISTERED_MEMORY, /**< The program's own, lent through `cudaHostRegister`. */
+} memory_kind;
+
+typedef struct allocation {
+    struct device *device;
+    uint64_t address;
+    size_t bytes;
+    uint8_t *data; /**< NULL once it is freed. */
+    memory_kind kind;
+    bool is_lazy;     /**< It starts as zeros, and only the pages that are written take memory. */
+    span symbol;      /**< Of a variable. */
+    const char *role; /**< What reports call it, or NULL. */
+    struct host_site *made_at, *freed_at;
+    attachment *attachments;
+    struct allocation *next_on_host;
+} allocation;
+
+enum { SLOTS_IN_CHUNK = 1024, REMEMBERED_ON_HOST = 64 };
+
+typedef struct {
+    /** Slots are handed out in a ring, so a stale pointer stays recognisable for a long time. */
+    allocation *slot_chunks[MAX_DEVICE_SLOTS / SLOTS_IN_CHUNK];
+    size_t slots_handed_out;
+    allocation *on_host; /**< A list of those that the host can reach. */
+    /** The last few of those to be freed keep their addresses, again for stale pointers. */
+    allocation freed_on_host[REMEMBERED_ON_HOST];
+    size_t freed_on_host_count;
+    size_t bytes_by_kind[REGISTERED_MEMORY + 1];
+    size_t kernel_heap_limit; /**< How much all kernels together can get from `malloc`. */
+} heap;
+
+static inline bool is_on_host(const allocation *a)
+{
+    return a->kind >= MANAGED_MEMORY;
+}
+
+/** Whether `bytes` bytes at `address` all lie in a live allocation. */
+static inline bool allocation_holds(const allocation *a, uint64_t address, size_t bytes)
+{
+    return a->data != NULL && bytes <= a->bytes && address - a->address <= a->bytes - bytes;
+}
+
+#endif

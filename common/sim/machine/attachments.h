@@ -1,0 +1,21 @@
+/**
+ * @file
+ * State that a higher layer keeps about a device or an allocation, for as long as that exists.
+ */
+#ifndef SIM_MACHINE_ATTACHMENTS_H
+#define SIM_MACHINE_ATTACHMENTS_H
+
+#include <stddef.h>
+
+/** A list. NULL is the empty one. */
+typedef struct attachment attachment;
+
+/**
+ * Finds the attachment that has this `release` function, or adds one of `bytes` zeroed bytes.
+ * `release` gets those bytes when the list is freed, and frees what they point to.
+ */
+void *attachment_in(attachment **list, size_t bytes, void (*release)(void *state));
+
+void attachments_free(attachment **list);
+
+#endif

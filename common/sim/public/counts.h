@@ -1,0 +1,54 @@
+/**
+ * @file
+ * The counters that the simulator keeps. docs/simulator.md defines them.
+ */
+#ifndef SIM_PUBLIC_COUNTS_H
+#define SIM_PUBLIC_COUNTS_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+typedef enum {
+    GLOBAL_REQUESTS,
+    GLOBAL_LINES,
+    GLOBAL_SECTORS,
+    SHARED_WAVEFRONTS,
+    BANK_CONFLICTS,
+    LANE_SLOTS,
+    DIVERGENT_BRANCHES,
+    ATOMICS,
+    BARRIERS,
+    ACTIVE_LANES,
+    SHARED_REQUESTS,
+    LAUNCHES,
+    SHARED_ATOMICS,
+    GLOBAL_ATOMICS,
+    COUNTER_COUNT,
+} counter;
+
+typedef struct {
+    uint64_t of[COUNTER_COUNT];
+} counts;
+
+/** A set of counters, one bit each. */
+typedef unsigned counter_set;
+
+#define COUNTER(name) (1U << (name))
+#define ALL_COUNTERS (COUNTER(COUNTER_COUNT) - 1)
+#define ATOMICS_BY_SPACE (COUNTER(SHARED_ATOMICS) | COUNTER(GLOBAL_ATOMICS))
+
+/** Its CSV column, such as `global_sectors`. */
+const char *counter_name(counter which);
+
+/** Its heading in a table, such as "sectors". */
+const char *counter_heading(counter which);
+
+void counts_add(counts *sum, const counts *more);
+
+/** Each field starts with a comma. NULL gives the columns' names. */
+void counts_put_csv(FILE *csv, const counts *c);
+
+/** Columns of a table. NULL gives their headings. */
+void counts_print(FILE *to, const counts *c, counter_set shown);
+
+#endif

@@ -1,0 +1,162 @@
+/**
+ * @file
+ * The counters of a series of launches, as the simulator's callers see them.
+ *
+ * Point a device's setting `profile` at one that is all zeros, and launch. It then has the counts
+ * of each launch and of each place in the kernels, and for each line the request that wasted most.
+ */
+#ifndef SIM_PUBLIC_PROFILE_H
+#define SIM_PUBLIC_PROFILE_H
+
+#include "host/text.h"
+#include "sim/public/counts.h"
+#include "sim/public/estimate.h"
+#include "sim/public/grouping.h"
+
+/** A block's intervals from the last of these on are counted together. */
+enum { SIM_WARP_SIZE = 32, SIM_MAX_INTERVALS = 64 };
+
+/** CUDA's `dim3`, which this header does without so that it needs no toolkit. */
+typedef struct {
+    unsigned x, y, z;
+} sim_dim3;
+
+typedef struct {
+    const char *file; /**< NULL in code that was compiled without `-lineinfo`. */
+    uint32_t line;
+} sim_location;
+
+/** How long one part of the card would take for its share of a launch, and who asks most of it. */
+typedef struct {
+    double time_us;
+    sim_location line;
+    double line_share; /**< 0 if no line is to blame. */
+} sim_need;
+
+typedef struct {
+    estimate total;
+    estimate on_card[ESTIMATE_CARDS]; /**< The total for each card that was asked for. */
+    sim_need needs[BOTTLENECK_COUNT];
+    uint64_t sampled_blocks;
+    int blocks_per_sm;
+    bool rests_on_unknown_data; /**< Uncomputed values have decided its branches or addresses. */
+    /** The host had been given uncomputed values, and may have sized the launch from them. */
+    bool follows_unknown_values;
+    const char *failure; /**< Why there is no estimate, if one was asked for. Else NULL. */
+} sim_estimate;
+
+/** If it was sampled, its counts are scaled up to the whole grid. */
+typedef struct {
+    const char *kernel;
+    sim_location where;
+    sim_dim3 grid_size, block_size;
+    counts counts;
+    uint64_t busiest_warp; /**< The most instructions that any one warp has run. */
+    sim_estimate estimate;
+} sim_launch;
+
+/** Launches of one kernel and size that are estimated to take about the same time. */
+typedef struct {
+    const sim_launch *first;
+    size_t count;
+} sim_launch_group;
+
+/** The instructions of one kind on one line, in one interval, over all of a kernel's launches. */
+typedef struct {
+    const char *kernel;
+    sim_location where;
+    const char *opcode;
+    unsigned interval; /**< How many barriers the block had passed. */
+    counts counts;
+} sim_site;
+
+/** One warp's access. */
+typedef struct {
+    uint64_t addresses[SIM_WARP_SIZE];
+    uint32_t active; /**< One bit for each lane. */
+    unsigned bytes;
+    bool is_load, is_shared;
+} sim_request;
+
+typedef struct {
+    unsigned spent;  /**< Sectors of global memory, or wavefronts of shared memory. */
+    unsigned needed; /**< The same, had the data been laid out ideally. */
+    unsigned lines;
+} sim_cost;
+
+/** What a line's requests spent beyond their need, and its worst one. */
+typedef struct {
+    sim_location where;
+    uint64_t excess, spent;
+    sim_request example;
+    sim_cost cost;
+} sim_waste;
+
+/** Its names point into the device's modules, and last as long as that device. */
+typedef struct sim_profile {
+    sim_launch *launches;
+    sim_site *sites;
+    sim_waste *lines;
+    sim_waste *accesses; /**< Like `lines`, but with loads and stores, shared and global, apart. */
+    double *transfers;   /**< The bytes of each copy and memset within the device, for estimates. */
+    size_t launch_count, site_count, line_count, access_count, transfer_count;
+    estimate_card estimated_for;
+    uint64_t copied_bytes;   /**< That `cudaMemcpy` has read from the device's memory. */
+    uint64_t uploaded_bytes; /**< That it has read from the host's. */
+} sim_profile;
+
+counts sim_profile_total(const sim_profile *p);
+
+/** The line that wastes most or, if none wastes, spends most. NULL if none touches memory. */
+const sim_waste *sim_profile_worst_line(const sim_profile *p);
+
+void sim_profile_free(sim_profile *p);
+
+/** A table with a row for each group. */
+void sim_profile_print(FILE *to, const sim_profile *p, grouping by);
+
+/** A row for each launch of the ::sim_profile, in order. Suits output_write(). */
+void sim_profile_put_csv(FILE *csv, const void *p);
+
+/** For a copy or a memset within the device, which reads and writes so many bytes in all. */
+estimate sim_estimate_transfer(double bytes, estimate_card card);
+
+/** Of all its launches and transfers, one after another. None if any launch has none. */
+estimate sim_profile_estimate(const sim_profile *p, estimate_card card);
+
+/** For each group of launches: its time, and a bar for each part of the card. */
+void sim_profile_print_estimates(FILE *to, const sim_profile *p);
+
+/** In the order of their first launches. Free them after use. */
+sim_launch_group *sim_profile_group_launches(const sim_profile *p, size_t *count);
+
+/** Lists the needs that are worth showing, the largest first, and returns how many there are. */
+size_t sim_estimate_rank(const sim_estimate *e, bottleneck *order);
+
+/** A sentence with the estimate and its bound, or with the reason why there is none. */
+const char *sim_launch_verdict(const sim_launch_group *g);
+
+/** Why it has no estimate, or why that may not be the real program's. Else empty. */
+const char *sim_launch_doubt(const sim_launch *l);
+
+/** Its traffic, its occupancy and the size of the sample. */
+const char *sim_launch_remarks(const sim_launch *l);
+
+/** "add<<<64, 256>>>". */
+const char *sim_launch_text(const sim_launch *l);
+
+/** A sentence, without its full stop, about the line's worst request. */
+const char *sim_waste_text(const sim_waste *line);
+
+/** Draws the line's worst request: which lane hit which sector or bank. */
+void sim_waste_draw(FILE *to, const sim_waste *line);
+
+/** "reduce.cu:12". */
+const char *sim_location_text(sim_location where);
+
+static inline bool sim_is_same_line(sim_location a, sim_location b)
+{
+    return a.line == b.line && a.file == b.file;
+}
+
+#endif

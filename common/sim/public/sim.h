@@ -1,0 +1,52 @@
+/**
+ * @file
+ * The simulator: a PTX interpreter that is linked in place of the CUDA runtime.
+ *
+ * A program needs none of this header to run on it. These functions are about the one device that
+ * the CUDA runtime's calls use. The README in the folder above explains how the simulator works.
+ */
+#ifndef SIM_PUBLIC_SIM_H
+#define SIM_PUBLIC_SIM_H
+
+#include "host/fail.h"
+#include "sim/public/options.h"
+
+sim_options *sim_settings(void);
+
+/** Reports will call the allocation at `pointer` by that name, such as "the output". */
+void sim_name_allocation(const void *pointer, const char *role);
+
+/** Whether a launch or a copy has been queued that the host has not waited for. */
+bool sim_has_unawaited_work(void);
+
+/** How much is allocated by `cudaMalloc` and its kin, and not yet freed. */
+size_t sim_device_bytes(void);
+
+/** The simulator has its own copy of ::shortages. This points that at the caller's. */
+void sim_note_shortages_in(shortage *record);
+
+/** What went wrong last, or NULL. */
+const char *sim_report(void);
+
+sim_tally sim_reports_made(void);
+
+/**
+ * Writes a section for html.h, with the reports that have been logged since the last section.
+ * `failure` is NULL, or says what is wrong with the result.
+ */
+void sim_profile_put_html(FILE *html, const sim_profile *p, const char *heading,
+                          const char *failure);
+
+/** From now on, a crash of the host's code is reported with its line. */
+void sim_explain_crashes(void);
+
+/**
+ * For a program's end: makes a note of leaks, of `printf` that nothing has waited for, and of
+ * times.
+ */
+void sim_note_loose_ends(void);
+
+/** Ends the program, since it has called a function of CUDA's that the simulator does not have. */
+__attribute__((noreturn)) void sim_refuse(const char *name);
+
+#endif
