@@ -128,7 +128,11 @@ def hadamard_quantize(
     post: Tensor | None = None,
     pad: bool = False,
 ) -> tuple[Tensor, Tensor]:
-    """Transforms along the last axis, and quantises the float32 results in the same pass.
+    """Transforms along the last axis, and quantises the float32 results.
+
+    That is one launch if a block, by default the whole vector, fits in an SM's shared memory as
+    float32. A longer block is transformed first, and quantised in a further launch. A group must
+    always fit.
 
     Returns the values and a scale for each group, with no gradient. `fwt.h` gives each format's
     rule, and what becomes of zeros, infinities and NaN.
