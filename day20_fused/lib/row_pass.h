@@ -1,16 +1,22 @@
 /**
  * @file
- * One trip of an array of rows through the SMs, with all that a model does round a transform: a
- * matrix, multipliers, padding, and an output of another type. Not for callers.
+ * The arguments of the *row kernels* (row_kernels/). In one pass over an array of rows, they do the
+ * transform and what a language model needs with it: a product with a small matrix, multipliers
+ * before and after, padding, and output that is quantised or of another type. Not for callers.
  *
- * A block takes a *tile* of `height` rows by `width` columns, and numbers its elements row by row.
- * The width holds whole blocks of the transform, so the stages act on the low bits of that number.
- * What lies past a row's end or below the last row reads as zero, and is not written. Threads move
- * *packs* of 8 neighbours.
+ * A row is cut into *transform blocks* of `order` * 2^n elements, each transformed by itself. A
+ * transform block consists of `order` *parts* of 2^n elements. The matrix mixes the parts, and the
+ * butterfly stages run within each part. A *group* is the neighbours that share a scale when they
+ * are quantised.
  *
- * A block of the transform may be too long for a tile. A tile is then a *strip* of it: its rows are
- * the `order` parts that the matrix mixes, and the stages that are left go to the kernels of
- * pass.h.
+ * A thread block takes a *tile* of `height` rows by `width` columns, and numbers its elements row
+ * by row: that number is the *tile index*. The width holds whole transform blocks, so the stages
+ * act on the low n bits of the tile index. What lies past a row's end or below the last row reads
+ * as zero, and is not written. Threads move *packs* of 8 consecutive elements.
+ *
+ * A transform block that is too long for shared memory is cut into *strip tiles*. The rows of a
+ * strip tile are the same range of columns from each of the `order` parts. The stages that do not
+ * fit within that range are left to the power-of-two kernels of pass.h.
  */
 #ifndef FWT_ROW_PASS_H
 #define FWT_ROW_PASS_H
@@ -21,7 +27,7 @@
 extern "C" {
 #endif
 
-/** The last four are in the order of ::fwt_format. */
+/** The output's format. The four quantised formats are in the same order as in ::fwt_format. */
 typedef enum {
     ROW_FLOAT32,
     ROW_FLOAT16,
@@ -35,15 +41,17 @@ typedef enum {
 enum {
     ROW_PACK = 8,
     ROW_SLOTS = 4, /**< The packs that a thread holds at a time. */
-    /** What a warp holds then is a *chunk*. It can do all stages and groups within one by itself.
+    /**
+     * A *chunk* is the 1024 elements that a warp holds at a time: 32 lanes x 4 slots x 8. The warp
+     * needs no other warp for the stages and the groups that lie within its chunk.
      */
     CHUNK_BITS = 10,
     CHUNK = 1 << CHUNK_BITS,
-    /** A warp's part of the product with a matrix. */
+    /** A warp computes 32 rows by 2^STRIP_BITS columns of the product with the matrix. */
     MATRIX_ROWS_PER_WARP = 32,
     STRIP_BITS = 6,
     SHORT_ROW_THREADS = 256,
-    MAX_ROW_THREADS = 640, /**< So many fit an SM, which caps the registers at 96. */
+    MAX_ROW_THREADS = 640, /**< The launch bound of long_rows(), which caps its registers at 96. */
 };
 
 typedef struct {
@@ -51,61 +59,88 @@ typedef struct {
     char *output;
     void *scales;
     size_t rows;
-    /** In elements, from one row to the next. With an `inner`, the input's is to the next slice. */
+    /**
+     * In elements, from one row to the next. With `inner` > 1, `input_stride` leads from one slice
+     * of `inner` interleaved rows to the next.
+     */
     size_t input_stride, output_stride;
     unsigned length;
-    unsigned inner; /**< If above 1, so many rows of the input are interleaved. */
+    /** If above 1, the input is `batch` x `length` x `inner`: this many rows are interleaved. */
+    unsigned inner;
 
     unsigned width, height;
     unsigned width_reciprocal; /**< See divided(). */
     unsigned tiles, tiles_across;
-    unsigned ahead; /**< If not 0, a tile asks L2 for the one that is this many further on. */
-    /** From one row of a tile to its next: in the array's rows, its columns and its elements. */
+    /** If not 0, each thread block prefetches into L2 the tile this many tiles after its own. */
+    unsigned ahead;
+    /**
+     * The step from one row of a tile to the next: in the array's rows, in its columns, and in
+     * elements of the input and the output. An ordinary tile steps by one row. A strip tile stays
+     * in its row, and steps by one part.
+     */
     unsigned row_step, column_step, input_step, output_step;
-    int strip_bits; /**< A block of the transform has 2^strip_bits tiles, if it is cut into strips.
-                     */
+    int strip_bits; /**< A transform block that is cut into strip tiles has 2^strip_bits of them. */
 
-    int n; /**< The stages are those of the lowest n bits. */
+    int n; /**< The pass runs the stages of the lowest n bits of the tile index. */
     unsigned order;
-    unsigned teams, team_size; /**< The warps that share the product with the matrix. */
+    /** The thread block has `teams` teams of `team_size` warps. See row_kernels/matrix.cuh. */
+    unsigned teams, team_size;
     bool is_transposed, has_float_multipliers;
     float scale;
 
     row_format format;
     unsigned group, groups_in_row;
-    /** The elements of a tile that a group takes up, if a warp cannot hold it. Else 0. */
+    /**
+     * A group's width in the tile, with any padding, if groups may span several chunks. It is 0 if
+     * every group lies within one chunk. `group_reciprocal` is for divided().
+     */
     unsigned group_width, group_reciprocal;
-    int group_bits; /**< Of the largest aligned part of a group that a warp holds. */
+    /**
+     * A warp finds the amax of each aligned 2^group_bits elements by itself. That is the largest
+     * power of two that divides a group's width, up to a chunk.
+     */
+    int group_bits;
     float clip;
     bool has_power_of_two_scales;
 
     /**
-     * As in ::pass. Only ::ANY_ROWS and ::UNALIGNED_ROWS know of headroom, and for the input only
-     * if they run no stage.
+     * The knees of the input and the output, as in ::pass. Only ::ANY_ROWS and ::UNALIGNED_ROWS
+     * support headroom. They decode the input just before a chunk's own stages, so an input with
+     * headroom is allowed only in a pass that runs no stages.
      */
     float knee[2];
 } row_pass;
 
-/** What a kernel may assume about where rows start and end. The more, the fewer instructions. */
+/** What a kernel may assume about where rows start and end. Each assumption saves instructions. */
 typedef enum {
-    AT_128,      /**< The length and the width are multiples of 128, and all is aligned to packs. */
-    AT_PACKS,    /**< All is aligned to packs. */
-    AT_ELEMENTS, /**< It moves one element at a time. */
+    AT_128,      /**< ::AT_PACKS, and the length and the tile's width are multiples of 128. */
+    AT_PACKS,    /**< Pointers, strides and the length are aligned to whole packs. */
+    AT_ELEMENTS, /**< No assumption: the kernel moves one element at a time. */
 } row_alignment;
 
-/** The first three assume ::AT_128. */
+/**
+ * The variants of the row kernels. ::LONG_ROWS, ::WIDE_MATRIX and ::WIDE_MATRIX_WITH_PRE assume
+ * ::AT_128.
+ */
 typedef enum {
-    LONG_ROWS,   /**< The tile goes through shared memory, and there is no matrix. */
-    WIDE_MATRIX, /**< Likewise, with an order that is a multiple of 4, parts of a strip or more, and
-                    no `inner`. */
-    /** ::WIDE_MATRIX with `pre`. For float16 it checks the products' range, which costs registers.
+    LONG_ROWS, /**< The tile goes through shared memory, and there is no matrix. */
+    /**
+     * Like ::LONG_ROWS, but with a matrix. Its order is a multiple of 4, a part has at least
+     * 2^STRIP_BITS elements, and `inner` is 1.
+     */
+    WIDE_MATRIX,
+    /**
+     * ::WIDE_MATRIX with `pre`. For float16 it must check that the input times `pre` fits float16,
+     * which costs registers.
      */
     WIDE_MATRIX_WITH_PRE,
-    ANY_ROWS, /**< It assumes ::AT_PACKS, and does all. */
+    ANY_ROWS, /**< Supports every option, and assumes only ::AT_PACKS. */
     UNALIGNED_ROWS,
-    SHORT_ROWS,     /**< Each warp works by itself. It assumes ::AT_128. */
-    ODD_SHORT_ROWS, /**< The same ::AT_PACKS. */
-    /** ::SHORT_ROWS of 128 with no gaps and no multipliers, quantised in groups of 128 or as MXFP4.
+    SHORT_ROWS,     /**< Each warp works by itself, with no shared memory. Assumes ::AT_128. */
+    ODD_SHORT_ROWS, /**< Like ::SHORT_ROWS, but assumes only ::AT_PACKS. */
+    /**
+     * ::SHORT_ROWS for the usual case: rows of 128 with no gaps and no multipliers, quantised in
+     * groups of 128 or as MXFP4.
      */
     USUAL_SHORT_ROWS,
 } row_kernel;
@@ -120,7 +155,7 @@ static inline FWT_ANYWHERE unsigned bits_of(row_format format)
     return format == ROW_FLOAT32 ? 32 : format < ROW_FP8 ? 16 : format < ROW_INT4 ? 8 : 4;
 }
 
-/** By the type of the input. */
+/** Each returns the kernel to launch for the input type in its name. */
 const void *fwt_rows_float32(row_kernel which, row_format format);
 const void *fwt_rows_float16(row_kernel which, row_format format);
 const void *fwt_rows_bfloat16(row_kernel which, row_format format);

@@ -7,9 +7,12 @@
 enum {
     WARP_SIZE = 32,
     SHORT_TILE = SHORT_ROW_THREADS * ROW_SLOTS * ROW_PACK,
-    /** Five of these fit an H100's SM. While some blocks wait for memory, the others compute. */
+    /**
+     * A tile's elements in long_rows(). Five such tiles fit the shared memory of an H100's SM, so
+     * some thread blocks compute while others wait for memory.
+     */
     LONG_TILE = 10240,
-    /** For float32, an H100 is quicker with this one. */
+    /** For float32 input, an H100 is quicker with this smaller tile. */
     LONG_FLOAT_TILE = 7168,
     MIN_WARPS = 4,
     WARPS_IN_SM = MAX_ROW_THREADS / WARP_SIZE,
@@ -43,12 +46,15 @@ static unsigned reciprocal_of(unsigned divisor)
     return UINT32_MAX / divisor + 1;
 }
 
-static bool has_small_groups(const row_options *o)
+static bool groups_lie_in_chunks(const row_options *o)
 {
     return o->group >= ROW_PACK && o->group <= CHUNK && (o->group & (o->group - 1)) == 0;
 }
 
-/** An input with an `inner` is read across its rows, and sees to its own alignment. */
+/**
+ * Whether the kernel may assume ::AT_PACKS. An input with `inner` > 1 is left out of the test,
+ * since the kernel reads it column by column and checks its alignment itself.
+ */
 static bool is_aligned_to_packs(const request *r)
 {
     const size_t output_bytes = smaller(16, ROW_PACK * bits_of(r->rows.format) / 8);
@@ -64,12 +70,12 @@ static bool has_headroom(const request *r)
     return r->input_headroom > 0 || r->output_headroom > 0;
 }
 
-/** Whether each warp can do its part by itself. */
+/** Whether each warp can transform its chunk by itself, with no shared memory. */
 static bool is_short(const request *r)
 {
-    const bool has_large_groups = is_quantized(r->rows.format) && !has_small_groups(&r->rows);
+    const bool groups_span_chunks = is_quantized(r->rows.format) && !groups_lie_in_chunks(&r->rows);
 
-    return r->rows.matrix == NULL && r->n <= CHUNK_BITS && r->inner == 1 && !has_large_groups &&
+    return r->rows.matrix == NULL && r->n <= CHUNK_BITS && r->inner == 1 && !groups_span_chunks &&
            is_aligned_to_packs(r) && !has_headroom(r);
 }
 
@@ -94,7 +100,7 @@ static row_kernel kernel_for(const request *r, const row_pass *p)
     return ANY_ROWS;
 }
 
-/** All that does not depend on the tiles. */
+/** Starts a plan with the fields that do not depend on the shape of a tile. */
 static row_plan draft(const request *r)
 {
     const row_options *o = &r->rows;
@@ -123,7 +129,7 @@ static row_plan draft(const request *r)
                                .knee = {knee_of(r->input_headroom), knee_of(r->output_headroom)}}};
 }
 
-/** The fewer blocks fit an SM, the more warps each gets. */
+/** The teams of warps in a thread block. The fewer blocks fit an SM, the more warps each gets. */
 static unsigned teams_for(const row_plan *plan, const fwt_card *card)
 {
     const size_t blocks = card->shared_bytes / plan->shared_bytes;
@@ -132,13 +138,13 @@ static unsigned teams_for(const row_plan *plan, const fwt_card *card)
                  strips =
                      (size_t)plan->pass.width * plan->pass.height / plan->pass.order >> STRIP_BITS;
 
-    // Two teams that work side by side find each other's part of the matrix in L1.
+    // Two teams read the same entries of the matrix, so one finds in L1 what the other has loaded.
     if (wanted <= team && strips > 1 && 4 * team <= WARPS_IN_SM)
         return 2;
     return wanted > team ? (unsigned)(wanted / team) : 1;
 }
 
-/** Once the tile has its width, its height and its number across. */
+/** Fills in the rest of a plan whose `width`, `height` and `tiles_across` are set. */
 static void complete(row_plan *plan, const request *r, const fwt_card *card, size_t tiles_down)
 {
     row_pass *p = &plan->pass;
@@ -148,14 +154,15 @@ static void complete(row_plan *plan, const request *r, const fwt_card *card, siz
     p->width_reciprocal = reciprocal_of(p->width);
     p->input_step = (unsigned)(p->row_step * p->input_stride) + p->column_step;
     p->output_step = (unsigned)(p->row_step * p->output_stride) + p->column_step;
-    // Long rows have most of their input under way already, and need little lead.
+    // long_rows() has most of a tile's loads in flight at once, so a quarter of the usual prefetch
+    // distance is enough.
     p->ahead = (unsigned)(fwt_bytes_ahead(card) / (is_short(r) ? 1 : 4) / r->scalar_bytes / size);
     plan->kernel = kernel_for(r, p);
     if (is_short(r)) {
         plan->threads = (unsigned)parts_of(size, CHUNK) * WARP_SIZE;
         return;
     }
-    // Rows of 32 floats are swizzled within themselves, so the last must be whole.
+    // The swizzle permutes each aligned 32 floats, so the tile is rounded up to a multiple of 32.
     plan->shared_bytes = sizeof(float) * (parts_of(size, WARP_SIZE) * WARP_SIZE +
                                           (p->group_width > 0 ? size / p->group_width : 0));
     p->team_size = (unsigned)parts_of(p->order, MATRIX_ROWS_PER_WARP);
@@ -163,7 +170,7 @@ static void complete(row_plan *plan, const request *r, const fwt_card *card, siz
     plan->threads = p->teams * p->team_size * WARP_SIZE;
 }
 
-/** So that a small array still has a block for each SM. */
+/** A tile's elements: `most`, or fewer if a small array would otherwise leave SMs without work. */
 static size_t tile_size_for(const request *r, const fwt_card *card, size_t most)
 {
     return smaller(most, CHUNK + r->batch * r->inner * r->length / card->sm_count);
@@ -172,7 +179,7 @@ static size_t tile_size_for(const request *r, const fwt_card *card, size_t most)
 bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
 {
     const row_options *o = &r->rows;
-    const bool is_one_group = o->group == r->length && !has_small_groups(o);
+    const bool is_one_group = o->group == r->length && !groups_lie_in_chunks(o);
     const size_t group = o->group > 0 && !is_one_group ? o->group : ROW_PACK;
     const size_t whole = common_multiple(common_multiple(block_of(r), group),
                                          r->length % 128 == 0 && !r->is_padded ? 128 : 1);
@@ -183,7 +190,8 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     if (sizeof(float) * unit > (size_t)card->shared_bytes)
         return false;
 
-    // A turned input is read 8 rows at a time, and a tile's offsets have 32 bits.
+    // Two things limit the height below: an input with `inner` > 1 is best read 8 rows at a time,
+    // and the offsets within a tile must fit 32 bits.
     const size_t most = is_short(r)            ? SHORT_TILE
                         : r->scalar_bytes == 4 ? LONG_FLOAT_TILE
                                                : LONG_TILE;
@@ -197,15 +205,16 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     p->height = (unsigned)smaller(smaller(size / p->width, p->rows), INT32_MAX / stride);
     p->height = p->height >= rows_at_once ? p->height / rows_at_once * rows_at_once
                                           : p->height + (p->height == 0);
-    if (r->inner > 1 &&
-        p->height > r->inner) // Then no tile shares a line of the input with the next.
+    // Give each tile whole slices of `inner` rows, so that rows which are interleaved in one cache
+    // line of the input are not split between two tiles.
+    if (r->inner > 1 && p->height > r->inner)
         p->height -= p->height % r->inner;
     p->row_step = 1;
     if (is_quantized(o->format)) {
         const unsigned width = is_one_group ? p->width : p->group;
 
         p->group_bits = (int)smaller(__builtin_ctz(width), CHUNK_BITS);
-        p->group_width = has_small_groups(o) ? 0 : width;
+        p->group_width = groups_lie_in_chunks(o) ? 0 : width;
         p->group_reciprocal = reciprocal_of(width);
     }
     complete(plan, r, card, parts_of(p->rows, p->height));

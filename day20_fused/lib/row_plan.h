@@ -14,10 +14,16 @@ typedef struct {
     size_t shared_bytes;
 } row_plan;
 
-/** With whole blocks in a tile. False if one does not fit the card. */
+/**
+ * Plans one pass whose tiles hold whole transform blocks and whole groups. Returns false if the
+ * smallest such tile does not fit the card's shared memory.
+ */
 bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan);
 
-/** With strips, for the matrix and as many stages as fit. `pass.n` says how many those are. */
+/**
+ * Plans the first pass for a transform block that is too long for shared memory. Its strip tiles do
+ * the product with the matrix and the lowest `pass.n` stages.
+ */
 row_plan fwt_plan_strips(const request *r, const fwt_card *card);
 
 /** How many stages the launch of fwt_plan_strips() runs, beside the product with the matrix. */

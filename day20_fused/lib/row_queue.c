@@ -13,7 +13,8 @@ static cudaError_t launch(const request *r, const fwt_card *card, row_plan plan)
          : r->type == FWT_FLOAT16 ? fwt_rows_float16
                                   : fwt_rows_bfloat16)(plan.kernel, plan.pass.format);
 
-    // Always the same amount, since another thread may be about to launch this kernel too.
+    // Always ask for the card's maximum. The limit belongs to the kernel, so a smaller value could
+    // lower it just before another host thread launches the same kernel with a larger tile.
     if (plan.shared_bytes > UNASKED_SHARED_BYTES)
         TRY(fwt_allow_shared(kernel, card->shared_bytes));
     return cudaLaunchKernel(kernel, (dim3){plan.pass.tiles, 1, 1}, (dim3){plan.threads, 1, 1},
@@ -27,7 +28,7 @@ static fwt_type output_type_of(const request *r)
                                            : FWT_BFLOAT16;
 }
 
-/** A request that does nothing yet, in place in the output. */
+/** A request on the output array of `r`, in place, with no stages yet and a scale of 1. */
 static request in_output(const request *r)
 {
     return (request){.input = r->output,
@@ -45,7 +46,10 @@ static request in_output(const request *r)
                      .rows = {.order = 1, .format = r->rows.format}};
 }
 
-/** The stages from `done` on, in each of a row's parts of 2^n. Rows with no gaps are one batch. */
+/**
+ * Queues the stages from bit `done` up, on the power-of-two kernels. If the rows have no gaps, all
+ * parts of all rows form one batch. Otherwise each part of a row takes a request of its own.
+ */
 static cudaError_t queue_high_stages(const request *r, const fwt_card *card, int done,
                                      intermediate from)
 {
@@ -70,7 +74,10 @@ static cudaError_t queue_high_stages(const request *r, const fwt_card *card, int
     return cudaSuccess;
 }
 
-/** The matrix and the low stages, then the high stages, and then `post` if there is one. */
+/**
+ * For a transform block that is too long for shared memory. One pass does the matrix and the low
+ * stages, further passes do the high stages, and a last one multiplies by `post`, if any.
+ */
 static cudaError_t queue_in_several_passes(const request *r, const fwt_card *card)
 {
     const int low_stages = fwt_stages_in_strip(r);
@@ -113,7 +120,8 @@ request fwt_recut_rows(const request *r)
 
 bool fwt_rows_fit(const request *r, const fwt_card *card)
 {
-    // The last of several passes reads the output's type, and multipliers of that or of float32.
+    // With several passes, the pass for `post` has the output array as its input. So `post` must
+    // have the output's type, or be float32.
     const bool takes_post =
         r->rows.post == NULL || r->rows.has_float_multipliers || r->type == output_type_of(r);
     row_plan plan;

@@ -1,11 +1,15 @@
 /**
  * @file
- * The end of every row's way: a warp holds a chunk, runs the stages that are left, and stores it.
+ * The last step of every row kernel: a warp holds a chunk (1024 consecutive elements of a tile) in
+ * registers, runs the butterfly stages that remain, and stores the results, quantised or not.
+ *
+ * Each thread has 4 *slots*, and each slot holds a pack of 8 consecutive elements:
  *
  *     index in a chunk = | lane, high part: 3 bits | slot: 2 | lane, low part: 2 | in the pack: 3 |
  *
- * So four lanes have a vector of 128, which then takes only two stages of shuffles, and each of
- * their accesses still covers whole sectors.
+ * So four neighbouring lanes hold 128 consecutive elements, and a transform of length 128 needs
+ * shuffles for only two of its stages. In each slot these four lanes access 32 consecutive
+ * elements, enough for whole 32-byte sectors of any type of 8 bits or more.
  */
 #ifndef FWT_ROWS_CHUNK_CUH
 #define FWT_ROWS_CHUNK_CUH
@@ -14,16 +18,22 @@
 
 enum { LOW_LANE_BIT = 3, SLOT_BIT = 5, HIGH_LANE_BIT = 7, IN_THREAD = ROW_SLOTS * ROW_PACK };
 
-/** A thread's part of a chunk. */
+/**
+ * The four packs of a chunk that one thread holds in its registers. It has nothing to do with the
+ * parts of a transform block.
+ */
 template <row_alignment Alignment> struct chunk_part {
     static constexpr bool ALIGNED = Alignment != AT_ELEMENTS, IS_AT_128 = Alignment == AT_128;
 
     const row_pass &p;
     const row_tile &t;
-    unsigned first; /**< The tile index of its first element. */
+    unsigned first; /**< The tile index of the first element in slot 0. */
     float v[IN_THREAD];
 
-    /** `thread` counts through the tile, as if there were a thread for each part. */
+    /**
+     * `thread` is 32 * (the chunk's number in the tile) + the lane. It exceeds `threadIdx.x` when a
+     * warp handles several chunks in turn.
+     */
     __device__ chunk_part(const row_pass &its_pass, const row_tile &its_tile, unsigned thread)
         : p(its_pass), t(its_tile),
           first((thread / 4 << HIGH_LANE_BIT) + (thread % 4 << LOW_LANE_BIT))
@@ -49,7 +59,7 @@ template <row_alignment Alignment> struct chunk_part {
     }
 };
 
-/** Of a mask of a chunk's index bits, those that number the lanes. */
+/** Takes a mask over the index in a chunk, and returns its five lane bits as a mask over lanes. */
 static inline __device__ unsigned lane_bits_of(unsigned bits)
 {
     return ((bits >> LOW_LANE_BIT) % 4) | (bits >> HIGH_LANE_BIT << 2);
@@ -64,7 +74,7 @@ template <class T, class Part> static __device__ void multiply_part(Part &mine, 
         multiply_by<T, Part::ALIGNED>(mine.pack_in(slot), mine.p, factors, mine.at(slot));
 }
 
-/** Those of that mask, which has bits of the index in a chunk. */
+/** Runs the butterfly stage of each bit of the index in a chunk that is set in `stages`. */
 template <class Part> static __device__ void run_stages(Part &mine, unsigned stages)
 {
     using H = held<IN_THREAD>;
@@ -72,7 +82,9 @@ template <class Part> static __device__ void run_stages(Part &mine, unsigned sta
     const unsigned in_pack = stages % ROW_PACK,
                    of_slots = (stages >> SLOT_BIT) % ROW_SLOTS * ROW_PACK;
 
-    // Stages that are sure to run need no copies between registers to keep their paths in step.
+    // Both branches compute the same, but in the first the compiler knows that the stages of the
+    // slot bits run. A stage that may be skipped costs extra moves, since the values must end up in
+    // the same registers whether it runs or not.
     if (of_slots == OF_SLOTS)
         stages_in_registers<H>(mine.v, 0, 5, in_pack | OF_SLOTS);
     else
@@ -84,22 +96,26 @@ template <class T, class Part> static __device__ void apply_scale(Part &mine)
 {
     const float scale = mine.p.scale * (starts_with_mma<T>(mine.p) ? MMA_DIVISOR : 1);
 
-    // The compiler may fuse a plain product into the next stage's sum, which saves an instruction.
-    // For target 75 it does that differently from kernel to kernel, so that the quantising kernels
-    // would not see the very floats that the others store. __fmul_rn() is never fused.
+    // The compiler may fuse a plain product with the next stage's addition into an FMA, which saves
+    // an instruction. For sm_75 it does so differently from kernel to kernel, so the quantising
+    // kernels would not quantise exactly the floats that the other kernels store. __fmul_rn() is
+    // never fused.
 #pragma unroll
     for (int i = 0; i < held<IN_THREAD>::HELD; i++)
         mine.v[i] = ARCH < 80 ? __fmul_rn(mine.v[i], scale) : mine.v[i] * scale;
 }
 
-/** For each pack, the largest magnitude among the 2^group_bits elements that it lies in. */
+/**
+ * Sets `amax[slot]` to the largest magnitude among the aligned 2^group_bits elements that include
+ * the slot's pack.
+ */
 template <class Part> static __device__ void find_amax(Part &mine, int group_bits, float *amax)
 {
     const unsigned bits = (1u << group_bits) - 1;
 
 #pragma unroll
     for (int slot = 0; slot < ROW_SLOTS; slot++) {
-        const int count = mine.at(slot).count; // What is cut off does not count.
+        const int count = mine.at(slot).count; // Padding is not stored, so it must not set amax.
 
         amax[slot] = fabsf(mine.pack_in(slot)[0]);
 #pragma unroll
@@ -131,7 +147,10 @@ template <class Part> static __device__ void find_amax(Part &mine, int group_bit
     }
 }
 
-/** With `IsInWarp`, it is known that no group reaches past its warp. */
+/**
+ * Quantises and stores a thread's packs, and the scale of each group that starts in one of them.
+ * With `IsInWarp`, the kernel is compiled without the code for groups that span several chunks.
+ */
 template <row_format Format, bool IsInWarp, class Part>
 static __device__ void quantize_as(Part &mine, int group_bits, const float *amax)
 {

@@ -1,9 +1,11 @@
 /**
  * @file
- * The kernels for rows. Start with row_pass.h, which says what a tile, a pack and a chunk are.
+ * The row kernels. Start with row_pass.h, which says what a tile, a pack and a chunk are.
  *
- * Short rows go from global memory straight into a chunk. All others take a detour through shared
- * memory, where the matrix and the stages beyond a chunk are done.
+ * short_rows() and short_rows_as() load each chunk from global memory straight into a warp's
+ * registers. long_rows() first loads its tile into shared memory. There it multiplies by the
+ * request's small matrix, if there is one, and runs the stages of the high index bits, and then its
+ * warps finish the tile chunk by chunk.
  */
 #ifndef FWT_ROWS_KERNELS_CUH
 #define FWT_ROWS_KERNELS_CUH
@@ -46,7 +48,7 @@ template <class T, class Part> static __device__ void transform_short(Part &mine
     multiply_part<T>(mine, mine.p.post);
 }
 
-/** With `Quantizes` false, it may assume that it need not. */
+/** With `Quantizes` false, the kernel is compiled without the code that quantises. */
 template <class T, row_alignment Alignment, bool Quantizes>
 static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4)
     short_rows(const __grid_constant__ row_pass p)
@@ -62,7 +64,10 @@ static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4)
     quantize(mine, amax);
 }
 
-/** What the planner has made sure of for ::USUAL_SHORT_ROWS, where the compiler can see it. */
+/**
+ * Overwrites fields of `p` with the values that the planner guarantees for ::USUAL_SHORT_ROWS, so
+ * that the compiler sees them as constants.
+ */
 static inline __device__ row_pass with_usual_constants(row_pass p, unsigned group)
 {
     p.n = HIGH_LANE_BIT;
@@ -76,7 +81,10 @@ static inline __device__ row_pass with_usual_constants(row_pass p, unsigned grou
     return p;
 }
 
-/** It writes so little that its instructions decide its time. So each format has its kernels. */
+/**
+ * short_rows() for one quantised format. Quantised output is so small that the instruction count,
+ * not the memory traffic, sets the time, so each format gets kernels of its own.
+ */
 template <class T, row_format Format, bool IsUsual>
 static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4)
     short_rows_as(const __grid_constant__ row_pass given)
@@ -95,7 +103,10 @@ static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4)
     quantize_as<Format, true>(mine, group_bits, amax);
 }
 
-/** For groups that no warp holds by itself: each one's amax, as bits. They follow the tile. */
+/**
+ * The amax of each quantisation group of the tile, as the bits of a float, for groups that may span
+ * several chunks. The table lies in shared memory, just after the tile.
+ */
 static inline __device__ unsigned *amax_table(const row_pass &p)
 {
     return &in_tile<unsigned>((p.width * p.height + 31) / 32 * 128);
@@ -112,7 +123,11 @@ template <class Part> static __device__ void get_part(Part &mine)
                  mine.pack_in(slot));
 }
 
-/** Such groups take two sweeps. This ends the first, which leaves the results in the tile. */
+/**
+ * A group that spans several chunks takes two sweeps over the tile: one to find its amax, and one
+ * to quantise. This function ends the first sweep. It writes a thread's results back to the tile,
+ * and merges their `amax` into amax_table().
+ */
 template <class Part> static __device__ void put_back(Part &mine, const float *amax)
 {
     const row_pass &p = mine.p;
@@ -124,7 +139,8 @@ template <class Part> static __device__ void put_back(Part &mine, const float *a
         if (index >= mine.t.size)
             break;
         put_pack(byte_of(p, index), mine.pack_in(slot));
-        if ((index & ((1u << p.group_bits) - 1)) == 0) // Magnitudes are in the order of their bits.
+        // Non-negative floats compare like their bit patterns, so an integer maximum works.
+        if ((index & ((1u << p.group_bits) - 1)) == 0)
             atomicMax(&amax_table(p)[divided(index, p.group_reciprocal)],
                       __float_as_uint(amax[slot]));
     }
@@ -156,7 +172,9 @@ static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
     else if (Kind != LONG_ROWS && p.matrix != NULL)
         stages = multiply_by_matrix<T, false>(p, t, stages, is_narrow);
     stages = run_rounds(p, t, stages);
-    if (IS_WIDE) // This tells the compiler which stages are sure to be left, and which to be done.
+    // This leaves `stages` as it is, but shows the compiler that the stages of bits 0 to 2 always
+    // remain, and that those of bits 6 and 7 are the only others that may.
+    if (IS_WIDE)
         stages = (stages & (3 << STRIP_BITS)) | (ROW_PACK - 1);
 
     for (unsigned sweep = 0; sweep < sweeps; sweep++) {

@@ -1,14 +1,16 @@
 /**
  * @file
- * The product with the caller's matrix, in place in the tile.
+ * Multiplies a tile in shared memory, in place, by the `order` x `order` matrix A of the request.
  *
- * Each block of the transform is `order` rows by 2^n columns. Side by side, they are one wide
- * matrix X, and we want A * X. A warp takes 32 rows of the result by a *strip* of 64 columns, as 2
- * x 8 MMAs. A *team* of warps has all rows of a strip, and overwrites it once all of them have read
+ * View each transform block as a matrix of `order` rows (its parts) by 2^n columns. Side by side,
+ * the tile's transform blocks form one wide matrix X, and we want A * X. A *strip* is 64 columns of
+ * X. A warp computes 32 rows of a strip, as 2 x 8 MMA results of 16 x 8 each. A *team* is the warps
+ * that together compute all rows of a strip. They overwrite the strip once all of them have read
  * it.
  *
- * A lane gets columns 2t and 2t + 1 of rows g and g + 8 of each MMA, where g = lane / 4 and
- * t = lane % 4. So it has bits 3 to 5 of the column to itself, and runs their stages on the way.
+ * Of each MMA result, a lane gets columns 2t and 2t + 1 of rows g and g + 8, where g = lane / 4 and
+ * t = lane % 4. So elements whose columns differ only in bits 3 to 5 are in the same lane, which
+ * runs the butterfly stages of these bits before it stores the product.
  */
 #ifndef FWT_ROWS_MATRIX_CUH
 #define FWT_ROWS_MATRIX_CUH
@@ -18,18 +20,22 @@
 enum { STRIP = 1 << STRIP_BITS, MMA_ROWS = 16, MMAS_ACROSS = 8 };
 
 /**
- * A warp's work, with `Downs` rows of MMAs. With `Wide`, a strip lies within one block and the
- * order is a multiple of 4, which makes its addresses simple.
+ * A warp's share of a strip of the product: `MmasDown` x 8 MMA results. `Wide` promises that the
+ * strip lies within one transform block and that the order is a multiple of 4, which simplifies the
+ * addressing.
  */
-template <bool Wide, int Downs> struct strip {
+template <bool Wide, int MmasDown> struct strip {
     static constexpr bool IS_WIDE = Wide;
-    static constexpr int DOWNS = Downs;
+    static constexpr int MMAS_DOWN = MmasDown;
 
     const row_pass &p;
-    unsigned first_row, first_column, columns; /**< The last is that of all X. */
-    float sums[Downs][MMAS_ACROSS * 4];
+    unsigned first_row, first_column, columns; /**< `columns` is the width of all of X. */
+    float sums[MmasDown][MMAS_ACROSS * 4];
 
-    /** Of X[row][first_column + across]. A row or a column past the end repeats an earlier one. */
+    /**
+     * The tile index of X[row][first_column + across]. A row or a column past the end of X is
+     * replaced by one inside it, so the index is always safe to read.
+     */
     __device__ unsigned index(unsigned row, unsigned across) const
     {
         const unsigned column =
@@ -39,29 +45,33 @@ template <bool Wide, int Downs> struct strip {
                (column & ((1 << p.n) - 1));
     }
 
-    /** The byte of the float that lies a constant number of packs further on. */
+    /**
+     * The byte offset of X[row][first_column + across + 8 * packs] in a tile of floats. `packs` is
+     * known at compile time, so with `Wide` it costs only an XOR.
+     */
     __device__ unsigned byte(unsigned row, unsigned across, int packs) const
     {
         return Wide ? byte_of(p, index(row, across)) ^ (packs * ROW_PACK * 4)
                     : byte_of(p, index(row, across + packs * ROW_PACK));
     }
 
-    /** The same in a narrow tile. */
+    /** Like byte(), but for a narrow (16-bit) tile. */
     __device__ unsigned narrow_byte(unsigned row, unsigned across, int packs) const
     {
         return Wide ? narrow_byte_of(p, index(row, across)) ^ (packs / 4 * 128 + packs * 16)
                     : narrow_byte_of(p, index(row, across + packs * ROW_PACK));
     }
 
-    /** The rows of the result that a lane has, with `number` from 0 to 2 * Downs - 1. */
+    /** A lane holds 2 * MmasDown rows of the product. Returns the row with this `number`. */
     __device__ unsigned my_row(int number) const
     {
         return first_row + 8 * number + threadIdx.x % 32 / 4;
     }
 
     /**
-     * For each of a lane's rows, so many entries of A as fill 8 bytes, with zeros past its last
-     * column. A row past the end repeats the last, and its results are dropped.
+     * For each of a lane's rows i, loads 8 bytes of that row of A, from `column` on, into
+     * `words[i]`. Entries past A's last column are zeros. A row past A's end repeats the last row,
+     * and put_sums() drops its results.
      */
     template <class T> __device__ void load_entries(uint2 *words, unsigned column) const
     {
@@ -69,12 +79,12 @@ template <bool Wide, int Downs> struct strip {
         const T *a = (const T *)p.matrix;
 
         if (Wide && !p.is_transposed) {
-            // To load always and drop the result costs fewer instructions than to branch.
+            // Always loading, and masking the result, takes fewer instructions than a branch.
             const T *in_first_row = a + min(column, p.order - COUNT);
             const unsigned kept = column < p.order ? 0xffffffff : 0;
 
 #pragma unroll
-            for (int i = 0; i < 2 * Downs; i++) {
+            for (int i = 0; i < 2 * MmasDown; i++) {
                 const uint2 loaded =
                     *(const uint2 *)&in_first_row[min(my_row(i), p.order - 1) * p.order];
 
@@ -83,7 +93,7 @@ template <bool Wide, int Downs> struct strip {
             return;
         }
 #pragma unroll
-        for (int i = 0; i < 2 * Downs; i++) {
+        for (int i = 0; i < 2 * MmasDown; i++) {
             const unsigned row = min(my_row(i), p.order - 1);
             T some[COUNT];
 
@@ -104,35 +114,38 @@ template <bool Wide, int Downs> struct strip {
         : "r"((a)[0]), "r"((a)[1]), "r"((a)[2]), "r"((a)[3]), "r"(b0), "r"(b1))
 
 /**
- * From a narrow tile, where every product is exact. The terms of a sum may come in any order. So a
- * lane takes four neighbours from a row of A, and the rows of X are handed out to match.
+ * Computes a warp's share of A * X from a narrow tile, with 16-bit MMAs, whose products are exact.
+ *
+ * The MMA expects columns 2t, 2t + 1, 2t + 8 and 2t + 9 of A from a lane. The lane loads columns 4t
+ * to 4t + 3 instead, which takes one access. The rows of X are permuted in the same way, so only
+ * the order of the terms in each sum changes.
  */
 template <class T, class Strip> static __device__ void multiply_narrow(Strip &s)
 {
     const unsigned lane = threadIdx.x % 32,
-                   named_row = lane % 8 / 2 * 4 + lane / 8 % 2 * 2 + lane % 2;
+                   ldmatrix_row = lane % 8 / 2 * 4 + lane / 8 % 2 * 2 + lane % 2;
     const unsigned tile = __cvta_generic_to_shared(row_tile_bytes);
 
 #pragma unroll 1
     for (unsigned k = 0; k < s.p.order; k += 16) {
-        uint2 words[2 * Strip::DOWNS];
-        unsigned a[Strip::DOWNS][4];
+        uint2 words[2 * Strip::MMAS_DOWN];
+        unsigned a[Strip::MMAS_DOWN][4];
 
         s.template load_entries<T>(words, k + 4 * (lane % 4));
 #pragma unroll
-        for (int i = 0; i < 2 * Strip::DOWNS; i++)
+        for (int i = 0; i < 2 * Strip::MMAS_DOWN; i++)
             a[i / 2][i % 2] = words[i].x, a[i / 2][i % 2 + 2] = words[i].y;
 #pragma unroll
         for (int across = 0; across < MMAS_ACROSS; across += 2) {
             unsigned b[4];
 
-            // Each lane names a pack, and gets back its part of the B of two MMAs.
+            // Each lane supplies the address of one pack, and gets its B fragments for two MMAs.
             asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
                          : "=r"(b[0]), "=r"(b[1]), "=r"(b[2]), "=r"(b[3])
-                         : "r"(tile + s.narrow_byte(k + named_row, lane / 16 * ROW_PACK, across))
+                         : "r"(tile + s.narrow_byte(k + ldmatrix_row, lane / 16 * ROW_PACK, across))
                          : "memory");
 #pragma unroll
-            for (int i = 0; i < Strip::DOWNS * 2; i++) {
+            for (int i = 0; i < Strip::MMAS_DOWN * 2; i++) {
                 float *d = &s.sums[i / 2][(across + i % 2) * 4];
 
                 if constexpr (std::is_same_v<T, __half>)
@@ -145,7 +158,10 @@ template <class T, class Strip> static __device__ void multiply_narrow(Strip &s)
     }
 }
 
-/** TF32 has 11 bits. The first part is rounded to them, so the two parts together have 23. */
+/**
+ * Splits a float into two TF32 operands, with `value` = high + low. TF32 has 11 significant bits.
+ * `high` is rounded to the nearest, so the sign of `low` is worth one more bit: 23 in all.
+ */
 static inline __device__ void split(float value, unsigned &high, unsigned &low)
 {
     high = (__float_as_uint(value) + 0x1000) & 0xffffe000;
@@ -153,20 +169,24 @@ static inline __device__ void split(float value, unsigned &high, unsigned &low)
 }
 
 /**
- * An MMA cuts its sum off, where an addition would round it, so its errors all lean one way and
- * pile up. Beyond this order, each MMA starts from zero, and its result is added outside it.
+ * An MMA truncates its sum where a float addition would round it, so its errors all have the same
+ * direction and pile up. For a matrix of a larger order than this, multiply_in_tf32() therefore
+ * sums only 8 terms at a time in MMAs, and adds these partial sums with float additions.
  */
 constexpr unsigned MAX_ORDER_SUMMED_IN_MMA = 48;
 
-/** From a tile of floats, with both factors split in two as in day18/fwt/04. */
+/**
+ * Computes a warp's share of A * X from a tile of floats, with TF32 MMAs. Both A and X are split
+ * into a high and a low term by split(), as in day18/fwt/04.
+ */
 template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s)
 {
     const unsigned lane = threadIdx.x % 32;
 
 #pragma unroll 1
     for (unsigned k = 2 * (lane % 4); k - 2 * (lane % 4) < s.p.order; k += 8) {
-        uint2 words[2 * Strip::DOWNS];
-        unsigned a[Strip::DOWNS][4], a_low[Strip::DOWNS][4], any_low = 0;
+        uint2 words[2 * Strip::MMAS_DOWN];
+        unsigned a[Strip::MMAS_DOWN][4], a_low[Strip::MMAS_DOWN][4], any_low = 0;
         const auto add_products = [&](bool adds_outside, bool with_low_part) {
 #pragma unroll
             for (int across = 0; across < MMAS_ACROSS; across++) {
@@ -176,7 +196,7 @@ template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s
                 for (int i = 0; i < 2; i++)
                     split(in_tile<float>(s.byte(k + i, lane / 4, across)), b[i], b_low[i]);
 #pragma unroll
-                for (int down = 0; down < Strip::DOWNS; down++) {
+                for (int down = 0; down < Strip::MMAS_DOWN; down++) {
                     float *sums = &s.sums[down][across * 4], fresh[4] = {};
                     float *d = adds_outside ? fresh : sums;
 
@@ -193,7 +213,7 @@ template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s
 
         s.template load_entries<T>(words, k);
 #pragma unroll
-        for (int i = 0; i < 2 * Strip::DOWNS; i++) {
+        for (int i = 0; i < 2 * Strip::MMAS_DOWN; i++) {
             T two[2];
 
             memcpy((void *)two, &words[i], sizeof two);
@@ -204,7 +224,8 @@ template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s
             }
         }
 
-        const bool has_low_part = __any_sync(0xffffffff, any_low != 0); // Signs have none.
+        // Entries of 1 and -1 are exact in TF32, so a Hadamard matrix needs no MMA for `a_low`.
+        const bool has_low_part = __any_sync(0xffffffff, any_low != 0);
         if (has_low_part || s.p.order > MAX_ORDER_SUMMED_IN_MMA)
             add_products(true, has_low_part);
         else
@@ -212,13 +233,16 @@ template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s
     }
 }
 
-/** The same sums, for a card that has neither of those MMAs. */
+/**
+ * Computes a warp's share of A * X without Tensor Cores, for cards before sm_80, which have neither
+ * the m16n8k16 nor the TF32 MMA. Each lane gets the same elements as from an MMA.
+ */
 template <class T, class Strip> static __device__ void multiply_plainly(Strip &s)
 {
 #pragma unroll 1
     for (unsigned k = 0; k < s.p.order; k += 8 / sizeof(T)) {
-        uint2 words[2 * Strip::DOWNS];
-        T a[2 * Strip::DOWNS][8 / sizeof(T)];
+        uint2 words[2 * Strip::MMAS_DOWN];
+        T a[2 * Strip::MMAS_DOWN][8 / sizeof(T)];
 
         s.template load_entries<T>(words, k);
         memcpy((void *)a, words, sizeof words);
@@ -230,7 +254,7 @@ template <class T, class Strip> static __device__ void multiply_plainly(Strip &s
                     in_tile<float>(s.byte(k + term, 2 * (threadIdx.x % 4) + j % 2, j / 2));
 
 #pragma unroll
-                for (int i = 0; i < 2 * Strip::DOWNS; i++)
+                for (int i = 0; i < 2 * Strip::MMAS_DOWN; i++)
                     s.sums[i / 2][j / 2 * 4 + i % 2 * 2 + j % 2] += (float)a[i][term] * x;
             }
         }
@@ -242,7 +266,7 @@ template <class Strip> static __device__ void put_sums(Strip &s, unsigned stages
     const unsigned across = 2 * (threadIdx.x % 4);
 
 #pragma unroll
-    for (int i = 0; i < 2 * Strip::DOWNS; i++) {
+    for (int i = 0; i < 2 * Strip::MMAS_DOWN; i++) {
         float row[2 * MMAS_ACROSS];
 
         if (s.my_row(i) >= s.p.order)
@@ -267,7 +291,7 @@ template <class T, bool Wide> static __device__ bool has_narrow_tile(const row_p
     return ARCH >= 80 && sizeof(T) == 2 && (Wide || (p.matrix != NULL && p.n >= 3 && p.inner == 1));
 }
 
-template <class T, bool Wide, int Downs>
+template <class T, bool Wide, int MmasDown>
 static __device__ void multiply_strips(const row_pass &p, const row_tile &t, unsigned stages,
                                        bool is_narrow)
 {
@@ -275,7 +299,7 @@ static __device__ void multiply_strips(const row_pass &p, const row_tile &t, uns
     const unsigned member = warp - team * p.team_size, columns = t.size / p.order;
 
     for (unsigned first = 0; first < columns; first += p.teams * STRIP) {
-        strip<Wide, Downs> s = {p, member * MATRIX_ROWS_PER_WARP, first + team * STRIP, columns};
+        strip<Wide, MmasDown> s = {p, member * MATRIX_ROWS_PER_WARP, first + team * STRIP, columns};
         const bool has_work = s.first_column < columns;
 
         if constexpr (ARCH < 80) {
@@ -296,7 +320,7 @@ static __device__ void multiply_strips(const row_pass &p, const row_tile &t, uns
     }
 }
 
-/** Returns the stages that are left. */
+/** Replaces X by A * X, and runs those of `stages` that belong to bits 3 to 5. Returns the rest. */
 template <class T, bool Wide>
 static __device__ unsigned multiply_by_matrix(const row_pass &p, const row_tile &t, unsigned stages,
                                               bool is_narrow)

@@ -1,8 +1,10 @@
 /**
  * @file
- * Where a tile's packs lie in global memory, and how they move from there and back.
+ * Where a tile's packs (8 consecutive elements each) lie in global memory, and how they are loaded
+ * and stored.
  *
- * With `Aligned`, a pack is wholly inside its row or wholly outside, and moves in one piece.
+ * With the template parameter `Aligned`, a pack is wholly inside its row or wholly outside, and is
+ * moved by vector accesses. Without it, each element is checked and moved by itself.
  */
 #ifndef FWT_ROWS_PACKS_CUH
 #define FWT_ROWS_PACKS_CUH
@@ -18,16 +20,20 @@ template <int Count, class T = float> struct held {
     static constexpr tile_layout LAYOUT = PACKS;
 };
 
-/** `number / divisor` from 2^32 / divisor, rounded up. It is exact while both are below 2^16. */
+/**
+ * Returns `number / divisor`, given `reciprocal` = 2^32 / divisor, rounded up. The result is exact
+ * while the number and the divisor are both below 2^16.
+ */
 static inline __device__ unsigned divided(unsigned number, unsigned reciprocal)
 {
     return __umulhi(number, reciprocal);
 }
 
 struct row_tile {
-    size_t row; /**< Of its first element. */
+    size_t row; /**< The array's row in which the tile starts. */
     unsigned column;
-    unsigned size; /**< The elements of its rows that the array has, with their padding. */
+    /** The tile's elements, with padding columns but without rows past the array's end. */
+    unsigned size;
 };
 
 static inline __device__ row_tile tile_at(const row_pass &p, unsigned number)
@@ -45,13 +51,20 @@ static inline __device__ row_tile tile_at(const row_pass &p, unsigned number)
     return {row, across * p.width, (unsigned)min(p.rows - row, (size_t)p.height) * p.width};
 }
 
-/** Where a pack lies. */
+/** Where a pack lies, in its tile and in the array. */
 struct place {
-    unsigned down, across; /**< Within its tile. */
-    unsigned column;       /**< Within its row of the array. */
-    int count;             /**< Its elements that are inside the array, if that is 0 to 8. */
-    int further; /**< So many columns on from there. As a constant, it becomes part of the access.
-                  */
+    unsigned down, across; /**< The pack's row and first column within the tile. */
+    unsigned column;       /**< The pack's first column within its row of the array. */
+    /**
+     * The elements from the pack's start to the end of its row. With 8 or more the whole pack is
+     * inside the array, and with 0 or less none of it is.
+     */
+    int count;
+    /**
+     * Columns to add to `across` and to `column`. They are kept apart because they are known at
+     * compile time, and so become the immediate offset of the load or store.
+     */
+    int further;
 };
 
 static inline __device__ place place_of(const row_pass &p, const row_tile &t, unsigned index)
@@ -89,10 +102,13 @@ template <class T> static __device__ void widen_pack(float *v, const stored_pack
     widen<held<ROW_PACK, T>>(v, words);
 }
 
-/** If neighbouring lanes have neighbouring packs, one MMA widens them and runs these stages. */
+/**
+ * The stages that widen_pack_with_mma() runs while it converts a pack to floats: those of index
+ * bits 0, 1, 3 and 4. Neighbouring lanes must hold neighbouring packs.
+ */
 constexpr unsigned MMA_STAGES = 0x1b;
 
-/** It divides by this, so that no sum overflows. */
+/** widen_pack_with_mma() divides its results by this, so that no sum overflows. */
 constexpr float MMA_DIVISOR = 16;
 
 template <class T> static __device__ bool starts_with_mma(const row_pass &p)
@@ -146,7 +162,7 @@ static __device__ void multiply_by(float *v, const row_pass &p, const void *fact
         multiply_by_type<T, Aligned>(v, factors, at);
 }
 
-/** `words` hold a pack whose elements have `Bits` bits each. */
+/** Stores the pack in `words`, whose elements have `Bits` bits each. */
 template <int Bits, bool Aligned>
 static __device__ void store_pack(const row_pass &p, const row_tile &t, place at,
                                   const unsigned *words)
@@ -169,10 +185,10 @@ static __device__ void store_pack(const row_pass &p, const row_tile &t, place at
 #pragma unroll
     for (int i = 0; i < BYTES / PIECE_BYTES; i++)
         if (at.count > (Aligned ? 0 : i * PIECE_BYTES * 8 / Bits))
-            __stwb(&to[i], pieces[i]); // The compiler cannot split this one into smaller stores.
+            __stwb(&to[i], pieces[i]); // The compiler may split a plain store, but not __stwb.
 }
 
-/** Asks L2 for a later tile's input, a line for each thread at a time. */
+/** Prefetches into L2 the input of the tile `p.ahead` tiles later, one cache line per request. */
 template <class T> static __device__ void prefetch_ahead(const row_pass &p)
 {
     if (p.ahead == 0 || blockIdx.x + p.ahead >= p.tiles)

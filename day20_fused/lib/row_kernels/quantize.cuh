@@ -1,9 +1,10 @@
 /**
  * @file
- * From a group's largest magnitude to its scale, and from a pack of floats to 8 or 4 bits each.
+ * Quantisation: computes a group's scale from its largest magnitude (its amax), and converts a pack
+ * of floats to 8 or 4 bits per element.
  *
- * Rounding to a whole number is done by adding 1.5 * 2^23. A float of that size has no fraction, so
- * the addition rounds to the nearest with ties to even, and the number stands in the sum's low
+ * A value is rounded to an integer by adding 1.5 * 2^23. A float of that size has no fraction, so
+ * the addition rounds to the nearest with ties to even, and the integer is left in the sum's low
  * bits.
  */
 #ifndef FWT_ROWS_QUANTIZE_CUH
@@ -23,14 +24,14 @@ static inline __device__ float larger(float a, float b)
 {
     if constexpr (ARCH >= 80)
         asm("max.NaN.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
-    else // Magnitudes are in the order of their bits, with NaN last.
+    else // Non-negative floats compare like their bit patterns, in which NaN is the largest.
         a = __uint_as_float(max(__float_as_uint(a), __float_as_uint(b)));
     return a;
 }
 
 struct group_scale {
-    float scale;      /**< NaN if the group is not finite. */
-    float reciprocal; /**< 0 if the values are to be 0. */
+    float scale;      /**< NaN if the group holds an infinity or a NaN. */
+    float reciprocal; /**< 1 / scale, or 0 if the whole group is to be stored as zeros. */
 };
 
 template <row_format Format> static __device__ group_scale scale_for(const row_pass &p, float amax)
@@ -38,7 +39,8 @@ template <row_format Format> static __device__ group_scale scale_for(const row_p
     if (!(amax <= FLT_MAX))
         return {__uint_as_float(0x7fc00000), 0};
     if constexpr (Format == ROW_MXFP4) {
-        // Here the scale's bits are only its exponent, so that 0 stands for 2^-127.
+        // An MXFP4 scale is only an exponent (E8M0), which `scale` carries in its exponent field. A
+        // field of 0 reads as 0.0f, but stands for 2^-127.
         const int exponent = max((int)(__float_as_uint(amax) >> FRACTION_WIDTH) - 2, 0);
 
         return {__uint_as_float(exponent << FRACTION_WIDTH),
@@ -54,7 +56,11 @@ template <row_format Format> static __device__ group_scale scale_for(const row_p
     }
 }
 
-/** A product with the reciprocal would miss ties. One step of Newton's method makes up for that. */
+/**
+ * Returns v / scale. The product with the reciprocal alone can be slightly off, so a quotient that
+ * is exactly halfway between two quantised values could round the wrong way. One step of Newton's
+ * method corrects the product.
+ */
 static inline __device__ float quotient(float v, group_scale s)
 {
     const float guess = v * s.reciprocal;
@@ -66,7 +72,7 @@ template <int Bits>
 static __device__ void to_integers(unsigned *words, const float *v, group_scale s, bool is_clipped)
 {
     constexpr int HALF = 1 << (Bits - 1), IN_WORD = 32 / Bits;
-    constexpr unsigned ONES = 0xffffffff / (2 * HALF - 1); // A one in each element's place.
+    constexpr unsigned ONES = 0xffffffff / (2 * HALF - 1); // The lowest bit of each element.
     float q[ROW_PACK];
 
 #pragma unroll
@@ -77,7 +83,7 @@ static __device__ void to_integers(unsigned *words, const float *v, group_scale 
         for (int i = 0; i < ROW_PACK; i++)
             q[i] = fminf(fmaxf(q[i], -HALF), HALF - 1);
     }
-    // With HALF added, no element is negative, and so none borrows from the next.
+    // Adding HALF makes every element non-negative, so none borrows from its neighbour in the word.
 #pragma unroll
     for (int word = 0; word < ROW_PACK / IN_WORD; word++) {
         unsigned sum = 0;
@@ -90,10 +96,13 @@ static __device__ void to_integers(unsigned *words, const float *v, group_scale 
 }
 
 /**
- * E2M1's codes 0 to 7 stand for 0, 0.5, 1, 1.5, 2, 3, 4 and 6. So the code grows by 4 on the way
- * from 0 to 2, by 2 from there to 4, and by 1 from there to 6. Only one of the three terms has a
- * fraction, and the terms before it are even, so it is rounded once and its ties go to the even
- * code.
+ * Converts a pack to eight 4-bit floats (E2M1), whose codes 0 to 7 stand for 0, 0.5, 1, 1.5, 2, 3,
+ * 4 and 6.
+ *
+ * The code is piecewise linear in the magnitude: it grows by 4 from 0 to 2, by 2 from 2 to 4, and
+ * by 1 from 4 to 6. So it is the sum of three saturating ramps. At most one ramp has a fraction,
+ * and the ramps added before it are even integers, so the sum is rounded once and ties go to the
+ * even code.
  */
 static inline __device__ unsigned to_e2m1(const float *v, group_scale s)
 {
@@ -136,7 +145,10 @@ static __device__ void store_quantized(const row_pass &p, const row_tile &t, pla
     store_pack<BITS, Aligned>(p, t, at, words);
 }
 
-/** The group is `number + further` within its row. */
+/**
+ * Stores the scale of the group whose number within its row is `number + further`. `further` is
+ * kept apart for the same reason as in ::place.
+ */
 template <row_format Format>
 static __device__ void store_scale(const row_pass &p, const row_tile &t, place at, unsigned number,
                                    int further, group_scale s)

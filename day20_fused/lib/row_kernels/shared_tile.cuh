@@ -1,9 +1,11 @@
 /**
  * @file
- * A tile in shared memory: where its elements lie, how it is filled, and its rounds of stages.
+ * A tile in shared memory: its swizzled layout, how it is loaded, and the butterfly stages of its
+ * high index bits, which run in *rounds* of four with a barrier after each.
  *
- * It holds floats. Only a matrix's product wants 16-bit input as it is, and such a *narrow* tile
- * has each pack within the 128 bytes that its floats will take afterwards.
+ * A tile normally holds floats. The exception is a *narrow* tile, which keeps 16-bit input in 16
+ * bits for the MMAs of matrix.cuh. Those overwrite the input with floats, in place, so each narrow
+ * pack is stored within the same 128 bytes as the floats that will replace it.
  */
 #ifndef FWT_ROWS_SHARED_TILE_CUH
 #define FWT_ROWS_SHARED_TILE_CUH
@@ -12,30 +14,43 @@
 
 extern __shared__ __align__(128) char row_tile_bytes[];
 
-/** The parts of 2^n that a matrix mixes, numbered through the tile. 32 floats at least share one.
+/**
+ * The number, within the tile, of the part (the 2^n elements that form one row of X in matrix.cuh)
+ * that holds element `index`. Parts of fewer than 32 elements are counted 32 elements at a time, so
+ * that one swizzle applies to all of an aligned 128 bytes.
  */
 static inline __device__ unsigned part_number(const row_pass &p, unsigned index)
 {
     return index >> max(p.n, 5);
 }
 
-/** The lanes of chunk.cuh are 128 elements apart. This moves every other one to other banks. */
+/**
+ * The XOR that avoids bank conflicts when a warp reads a chunk. Lanes i and i + 4 read packs that
+ * are 128 elements apart, and so would use the same banks. Swapping the two 16-byte halves of each
+ * pack in every second run of 128 elements separates them.
+ */
 static inline __device__ unsigned swizzle_of(unsigned index)
 {
     return (index >> 7) % 2 * 16;
 }
 
 /**
- * The byte at which an element lies. The xor moves it within its 128 bytes, so that four
- * neighbouring parts have no conflicts either. The byte of a sum of indices whose bits do not meet
- * is the xor of their bytes.
+ * The byte offset of element `index` in a tile of floats. Two XORs move the element within its
+ * aligned 128 bytes: swizzle_of(), and one that puts the same column of four consecutive parts into
+ * different banks.
+ *
+ * If indices a and b have no set bit in common, the offset of a + b is the XOR of their offsets.
  */
 static inline __device__ unsigned byte_of(const row_pass &p, unsigned index)
 {
     return (4 * index) ^ swizzle_of(index) ^ (part_number(p, index) % 4 * 32);
 }
 
-/** The same for a pack of a narrow tile. Parts 0, 1, 4, 5, 8, 9, 12 and 13 are read together. */
+/**
+ * The byte offset of the pack at `index` in a narrow tile. The `ldmatrix` of multiply_narrow()
+ * reads a pack from each of parts 0, 1, 4, 5, 8, 9, 12 and 13 at once, so the XOR puts these eight
+ * into different banks.
+ */
 static inline __device__ unsigned narrow_byte_of(const row_pass &p, unsigned index)
 {
     const unsigned part = part_number(p, index);
@@ -65,7 +80,10 @@ static inline __device__ void get_pack(unsigned byte, bool is_in_tile, float *v)
     memcpy(v, halves, sizeof halves);
 }
 
-/** For an input that needs no change: all of it is under way at once, and takes no registers. */
+/**
+ * Fills the tile with `cp.async`, for an input that needs no conversion and no `pre`. All the
+ * copies are in flight at once, and the data passes through no registers.
+ */
 template <class T> static __device__ void copy_to_tile(const row_pass &p, const row_tile &t)
 {
     constexpr unsigned PIECE = 16 / sizeof(T);
@@ -80,7 +98,7 @@ template <class T> static __device__ void copy_to_tile(const row_pass &p, const 
                      : "memory");
     };
 
-    if (p.input_step == p.width && p.length == p.width) { // The tile is one piece of the input.
+    if (p.input_step == p.width && p.length == p.width) { // The tile's input is contiguous.
 #pragma unroll 2
         for (unsigned index = threadIdx.x * PIECE; index < t.size; index += blockDim.x * PIECE)
             copy(index, index);
@@ -109,13 +127,17 @@ static inline __device__ bool leaves_range_of_half(const float *v)
     return largest > 65504 || (largest > 0 && largest < 0x1p-14f);
 }
 
-/** Returns whether this thread's products with `pre` have left the range of a narrow tile. */
+/**
+ * Fills the tile through registers, converting the input and multiplying it by `pre`. For a narrow
+ * float16 tile, returns whether leaves_range_of_half() holds for any of this thread's packs.
+ */
 template <class T, bool Aligned>
 static __device__ bool fill_from_rows(const row_pass &p, const row_tile &t, bool is_narrow)
 {
     constexpr int IN_FLIGHT = Aligned ? 16 / sizeof(T) : 1;
     const unsigned step = blockDim.x * ROW_PACK;
-    const unsigned end = t.size + threadIdx.x % 32 * ROW_PACK; // A warp's lanes leave together.
+    // All lanes of a warp must run the same iterations, since widen_pack_with_mma() needs them all.
+    const unsigned end = t.size + threadIdx.x % 32 * ROW_PACK;
     bool is_out_of_range = false;
 
     for (unsigned first = threadIdx.x * ROW_PACK; first < end; first += IN_FLIGHT * step) {
@@ -150,7 +172,10 @@ static __device__ bool fill_from_rows(const row_pass &p, const row_tile &t, bool
     return is_out_of_range;
 }
 
-/** The input has an `inner`, so that what lies side by side is one column of several rows. */
+/**
+ * Fills the tile from an input with `inner` > 1, transposing it: in such an input, consecutive
+ * addresses hold the same column of consecutive rows.
+ */
 template <class T, int Rows>
 static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
 {
@@ -158,7 +183,7 @@ static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
     const size_t first_slice = t.row / p.inner;
     const unsigned first_row = t.row - first_slice * p.inner, bands = t.size / p.width / Rows;
 
-    // A thread keeps to its column, and goes down it in bands of so many rows.
+    // A thread takes one column at a time, and reads down it in bands of `Rows` rows.
     for (unsigned across = threadIdx.x; across < p.width; across += blockDim.x) {
         const unsigned column = t.column + across;
         const bool is_inside = column < p.length;
@@ -193,9 +218,9 @@ static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
 }
 
 /**
- * Returns whether the tile is narrow. It is if `is_narrow` asks for that, unless `ChecksRange`
- * finds that float16 cannot hold the input's products with `pre`: the tile is then filled again,
- * with floats.
+ * Loads the tile into shared memory, and returns whether the tile is narrow. That is what
+ * `is_narrow` asks for, with one exception: if `ChecksRange` finds that float16 cannot hold the
+ * input times `pre`, the tile is filled again, with floats.
  */
 template <class T, bool Aligned, bool HasNoInner, bool ChecksRange>
 static __device__ bool fill(const row_pass &p, const row_tile &t, bool is_narrow)
@@ -204,7 +229,7 @@ static __device__ bool fill(const row_pass &p, const row_tile &t, bool is_narrow
 
     if (HasNoInner || p.inner == 1) {
         prefetch_ahead<T>(p);
-        if constexpr (ARCH < 80) // These cards have no cp.async, even in code that never runs.
+        if constexpr (ARCH < 80) // Before sm_80, cp.async does not compile, even if it never runs.
             fill_from_rows<T, Aligned>(p, t, is_narrow);
         else if (Aligned && p.pre == NULL && (is_narrow || sizeof(T) == sizeof(float)))
             copy_to_tile<T>(p, t);
@@ -216,7 +241,7 @@ static __device__ bool fill(const row_pass &p, const row_tile &t, bool is_narrow
         fill_from_columns<T, 1>(p, t);
     }
     if (ChecksRange && is_narrow && p.pre != NULL) {
-        // The vote changes nothing, but tells the compiler that a warp stays together.
+        // __any_sync() does not change the value, but tells the compiler that no warp diverges.
         if (!__any_sync(0xffffffff, __syncthreads_or(is_out_of_range)))
             return true;
         fill_from_rows<T, Aligned>(p, t, is_narrow = false);
@@ -228,9 +253,11 @@ static __device__ bool fill(const row_pass &p, const row_tile &t, bool is_narrow
 enum { ROUND_BITS = 4, LOWEST_WINDOW = 5, HIGHEST_WINDOW = 11 };
 
 /**
- * Runs the stages of the four bits from `window` up, where a thread has 16 pieces of four
- * neighbours. Each window has its own code, since addresses that are not constants apart would not
- * fit the registers.
+ * Runs one round: the stages of the four index bits from `window` up. A thread holds 16 pieces of
+ * four consecutive floats, one piece for each value of these bits.
+ *
+ * The recursion turns `window` into the constant `Window`, so that the 16 addresses differ by
+ * constants. Otherwise each address would need a register, and there are too few.
  */
 template <int Window = LOWEST_WINDOW>
 static __device__ void run_round(const row_pass &p, const row_tile &t, int window, unsigned stages)
@@ -244,7 +271,8 @@ static __device__ void run_round(const row_pass &p, const row_tile &t, int windo
         const unsigned first =
             byte_of(p, (rest >> Window << (Window + ROUND_BITS)) | (rest % (1 << Window)));
         const auto piece = [&](int number) -> float4 & {
-            const unsigned further = number << Window; // It lies within one part.
+            // `further` is below 2^n, so it does not change part_number() or its share of the XOR.
+            const unsigned further = number << Window;
 
             return in_tile<float4>((first ^ swizzle_of(further)) + 4 * further);
         };
@@ -256,7 +284,7 @@ static __device__ void run_round(const row_pass &p, const row_tile &t, int windo
 
             memcpy(&v[4 * i], &four, sizeof four);
         }
-        // A matrix's product may have done the lowest of all.
+        // All four stages run, except that multiply_by_matrix() may have run that of bit 5.
         stages_in_registers<held<4 * PIECES>>(
             v, 2, ROUND_BITS,
             Window == LOWEST_WINDOW ? (stages >> Window) | (PIECES - 2) : PIECES - 1);
@@ -266,8 +294,10 @@ static __device__ void run_round(const row_pass &p, const row_tile &t, int windo
     }
 }
 
-/** From the top down, until a chunk has one stage at most beyond its 128. Returns those that are
- * left. */
+/**
+ * Runs rounds from the highest index bit down, until only stages of bits 0 to 7 remain, which a
+ * warp then runs within its chunk. Returns the mask of the remaining stages.
+ */
 static inline __device__ unsigned run_rounds(const row_pass &p, const row_tile &t, unsigned stages)
 {
 #pragma unroll 1
