@@ -23,13 +23,13 @@ typedef struct {
     int headroom;
 } intermediate;
 
-/** For the array after `done` of the request's stages, with `left` more to come. */
+/** How to store the array after `done` of the request's stages, with `left` more to come. */
 intermediate fwt_intermediate(const request *r, int done, int left);
 
 /** The headroom that holds any result of the request, before `post` has multiplied it. */
 int fwt_headroom_before_post(const request *r);
 
-/** 0 for an array with no headroom, which holds plain values. */
+/** The knee for this headroom, or 0 for an array with no headroom, which holds plain values. */
 static inline float knee_of(int headroom)
 {
     return headroom > 0 ? 0x1p15F / (float)(1 << headroom) : 0;

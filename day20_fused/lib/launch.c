@@ -31,7 +31,10 @@ static cudaError_t configure(const void *kernel, const tile_shape *s, cudaLaunch
     return cudaSuccess;
 }
 
-/** A part of a card, or one with little shared memory, has no room for the largest. */
+/**
+ * Asks how many blocks a cluster can have. A partition of a card, or a card with little shared
+ * memory, has no room for the largest clusters of FWT_SHAPES.
+ */
 static cudaError_t read_largest_cluster(const request *r, int *blocks)
 {
     int number = 0;
@@ -58,7 +61,7 @@ static cudaError_t read_memory_pace(int device, int sm_count, double *pace)
     return cudaSuccess;
 }
 
-/** What is the same for every request. */
+/** Reads the properties of the card that are the same for every request. */
 static cudaError_t read_constants(int device, const request *r, fwt_card *card)
 {
     struct cudaFuncAttributes built;
@@ -71,14 +74,15 @@ static cudaError_t read_constants(int device, const request *r, fwt_card *card)
     TRY(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, device));
     card->has_pools = has_pools;
 
-    // A new card can run code that was built for an old one, so it is the code that must be asked.
+    // A new card can run code that was built for an old one, so ask for the kernel's PTX version,
+    // and not for the card's compute capability.
     TRY(cudaFuncGetAttributes(&built, kernel_of(r, 0)));
     card->overlaps_launches = built.ptxVersion >= HOPPER;
     card->cluster_blocks = 1;
     return read_memory_pace(device, card->sm_count, &card->memory_pace);
 }
 
-/** Asking for a clock rate takes longer than many a transform, so each device is asked once. */
+/** read_constants() with a cache: asking for a clock rate takes longer than many a transform. */
 static cudaError_t recall_constants(int device, const request *r, fwt_card *card)
 {
     enum { SLOTS = 64 };
@@ -107,7 +111,7 @@ cudaError_t fwt_read_card(int device, const request *r, fwt_card *card)
     const bool fits_one_block = r->n + bits_for(r->inner) <= pack_bits_of(r) + FUSED_BLOCK_BITS;
 
     TRY(recall_constants(device, r, card));
-    // Clusters came with the same cards as launches that overlap.
+    // Clusters and overlapping launches both need sm_90, so one flag stands for both.
     return card->overlaps_launches && !fits_one_block
                ? read_largest_cluster(r, &card->cluster_blocks)
                : cudaSuccess;
@@ -127,7 +131,8 @@ cudaError_t fwt_launch(const request *r, const fwt_card *card, pass_plan c, unsi
         attributes[config.numAttrs++] =
             (cudaLaunchAttribute){.id = cudaLaunchAttributeClusterDimension,
                                   .val.clusterDim = {1U << s->cluster_bits, 1, 1}};
-    // The kernel itself waits for the one before it, once it has worked out its addresses.
+    // Programmatic dependent launch: the kernel may start early and work out its addresses, and
+    // then itself waits for the previous kernel.
     if (card->overlaps_launches && c.fused_bits == 0)
         attributes[config.numAttrs++] =
             (cudaLaunchAttribute){.id = cudaLaunchAttributeProgrammaticStreamSerialization,

@@ -19,13 +19,13 @@
 
 enum { UNASKED_SHARED_BYTES = 48 << 10 };
 
-/** A kernel must ask for more shared memory than that. */
+/** Lets `kernel` use `bytes` of dynamic shared memory. Above 48 KiB, CUDA needs this opt-in. */
 cudaError_t fwt_allow_shared(const void *kernel, size_t bytes);
 
-/** What the current device, which has that number, offers this request. */
+/** Fills in `card` with what the current device offers this request. `device` is its number. */
 cudaError_t fwt_read_card(int device, const request *r, fwt_card *card);
 
-/** The plan's kernel, with a block or a cluster for each of `tiles`. */
+/** Launches the kernel of `c`, with one block or cluster for each of `tiles`. */
 cudaError_t fwt_launch(const request *r, const fwt_card *card, pass_plan c, unsigned tiles,
                        void **arguments);
 

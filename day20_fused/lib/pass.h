@@ -1,14 +1,17 @@
 /**
  * @file
- * One trip of an array through the SMs, as the host describes it to a kernel. Not for callers.
+ * The arguments of the *power-of-two kernels* (power_of_two_kernels/). A *pass* reads and writes
+ * the array once, and runs some of the transform's stages. Not for callers.
  *
- * A pass sees the array as a matrix of scalars, and transforms a few bits of the row number. A tile
- * is a *run* of 2^run_bits neighbouring columns, in as many rows as fill it:
+ * A pass sees the array as a matrix of scalars, and transforms a few bits of the row number. A
+ * *tile* is what one block or cluster works on: a *run* of 2^run_bits neighbouring columns, in as
+ * many rows as fill the tile:
  *
  *     tile index = | row | column: run_bits |
  *
- * So whole vectors are the case of one column, and complex ones of two. Threads hold a tile in
- * *packs*: the 16 bytes of sums that one instruction moves.
+ * So an array of contiguous real vectors is a matrix of one column, and one of complex vectors has
+ * two. In registers, values are *sums*: float32 for a 16-bit type, and otherwise of the scalar's
+ * own type. Threads hold a tile in *packs*: the 16 bytes of sums that one instruction moves.
  */
 #ifndef FWT_PASS_H
 #define FWT_PASS_H
@@ -23,24 +26,31 @@ extern "C" {
 #define FWT_ANYWHERE
 #endif
 
-/** What a kernel may assume about its tile. The more, the fewer instructions it needs. */
+/** What a kernel may assume about its tile. Each assumption saves instructions. */
 typedef enum {
-    SHORT_VECTORS, /**< No gaps, and a warp holds whole vectors. */
-    WHOLE_VECTORS, /**< No gaps, and a block holds whole vectors of 16 scalars or more. */
-    ONE_VECTOR, /**< No gaps, and every bit is transformed but the one that picks a complex part. */
-    COLUMNS,    /**< Runs of at least 8 packs, and none reaches past the edge. */
-    PACKS,      /**< No pack is split or misaligned. */
-    SCALARS,    /**< It may assume nothing, and moves one scalar at a time. */
+    SHORT_VECTORS, /**< The tile is contiguous, and a warp holds whole vectors. */
+    WHOLE_VECTORS, /**< The tile is contiguous, and holds whole vectors of 16 scalars or more. */
+    /**
+     * The tile is contiguous, and every bit of its index is transformed, except a lowest bit that
+     * chooses between two columns, such as the real and the imaginary part.
+     */
+    ONE_VECTOR,
+    COLUMNS, /**< Runs have at least 8 packs, and no tile reaches past the array's edge. */
+    PACKS,   /**< No pack is split or misaligned. */
+    SCALARS, /**< No assumption: the kernel moves one scalar at a time. */
 } tile_layout;
 
 /**
- * Every kernel there is. A block holds 2^BLOCK packs, a thread 2^WINDOW of them, and 2^CLUSTER
- * blocks share a tile. THREADS on an SM is what caps the registers.
+ * The *shapes*: one line for each one-pass kernel. A block holds 2^BLOCK packs, a thread holds
+ * 2^WINDOW of them, and 2^CLUSTER blocks share a tile. THREADS is the launch bound: that many
+ * threads must fit an SM, which caps the registers.
  *
- * The costs are hundredths of a copy, each for wide types and then for those of 16 bits. MEMORY is
- * the cost where the SMs keep up, as most do on an H100; it is 0 if the kernel is not built. SMS is
- * what the SMs need, as an H200's faster memory shows it, or 0 if it stays hidden there too.
- * plan.c works out from these two what a kernel costs on any card.
+ * A *cost* is a time, in percent of the time that a plain copy of the array takes. MEMORY and SMS
+ * have two costs each: for scalars of 32 or 64 bits, and then for scalars of 16 bits. MEMORY is the
+ * cost when the kernel is memory-bound, as most are on an H100; 0 means that the kernel is not
+ * built for these types. SMS is the cost of the SMs' work, as measured on an H200, whose faster
+ * memory exposes it; 0 means that the kernel is memory-bound there too. From the two, plan.c works
+ * out what a kernel costs on any card.
  */
 // clang-format off
 #define FWT_SHAPES(X)                                                     \
@@ -73,14 +83,15 @@ typedef enum {
 // clang-format on
 
 /**
- * Two more kernels follow the list. Each is a ONE_VECTOR and a COLUMNS pass of this size together,
- * the first for two blocks on an SM and the second for three.
+ * Two fused kernels are numbered after the shapes. Each runs a ONE_VECTOR pass and a COLUMNS pass
+ * in one launch, with these values of BLOCK and WINDOW. The first is compiled for two blocks on an
+ * SM, and the second for three.
  */
 enum { FUSED_BLOCK_BITS = 12, FUSED_WINDOW_BITS = 4 };
 
 enum { MAX_TILE_BITS = 18 };
 
-/** Runs of COLUMNS have at least 2^so many packs, in a tile of 2^tile_pack_bits. */
+/** Log2 of the fewest packs in a run of a COLUMNS kernel whose tile has 2^tile_pack_bits packs. */
 #define FWT_RUN_PACK_BITS(tile_pack_bits) ((tile_pack_bits) > 12 ? 3 : 4)
 
 typedef enum { FROM, TO } pass_side;
@@ -90,15 +101,22 @@ typedef struct {
     double scale;
     unsigned stages; /**< A mask of the tile index's bits to transform. */
     unsigned tiles, tiles_across;
-    unsigned ahead; /**< If not 0, a tile asks L2 for the one that is this many further on. */
+    /** If not 0, each block prefetches into L2 the tile this many tiles after its own. */
+    unsigned ahead;
     int run_bits;
-    int slice_bits; /**< There may be a gap after every 2^slice_bits rows. */
-    /** Of a tile index's bits in `vector_mask`, those from `vector_end` on are padding. */
+    int slice_bits; /**< A *slice* is 2^slice_bits rows. A gap may follow each slice. */
+    /** The element at tile index i is padding if `(i & vector_mask) >= vector_end`. */
     unsigned vector_mask, vector_end;
-    float knee[2]; /**< Of a float16 array with headroom, and else 0. See intermediate.h. */
+    /**
+     * For ::FROM and ::TO: the knee of a float16 array with headroom, else 0. See intermediate.h.
+     */
+    float knee[2];
     char *data[2];
     size_t stride[2]; /**< In scalars, from one slice of rows to the next. */
-    /** How far each bit of a tile index leads. Last, since most kernels need not fetch it. */
+    /**
+     * The distance in bytes between two elements whose tile indices differ only in the given bit.
+     * This field is last, since most kernels need not fetch it.
+     */
     size_t bit_bytes[2][MAX_TILE_BITS];
 } pass;
 
@@ -112,15 +130,22 @@ static inline FWT_ANYWHERE size_t offset_of(const pass *p, pass_side side, size_
 
 /** How the tiles of two passes share a launch. See power_of_two_kernels/fused.cuh. */
 typedef struct {
-    unsigned *tickets;  /**< NULL if each pass has its own launch, and no block need wait. */
-    unsigned *finished; /**< For each group, how many of its first tiles are in memory. */
+    /**
+     * The counter from which blocks draw their tickets. NULL if each pass has a launch of its own,
+     * so that no block need wait.
+     */
+    unsigned *tickets;
+    unsigned *finished; /**< For each group, how many tiles of the first pass have been stored. */
     unsigned first_tile, tiles;
     unsigned lead;
-    unsigned first_ticket; /**< That of block 0, if none are drawn. */
+    unsigned first_ticket; /**< The ticket of block 0, if `tickets` is NULL. */
     int group_bits, burst_bits;
 } schedule;
 
-/** Kernel `number` for the float type of that size or, with `other`, for bfloat16 or an integer. */
+/**
+ * Each returns the kernel with this `number` (its line in ::FWT_SHAPES) for scalars of 16, 32 or 64
+ * bits. These are float16, float32 and float64 or, with `other`, bfloat16, int32 and int64.
+ */
 const void *fwt_kernel_16(bool other, int number);
 const void *fwt_kernel_32(bool other, int number);
 const void *fwt_kernel_64(bool other, int number);

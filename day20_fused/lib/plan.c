@@ -11,10 +11,11 @@ const int fwt_shape_count = sizeof fwt_shapes / sizeof *fwt_shapes;
 
 enum { IMPOSSIBLE = 1 << 20, LANE_BITS = 5, MMA_BITS = 4, MIN_RUN_PACK_BITS = 3 };
 
-/** Of two passes in one launch, for wide types and for those of 16 bits. */
+/** The costs of a fused launch: for scalars of 32 or 64 bits, and then for those of 16 bits. */
 static const struct {
-    int of_memory;                      /**< No card does it in less. */
-    int of_two_blocks, of_three_blocks; /**< Like the costs of the shapes. */
+    /** The cost when memory-bound, like MEMORY in FWT_SHAPES. */
+    int of_memory;
+    int of_two_blocks, of_three_blocks; /**< Like SMS, with two or three blocks on an SM. */
 } fused_costs[] = {{150, 187, 172}, {160, 252, 214}};
 
 static int least(int a, int b)
@@ -32,7 +33,7 @@ static size_t array_bytes_of(const request *r)
     return r->scalar_bytes * r->inner * r->batch << r->n;
 }
 
-/** Whether every pack of the pass after `done` stages is aligned, and lies in one piece. */
+/** Whether every pack of the pass after `done` stages is aligned and contiguous in memory. */
 static bool moves_packs(const request *r, int done)
 {
     const size_t columns = r->inner << done;
@@ -59,7 +60,7 @@ static bool suits(const request *r, const tile_shape *s, int done, int bits)
         return false;
     if (r->is_padded && (s->layout < PACKS || bits < r->n))
         return false;
-    // These layouts give float16 to an MMA as it is stored, and so cannot expand it first.
+    // These layouts feed float16 to an MMA as it is stored, so they cannot decode headroom first.
     if (r->input_headroom > 0 && (s->layout == WHOLE_VECTORS || s->layout == ONE_VECTOR))
         return false;
     switch (s->layout) {
@@ -75,7 +76,10 @@ static bool suits(const request *r, const tile_shape *s, int done, int bits)
     }
 }
 
-/** What memory charges for runs that are short. One that is faster than an H100's loses more. */
+/**
+ * The extra cost of accessing memory in short runs. It is larger on a card whose memory is faster
+ * than an H100's.
+ */
 static double surcharge_for_runs(const fwt_card *card, size_t run_bytes)
 {
     const double h100_pace = 0.7, way_to_h200 = (card->memory_pace - h100_pace) / (1 - h100_pace);
@@ -85,16 +89,17 @@ static double surcharge_for_runs(const fwt_card *card, size_t run_bytes)
     return (run_bytes == 128 ? 9 : 40) + 10 * fmax(0, way_to_h200);
 }
 
-/** Sums of 64 bits are short of registers where an SM holds three large blocks. */
+/** The extra cost of 64-bit sums, which are short of registers with three large blocks on an SM. */
 static int surcharge_for_registers(const request *r, const tile_shape *s)
 {
     return r->scalar_bytes == 8 && s->threads_per_sm == 768 ? 8 : 0;
 }
 
 /**
- * A card starts only so many blocks in a second, however fast its memory: an H100 or H200 about 800
- * million. With less than 4 KiB each, they cannot keep the faster of the two busy. An array that
- * gives the SMs just a few waves of blocks does better with small ones.
+ * The extra cost of small tiles. A card starts only so many blocks in a second, however fast its
+ * memory: an H100 or H200 about 800 million. With tiles of less than 4 KiB, that is too few to keep
+ * an H200's memory busy. An array that gives the SMs just a few waves of blocks is exempt, since it
+ * does better with small tiles.
  */
 static int surcharge_for_starts(const request *r, const fwt_card *card, const tile_shape *s)
 {
@@ -163,7 +168,10 @@ typedef struct {
     const request *request;
     const fwt_card *card;
     pass_plan *plans;
-    double costs[MAX_STAGES]; /**< Of all that follows so many stages. 0 until it is known. */
+    /**
+     * `costs[done]` is the least cost of the stages after the first `done`. 0 until it is known.
+     */
+    double costs[MAX_STAGES];
 } search;
 
 static double cost_from(search *s, int done);
@@ -172,7 +180,7 @@ static void consider(search *s, int done, pass_plan c, double cost)
 {
     const int after = done + c.bits + c.fused_bits;
 
-    // A further launch costs nearly 100, so there is often no need to look at it.
+    // Any further launch costs at least 99, so search on only if the plan could still be the best.
     if (after < s->request->n)
         cost += cost + 99 < s->costs[done] ? cost_from(s, after) : IMPOSSIBLE;
     if (cost < s->costs[done]) {
@@ -208,7 +216,8 @@ static double cost_from(search *s, int done)
     for (int shape = 0; shape < fwt_shape_count; shape++)
         try_plan(s, done, (pass_plan){shape, r->n - done});
 
-    // Otherwise a kernel does all the stages that it can, or one or two fewer for longer runs.
+    // If no single launch can finish the transform, try each shape with as many stages as it can
+    // do, and with one or two fewer, which makes its runs longer.
     const bool is_one_pass = s->costs[done] < IMPOSSIBLE;
     for (int shape = fwt_shape_count - 1; shape >= 0 && !is_one_pass; shape--) {
         const int most = tile_bits_of(r, &fwt_shapes[shape]) - least_run;

@@ -2,8 +2,8 @@
  * @file
  * Splits the stages into passes: H_(a+b) = (H_a ⊗ I)(I ⊗ H_b). Not for callers.
  *
- * Every pass costs at least one copy. The plan is the cheapest chain of the kernels that the card
- * can run and the arrays allow.
+ * Every pass takes at least as long as a copy of the array. The plan is the cheapest chain of the
+ * kernels that the card can run and the arrays allow.
  */
 #ifndef FWT_PLAN_H
 #define FWT_PLAN_H
@@ -13,9 +13,9 @@
 
 typedef struct {
     int sm_count, shared_bytes, l2_bytes;
-    /** The bytes that memory can move in a clock of one SM, over the same for an H200. */
+    /** The memory's bandwidth in bytes per SM and per SM clock, relative to an H200's. */
     double memory_pace;
-    int cluster_blocks;     /**< The most that can share a tile. */
+    int cluster_blocks;     /**< The most blocks that a cluster can have. */
     bool overlaps_launches; /**< A kernel may start while the one before it ends. */
     bool has_pools;         /**< `cudaMallocAsync` works. */
 } fwt_card;
@@ -32,26 +32,29 @@ extern const int fwt_shape_count;
 
 /** One launch. */
 typedef struct {
-    int shape;      /**< Its number among the shapes. */
-    int bits;       /**< The stages that it does. */
-    int fused_bits; /**< If not 0, it does these too, in a second pass that reads from L2. */
+    int shape;      /**< The kernel's index in ::fwt_shapes. */
+    int bits;       /**< How many stages its pass runs. */
+    int fused_bits; /**< If not 0, a fused second pass runs this many more, and reads from L2. */
 } pass_plan;
 
 /**
- * Sets `plans[done]` to the launch that follows `done` stages, for each that is on the way. False
- * if there is no plan, as for padding that takes more than one pass.
+ * Sets `plans[done]` to the launch that follows the first `done` stages, for `done` = 0 and for
+ * each count at which a launch of the plan ends with stages left. Returns false if there is no
+ * plan, as for padding that takes more than one pass.
  */
 bool fwt_plan(const request *r, const fwt_card *card, pass_plan plans[MAX_STAGES]);
 
 /**
- * Whether two passes in one launch get three blocks on an SM, and not two. The third hides the
- * others' waiting, but crowds L2. So it pays only where the SMs set the time.
+ * Whether a fused launch gets three blocks on an SM, and not two. The third block computes while
+ * the other two wait, but its tile takes more of L2. So it pays only where the SMs, and not the
+ * memory, set the time.
  */
 bool fwt_fuses_three_blocks(const request *r, const fwt_card *card);
 
 /**
- * A block that computes asks nothing of memory. Asking L2 for what lies so far ahead fills those
- * pauses. Any further, and L2 would drop the lines again.
+ * The prefetch distance in bytes. While a block computes, it issues no loads, and prefetching into
+ * L2 keeps the memory busy in these pauses. At a greater distance, L2 would evict the lines before
+ * they are used.
  */
 static inline size_t fwt_bytes_ahead(const fwt_card *card)
 {

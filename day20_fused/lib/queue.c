@@ -17,7 +17,10 @@ static void aim(pass *p, pass_side side, size_t scalar_bytes)
     }
 }
 
-/** The pass that does `bits` stages after `done`. All but the first work in place in the output. */
+/**
+ * Describes the pass that runs `bits` stages after the first `done`. Every pass but the first works
+ * in place in the output.
+ */
 static pass describe(const request *r, int tile_bits, int done, int bits)
 {
     const int left = r->n - done - bits;
@@ -66,8 +69,9 @@ static cudaError_t queue_two_passes(const request *r, const fwt_card *card, int 
     const size_t group_bytes = r->scalar_bytes << (tile_bits + c.fused_bits);
     schedule s = {.group_bits = c.fused_bits};
 
-    if (scratch ==
-        NULL) { // The same kernel, so that the bits are the same, but once for each pass.
+    // Without scratch memory there are no counters, so each pass gets a launch of its own. Both use
+    // the fused kernel, so that the results are bit for bit the same as with scratch memory.
+    if (scratch == NULL) {
         s.tiles = s.lead = rows.tiles;
         TRY(fwt_launch(r, card, c, s.tiles, (void *[]){&rows, &columns, &s}));
         s.first_ticket = s.tiles;
@@ -76,8 +80,8 @@ static cudaError_t queue_two_passes(const request *r, const fwt_card *card, int 
     s.tickets = scratch;
     s.finished = scratch + TICKET_WORDS;
 
-    // Taking turns in bursts leaves less in L2 on average, which matters once a group crowds it,
-    // unless the SMs set the time.
+    // When tiles of rows and of columns take turns in bursts, less data waits in L2 on average.
+    // That helps once a group fills over a quarter of L2, but not where the SMs set the time.
     const bool has_three_blocks = fwt_fuses_three_blocks(r, card);
     s.burst_bits =
         4 * group_bytes > (size_t)card->l2_bytes && !has_three_blocks ? c.fused_bits - 1 : 0;
@@ -86,7 +90,7 @@ static cudaError_t queue_two_passes(const request *r, const fwt_card *card, int 
     const unsigned running_rows = card->sm_count * (has_three_blocks ? 3 : 2) / 2 * 15 / 16;
     for (; s.first_tile < rows.tiles; s.first_tile += s.tiles) {
         s.tiles = smaller(rows.tiles - s.first_tile, GROUPS << s.group_bits);
-        // Far enough that columns seldom wait, and no further: L2 must hold all of it.
+        // Rows lead by enough that columns seldom wait, and no more: L2 must hold the whole lead.
         s.lead = smaller((1U << s.group_bits) + running_rows, s.tiles);
         TRY(cudaMemsetAsync(scratch, 0, FWT_SCRATCH_BYTES, r->stream));
         TRY(fwt_launch(r, card, c, 2 * s.tiles, (void *[]){&rows, &columns, &s}));
@@ -99,7 +103,8 @@ static cudaError_t queue_with_scratch(const request *r, const fwt_card *card, in
     void *scratch = r->scratch;
     enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
 
-    // A graph that allocates can be neither cloned nor instantiated twice.
+    // A graph that allocates can be neither cloned nor instantiated twice, so a call that is being
+    // captured allocates no scratch memory.
     if (scratch == NULL)
         TRY(cudaStreamIsCapturing(r->stream, &capture));
     if (scratch != NULL || capture != cudaStreamCaptureStatusNone)
@@ -136,7 +141,9 @@ cudaError_t fwt_queue(const request *r, const fwt_card *card)
     if (slice > 2 || odd == 0 || odd == r->batch || has_gaps(r) || r->is_padded)
         return queue_passes(r, card);
 
-    // Vectors shorter than a pack: the few that fill no pack must not slow down all the others.
+    // Vectors of one or two scalars share packs, so the last few of the batch may not fill one.
+    // They get a launch of their own. Otherwise the whole batch would need the slow kernel that
+    // moves single scalars.
     most.batch -= odd;
     rest.batch = odd;
     rest.input += most.batch * slice * r->scalar_bytes;

@@ -1,13 +1,13 @@
 /**
  * @file
- * From a request to its passes, described and launched. Not for callers.
+ * Plans a request's passes for the power-of-two kernels, and launches them. Not for callers.
  */
 #ifndef FWT_QUEUE_H
 #define FWT_QUEUE_H
 
 #include "launch.h"
 
-/** On the current device, using no more of it than `card` says. */
+/** Queues the request on the current device, using only the resources that `card` lists. */
 cudaError_t fwt_queue(const request *r, const fwt_card *card);
 
 #endif

@@ -7,7 +7,10 @@
 
 #include "sizes.cuh"
 
-/** Of the `bits` bits of a thread's own index from `first` up, those in `stages`. */
+/**
+ * Runs butterfly stages among a thread's own values. For each b below `bits` that is set in the
+ * mask `stages`, it pairs the elements of `v` whose indices differ in bit `first + b`.
+ */
 template <class S>
 static __device__ void stages_in_registers(typename S::sum *v, int first, int bits, unsigned stages)
 {
@@ -29,7 +32,7 @@ static __device__ void stages_in_registers(typename S::sum *v, int first, int bi
     }
 }
 
-/** Of the bits of the lane's number, those in `stages`. */
+/** Runs the butterfly stage of each bit of the lane's number that is set in `stages`. */
 template <class S> static __device__ void stages_across_lanes(typename S::sum *v, unsigned stages)
 {
 #pragma unroll
@@ -51,9 +54,10 @@ template <class S> static __device__ void stages_across_lanes(typename S::sum *v
         : "r"(a[0].x), "r"(a[1].x), "r"(a[0].y), "r"(a[1].y), "r"(h), "r"(h ^ flip), "f"(0.0f))
 
 /**
- * The four lowest stages, with the sums divided by 16 so that none overflows. Two slots make the A
- * of an MMA, and H / 16 is its B: every product is exact, and each sum comes out where its input
- * was.
+ * Converts 16-bit packs to float32 and runs the four lowest stages, with the sums divided by 16 so
+ * that none overflows. Two slots make the A operand of an MMA, and the 16 x 16 Hadamard matrix H,
+ * divided by 16, is its B. Every product is exact, and each sum comes out in the lane and the slot
+ * where its input was.
  *
  * A register of B holds two entries of one column, from an even row and the next. Entry [i][j] is
  * negative if `i & j` has an odd number of ones. Take lane 13, which has column 3 and rows 2 and 3:
@@ -71,7 +75,8 @@ template <class S> static __device__ void widen_with_mma(float *v, const uint2 *
     const unsigned h = two_sixteenths ^ negate_both ^ negate_odd_row;
 
 #pragma unroll
-    for (int i = 0; i < S::SLOTS; i++) { // Each pair of slots twice: columns 0 to 7, and 8 to 15.
+    // Each pair of slots takes two MMAs: one for columns 0 to 7 of H, and one for columns 8 to 15.
+    for (int i = 0; i < S::SLOTS; i++) {
         const uint2 *a = &packs[(i / 2) * 2];
         const unsigned flip = (i % 2) * both_signs;
         float *d = &v[(i / 2) * 2 * S::PACK + (i % 2) * 2];
@@ -110,7 +115,7 @@ static __device__ void narrow(Piece *pieces, const typename S::sum *v)
     pack<T, 2> stored[S::HELD / 2];
 
 #pragma unroll
-    for (int i = 0; i < S::HELD / 2; i++) { // One instruction rounds two to 16 bits.
+    for (int i = 0; i < S::HELD / 2; i++) { // One instruction rounds two sums to 16 bits.
         if constexpr (std::is_same_v<T, __half>)
             *(__half2 *)&stored[i] = __floats2half2_rn(v[2 * i], v[2 * i + 1]);
         else if constexpr (sizeof(T) == 2)

@@ -1,18 +1,23 @@
 /**
  * @file
- * Where a thread's part of a tile lies in global memory, and how it moves from there and back.
+ * Where a thread's elements of a tile lie in global memory, and how they are loaded and stored.
  */
 #ifndef FWT_CURSOR_CUH
 #define FWT_CURSOR_CUH
 
 #include "sizes.cuh"
 
-/** One element of a tile. Those at further bits of the index are simply so many bytes on. */
+/**
+ * The position of one element of a tile in global memory. The functions below reach a thread's
+ * other elements with `further`, an offset in the tile index that has no set bit in common with
+ * `index`. Each bit of `further` adds a fixed number of bytes to the address.
+ */
 template <class S> struct cursor {
     const pass &p;
     pass_side side;
     unsigned index;
-    unsigned end, columns; /**< Of the part of the tile that is inside the array. */
+    /** The array's edge: only tile indices below `end` and a run's first `columns` are inside. */
+    unsigned end, columns;
     char *address;
 };
 
@@ -74,8 +79,9 @@ using piece = std::conditional_t<S::LAYOUT == SCALARS, typename S::scalar,
 template <class S> constexpr int PIECES = S::LAYOUT == SCALARS ? S::HELD : S::SLOTS;
 
 /**
- * The tile index of piece i of a thread. Scalars need not be neighbours to share a pack, so there
- * the pack's bits are the tile's highest, and neighbouring lanes get neighbouring scalars.
+ * The tile index of a thread's piece i. With SCALARS, the elements of a pack need not be neighbours
+ * in memory. So there the highest bits of the tile index choose the element within a pack, and
+ * neighbouring lanes access neighbouring scalars.
  */
 template <class S> static __device__ unsigned index_of(unsigned thread, int window, int i)
 {
@@ -86,26 +92,34 @@ template <class S> static __device__ unsigned index_of(unsigned thread, int wind
 }
 
 /**
- * Most threads lie wholly inside the array, and then need no guard for each piece. A thread of
- * short vectors has so few pieces that guarding each is quicker than this test.
+ * Whether all of a thread's pieces are inside the array. For most threads they are, and then need
+ * no bounds check each. With SHORT_VECTORS the answer is always false: a thread has so few pieces
+ * that checking each is quicker than this test.
  */
 template <class S> static __device__ bool has_every_piece(const cursor<S> &c, int window)
 {
     return S::LAYOUT != SHORT_VECTORS && is_inside(c, index_of<S>(0, window, PIECES<S> - 1));
 }
 
-/** The pass's stages, with the pack's bits lowest. */
+/**
+ * The pass's mask of stages, with the bits inside a pack lowest. For SCALARS, which has these bits
+ * at the top of the tile index, that is a rotation of `p.stages`.
+ */
 template <class S> static __device__ unsigned stages_of(const pass &p)
 {
     constexpr unsigned all = (1u << S::TILE_BITS) - 1;
 
-    if (S::LAYOUT == ONE_VECTOR) // As much of a constant as it can be.
+    // Only bit 0 can vary with ONE_VECTOR, so the compiler gets the other bits as constants.
+    if (S::LAYOUT == ONE_VECTOR)
         return sizeof(typename S::scalar) == 2 ? all : (all - 1) | (p.stages % 2);
     return S::LAYOUT == SCALARS ? ((p.stages << S::PACK_BITS) & all) | (p.stages >> S::BLOCK_BITS)
                                 : p.stages;
 }
 
-/** Whether a pass tells L2 to drop first what it has read, or what it has written too. */
+/**
+ * A pass's cache hints. KEEPS_ALL gives none. KEEPS_OUTPUT tells L2 to evict the pass's input
+ * first, and KEEPS_NOTHING its input and its output.
+ */
 enum caching { KEEPS_ALL, KEEPS_OUTPUT, KEEPS_NOTHING };
 
 template <caching Caching, class S>
@@ -137,7 +151,7 @@ template <caching Caching, class Piece> static __device__ void write(Piece *to, 
         __stcs(to, value);
     else if constexpr (sizeof value < sizeof(uint2))
         *to = value;
-    else // The same, but the compiler cannot split this one into smaller stores.
+    else // Like a plain store, except that the compiler cannot split __stwb into smaller stores.
         __stwb(to, value);
 }
 
@@ -156,7 +170,7 @@ static __device__ void store(const piece<S> pieces[], const cursor<S> &c)
     }
 }
 
-/** Asks L2 for a later tile's input, a line for each thread at a time. */
+/** Prefetches the input of `tile` into L2, one cache line per request. */
 template <class S> static __device__ void prefetch(const pass &p, unsigned tile, unsigned thread)
 {
     constexpr unsigned line = 128 / sizeof(typename S::scalar);

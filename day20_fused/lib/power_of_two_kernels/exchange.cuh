@@ -1,8 +1,9 @@
 /**
  * @file
- * Trading packs through shared memory, which moves the window.
+ * The exchange of packs between threads through shared memory, which moves the window.
  *
- * A thread writes only where it has itself just read, so one barrier for each trade is enough.
+ * A thread writes only to the addresses that it has itself just read, so one barrier for each
+ * exchange is enough.
  */
 #ifndef FWT_EXCHANGE_CUH
 #define FWT_EXCHANGE_CUH
@@ -12,15 +13,21 @@
 extern __shared__ __align__(16) char shared_tile[];
 
 /**
- * The byte at which a pack lies. Eight lanes move their packs together and must cover all 32 banks.
- * With the window at the bottom they are a window apart, all in the same four; XOR spreads them.
+ * The byte offset in shared memory of the pack with this index. Eight lanes access their 16-byte
+ * packs together, and avoid conflicts only if they cover all 32 banks. With the window at bit 0,
+ * their packs are 2^WINDOW_BITS apart, and so would all use the same four banks. The XOR spreads
+ * them.
  */
 template <class S> static __device__ unsigned swizzle(unsigned index)
 {
     return 16 * (index ^ ((index >> S::WINDOW_BITS) % 8));
 }
 
-/** XOR and sum are the same for bits that do not meet, and a sum can be part of the instruction. */
+/**
+ * The byte offset in shared memory of a thread's pack in `slot`. It equals `mine ^ slots`. From bit
+ * 7 up, the two have no set bit in common, so they are added there instead: a constant that is
+ * added becomes the instruction's immediate offset.
+ */
 template <class S> static __device__ unsigned place_of(unsigned thread, int window, int slot)
 {
     const unsigned mine = swizzle<S>(S::thread_part(thread, window)),
@@ -54,13 +61,20 @@ template <class S> static __device__ void get(typename S::sum *v, int window)
     }
 }
 
-/** No block may be written to before it has started. It says so early, so that nobody waits. */
+/**
+ * A block's shared memory must not be written by another block before it has started. So each block
+ * arrives at the cluster's barrier as it starts, and by the time that put_in_cluster() waits on
+ * that barrier, it seldom has to stall.
+ */
 static inline __device__ void tell_cluster_of_start(void)
 {
     asm volatile("barrier.cluster.arrive.relaxed.aligned;");
 }
 
-/** From the first window. The top bits of a slot's number are the block that is to have it. */
+/**
+ * Like put() for the first window, but across a cluster: the top bits of a slot's number choose the
+ * block whose shared memory receives the pack.
+ */
 template <class S> static __device__ void put_in_cluster(const typename S::sum *v, unsigned thread)
 {
     const unsigned mine = __cvta_generic_to_shared(shared_tile) + place_of<S>(thread, S::FIRST, 0);

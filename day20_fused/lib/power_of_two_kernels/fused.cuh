@@ -2,10 +2,11 @@
  * @file
  * Two passes in one launch, so close behind each other that the second reads from L2.
  *
- * A *group* is the tiles of rows that the same tiles of columns need. Blocks take their work in the
- * order of a ticket: first `lead` tiles of rows, then columns and rows by turns, then the columns
- * that are left. A block waits only for lower tickets, whose blocks have started, so none can wait
- * for ever.
+ * The first pass works on *tiles of rows*, and the second on *tiles of columns*. A *group* is
+ * 2^group_bits tiles of rows and the tiles of columns that cover the same elements, and so must
+ * wait for them. Each block draws a *ticket* from an atomic counter, which gives it its tile: first
+ * come `lead` tiles of rows, then columns and rows by turns, then the columns that are left. A
+ * block waits only for lower tickets, whose blocks have started, so none can wait for ever.
  */
 #ifndef FWT_FUSED_CUH
 #define FWT_FUSED_CUH
@@ -42,7 +43,7 @@ static inline __device__ work work_of(unsigned ticket, const schedule &s)
                                         : work{true, ticket - s.tiles};
 }
 
-/** Launched with 256 threads. As in one_pass(), the larger bound caps the registers. */
+/** Launched with 256 threads. As in one_pass(), the larger launch bound only caps the registers. */
 template <class T, int ThreadsPerSm>
 static __global__ void __launch_bounds__(ThreadsPerSm, 1)
     two_passes(const __grid_constant__ pass rows, const __grid_constant__ pass columns, schedule s)

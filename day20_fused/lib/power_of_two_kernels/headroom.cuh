@@ -9,7 +9,7 @@
 #ifndef FWT_HEADROOM_CUH
 #define FWT_HEADROOM_CUH
 
-/** Nearly all data stays below the knee, and then pays for this test alone. */
+/** Whether any value is above the knee. Nearly all data is below it, and costs only this test. */
 template <int Count> static __device__ bool passes_knee(const float *v, float knee)
 {
     float largest = 0;
@@ -22,14 +22,19 @@ template <int Count> static __device__ bool passes_knee(const float *v, float kn
     return largest > knee;
 }
 
-/** Codes `Count` values, before they are rounded to float16. An infinity still overflows then. */
+/**
+ * Encodes `Count` values that are about to be rounded to float16. An infinity becomes a finite
+ * float, but one so large that the rounding makes it an infinity again.
+ */
 template <int Count> static __device__ void compress(float *v, float knee)
 {
     if (!passes_knee<Count>(v, knee))
         return;
 #pragma unroll
     for (int i = 0; i < Count; i++) {
-        // Taking 1 off rounds ties down, so that the largest float16 does not become too large.
+        // Subtracting 1 makes ties round down in the rounding to float16. The code of 65504 *
+        // 2^headroom is such a tie. Rounded up, it would decode as 65536 * 2^headroom, and a result
+        // that float16 can hold would overflow.
         const unsigned mean = (__float_as_uint(fabsf(v[i])) + __float_as_uint(knee) - 1) / 2;
 
         if (fabsf(v[i]) > knee)

@@ -1,6 +1,7 @@
 /**
  * @file
- * The kernels of one type. Each size of scalar has its own file, so that they build side by side.
+ * The table of all kernels for one type of scalar. Each size of scalar instantiates it in a .cu
+ * file of its own, so that the three compile in parallel.
  */
 #ifndef FWT_TABLE_CUH
 #define FWT_TABLE_CUH
@@ -21,7 +22,7 @@ template <class S, int ThreadsPerSm, int Cost> static const void *kernel_if_used
     kernel_if_used<sizes<T, layout, block, window, cluster>, threads,           \
                    sizeof(T) == 2 ? cost_16 : cost>(),
 
-/** Sums of 64 bits have too few registers with three blocks on an SM. */
+/** With three blocks on an SM, a thread would have too few registers for 64-bit sums. */
 template <class T> constexpr int MAX_FUSED_THREADS = sizeof(T) < 8 ? 768 : 512;
 
 template <class T> static const void *kernel_number(int number)

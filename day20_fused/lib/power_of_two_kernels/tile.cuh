@@ -12,7 +12,7 @@
 #include "exchange.cuh"
 #include "headroom.cuh"
 
-/** Runs the stages of all bits outside a pack. `stages` counts in packs. */
+/** Runs the stages of all bits outside a pack. `stages` is a mask over the index of a pack. */
 template <class S>
 static __device__ void rounds(typename S::sum *v, unsigned stages, unsigned thread)
 {
@@ -28,7 +28,7 @@ static __device__ void rounds(typename S::sum *v, unsigned stages, unsigned thre
             get<S>(v, window);
         stages_in_registers<S>(v, S::PACK_BITS, S::WINDOW_BITS, mine);
         if (round == 0 && S::CLUSTER_BITS > 0) {
-            if constexpr (ARCH >= 90) // Older cards lack its instructions, even if they never run.
+            if constexpr (ARCH >= 90) // Before sm_90, cluster instructions do not compile at all.
                 put_in_cluster<S>(v, thread);
         } else if (round < S::EXCHANGES) {
             put<S>(v, window);
@@ -50,8 +50,9 @@ static __device__ void transform_tile(const pass &p, unsigned tile)
     __builtin_assume(threadIdx.x < S::THREADS);
     if constexpr (S::CLUSTER_BITS > 0)
         tell_cluster_of_start();
-    if constexpr (ARCH >= 90 &&
-                  Caching == KEEPS_ALL) // Up to here, the launch before may still run.
+    // With programmatic dependent launch, the previous kernel may still be running. Wait for it
+    // before the first load, and let the next kernel start early in its turn.
+    if constexpr (ARCH >= 90 && Caching == KEEPS_ALL)
         asm volatile("griddepcontrol.wait;\n griddepcontrol.launch_dependents;" ::: "memory");
     load<Caching>(pieces, from);
     if (S::LAYOUT != SHORT_VECTORS && p.ahead > 0 && tile + p.ahead < p.tiles)
@@ -65,7 +66,9 @@ static __device__ void transform_tile(const pass &p, unsigned tile)
         if constexpr (is_half)
             expand<S::HELD>(v, p.knee[FROM]);
     }
-    if constexpr (is_narrow) // bfloat16 has all of float32's range, so its sums could overflow.
+    // 16-bit types are scaled before the stages: bfloat16 has all of float32's range, so its
+    // unscaled sums could overflow.
+    if constexpr (is_narrow)
         multiply<S>(v, (float)p.scale * (S::STARTS_WITH_MMA ? 16 : 1));
 
     stages_in_registers<S>(v, 0, S::PACK_BITS, stages);
@@ -73,8 +76,8 @@ static __device__ void transform_tile(const pass &p, unsigned tile)
         stages_across_lanes<S>(v, stages >> S::PACK_BITS);
     rounds<S>(v, stages >> S::PACK_BITS, thread);
 
-    if constexpr (std::is_floating_point_v<typename S::scalar>) // Last, so whole numbers add
-                                                                // exactly.
+    // float32 and float64 are scaled after the stages, so that integer inputs are added exactly.
+    if constexpr (std::is_floating_point_v<typename S::scalar>)
         multiply<S>(v, p.scale);
     if constexpr (is_half)
         compress<S::HELD>(v, p.knee[TO]);
@@ -82,7 +85,7 @@ static __device__ void transform_tile(const pass &p, unsigned tile)
     store<Caching>(pieces, cursor_at<S>(p, TO, tile, index_of<S>(thread, S::LAST, 0)));
 }
 
-/** Launched with S::THREADS. The larger bound is there to cap the registers. */
+/** Launched with S::THREADS threads. The launch bound is larger only to cap the registers. */
 template <class S, int ThreadsPerSm>
 static __global__ void __launch_bounds__(ThreadsPerSm, 1) one_pass(const __grid_constant__ pass p)
 {
