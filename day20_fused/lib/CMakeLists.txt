@@ -37,14 +37,14 @@ target_include_directories(fwt_objects PUBLIC .)
 target_include_directories(fwt_objects SYSTEM PRIVATE
     "$<$<COMPILE_LANGUAGE:C>:${CUDAToolkit_INCLUDE_DIRS}>")
 
-# It carries a CUDA runtime of its own, so its callers need only the driver.
+# libfwt links the CUDA runtime statically, so its callers need only the driver.
 add_library(fwt SHARED)
 add_library(fwt::fwt ALIAS fwt)
 set_target_properties(fwt PROPERTIES VERSION ${fwt_VERSION} SOVERSION ${fwt_VERSION_MAJOR}
     CUDA_RUNTIME_LIBRARY None)
 target_link_libraries(fwt PRIVATE fwt_objects CUDA::cudart_static m pthread)
 target_link_options(fwt PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-# Of this folder's headers, a caller sees only one.
+# Of this folder's headers, a caller sees only fwt.h.
 configure_file(fwt.h include/fwt.h COPYONLY)
 target_include_directories(fwt INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>")
 

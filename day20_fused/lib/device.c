@@ -1,8 +1,9 @@
 /**
  * @file
- * The runtime makes a context, with hundreds of MiB, on any device that it is asked about or sent
- * back to. For a thread that has not used CUDA yet, that is GPU 0. So the questions and the way
- * back go through the driver.
+ * The CUDA runtime creates a context, which takes hundreds of MiB, on any device that it is asked
+ * about or switched back to. For a thread that has not used CUDA yet, that device is GPU 0, even if
+ * the data is elsewhere. So this file uses the driver API to look up pointers and the current
+ * context, and to restore the caller's context.
  */
 #include "device.h"
 
@@ -39,7 +40,10 @@ static void find_driver(void)
     find_function("cuPointerGetAttributes", (void *)&driver.get_attributes);
 }
 
-/** Pinned and managed memory serve any device, so the current one will do if there is no other. */
+/**
+ * Finds the device that owns the request's arrays. Any device can use pinned and managed memory, so
+ * if all arrays are of these kinds, the `current` device is taken, if there is one.
+ */
 static fwt_status find_device(const request *r, int current, int *device)
 {
     const void *const pointers[] = {r->input,    r->output,    r->scratch,    r->rows.matrix,
@@ -82,7 +86,7 @@ unsigned long long fwt_context_id(void)
 fwt_status fwt_on_its_device(const request *r, fwt_status (*queue)(int device, const request *r))
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    // In the default mode, an allocation here would ruin the capture that another thread is making.
+    // In the default capture mode, allocating here would invalidate another thread's graph capture.
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     CUcontext callers = NULL;
     int current = -1, device;

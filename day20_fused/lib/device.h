@@ -1,6 +1,6 @@
 /**
  * @file
- * Going to the device that holds a request's arrays, and back. Not for callers.
+ * Switches to the device that holds a request's arrays, and back. Not for callers.
  */
 #ifndef FWT_DEVICE_H
 #define FWT_DEVICE_H
@@ -9,10 +9,13 @@
 
 #include <cuda_runtime_api.h>
 
-/** Calls `queue` with that device current, and leaves the calling thread as it has found it. */
+/** Calls `queue` with the arrays' device current, and then restores the thread's CUDA context. */
 fwt_status fwt_on_its_device(const request *r, fwt_status (*queue)(int device, const request *r));
 
-/** For `queue` to ask. It is another for each device, and after each `cudaDeviceReset`. */
+/**
+ * The ID of the current context, which differs between devices and changes with each
+ * `cudaDeviceReset`. Call it only from within the `queue` of fwt_on_its_device().
+ */
 unsigned long long fwt_context_id(void);
 
 static inline fwt_status status_of(cudaError_t error)

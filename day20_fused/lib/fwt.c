@@ -1,6 +1,6 @@
 /**
  * @file
- * The library's front door: checks the arguments, goes to the data's device, and queues the passes.
+ * The entry points: each checks its arguments, switches to the data's device, and queues passes.
  */
 #include "fwt.h"
 

@@ -33,13 +33,19 @@ typedef enum fwt_status {
     FWT_BAD_DEVICE = 9,  /**< The pointers are not all to memory of one device. */
     FWT_BAD_MATRIX = 10, /**< There is no such matrix, or its order is not 1 to 256. */
     FWT_BAD_GROUP = 11,  /**< The group or an option of the scales does not suit the format. */
-    FWT_UNSUPPORTED = 12,      /**< The options do not go with this type or layout. */
-    FWT_TOO_LONG = 13,         /**< What must be done in one pass does not fit this card's SM. */
-    FWT_BAD_COMMUNICATOR = 14, /**< Of fwt_mpi.h: MPI is not running, or the ranks do not suit. */
-    FWT_RANKS_DISAGREE = 15,   /**< Of fwt_mpi.h: they were given different lengths or options. */
+    FWT_UNSUPPORTED = 12, /**< The options do not go with this type or layout. */
+    /** A block or a group that must be done in one pass does not fit this card's shared memory. */
+    FWT_TOO_LONG = 13,
+    /**
+     * From fwt_mpi.h: MPI is not running, or the communicator or its number of ranks is not
+     * allowed.
+     */
+    FWT_BAD_COMMUNICATOR = 14,
+    /** From fwt_mpi.h: the ranks were given different lengths or options. */
+    FWT_RANKS_DISAGREE = 15,
     /** CUDA refused a call. The status is this plus its `cudaError_t`. */
     FWT_CUDA_ERROR = 1000,
-    FWT_LAST_CUDA_ERROR = 1999, /**< The end of that range. */
+    FWT_LAST_CUDA_ERROR = 1999, /**< The largest status that stands for a CUDA error. */
 } fwt_status;
 
 /** The type of the elements. The numbers never change. */
@@ -63,12 +69,12 @@ typedef enum fwt_output_type {
 } fwt_output_type;
 
 /**
- * What fwt_quantize() writes. A group's *amax* is the largest magnitude among its results. Each
- * value is the result over the group's scale, rounded to the nearest with ties to even, and
- * clamped.
+ * What fwt_quantize() writes. A *group* is the neighbouring results that share a scale, and its
+ * *amax* is the largest magnitude among them. Each value is the result divided by the group's
+ * scale, rounded to the nearest with ties to even, and clamped.
  *
- * A group with an infinity or a NaN gets a scale that is NaN, and values of 0. One of zeros gets
- * values of 0, and the scale that its format's rule gives. The numbers never change.
+ * A group with an infinity or a NaN gets a scale that is NaN, and values of 0. A group of zeros
+ * gets values of 0, and the scale that its format's rule gives. The enum's numbers never change.
  */
 typedef enum fwt_format {
     /** E4M3, up to ±448. The scale is the `float` max(amax, 1e-4) / 448. */
@@ -79,16 +85,19 @@ typedef enum fwt_format {
     FWT_FORMAT_INT4 = 2,
     /**
      * E2M1, up to ±6, packed like INT4. The scale is 2^(floor(log2(amax)) - 2), as a byte that
-     * holds its exponent plus 127 (E8M0). That is at least 0, and 255 for NaN.
+     * holds its exponent plus 127 (E8M0). The byte is clamped to at least 0, and is 255 for NaN.
      */
     FWT_FORMAT_MXFP4 = 3,
 } fwt_format;
 
-/** Projects disagree on the matrix of an order, and a checkpoint is tied to its own. */
+/**
+ * Which built-in Hadamard matrices to use. Projects use different matrices of the same order, and a
+ * model's checkpoint works only with the matrix that it was made with.
+ */
 typedef enum fwt_family {
     /** As in QuIP# and QuaRot: Paley's constructions where they exist, and else Williamson's. */
     FWT_FAMILY_QUAROT = 0,
-    /** As in fast-hadamard-transform and MLX, which have others of order 12, 20 and 28. */
+    /** As in fast-hadamard-transform and MLX, whose matrices of order 12, 20 and 28 differ. */
     FWT_FAMILY_DAO = 1,
 } fwt_family;
 
@@ -99,8 +108,9 @@ typedef enum fwt_family {
 #define FWT_SCRATCH_BYTES 4096
 
 /**
- * What has a default. Start from ::FWT_DEFAULT_OPTIONS and change what you need. Later versions
- * only add fields at the end, and give a caller that does not know them their defaults.
+ * The arguments that have a default. Start from ::FWT_DEFAULT_OPTIONS and change what you need.
+ * Later versions only add fields at the end, and use the defaults of any fields that a caller's
+ * older struct lacks.
  */
 typedef struct fwt_options {
     size_t struct_size; /**< Tells the library which fields its caller knows. */
@@ -110,23 +120,25 @@ typedef struct fwt_options {
     fwt_type type; /**< Default ::FWT_FLOAT32. */
     /** The array is `batch` x `length` x `inner`, with the last running fastest. Default 1. */
     size_t inner;
-    /** Elements from one of the batch to the next in the input. Default 0, for no gaps. */
+    /** Elements from one entry of the input's batch to the next. Default 0, for no gaps. */
     size_t input_stride;
     size_t output_stride; /**< The same in the output, whose gaps are left alone. */
     /**
      * ::FWT_SCRATCH_BYTES of device memory, aligned to 4, that nothing else uses while the work
-     * runs. Default NULL: a call that needs it takes it from the stream, with `cudaMallocAsync`.
-     * While a graph is captured it does without, and is slower.
+     * runs. Default NULL: a call that needs scratch memory allocates it on the stream, with
+     * `cudaMallocAsync`. While a graph is captured, such a call allocates nothing, and takes a
+     * slower path that needs no scratch memory.
      */
     void *scratch;
 
     /* For all fields from here on, 0 or NULL is the default. */
 
-    /** Each run of so many elements is transformed by itself. Default 0, for the whole length. */
+    /** Each *block* of this many elements is transformed by itself. Default 0: the whole length. */
     size_t block;
     /**
-     * If not 0, zeros make up the last block, and the result is cut back. That loses information.
-     * With no `block`, the length is padded to the next one that is allowed. Default 0.
+     * If not 0, the last block is padded with zeros, and the result is cut back to `length`, which
+     * loses information. With no `block`, the vector is padded to the next allowed length.
+     * Default 0.
      */
     int pad;
 
@@ -141,12 +153,12 @@ typedef struct fwt_options {
      */
     size_t order;
     /**
-     * On the device: `order` x `order` values of the input's type, row by row. NULL takes the one
-     * that is built in. The first call that does so on a device waits for its upload, which then
-     * stays.
+     * On the device: `order` x `order` values of the input's type, row by row. NULL takes the
+     * built-in matrix. The first call that uses a built-in matrix on a device waits while it is
+     * uploaded, and the device then keeps it.
      */
     const void *matrix;
-    fwt_family family; /**< Of a matrix that is built in. */
+    fwt_family family; /**< Chooses the built-in matrix, if `matrix` is NULL. */
     int transpose; /**< If not 0, the matrix's transpose is taken, as a backward pass needs it. */
     /**
      * On the device: `length` factors for the input, or NULL. With a matrix and a type of 16 bits,
@@ -154,7 +166,7 @@ typedef struct fwt_options {
      */
     const void *pre;
     const void *post;        /**< `length` factors for the result, or NULL. */
-    int float32_multipliers; /**< If 0, both have the input's type. */
+    int float32_multipliers; /**< If 0, `pre` and `post` have the input's type, else float32. */
     fwt_output_type output_type;
     /**
      * If not 0, the output is `batch` x `inner` x `length`, and `output_stride` leads from one of
@@ -163,13 +175,14 @@ typedef struct fwt_options {
     int inner_first;
 
     /**
-     * For fwt_quantize(): so many neighbours share a scale. It is the length, or a multiple of 8
-     * that divides it. Default 0: 128 for FP8, the length for integers, and for MXFP4 its only
-     * one, 32.
+     * For fwt_quantize(): this many neighbours share a scale. It is the length, or a multiple of 8
+     * that divides the length. Default 0: 128 for FP8, the length for integers, and 32 for MXFP4,
+     * which allows no other.
      */
     size_t group;
-    double clip;             /**< For INT8 and INT4: at most 1. Default 0, which stands for 1. */
-    int power_of_two_scales; /**< For FP8: if not 0, each scale is rounded up to one. Default 0. */
+    double clip; /**< For INT8 and INT4: at most 1. Default 0, which stands for 1. */
+    /** For FP8: if not 0, each scale is rounded up to a power of two. Default 0. */
+    int power_of_two_scales;
 } fwt_options;
 
 /** The initialiser for ::fwt_options. */
@@ -216,7 +229,8 @@ size_t fwt_hadamard_order(size_t length);
  * Writes the built-in Hadamard matrix of that order, with entries of 1 and -1, row by row.
  *
  * The type is float16, bfloat16 or float32.
- * `entries` has room for `order * order` of them on the host. NULL only asks whether there is one.
+ * `entries` has room for `order * order` values on the host. If it is NULL, the call only tells
+ * whether such a matrix is built in.
  */
 fwt_status fwt_hadamard_matrix(size_t order, fwt_family family, fwt_type type, void *entries);
 

@@ -2,7 +2,8 @@
  * @file
  * The Hadamard matrices that are built in: Paley's two constructions, Williamson's, and doubling.
  *
- * A checkpoint is tied to its matrix, so the one that an order gets never changes.
+ * A model's checkpoint works only with the matrix that it was made with, so the matrix of a given
+ * order and family must never change.
  */
 #include "fwt.h"
 
@@ -46,7 +47,7 @@ static const char *const williamson_rows[] = {
     "++---++++-+--+--++--------++--+--+-++++---+",
 };
 
-/** How a matrix of order 1, 2 or 4 times an odd number is made. */
+/** The construction of a *core*: a matrix whose order is 1, or 4 times an odd number. */
 typedef struct {
     enum { NONE, UNIT, PALEY_1, PALEY_2, PALEY_2_INTERLEAVED, WILLIAMSON } kind;
     int order;
@@ -61,7 +62,7 @@ static bool is_prime(int number)
     return number > 1;
 }
 
-/** The matrix that is doubled until it has that order. */
+/** The core that gives the matrix of this order when it is doubled (Sylvester's construction). */
 static construction core_of(size_t order, fwt_family family)
 {
     if (order == 0 || order > MAX_BUILT_ORDER)
@@ -103,7 +104,10 @@ static int paley_1(int q, int i, int j)
     return j == 0 || i == j ? 1 : i == 0 ? -1 : character(i - j, q);
 }
 
-/** [C + I, C - I; C - I, -C - I], where C is the characters with a border of ones. */
+/**
+ * Entry [i][j] of [C + I, C - I; C - I, -C - I], where C is the matrix of the quadratic characters
+ * of column - row, with a border of ones.
+ */
 static int paley_2(int q, int i, int j)
 {
     const int row = i % (q + 1), column = j % (q + 1);
@@ -115,7 +119,10 @@ static int paley_2(int q, int i, int j)
     return i > q && j > q ? -c : c;
 }
 
-/** [A B C D; -B A -D C; -C D A -B; -D -C B A]. A block's number is the xor of its coordinates. */
+/**
+ * Entry [i][j] of [A B C D; -B A -D C; -C D A -B; -D -C B A]. The XOR of a block's row and column,
+ * from 0 to 3, chooses A, B, C or D.
+ */
 static int williamson(const char *rows, int size, int i, int j)
 {
     static const int signs[4][4] = {{1, 1, 1, 1}, {-1, 1, -1, 1}, {-1, 1, 1, -1}, {-1, -1, 1, 1}};

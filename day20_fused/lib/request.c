@@ -4,10 +4,10 @@
 #include <stdint.h>
 #include <string.h>
 
-/** Up to here no byte count overflows, and every pass fits one grid. */
+/** The largest array. Up to this size no byte count overflows, and every pass fits one grid. */
 #define MAX_BYTES ((size_t)1 << 41)
 
-/** The options as they were first released. Never change this. */
+/** The size of the first release's fwt_options, the smallest that is accepted. Never change it. */
 #define FIRST_OPTIONS_SIZE (offsetof(fwt_options, scratch) + sizeof(void *))
 
 static const struct {
@@ -25,7 +25,7 @@ static bool suits_rows(fwt_type type)
     return type == FWT_FLOAT32 || type == FWT_FLOAT16 || type == FWT_BFLOAT16;
 }
 
-/** Any type that the kernels for rows lack counts as float32 here. */
+/** The output's format. Any type that the row kernels lack counts as float32 here. */
 static row_format format_of(fwt_type type, fwt_output_type output)
 {
     if (output != FWT_LIKE_INPUT)
@@ -70,7 +70,7 @@ static fwt_status find_block(const fwt_options *o, request *r)
                                                                                   : FWT_SUCCESS;
 }
 
-/** Whether more is asked for than a plain transform. */
+/** Whether the request asks for more than a plain transform, and so needs the row kernels. */
 static bool needs_rows(const fwt_options *o, const request *r)
 {
     return o->matrix != NULL || o->order > 1 || o->pre != NULL || o->post != NULL ||
@@ -78,7 +78,7 @@ static bool needs_rows(const fwt_options *o, const request *r)
            (o->output_type != FWT_LIKE_INPUT && !suits_rows(o->type));
 }
 
-/** An array's vectors, in bytes. */
+/** The memory of an array: `count` ranges of `bytes` bytes each, `stride` bytes apart. */
 typedef struct {
     uintptr_t start;
     size_t count, stride, bytes;
@@ -89,7 +89,10 @@ static bool is_aligned(const void *pointer, size_t bytes)
     return (uintptr_t)pointer % bytes == 0;
 }
 
-/** Arrays that have one layout may be the same, or lie in each other's gaps. */
+/**
+ * Whether two arrays overlap in a way that is not allowed. With `have_one_layout` and equal
+ * strides, they may be the very same array, or lie in each other's gaps.
+ */
 static bool overlap(extent x, extent y, bool have_one_layout)
 {
     const extent first = x.start < y.start ? x : y;
@@ -155,7 +158,11 @@ static fwt_status check_arrays(const fwt_options *o, request *r)
     return overlaps ? FWT_OVERLAP : FWT_SUCCESS;
 }
 
-/** The plain kernels are the quickest, but know of padding only in one pass, and of no blocks. */
+/**
+ * Chooses between the two families of kernels. The power-of-two kernels are the quickest, but they
+ * can pad only a transform of one pass, and can handle several transform blocks in a vector only by
+ * treating them as a larger batch, which needs an array with no gaps and no padding.
+ */
 static fwt_status choose_kernels(const fwt_options *o, request *r)
 {
     const size_t blocks = (r->length - 1) / block_of(r) + 1, slice = r->length * r->inner;

@@ -14,8 +14,9 @@ enum { MAX_STAGES = 40 };
 
 /** What only the kernels of row_pass.h can do. */
 typedef struct {
-    unsigned order;     /**< A block has this times 2^n elements. It is 1 if there is no matrix. */
-    const void *matrix; /**< NULL at first for one that is built in. */
+    /** A transform block has `order` * 2^n elements. 1 if there is no matrix. */
+    unsigned order;
+    const void *matrix; /**< For a built-in matrix, NULL until fwt_find_upload() sets it. */
     fwt_family family;
     const void *pre, *post;
     bool is_transposed, has_float_multipliers, is_inner_first;
@@ -26,14 +27,14 @@ typedef struct {
     bool has_power_of_two_scales;
 } row_options;
 
-/** Counts in scalars: a complex array is a real one with twice the `inner`. */
+/** Sizes count scalars, not elements: a complex array is a real one with twice the `inner`. */
 typedef struct {
     const char *input;
     char *output;
-    fwt_type type; /**< Of a scalar. */
+    fwt_type type; /**< The type of a scalar, so never a complex type. */
     size_t scalar_bytes;
     size_t batch, inner;
-    size_t length; /**< A multiple of the block's, unless the last block is padded. */
+    size_t length; /**< A multiple of the transform block's length, unless `is_padded`. */
     bool is_padded;
     int n;
     size_t input_stride, output_stride;
@@ -42,11 +43,14 @@ typedef struct {
     int input_headroom, output_headroom;
     struct CUstream_st *stream;
     void *scratch;
-    bool is_for_rows; /**< It goes to the kernels of row_pass.h. */
+    bool is_for_rows; /**< Whether the request goes to the row kernels of row_pass.h. */
     row_options rows;
 } request;
 
-/** An empty array comes back with a `batch` of 0. */
+/**
+ * Checks the arguments of fwt_transform(), and fills in `checked`. An empty array comes back with a
+ * `batch` of 0.
+ */
 fwt_status fwt_check(const void *input, void *output, size_t length, size_t batch,
                      const fwt_options *options, request *checked);
 

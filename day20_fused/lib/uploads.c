@@ -10,13 +10,16 @@ typedef struct upload {
     unsigned long long context;
     unsigned order;
     fwt_family family;
-    bool is_transposed; /**< Kernels read a matrix faster by its rows. */
+    bool is_transposed; /**< A transpose is uploaded as such, since kernels read rows faster. */
     fwt_type type;
     void *matrix; /**< Never freed, since a graph may use it at any time. */
     struct upload *next;
 } upload;
 
-/** On a stream of its own, since the caller's may be busy, or be recording a graph. */
+/**
+ * Copies to the device and waits. It uses a stream of its own, since the caller's may be busy, or
+ * be capturing a graph.
+ */
 static cudaError_t copy_now(void *to, const void *from, size_t bytes)
 {
     cudaStream_t stream;

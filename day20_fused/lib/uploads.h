@@ -7,7 +7,9 @@
 
 #include "launch.h"
 
-/** Points the request at its built-in matrix on the current device, which gets it on first use. */
+/**
+ * Points the request at the current device's copy of its built-in matrix, uploaded on first use.
+ */
 cudaError_t fwt_find_upload(request *r);
 
 #endif

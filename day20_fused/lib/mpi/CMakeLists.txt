@@ -1,4 +1,4 @@
-# The part that needs MPI: the target fwt::mpi. It is a library of its own, so that libfwt never does.
+# The target fwt::mpi. It is a library of its own, so that libfwt does not depend on MPI.
 find_package(MPI REQUIRED COMPONENTS C)
 
 # The course links these objects to its simulator too.
@@ -6,7 +6,8 @@ add_library(fwt_mpi_objects OBJECT all_to_all.c fwt_mpi.c ranks.c)
 target_include_directories(fwt_mpi_objects PUBLIC . ..)
 target_link_libraries(fwt_mpi_objects PUBLIC MPI::MPI_C)
 
-# libfwt hides its checks of arguments and pointers, and its split of the scale, so this library has a copy.
+# libfwt does not export its checks of arguments and pointers, or its split of the scale between
+# passes, so this library compiles those files again.
 add_library(fwt_mpi SHARED ../device.c ../intermediate.c ../request.c)
 add_library(fwt::mpi ALIAS fwt_mpi)
 set_target_properties(fwt_mpi PROPERTIES VERSION ${fwt_VERSION} SOVERSION ${fwt_VERSION_MAJOR}

@@ -2,7 +2,7 @@
 
 #include "device.h"
 
-/** MPI counts in an int, and some versions add the shares of a chunk up in one too. */
+/** A chunk is capped because MPI's counts are ints, and some MPIs also total them in an int. */
 enum { USUAL_CHUNK_BYTES = 32 << 20, MAX_CHUNK_BYTES = 1 << 30 };
 
 typedef enum { SHARD_TO_OUTGOING, INCOMING_TO_SHARD } direction;
@@ -36,7 +36,7 @@ cudaError_t fwt_open_exchange(exchange *e, const fwt_mpi_options *options)
     return error;
 }
 
-/** Copies `bytes` at `offset` in every piece, but for the piece that stays on this rank. */
+/** Copies one share, `bytes` at `offset`, of every piece except the one that stays on this rank. */
 static fwt_status copy_shares(const exchange *e, direction way, size_t offset, size_t bytes)
 {
     cudaError_t error = cudaSuccess;

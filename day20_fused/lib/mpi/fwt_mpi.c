@@ -11,7 +11,10 @@
 #include <string.h>
 
 typedef struct {
-    request local; /**< Of the shard. It is first, so that a pointer to it leads to the call. */
+    /**
+     * The request for this rank's shard. It must be first: run_on_device() casts it to a `call`.
+     */
+    request local;
     size_t length;
     fwt_mpi_options options;
     exchange exchange;
@@ -40,7 +43,10 @@ static fwt_options on_one_gpu(const call *c, double scale, size_t inner)
     return options;
 }
 
-/** Waits for the result, so that a kernel's fault is known when the ranks compare notes. */
+/**
+ * Transforms the shard on this rank's GPU. It waits for the result, so that a kernel's fault is
+ * included when the ranks agree on a status.
+ */
 static fwt_status run_stages(const call *c, const void *input, size_t length, size_t inner,
                              intermediate from, intermediate to)
 {
@@ -102,7 +108,7 @@ static fwt_status run_on_device(int device, const request *local)
     return status;
 }
 
-/** What this rank can tell by itself. */
+/** Checks the arguments, as far as this rank can without asking the other ranks. */
 static fwt_status check(call *c, const void *input, void *output, const fwt_mpi_options *given)
 {
     const int ranks = c->exchange.ranks.count;
@@ -133,7 +139,9 @@ fwt_status fwt_mpi_transform(const void *input, void *output, size_t length, MPI
     fwt_status status = check(&c, input, output, options);
     if (status == FWT_SUCCESS)
         status = fwt_on_its_device(&c.local, run_on_device);
-    if (!c.has_reached_device) // The others are waiting at the first agreement in run_on_device().
+    // If this rank failed early, the other ranks are waiting for it at the first fwt_agree() of
+    // run_on_device().
+    if (!c.has_reached_device)
         status = fwt_agree(&c.exchange.ranks, status);
     if (status == FWT_SUCCESS && c.options.report != NULL)
         *c.options.report = c.exchange.report;

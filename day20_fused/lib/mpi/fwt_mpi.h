@@ -37,16 +37,17 @@ typedef enum fwt_mpi_order {
 
 /** The memory that MPI is handed. The numbers never change. */
 typedef enum fwt_mpi_memory {
-    FWT_MPI_ASK = 0,    /**< The device's if MPI says that it can take it, and else pinned. */
+    FWT_MPI_ASK = 0,    /**< Device memory if MPI says that it is CUDA-aware, and else pinned. */
     FWT_MPI_PINNED = 1, /**< On the host. Any MPI can take it. */
-    FWT_MPI_DEVICE = 2, /**< For an MPI that can take it and does not say so. Any other crashes. */
+    /** Device memory, for an MPI that is CUDA-aware but does not say so. Any other MPI crashes. */
+    FWT_MPI_DEVICE = 2,
 } fwt_mpi_memory;
 
 /** What a call did on this rank. */
 typedef struct fwt_mpi_report {
     size_t bytes_sent;     /**< To the other ranks, all together. */
-    size_t buffer_bytes;   /**< The memory that it took beside the shards. */
-    fwt_mpi_memory memory; /**< Of those buffers: pinned or device. */
+    size_t buffer_bytes;   /**< The memory that the call allocated for its buffers. */
+    fwt_mpi_memory memory; /**< The kind of memory of the buffers: pinned or device. */
 } fwt_mpi_report;
 
 /**
@@ -81,9 +82,9 @@ typedef struct fwt_mpi_options {
  * It uses only collective calls, so the caller's own messages on `comm` are not disturbed.
  *
  * A bad argument or a CUDA error on any rank gives all ranks the same status. After a bad argument,
- * or if the buffers cannot be had, no rank's output has been touched. Only `MPI_COMM_NULL` cannot
- * be told to the others. If a call of MPI fails, there is no way left to tell them, so the job is
- * aborted whatever the communicator's error handler.
+ * or if the buffers cannot be allocated, no rank's output has been touched. The exception is a rank
+ * that passes `MPI_COMM_NULL`, which cannot tell the other ranks. If a call of MPI fails, there is
+ * no way left to tell them either, so the job is aborted whatever the communicator's error handler.
  *
  * @param input   This rank's shard, in memory that its device can reach.
  * @param output  As many elements: either `input` itself, or none of its elements.

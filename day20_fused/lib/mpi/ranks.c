@@ -8,17 +8,17 @@
 
 bool fwt_join(MPI_Comm comm, rank_group *ranks)
 {
-    int has_started = 0, has_ended = 0, joins_two = 0;
+    int has_started = 0, has_ended = 0, is_intercommunicator = 0;
 
     *ranks = (rank_group){.comm = comm};
     MPI_Initialized(&has_started);
     MPI_Finalized(&has_ended);
     if (!has_started || has_ended || comm == MPI_COMM_NULL)
         return false;
-    fwt_insist(ranks, MPI_Comm_test_inter(comm, &joins_two));
+    fwt_insist(ranks, MPI_Comm_test_inter(comm, &is_intercommunicator));
     fwt_insist(ranks, MPI_Comm_size(comm, &ranks->count));
     fwt_insist(ranks, MPI_Comm_rank(comm, &ranks->mine));
-    return !joins_two;
+    return !is_intercommunicator;
 }
 
 fwt_status fwt_agree(const rank_group *ranks, fwt_status mine)
@@ -65,7 +65,7 @@ static bool is_cuda_turned_off(void)
 
 static bool claims_cuda(void)
 {
-    // Open MPI defines the first of these, and MPICH and its kin the second.
+    // Open MPI defines the first of these macros, and MPICH and its derivatives the second.
 #if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
     return MPIX_Query_cuda_support() == 1;
 #else
@@ -82,7 +82,8 @@ static void ask_mpi(void)
 
 bool fwt_mpi_takes_device_memory(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT; // Reading a setting loads all of MPI's plugins.
+    // Ask only once, since reading an MPI setting loads all of MPI's plugins.
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, ask_mpi);
     return takes_device_memory;

@@ -18,13 +18,15 @@ typedef struct {
     int count, mine;
 } rank_group;
 
-/** False if nothing can be sent on `comm`, or if it joins two groups. */
+/** Fills in `ranks`. False if MPI is not running, or `comm` is null or an intercommunicator. */
 bool fwt_join(MPI_Comm comm, rank_group *ranks);
 
-/** Every rank calls it with its own status, and all get the same: success only if all had that. */
+/**
+ * Every rank calls it with its own status, and all get the largest: success only if all succeeded.
+ */
 fwt_status fwt_agree(const rank_group *ranks, fwt_status mine);
 
-/** Every rank calls it, and all get the same answer. */
+/** Whether all ranks passed the same `value`. Every rank must call it. */
 bool fwt_is_same_everywhere(const rank_group *ranks, uint64_t value);
 
 /** Takes the result of a call of MPI, and aborts the job unless it is a success. */
