@@ -1,14 +1,3 @@
-# What './course crosscheck' runs beside the days' steps.
-file(GLOB sources CONFIGURE_DEPENDS probes/*.cu)
-add_library(probe_objects OBJECT ${sources})
-add_program(probes probe_objects)
-target_link_libraries(probes_sim PRIVATE sim_standalone)
-
-# What './course crosscheck --estimates' runs beside them.
-file(GLOB sources CONFIGURE_DEPENDS ordinary/*.c ordinary/*.cu)
-add_steps(ordinary_objects ${sources})
-add_program(ordinary ordinary_objects)
-
 # tests/install/run.sh builds this against an installed library. Here it is for the linter.
 add_executable(caller EXCLUDE_FROM_ALL install/caller.c)
 target_link_libraries(caller PRIVATE fwt::fwt)
@@ -101,7 +90,7 @@ target_link_libraries(exercise_tests PRIVATE grader_sim day15_steps day16_steps 
     day19_steps day20_steps fwt_objects test_support course_sim)
 add_test(NAME exercise_tests COMMAND exercise_tests)
 set_tests_properties(exercise_tests PROPERTIES ENVIRONMENT "COURSE_ROOT=${PROJECT_SOURCE_DIR}")
-foreach(name IN ITEMS starters answers wrong_answers check mistakes own_files class handout
+foreach(name IN ITEMS starters answers wrong_answers check mistakes submission_files class handout
         confinement machine_failure migration)
     add_test(NAME ${name}_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/exercises/${name}_test.sh")
 endforeach()

@@ -29,7 +29,7 @@ seen=$(ls temporary) && lacks course-
 mkdir bin
 cat >bin/gcc <<CODE
 #!/bin/sh
-case "\$*" in *file0.cu*) touch '$scratch/sent'; kill -INT 0 ;; esac
+case "\$*" in *file[0-9]*.cu*) touch '$scratch/sent'; kill -INT 0 ;; esac
 exec '$(command -v gcc)' "\$@"
 CODE
 chmod +x bin/gcc

@@ -6,7 +6,8 @@ cd "$(dirname "$0")/.."
 
 # Each may include only itself and those before it.
 layers='host sim/public sim/os sim/ptx sim/machine sim/ops sim/observers sim/estimate sim/page sim/api
-    sim/runtime sim/libraries sim/standalone sim/tests step timing verify tracks kernels driver toolchain profiler records exercises handout commands'
+    sim/runtime sim/libraries sim/standalone sim/tests step timing verify tracks kernels driver toolchain profiler records pages crosscheck
+    exercises handout commands full_commands'
 
 # A line for each include: the file, and the header that it includes.
 includes=$(grep -rE '^#include "[^"]*/' common tools day* tests --include='*.[ch]' --include='*.cu*' |
@@ -30,7 +31,7 @@ core='ptx machine ops observers estimate page api'
 # shellcheck disable=SC2086 # The names are meant to be split.
 if (cd common/sim && {
     grep -rE '^#include (<|"host/)' $core |
-        grep -vE '<(ctype|fenv|float|math|search|setjmp|std[a-z]+|string)\.h>|host/(csv|csv_table|fail|memory|progress|text)\.h'
+        grep -vE '<(ctype|fenv|float|math|search|setjmp|std[a-z]+|string)\.h>|host/(csv_table|fail|memory|progress|text)\.h'
     grep -rE '^ *(static|extern|_Thread_local) [^(]*[;=]' $core | grep -v const
 } | grep .); then
     exit 1

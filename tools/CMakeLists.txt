@@ -11,3 +11,6 @@ target_link_libraries(course_commands PUBLIC course_host)
 
 add_executable(course-tool main.c)
 target_link_libraries(course-tool PRIVATE course_commands)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/full_commands")
+    target_compile_definitions(course-tool PRIVATE HAS_FULL_COMMANDS)
+endif()

@@ -10,10 +10,10 @@
 #include "driver/watch.h"
 #include "host/fail.h"
 #include "host/memory.h"
+#include "host/paths.h"
 #include "host/process.h"
 #include "step/backend.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,19 +25,19 @@ typedef struct {
 
 static selection select_steps(const char *typed)
 {
-    const label id = step_id_normalise(typed != NULL ? typed : "");
+    const char *id = step_id_normalise(typed != NULL ? typed : "");
     selection chosen = {0};
-    message known = {0};
+    const char *known = "";
     size_t count;
     const step *steps = step_list(&count);
 
     for (size_t i = 0; i < count; i++) {
-        known = message_of("%s\n  %s  %s", known.chars, steps[i].id, steps[i].title);
-        if (typed == NULL || step_id_selects(id.chars, steps[i].id))
+        known = format("%s\n  %s  %s", known, steps[i].id, steps[i].title);
+        if (typed == NULL || step_id_selects(id, steps[i].id))
             *APPEND(chosen.steps, chosen.count) = steps[i];
     }
     if (chosen.count == 0)
-        fail(EXIT_BAD_INPUT, "there is no step '%s'. This day has:%s", typed, known.chars);
+        fail(EXIT_BAD_INPUT, "there is no step '%s'. This day has:%s", typed, known);
     return chosen;
 }
 
@@ -54,14 +54,14 @@ static void refuse_unfitting_options(const selection *chosen, const options *o)
         forms_differ |= strcmp(s->track->size_form, chosen->steps->track->size_form) != 0;
         if (o->sizes.count > 0 && o->dimensions != s->track->dimensions)
             fail(EXIT_BAD_INPUT,
-                 "--size %s does not suit %.*s, which takes %s. Name one track, such as %.5s/fwt",
+                 "--size %s does not suit %.*s, which takes %s. Name one track, such as %s/fwt",
                  o->size_text, (int)(strrchr(s->id, '/') - s->id), s->id, s->track->size_form,
-                 s->id);
+                 day_of(s->id));
     }
     if (o->sizes.count > 0 && forms_differ)
         fail(EXIT_BAD_INPUT,
-             "--size means something else in each track. Name one track, such as %.5s/fwt",
-             chosen->steps->id);
+             "--size means something else in each track. Name one track, such as %s/fwt",
+             day_of(chosen->steps->id));
     if (o->tunable_count > 0 && !any_tunable)
         fail(EXIT_BAD_INPUT, "--tune does not suit %s, which has nothing to tune",
              chosen->steps->id);
@@ -97,11 +97,8 @@ static void run_track(const step *steps, size_t count, const options *o, result_
 /** The counters come from this program's twin, which is linked for the simulator. */
 static void add_counters(options o, result_list *results)
 {
-    char self[PATH_MAX], twin[PATH_MAX + sizeof "_sim"];
-
-    snprintf(twin, sizeof twin, "%s_sim", realpath("/proc/self/exe", self));
     o.kernels_only = true;
-    day_process_run(twin, &o, results);
+    day_process_run(format("%s_sim", real_path("/proc/self/exe")), &o, results);
 }
 
 static void watch(const selection *chosen, const options *o, result_list *results)

@@ -9,29 +9,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    const char *words[40];
-    size_t count;
-} command_line;
-
-static void add(command_line *line, bool wanted, const char *option, const char *value)
+static void add(words *line, bool wanted, const char *option, const char *value)
 {
     if (wanted)
-        line->words[line->count++] = option;
-    if (wanted && value != NULL)
-        line->words[line->count++] = value;
+        WORDS_ADD(line, option, value);
 }
 
 void day_process_run(const char *program, const options *o, result_list *results)
 {
     FILE *rows = scratch_file();
-    const label rows_path = descriptor_path(rows), seed = label_of("%lu", o->seed),
-                batch = label_of("%zu", o->batch);
-    command_line line = {{program}, 1};
+    words line = {0};
 
-    add(&line, true, "--results", rows_path.chars);
-    add(&line, true, "--seed", seed.chars);
-    add(&line, o->batch > 0, "--batch", batch.chars);
+    WORDS_ADD(&line, program, "--results", descriptor_path(rows), "--seed", format("%lu", o->seed));
+    add(&line, o->batch > 0, "--batch", format("%zu", o->batch));
     add(&line, o->size_text != NULL, "--size", o->size_text);
     add(&line, o->types_text != NULL, "--dtype", o->types_text);
     add(&line, o->tune_text != NULL, "--tune", o->tune_text);
@@ -44,23 +34,20 @@ void day_process_run(const char *program, const options *o, result_list *results
     add(&line, o->kernels_only, "--kernels-only", NULL);
     add(&line, o->id != NULL, "--", o->id);
 
-    const int ending = process_run(line.words);
+    const int ending = process_run(line.at);
     if (ending != EXIT_SUCCESS)
         exit(ending == EXIT_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED); // It has said why.
-    for (result row; fread(&row, sizeof row, 1, rows) == 1;)
+    for (result row; result_receive(rows, &row);)
         *APPEND(results->rows, results->count) = row;
     fclose(rows);
 }
 
 FILE *page_begin(options *o)
 {
-    static label path;
     FILE *sections = o->html != NULL ? scratch_file() : NULL;
 
-    if (sections != NULL) {
-        path = descriptor_path(sections);
-        o->sections = path.chars;
-    }
+    if (sections != NULL)
+        o->sections = descriptor_path(sections);
     return sections;
 }
 
@@ -76,9 +63,8 @@ void day_process_hand_over(const result_list *results, const char *path)
 {
     FILE *file = fopen(path, "ab");
 
-    if (file == NULL ||
-        (results->count > 0 &&
-         fwrite(results->rows, sizeof(result), results->count, file) != results->count) ||
-        fclose(file) != 0)
+    for (size_t i = 0; file != NULL && i < results->count; i++)
+        result_send(file, results->rows[i]);
+    if (file == NULL || (ferror(file) | fclose(file)))
         fail(EXIT_FAILED, "cannot write '%s': %s", path, strerror(errno));
 }

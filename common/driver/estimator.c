@@ -10,14 +10,13 @@
 void estimate_draft(const step *s, estimate_card card, result *row)
 {
     row->estimated_for = card;
-    row->card = label_of("an estimate for an %s", estimate_card_name(card));
+    row->card = format("an estimate for an %s", estimate_card_name(card));
     if (!has_host_arrays(s))
         return;
     row->status = STATUS_SKIP;
-    row->note =
-        message_of(s->runs_on == ON_CPU
-                       ? "it runs on the CPU, and is timed without --estimate"
-                       : "its time goes to copies from and to the host, which are not estimated");
+    row->note = s->runs_on == ON_CPU
+                    ? "it runs on the CPU, and is timed without --estimate"
+                    : "its time goes to copies from and to the host, which are not estimated";
 }
 
 void estimate_step(const step *s, shape at, const options *o, result *row)

@@ -108,10 +108,10 @@ static void parse_types(options *o, const char *text)
     o->types_text = text;
     o->types = strcmp(text, "all") == 0 ? ALL_TYPES : 0;
     for (const char *rest = text; o->types != ALL_TYPES; rest++) {
-        const label name = label_of("%.*s", (int)strcspn(rest, ","), rest);
+        const char *name = format("%.*s", (int)strcspn(rest, ","), rest);
         element_type type = 0;
 
-        while (type < TYPE_COUNT && strcmp(name.chars, facts_of(type).name) != 0)
+        while (type < TYPE_COUNT && strcmp(name, facts_of(type).name) != 0)
             type++;
         if (type == TYPE_COUNT)
             fail(EXIT_BAD_INPUT,
@@ -119,7 +119,7 @@ static void parse_types(options *o, const char *text)
                  "complex64 and complex128, not '%s'",
                  text);
         o->types |= TYPE(type);
-        rest += strlen(name.chars);
+        rest += strlen(name);
         if (*rest == '\0')
             break;
     }

@@ -49,7 +49,7 @@ double plan_bytes(const problem *p)
     return scalars * (double)facts_of(p->shape.type).scalar_bytes + p->workspace_bytes;
 }
 
-static message memory_refusal(const step *s, const problem *p)
+static const char *memory_refusal(const step *s, const problem *p)
 {
     const int piece_bits = trial_piece_bits(s, p);
     const double on_device =
@@ -60,24 +60,23 @@ static message memory_refusal(const step *s, const problem *p)
 
     CUDA_CHECK(cudaMemGetInfo(&device_free, &device_total));
     if (p->workspace_bytes > (double)device_free)
-        return message_of("%s would take %s, and %s is free", p->workspace_name,
-                          bytes_text(p->workspace_bytes).chars,
-                          bytes_text((double)device_free).chars);
+        return format("%s would take %s, and %s is free", p->workspace_name,
+                      bytes_text(p->workspace_bytes), bytes_text((double)device_free));
     if (on_device > 0.98 * (double)device_free)
-        return message_of("the arrays would take %s of device memory, and %s is free",
-                          bytes_text(on_device).chars, bytes_text((double)device_free).chars);
+        return format("the arrays would take %s of device memory, and %s is free",
+                      bytes_text(on_device), bytes_text((double)device_free));
 
     on_host += on_device; // Room for the simulator's or a CPU step's own arrays.
-    if (piece_bits == 0 && (!is_sampled || s->track->has_telling_input) &&
+    if (piece_bits == 0 && (!is_sampled || s->track->time_depends_on_data) &&
         on_host > (double)host_free_bytes())
-        return message_of("checking it would take %s of host memory, and %s is free",
-                          bytes_text(on_host).chars, bytes_text((double)host_free_bytes()).chars);
-    return (message){0};
+        return format("checking it would take %s of host memory, and %s is free",
+                      bytes_text(on_host), bytes_text((double)host_free_bytes()));
+    return "";
 }
 
 static bool is_refused(const problem *p)
 {
-    return p->refusal.chars[0] != '\0';
+    return has_text(p->refusal);
 }
 
 problem plan_problem(const step *s, shape at)
@@ -86,18 +85,18 @@ problem plan_problem(const step *s, shape at)
     problem p = s->track->describe(s, at);
 
     if (s->tunable.name != NULL && (at.tunable < s->tunable.least || at.tunable > s->tunable.most))
-        p.refusal = message_of("its %s can be from %d to %d", s->tunable.name, s->tunable.least,
-                               s->tunable.most);
+        p.refusal = format("its %s can be from %d to %d", s->tunable.name, s->tunable.least,
+                           s->tunable.most);
     if (!(step_types(s) & TYPE(at.type)))
-        p.refusal = message_of("it does not take %s", facts_of(at.type).name);
+        p.refusal = format("it does not take %s", facts_of(at.type).name);
     if (s->needs.arch > BUILT_FOR)
-        p.refusal = message_of("%s came with compute capability %.1f, and this is built for %.1f",
-                               s->needs.feature, s->needs.arch / 10.0, BUILT_FOR / 10.0);
+        p.refusal = format("%s came with compute capability %.1f, and this is built for %.1f",
+                           s->needs.feature, s->needs.arch / 10.0, BUILT_FOR / 10.0);
     if (!is_refused(&p))
         p.refusal = memory_refusal(s, &p);
     if (!is_refused(&p) && p.operations > most)
-        p.refusal = message_of("%.1e operations would take too long: the limit here is %.1e",
-                               p.operations, most);
+        p.refusal = format("%.1e operations would take too long: the limit here is %.1e",
+                           p.operations, most);
     return p;
 }
 
@@ -111,7 +110,7 @@ static size_t default_batch(const step *s, shape at)
         const problem p = s->track->describe(s, at);
 
         if (!is_refused(&p) && output_count(&p) <= scalars && p.input_counts[0] <= scalars &&
-            p.operations <= b.operations && memory_refusal(s, &p).chars[0] == '\0')
+            p.operations <= b.operations && !has_text(memory_refusal(s, &p)))
             break;
     }
     return at.batch;
@@ -158,7 +157,7 @@ shape_list plan_shapes(const step *s, const options *o)
         if (types_to_run(s, o) & TYPE(type))
             add_shapes(&asked, s, o, type);
     for (size_t i = 0; i < asked.count; i++)
-        if (plan_problem(s, asked.shapes[i]).refusal.chars[0] == '\0')
+        if (!has_text(plan_problem(s, asked.shapes[i]).refusal))
             reached.shapes[reached.count++] = asked.shapes[i];
     // A refusal is shown if the user chose what is refused, or if there is nothing else to show.
     return o->sizes.count > 0 || o->tunable_count > 0 || reached.count == 0 ? asked : reached;

@@ -1,9 +1,6 @@
 /**
  * @file
  * What became of one step at one shape: a row of the table and of the CSV file.
- *
- * A row holds its texts by value and has no pointers, so a step's own process can fill it in and
- * pass it back.
  */
 #ifndef DRIVER_RESULT_H
 #define DRIVER_RESULT_H
@@ -16,28 +13,28 @@
 
 typedef enum { STATUS_FAIL, STATUS_PASS, STATUS_SKIP } status;
 
-/** Holds no pointers, so it travels between processes as it is. A missing number is NaN. */
+/** A missing number is NaN, and a missing text empty. result.c lists the texts, to send them. */
 typedef struct {
-    label step, title;
-    label backend; /**< "gpu", "sim" or "cpu". */
-    label card;
-    label shape, dtype;
-    label size; /**< As `--size` takes it. */
+    const char *step, *title;
+    const char *backend; /**< "gpu", "sim" or "cpu". */
+    const char *card;
+    const char *shape, *dtype;
+    const char *size; /**< As `--size` takes it. */
     size_t batch;
     double copy_bytes; /**< What a copy of the input reads and writes. */
     double error;      /**< Relative L2, on random input. */
     timing time;
-    label baseline;
-    double ratio;  /**< The step's time over the baseline's. */
-    label library; /**< A second baseline, if the track has one. */
+    const char *baseline;
+    double ratio;        /**< The step's time over the baseline's. */
+    const char *library; /**< A second baseline, if the track has one. */
     double library_ratio;
     double rate; /**< In `unit`, for a problem that has one. */
-    label unit;
-    label tune; /**< The value of its tunable, if it has one. */
+    const char *unit;
+    const char *tune; /**< The value of its tunable, if it has one. */
     phase_split phases;
-    label cache;   /**< Where a timed kernel found its data: "cold", "L2" or "mixed". */
-    message note;  /**< Why it failed or was skipped. */
-    counts counts; /**< Of one call of a simulated kernel. */
+    const char *cache; /**< Where a timed kernel found its data: "cold", "L2" or "mixed". */
+    const char *note;  /**< Why it failed or was skipped. */
+    counts counts;     /**< Of one call of a simulated kernel. */
     estimate_card estimated_for; /**< If so, it was verified at small shapes only. */
     estimate estimate;
     double estimated_copies; /**< Over the estimate for a copy, in a track that is held to one. */
@@ -71,6 +68,12 @@ const char *status_name(status s);
 
 /** Writes the rows as CSV, replacing the file only once they are all there. */
 void results_write_csv(const result_list *results, const char *path);
+
+/** For another program of the same build: writes the struct, and after it each of its texts. */
+void result_send(FILE *to, result r);
+
+/** False at the end of the file. */
+bool result_receive(FILE *from, result *r);
 
 /** Prints how many passed, failed and were skipped, and returns the program's exit status. */
 int results_conclude(const result_list *results);

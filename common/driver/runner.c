@@ -18,59 +18,60 @@ typedef struct {
     const step *step;
     const options *options;
     FILE *details;
-    label current_shape;
+    const char *current_shape;
     result rows[MAX_SHAPES];
     size_t count;
     bool has_shown_failure; /**< On the page. */
 } step_run;
 
-static label size_text(const track *t, shape at)
+static const char *size_text(const track *t, shape at)
 {
-    label text = label_of("%zu", at.size[0]);
+    const char *text = format("%zu", at.size[0]);
 
     for (int d = 1; d < t->dimensions; d++)
-        text = label_of("%sx%zu", text.chars, at.size[d]);
+        text = format("%sx%zu", text, at.size[d]);
     return text;
 }
 
 result first_draft(const step *s, const problem *p, const struct cudaDeviceProp *device)
 {
-    const label tunable = s->tunable.name != NULL
-                              ? label_of(" %s=%d", s->tunable.name, p->shape.tunable)
-                              : (label){0};
+    const char *tunable =
+        s->tunable.name != NULL ? format(" %s=%d", s->tunable.name, p->shape.tunable) : "";
 
     return (result){
-        .step = label_of("%s", s->id),
-        .title = label_of("%s", s->title),
-        .backend = label_of(s->runs_on == ON_CPU   ? "cpu"
-                            : backend_is_simulated ? "sim"
-                                                   : "gpu"),
-        .card = label_of("%s", device->name),
-        .shape = label_of("%s%s", p->name.chars, tunable.chars),
-        .dtype = label_of("%s", facts_of(p->shape.type).name),
+        .step = s->id,
+        .title = s->title,
+        .backend = s->runs_on == ON_CPU   ? "cpu"
+                   : backend_is_simulated ? "sim"
+                                          : "gpu",
+        .card = format("%s", device->name),
+        .shape = format("%s%s", p->name, tunable),
+        .dtype = facts_of(p->shape.type).name,
         .size = size_text(s->track, p->shape),
         .batch = p->shape.batch,
-        .tune = s->tunable.name != NULL ? label_of("%d", p->shape.tunable) : (label){0},
+        .tune = s->tunable.name != NULL ? format("%d", p->shape.tunable) : "",
         .rate = NAN,
-        .unit = label_of("%s", p->unit != NULL ? p->unit : ""),
+        .unit = or_empty(p->unit),
         .copy_bytes = 2.0 * (double)(p->input_counts[0] * facts_of(p->shape.type).scalar_bytes),
-        .status = p->refusal.chars[0] != '\0' ? STATUS_SKIP : STATUS_FAIL,
+        .status = has_text(p->refusal) ? STATUS_SKIP : STATUS_FAIL,
         .error = NAN,
         .time = NOT_TIMED,
-        .baseline = label_of("%s", backend_is_simulated ? "" : s->track->baseline.name),
+        .baseline = backend_is_simulated ? "" : s->track->baseline.name,
         .library_ratio = NAN,
         .ratio = NAN,
         .shown_counters = backend_is_simulated ? s->track->counters : 0,
-        .note = p->refusal,
+        .library = "",
+        .cache = "",
+        .note = or_empty(p->refusal),
     };
 }
 
 /** Calls follow each other on the same arrays, so what fits in L2 is found there. */
-static label cache_state(const problem *p, const struct cudaDeviceProp *device)
+static const char *cache_state(const problem *p, const struct cudaDeviceProp *device)
 {
     const double share = plan_bytes(p) / device->l2CacheSize;
 
-    return label_of(share >= 3 ? "cold" : share <= 0.5 ? "L2" : "mixed");
+    return share >= 3 ? "cold" : share <= 0.5 ? "L2" : "mixed";
 }
 
 static void measure(const trial *t, const struct cudaDeviceProp *device, result *row)
@@ -90,12 +91,12 @@ static void measure(const trial *t, const struct cudaDeviceProp *device, result 
     const timing base = t->step->track->baseline.time(&t->problem, &o);
 
     if (library->name != NULL) {
-        row->library = label_of("%s", library->name);
+        row->library = library->name;
         row->library_ratio = row->time.median_us / library->time(&t->problem, &o).median_us;
     }
     row->ratio = row->time.median_us / base.median_us;
     if (isnan(base.median_us))
-        row->note = message_of("no ratio: this toolkit has no %s", row->baseline.chars);
+        row->note = format("no ratio: this toolkit has no %s", row->baseline);
     if (on_cpu)
         trial_close(&on_device);
     else
@@ -107,11 +108,11 @@ static verdict check(step_run *run, trial *t, shape at, bool is_counted)
     *t = trial_open(run->step, at);
     t->is_counted = is_counted;
     run->current_shape = t->problem.name;
-    progress("%s: checking %s", run->step->id, t->problem.name.chars);
+    progress("%s: checking %s", run->step->id, t->problem.name);
     return trial_verify(t, run->options->seed);
 }
 
-static message smallest_failure(step_run *run, shape at, const verdict *v)
+static const char *smallest_failure(step_run *run, shape at, const verdict *v)
 {
     return shrink_failure(run->step, at, v, (shape){0}, run->options->seed, &run->current_shape);
 }
@@ -124,9 +125,8 @@ static void add_section(step_run *run, const char *failure)
     if (run->options->sections == NULL)
         return;
     run->has_shown_failure = failure != NULL;
-    backend_add_section(
-        run->options->sections,
-        message_of("%s, %s, at %s", s->id, s->title, run->current_shape.chars).chars, failure);
+    backend_add_section(run->options->sections,
+                        format("%s, %s, at %s", s->id, s->title, run->current_shape), failure);
 }
 
 static void check_edges(step_run *run, element_type type)
@@ -141,9 +141,9 @@ static void check_edges(step_run *run, element_type type)
         if (v.passed)
             continue;
 
-        const message why = smallest_failure(run, edges.shapes[i], &v);
-        add_section(run, why.chars);
-        fail(EXIT_FAILED, "%s", why.chars);
+        const char *why = smallest_failure(run, edges.shapes[i], &v);
+        add_section(run, why);
+        fail(EXIT_FAILED, "%s", why);
     }
 }
 
@@ -153,13 +153,13 @@ static bool is_only_step(const step_run *run)
     size_t count;
 
     step_list(&count);
-    return count == 1 || (id != NULL && strcmp(step_id_normalise(id).chars, run->step->id) == 0);
+    return count == 1 || (id != NULL && strcmp(step_id_normalise(id), run->step->id) == 0);
 }
 
 static void take_counts(const step_run *run, result *row)
 {
     const options *o = run->options;
-    const message heading = message_of("%s at %s", row->step.chars, row->shape.chars);
+    const char *heading = format("%s at %s", row->step, row->shape);
     const bool is_alone = is_only_step(run);
     const bool is_counted = row->status == STATUS_PASS && run->step->runs_on == ON_GPU;
 
@@ -171,7 +171,7 @@ static void take_counts(const step_run *run, result *row)
                                           o->lists_counters);
 
     row->counts = backend_take_counts(
-        &(counter_report){is_shown ? run->details : NULL, heading.chars, o->lists_counters, o->by,
+        &(counter_report){is_shown ? run->details : NULL, heading, o->lists_counters, o->by,
                           (is_alone && !is_estimated) || o->counters, is_estimated});
 }
 
@@ -183,23 +183,23 @@ static void verify_and_measure(step_run *run, shape at, const struct cudaDeviceP
 
     row->error = v.error;
     if (v.passed) {
-        progress("%s: timing %s", run->step->id, row->shape.chars);
+        progress("%s: timing %s", run->step->id, row->shape);
         measure(&t, device, row);
         row->status = STATUS_PASS;
     }
     take_counts(run, row);
     trial_close(&t);
     if (!v.passed) {
-        const message why = smallest_failure(run, at, &v);
+        const char *why = smallest_failure(run, at, &v);
 
-        row->note = message_of("at shape %s: %s", run->current_shape.chars, why.chars);
+        row->note = format("at shape %s: %s", run->current_shape, why);
     }
 }
 
 static void estimate_row(step_run *run, shape at, result *row)
 {
     run->current_shape = row->shape;
-    progress("%s: estimating %s", run->step->id, row->shape.chars);
+    progress("%s: estimating %s", run->step->id, row->shape);
     estimate_step(run->step, at, run->options, row);
     add_section(run, NULL);
     take_counts(run, row);
@@ -243,9 +243,9 @@ static void run_in_own_process(void *state)
 void run_step(const step *s, const options *o, result_list *results, FILE *details)
 {
     static step_run run;
-    message why;
+    const char *why;
 
-    run = (step_run){.step = s, .options = o, .details = details};
+    run = (step_run){.step = s, .options = o, .details = details, .current_shape = ""};
     const bool finished = isolate(run_in_own_process, &run, sizeof run, &why);
 
     progress_clear();
@@ -253,22 +253,22 @@ void run_step(const step *s, const options *o, result_list *results, FILE *detai
         fail(EXIT_FAILED,
              "cannot use the device: %s\n'./course doctor' explains why; "
              "the simulator needs no GPU.",
-             why.chars);
+             why);
     if (!finished && !run.has_shown_failure)
-        add_section(&run, why.chars);
+        add_section(&run, why);
     for (size_t i = 0; i < run.count; i++) {
         result *row = APPEND(results->rows, results->count);
 
         *row = run.rows[i];
         // A process can also go wrong on its way out, after its last row has passed.
         const bool cut_short = row->status == STATUS_FAIL
-                                   ? row->note.chars[0] == '\0'
+                                   ? !has_text(row->note)
                                    : row->status == STATUS_PASS && i + 1 == run.count;
         if (!finished && cut_short) {
             row->status = STATUS_FAIL;
             row->time = NOT_TIMED;
             row->ratio = NAN;
-            row->note = message_of("at shape %s: %s", run.current_shape.chars, why.chars);
+            row->note = format("at shape %s: %s", run.current_shape, why);
         }
     }
 }

@@ -1,34 +1,40 @@
 #include "driver/step_id.h"
 
-#include <limits.h>
+#include "host/paths.h"
+
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
-label step_id_normalise(const char *text)
+const char *step_id_normalise(const char *text)
 {
     static const char form[] = "(^|/)(day[0-9]{2})(_[a-z]+)?((/[a-z]+)(/"
                                "([0-9]{1,2})(_[a-z0-9_]+(\\.cu?|\\.starter)?)?)?)?/*$";
     enum { DAY = 2, TRACK = 5, NUMBER = 7, GROUPS };
-    char resolved[PATH_MAX];
     regmatch_t group[GROUPS];
     regex_t pattern;
 
-    if (realpath(text, resolved) != NULL) // So that "fwt" and "." work inside a day's folder.
-        text = resolved;
+    if (real_path(text) != NULL) // So that "fwt" and "." work inside a day's folder.
+        text = real_path(text);
     regcomp(&pattern, form, REG_EXTENDED);
     const bool matches = regexec(&pattern, text, GROUPS, group, 0) == 0;
     regfree(&pattern);
     if (!matches)
-        return (label){0};
+        return "";
 
-    label id = label_of("%.5s", text + group[DAY].rm_so);
+    const char *id =
+        format("%.*s", (int)(group[DAY].rm_eo - group[DAY].rm_so), text + group[DAY].rm_so);
     if (group[TRACK].rm_so >= 0)
-        id = label_of("%s%.*s", id.chars, (int)(group[TRACK].rm_eo - group[TRACK].rm_so),
-                      text + group[TRACK].rm_so);
+        id = format("%s%.*s", id, (int)(group[TRACK].rm_eo - group[TRACK].rm_so),
+                    text + group[TRACK].rm_so);
     if (group[NUMBER].rm_so >= 0)
-        id = label_of("%s/%02ld", id.chars, strtol(text + group[NUMBER].rm_so, NULL, 10));
+        id = format("%s/%02ld", id, strtol(text + group[NUMBER].rm_so, NULL, 10));
     return id;
+}
+
+const char *day_of(const char *id)
+{
+    return format("%.*s", (int)strcspn(id, "/_"), id);
 }
 
 bool step_id_selects(const char *id, const char *step_id)

@@ -11,7 +11,10 @@
  * The plain form of an ID: `./day15_math/fwt/04_x.cu` gives `day15/fwt/04`. Empty if it is
  * none.
  */
-label step_id_normalise(const char *text);
+const char *step_id_normalise(const char *text);
+
+/** `day15`, for a plain ID such as `day15/fwt/04`, or for the name of that day's folder. */
+const char *day_of(const char *id);
 
 /** Whether a plain ID names this step, its track or its day. */
 bool step_id_selects(const char *id, const char *step_id);

@@ -10,7 +10,7 @@
 
 void table_print_heading(const result *first)
 {
-    const char *id = first->step.chars;
+    const char *id = first->step;
 
     if (first->estimated_for != NO_ESTIMATE) {
         printf("\n%.*s, estimated for an %s\n" STEP_COLUMNS ESTIMATE_COLUMNS "\n",
@@ -18,12 +18,11 @@ void table_print_heading(const result *first)
                "step", "shape", "type", "status", "estimate", "/ copy", "DRAM", "bound by");
         return;
     }
-    printf("\n%.*s on %s\n", (int)(strrchr(id, '/') - id), id, first->card.chars);
+    printf("\n%.*s on %s\n", (int)(strrchr(id, '/') - id), id, first->card);
     printf(STEP_COLUMNS ERROR_COLUMN, "", "step", "shape", "type", "status", "error");
     counts_print(stdout, NULL, first->shown_counters);
-    if (first->baseline.chars[0] != '\0')
-        printf(TIME_COLUMNS, "time", "spread", label_of("/ %s", first->baseline.chars).chars,
-               "data");
+    if (has_text(first->baseline))
+        printf(TIME_COLUMNS, "time", "spread", format("/ %s", first->baseline), "data");
     putchar('\n');
 }
 
@@ -37,45 +36,43 @@ static void print_phases(const result *r)
                                        : r->phases.bytes[kind] / r->copy_bytes;
 
         if (r->phases.bytes[kind] > 0)
-            printf("  %s %s", phase_name(kind), ratio_text(copies).chars);
+            printf("  %s %s", phase_name(kind), ratio_text(copies));
     }
     if (is_timed)
         printf(". No launch takes more than %s times a copy of its bytes",
-               ratio_text(slowest_phase(r)).chars);
+               ratio_text(slowest_phase(r)));
     putchar('\n');
 }
 
 void table_print_row(const result *r)
 {
-    const char *number = strrchr(r->step.chars, '/') + 1; // An instructor's own step has a name.
+    const char *number = strrchr(r->step, '/') + 1; // An instructor's own step has a name.
 
-    printf(STEP_COLUMNS, starts_with(r->step.chars, "own/") ? "" : number, r->title.chars,
-           r->shape.chars, r->dtype.chars,
+    printf(STEP_COLUMNS, starts_with(r->step, "own/") ? "" : number, r->title, r->shape, r->dtype,
            r->status == STATUS_FAIL ? "FAIL" : status_name(r->status));
     if (r->estimated_for == NO_ESTIMATE)
-        printf(ERROR_COLUMN, isnan(r->error) ? "-" : label_of("%.1e", r->error).chars);
+        printf(ERROR_COLUMN, isnan(r->error) ? "-" : format("%.1e", r->error));
     if (r->estimate.time_us > 0)
-        printf(ESTIMATE_COLUMNS, time_text(r->estimate.time_us).chars,
-               ratio_text(r->estimated_copies).chars, bytes_text(r->estimate.dram_bytes).chars,
-               bottleneck_title(r->estimate.bound));
+        printf(ESTIMATE_COLUMNS, time_text(r->estimate.time_us), ratio_text(r->estimated_copies),
+               bytes_text(r->estimate.dram_bytes), bottleneck_title(r->estimate.bound));
     if (has_counts(r))
         counts_print(stdout, &r->counts, r->shown_counters);
     if (!isnan(r->time.median_us)) {
-        const label spread = label_of("%.1f%%", 100 * r->time.spread);
+        const char *spread = format("%.1f%%", 100 * r->time.spread);
 
-        if (r->baseline.chars[0] == '\0')
-            printf("   CPU time %s, spread %s", time_text(r->time.median_us).chars, spread.chars);
+        if (!has_text(r->baseline))
+            printf("   CPU time %s, spread %s", time_text(r->time.median_us), spread);
         else
-            printf(TIME_COLUMNS, time_text(r->time.median_us).chars, spread.chars,
-                   ratio_text(r->ratio).chars, r->cache.chars);
+            printf(TIME_COLUMNS, time_text(r->time.median_us), spread, ratio_text(r->ratio),
+                   r->cache);
         if (r->library_ratio > 0)
-            printf(" %6s of %s", ratio_text(r->library_ratio).chars, r->library.chars);
+            printf(" %6s of %s", ratio_text(r->library_ratio), r->library);
         if (r->rate > 0)
-            printf(" %6s %s", ratio_text(r->rate).chars, r->unit.chars);
+            printf(" %6s %s", ratio_text(r->rate), r->unit);
     }
     putchar('\n');
     if (has_phases(r))
         print_phases(r);
-    print_indented(6, r->note.chars);
+    print_indented(6, r->note);
     fflush(stdout);
 }

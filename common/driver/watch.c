@@ -36,10 +36,9 @@ static void watch_trial(trial *t, const options *o)
     if (o->profiled)
         CUDA_CHECK(cudaProfilerStop());
     if (o->save != NULL) {
-        output_write(message_of("%s/x%zu", o->save, t->problem.shape.size[0]).chars, put_scalars,
+        output_write(format("%s/x%zu", o->save, t->problem.shape.size[0]), put_scalars,
                      &t->inputs[0]);
-        output_write(message_of("%s/y%zu", o->save, t->problem.shape.size[0]).chars, put_scalars,
-                     &t->output);
+        output_write(format("%s/y%zu", o->save, t->problem.shape.size[0]), put_scalars, &t->output);
     }
 }
 

@@ -1,7 +1,7 @@
 #include "host/csv_table.h"
 
-#include "host/csv.h"
 #include "host/memory.h"
+#include "host/output_file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,12 +20,9 @@ static size_t find_column(const csv_table *s, const char *name)
 
 static void set_cell(csv_table_row *row, size_t column, const char *text)
 {
-    char *copy = strdup(text); // First, since the text may be the cell's own.
-
     while (row->count <= column)
         (void)APPEND(row->cells, row->count);
-    free(row->cells[column]);
-    row->cells[column] = copy;
+    row->cells[column] = format("%s", or_empty(text));
 }
 
 static const char *cell_of(const csv_table_row *row, size_t column)
@@ -45,7 +42,14 @@ void csv_table_set(csv_table *s, size_t row, const char *column, const char *tex
 
     if (number == s->names.count)
         set_cell(&s->names, number, column);
-    set_cell(&s->rows[row], number, text);
+    if (row != CSV_NO_ROW)
+        set_cell(&s->rows[row], number, text);
+}
+
+void csv_table_set_number(csv_table *s, size_t row, const char *column, const char *pattern,
+                          double number)
+{
+    csv_table_set(s, row, column, isfinite(number) ? format(pattern, number) : "");
 }
 
 const char *csv_table_text(const csv_table *s, size_t row, const char *column)
@@ -55,17 +59,40 @@ const char *csv_table_text(const csv_table *s, size_t row, const char *column)
 
 double csv_table_number(const csv_table *s, size_t row, const char *column)
 {
-    label digits = {0};
-    size_t length = 0;
-    char *end;
+    const char *text = csv_table_text(s, row, column);
+    char *digits = allocate(strlen(text) + 1, 1), *end = digits;
 
-    for (const char *c = csv_table_text(s, row, column); *c != '\0' && length + 1 < sizeof digits;
-         c++)
-        if (*c != ',')
-            digits.chars[length++] = *c;
+    for (; *text != '\0'; text++)
+        if (*text != ',')
+            *end++ = *text;
 
-    const double number = strtod(digits.chars, &end);
-    return length > 0 && *end == '\0' ? number : NAN;
+    const double number = strtod(digits, &end);
+    const bool is_number = end > digits && *end == '\0';
+    free(digits);
+    return is_number ? number : NAN;
+}
+
+/** Splits a record in place. Returns the number of fields, of which `room` are stored at most. */
+static size_t split_record(char *line, const char **fields, size_t room)
+{
+    char *out = line;
+    size_t count = 0;
+
+    line[strcspn(line, "\r\n")] = '\0';
+    for (bool more = true; more; line++) {
+        if (count < room)
+            fields[count] = out;
+        count++;
+        for (bool quoted = false; *line != '\0' && (quoted || *line != ','); line++) {
+            if (*line == '"' && !(quoted && line[1] == '"'))
+                quoted = !quoted;
+            else
+                *out++ = *line == '"' ? *line++ : *line;
+        }
+        more = *line == ',';
+        *out++ = '\0';
+    }
+    return count;
 }
 
 /** The next record, with the line ends inside its quotes as spaces. NULL at the end. Free it. */
@@ -98,11 +125,11 @@ bool csv_table_read(csv_table *s, const char *csv)
         if (starts_with(record, "==") || record[strspn(record, "\r")] == '\0') // Nsight's messages.
             continue;
         if (header == NULL) {
-            name_count = csv_split(header = strdup(record), names, MAX_COLUMNS);
+            name_count = split_record(header = strdup(record), names, MAX_COLUMNS);
             continue;
         }
 
-        const size_t count = csv_split(record, fields, MAX_COLUMNS), row = csv_table_add_row(s);
+        const size_t count = split_record(record, fields, MAX_COLUMNS), row = csv_table_add_row(s);
         for (size_t i = 0; i < count && i < name_count && i < MAX_COLUMNS; i++)
             csv_table_set(s, row, names[i], fields[i]);
     }
@@ -111,15 +138,31 @@ bool csv_table_read(csv_table *s, const char *csv)
     return true;
 }
 
+static void put_cell(FILE *csv, const char *text)
+{
+    const char *quote = strpbrk(text, ",\"\r\n") != NULL ? "\"" : "";
+
+    fputs(quote, csv);
+    if (*text != '\0' && strchr("=+-@\t\r", *text) != NULL)
+        fputc('\'', csv); // A spreadsheet would run it as a formula.
+    for (; *text != '\0'; text++) {
+        if (*text == '"')
+            fputc('"', csv);
+        fputc(*text, csv);
+    }
+    fputs(quote, csv);
+}
+
 static void put_row(FILE *csv, const csv_table_row *row, size_t columns)
 {
-    fputs(cell_of(row, 0), csv); // An ID, or a column's name.
-    for (size_t column = 1; column < columns; column++)
-        csv_put_text(csv, cell_of(row, column));
+    for (size_t column = 0; column < columns; column++) {
+        fputs(column > 0 ? "," : "", csv);
+        put_cell(csv, cell_of(row, column));
+    }
     fputc('\n', csv);
 }
 
-void csv_table_put(FILE *csv, const void *s)
+static void put_table(FILE *csv, const void *s)
 {
     const csv_table *self = s;
 
@@ -128,18 +171,17 @@ void csv_table_put(FILE *csv, const void *s)
         put_row(csv, &self->rows[row], self->names.count);
 }
 
-static void free_row(csv_table_row *row)
+void csv_table_write(const csv_table *s, const char *path)
 {
-    for (size_t column = 0; column < row->count; column++)
-        free(row->cells[column]);
-    free(row->cells);
+    fflush(stdout); // The path may be /dev/stdout.
+    output_write(path, put_table, s);
 }
 
 void csv_table_free(csv_table *s)
 {
     for (size_t row = 0; row < s->count; row++)
-        free_row(&s->rows[row]);
-    free_row(&s->names);
+        free(s->rows[row].cells);
+    free(s->names.cells);
     free(s->rows);
     *s = (csv_table){0};
 }

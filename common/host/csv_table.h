@@ -1,6 +1,6 @@
 /**
  * @file
- * A CSV file in memory, whose columns are found by name.
+ * A CSV file, as RFC 4180 has it, in memory, whose columns are found by name.
  *
  * Every cell is text. Setting a column that is not there adds it, and reading one gives an empty
  * text or NaN. So files of different releases, with different columns, can be compared.
@@ -13,7 +13,7 @@
 #include <stdio.h>
 
 typedef struct {
-    char **cells; /**< One for each column that the csv_table had when it was last set. */
+    const char **cells; /**< One for each column that the csv_table had when it was last set. */
     size_t count;
 } csv_table_row;
 
@@ -26,13 +26,21 @@ typedef struct {
 /** Appends a file's rows, and the columns that are new. False if it cannot be opened. */
 bool csv_table_read(csv_table *s, const char *csv);
 
-/** For output_write(). */
-void csv_table_put(FILE *csv, const void *s);
+/** Writes it with output_write(), so that a spreadsheet takes no cell for a formula. */
+void csv_table_write(const csv_table *s, const char *path);
 
 /** Returns the new row's number. */
 size_t csv_table_add_row(csv_table *s);
 
+/** In place of a row's number: only the column is added, for a file that may get no rows. */
+#define CSV_NO_ROW ((size_t)-1)
+
+/** `text` may be NULL, for an empty cell. */
 void csv_table_set(csv_table *s, size_t row, const char *column, const char *text);
+
+/** `pattern` is for one `double`. A number that is not finite leaves the cell empty. */
+void csv_table_set_number(csv_table *s, size_t row, const char *column, const char *pattern,
+                          double number);
 
 /** Empty where there is nothing. */
 const char *csv_table_text(const csv_table *s, size_t row, const char *column);

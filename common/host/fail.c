@@ -1,43 +1,43 @@
 #include "host/fail.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "host/text.h"
+
 #include <stdlib.h>
 
-static char *message_buffer;
-static size_t message_size;
+static const char **message_place;
 
 shortage *shortages = &(shortage){0};
 
-void fail(int status, const char *format, ...)
+static _Noreturn void fail_with(int status, const char *message)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    if (message_buffer != NULL) {
-        vsnprintf(message_buffer, message_size, format, arguments);
+    if (message_place != NULL) {
+        *message_place = message;
     } else {
         fflush(stdout);
-        fputs("error: ", stderr);
-        vfprintf(stderr, format, arguments);
-        fputc('\n', stderr);
+        fprintf(stderr, "error: %s\n", message);
     }
-    va_end(arguments);
     exit(status);
 }
 
-void fail_machine(const char *format, ...)
+void fail(int status, const char *pattern, ...)
 {
     va_list arguments;
 
-    va_start(arguments, format);
-    vsnprintf(shortages->failure, sizeof shortages->failure, format, arguments);
-    va_end(arguments);
-    fail(EXIT_MACHINE_FAILED, "%s", shortages->failure);
+    va_start(arguments, pattern);
+    fail_with(status, vformat(pattern, arguments));
 }
 
-void fail_into(char *buffer, size_t size)
+void fail_machine(const char *pattern, ...)
 {
-    message_buffer = buffer;
-    message_size = size;
+    va_list arguments;
+
+    va_start(arguments, pattern);
+    const char *message = vformat(pattern, arguments);
+    snprintf(shortages->failure, sizeof shortages->failure, "%s", message);
+    fail_with(EXIT_MACHINE_FAILED, message);
+}
+
+void fail_into(const char **place)
+{
+    message_place = place;
 }

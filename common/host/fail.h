@@ -5,27 +5,19 @@
 #ifndef HOST_FAIL_H
 #define HOST_FAIL_H
 
+#include "host/exit_status.h"
+
 #include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/** Exit statuses, beside 0 for "all passed". */
-enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
-
-/** For a full disk or the like. Like bad input, it is no verdict, and so has the same status. */
-enum { EXIT_MACHINE_FAILED = EXIT_BAD_INPUT };
-
-/** With this one, a script says that something optional is not installed. Its first line says what.
- */
-enum { EXIT_LACKS_A_PACKAGE = 3 };
-
 /** Prints `error: ` and the message, and exits with `status`. */
-__attribute__((noreturn, format(printf, 2, 3))) void fail(int status, const char *format, ...);
+__attribute__((noreturn, format(printf, 2, 3))) void fail(int status, const char *pattern, ...);
 
-/** Makes fail() leave its message in `buffer` instead of printing it. */
-void fail_into(char *buffer, size_t size);
+/** Makes fail() leave its message at `place`, as a string of format(), and not print it. */
+void fail_into(const char **place);
 
 /** What the machine could not give a program. A grader must not take that for a wrong answer. */
 typedef struct {
@@ -37,7 +29,7 @@ typedef struct {
 extern shortage *shortages;
 
 /** Like fail(), when it is the machine that has failed. */
-__attribute__((noreturn, format(printf, 1, 2))) void fail_machine(const char *format, ...);
+__attribute__((noreturn, format(printf, 1, 2))) void fail_machine(const char *pattern, ...);
 
 #ifdef __cplusplus
 }

@@ -2,50 +2,47 @@
 
 #include "host/fail.h"
 #include "host/memory.h"
+#include "host/process.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
+
+/** For the strings that the child makes. Only those that it does make take memory. */
+enum { TEXT_BYTES = 16 << 20 };
 
 typedef struct {
-    message why;
+    const char *why;
     bool returned;
     max_align_t state[];
 } shared_page;
 
-bool isolate(void (*work)(void *state), void *state, size_t size, message *why)
+bool isolate(void (*work)(void *state), void *state, size_t size, const char **why)
 {
     const size_t bytes = sizeof(shared_page) + size;
     shared_page *shared = allocate_shared(bytes);
-    int status;
+    text_pool *texts = text_pool_at(allocate_shared(TEXT_BYTES), TEXT_BYTES);
 
     memcpy(shared->state, state, size);
-    fflush(NULL); // Or the child would print the parent's pending output again.
 
-    const pid_t child = fork();
+    const pid_t child = process_fork(SIGKILL);
     if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        fail_into(shared->why.chars, sizeof shared->why.chars);
+        format_into(texts);
+        fail_into(&shared->why);
         work(shared->state);
         shared->returned = true;
         exit(EXIT_SUCCESS);
     }
-    if (child < 0 || waitpid(child, &status, 0) < 0)
-        fail_machine("cannot start a process: %s", strerror(errno));
 
+    const int status = process_wait(child);
     const bool finished = shared->returned && status == 0;
-    if (WIFSIGNALED(status))
-        *why = message_of("crashed: %s", strsignal(WTERMSIG(status)));
-    else if (shared->why.chars[0] != '\0')
+    if (status > 128 && status < 128 + NSIG)
+        *why = format("crashed: %s", strsignal(status - 128));
+    else if (shared->why != NULL)
         *why = shared->why;
     else if (!finished)
-        *why = message_of("exited on its own, with status %d", WEXITSTATUS(status));
+        *why = format("exited on its own, with status %d", status);
     memcpy(state, shared->state, size);
     munmap(shared, bytes);
     return finished;

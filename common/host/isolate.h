@@ -12,9 +12,10 @@
 
 /**
  * Calls `work(state)` in a child process. What it writes to the `size` bytes at `state` comes
- * back, even if it ends early. Returns false in that case, with the reason in `why`.
+ * back, even if it ends early, and so do the strings that it makes with format().
+ * Returns false if it has ended early, with the reason in `why`.
  * The calling process must not have used CUDA.
  */
-bool isolate(void (*work)(void *state), void *state, size_t size, message *why);
+bool isolate(void (*work)(void *state), void *state, size_t size, const char **why);
 
 #endif

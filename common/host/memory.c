@@ -46,7 +46,7 @@ static void *checked(void *memory, size_t count, size_t element_size)
         return memory;
     shortages->refused_bytes = count * element_size;
     fail(EXIT_MACHINE_FAILED, "out of memory: cannot allocate %s",
-         bytes_text((double)count * (double)element_size).chars);
+         bytes_text((double)count * (double)element_size));
 }
 
 void *allocate(size_t count, size_t element_size)
@@ -72,7 +72,8 @@ void *allocate_huge_pages(size_t bytes)
 
 void *allocate_shared(size_t bytes)
 {
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
     if (memory == MAP_FAILED)
         fail_machine("cannot map memory: %s", strerror(errno));

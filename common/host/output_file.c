@@ -1,12 +1,10 @@
 #include "host/output_file.h"
 
 #include "host/fail.h"
-#include "host/text.h"
+#include "host/paths.h"
 
 #include <errno.h>
 #include <fnmatch.h>
-#include <libgen.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -15,8 +13,8 @@
 #include <unistd.h>
 
 typedef struct {
-    char path[PATH_MAX]; /**< With links followed, so that a link stays a link. */
-    char folder[PATH_MAX];
+    const char *path; /**< With links followed, so that a link stays a link. */
+    const char *folder;
     mode_t mode;
     bool is_stream; /**< A pipe or a device, which must not be replaced. */
 } target;
@@ -43,12 +41,8 @@ static target inspect(const char *path)
     } else if (errno != ENOENT || *path == '\0' || path[strlen(path) - 1] == '/') {
         refuse(path, errno);
     }
-    if (realpath(path, t.path) == NULL)
-        snprintf(t.path, sizeof t.path, "%s", path);
-
-    char scratch[PATH_MAX];
-    memcpy(scratch, t.path, sizeof scratch);
-    snprintf(t.folder, sizeof t.folder, "%s", dirname(scratch));
+    t.path = real_path(path) != NULL ? real_path(path) : path;
+    t.folder = folder_of(t.path);
     if (!t.is_stream && access(t.folder, W_OK | X_OK) != 0)
         refuse(path, errno);
     return t;
@@ -88,23 +82,11 @@ static bool may_replace(const char *path, output_kind kind)
     return is_empty || matches(kinds[kind].beginnings, start);
 }
 
-static bool is_one_file(const char *first, const char *second)
-{
-    struct stat a, b;
-
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 /** Whether the two are one file, or will be once it is written. */
 static bool is_same_place(const char *first, const char *second)
 {
-    char a[PATH_MAX], b[PATH_MAX];
-
-    snprintf(a, sizeof a, "%s", first);
-    snprintf(b, sizeof b, "%s", second);
-    return is_one_file(a, b) ||
-           (strcmp(basename(a), basename(b)) == 0 && is_one_file(dirname(a), dirname(b)));
+    return is_same_file(first, second) || (strcmp(name_of(first), name_of(second)) == 0 &&
+                                           is_same_file(folder_of(first), folder_of(second)));
 }
 
 static size_t times_named(const char *path, char *const *command_line)
@@ -156,7 +138,6 @@ void output_write(const char *path, void (*write)(FILE *stream, const void *cont
     }
 
     const target t = inspect(path);
-    char temporary[PATH_MAX + 32];
     sigset_t all, before;
 
     if (t.is_stream) {
@@ -173,7 +154,8 @@ void output_write(const char *path, void (*write)(FILE *stream, const void *cont
     // Ctrl-C waits until the temporary file is gone, one way or the other.
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    snprintf(temporary, sizeof temporary, "%s/.unfinished-XXXXXX", t.folder);
+
+    char *temporary = strdup(format("%s/.unfinished-XXXXXX", t.folder));
     const int descriptor = mkstemp(temporary);
     FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (stream == NULL)
@@ -188,5 +170,6 @@ void output_write(const char *path, void (*write)(FILE *stream, const void *cont
         unlink(temporary);
         refuse(path, error);
     }
+    free(temporary);
     sigprocmask(SIG_SETMASK, &before, NULL);
 }

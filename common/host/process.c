@@ -1,8 +1,6 @@
 #include "host/process.h"
 
 #include "host/fail.h"
-#include "host/memory.h"
-#include "host/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,45 +12,33 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { KEEP_OUTPUT = -1 };
-
-void arguments_add_all(argument_list *c, const char *const *words)
+static pid_t fork_unflushed(int signal_if_orphaned)
 {
-    if (c->words == NULL)
-        c->words = grow(NULL, 0, sizeof *c->words);
-    for (; *words != NULL; words++) {
-        c->words[c->count++] = *words;
-        c->words = grow(c->words, c->count, sizeof *c->words);
-    }
-}
-
-void arguments_free(argument_list *c)
-{
-    free(c->words);
-    *c = (argument_list){0};
-}
-
-static pid_t start(const char *const *arguments, int output)
-{
-    fflush(NULL);
-
     const pid_t child = fork();
-    if (child < 0)
-        fail_machine("cannot start %s: %s", arguments[0], strerror(errno));
-    if (child > 0)
-        return child;
 
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    if (output != KEEP_OUTPUT) {
-        dup2(output, STDOUT_FILENO);
-        dup2(output, STDERR_FILENO);
-    }
+    if (child == 0)
+        prctl(PR_SET_PDEATHSIG, signal_if_orphaned);
+    return child;
+}
+
+pid_t process_fork(int signal_if_orphaned)
+{
+    fflush(NULL); // Or the child would print the parent's pending output again.
+
+    const pid_t child = fork_unflushed(signal_if_orphaned);
+    if (child < 0)
+        fail_machine("cannot start a process: %s", strerror(errno));
+    return child;
+}
+
+void process_become(const char *const *arguments)
+{
     execvp(arguments[0], (char *const *)arguments);
-    fprintf(stderr, "cannot start %s: %s\n", arguments[0], strerror(errno));
+    dprintf(STDERR_FILENO, "error: cannot start %s: %s\n", arguments[0], strerror(errno));
     _exit(127);
 }
 
-static int finish(pid_t child)
+int process_wait(pid_t child)
 {
     int status;
 
@@ -63,7 +49,21 @@ static int finish(pid_t child)
 
 int process_run(const char *const *arguments)
 {
-    return finish(start(arguments, KEEP_OUTPUT));
+    const pid_t child = process_fork(SIGTERM);
+
+    if (child == 0)
+        process_become(arguments);
+    return process_wait(child);
+}
+
+void process_run_in_handler(const char *const *arguments)
+{
+    const pid_t child = fork_unflushed(0);
+
+    if (child == 0)
+        process_become(arguments);
+    if (child > 0)
+        waitpid(child, NULL, 0);
 }
 
 int process_read(const char *const *arguments, void (*on_line)(const char *line, void *context),
@@ -77,13 +77,18 @@ int process_read(const char *const *arguments, void (*on_line)(const char *line,
     if (output == NULL)
         fail_machine("cannot start %s: %s", arguments[0], strerror(errno));
 
-    const pid_t child = start(arguments, ends[1]);
+    const pid_t child = process_fork(SIGTERM);
+    if (child == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        dup2(ends[1], STDERR_FILENO);
+        process_become(arguments);
+    }
     close(ends[1]);
     while (getline(&line, &capacity, output) >= 0)
         on_line(line, context);
     free(line);
     fclose(output);
-    return finish(child);
+    return process_wait(child);
 }
 
 static void put_line(const char *line, void *stream)
@@ -93,22 +98,11 @@ static void put_line(const char *line, void *stream)
 
 int process_capture(const char *const *arguments, const char **output)
 {
-    char *text;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    const int status = process_read(arguments, put_line, stream);
+    text_builder text;
+    const int status = process_read(arguments, put_line, text_begin(&text));
 
-    fclose(stream);
-    *output = format("%s", text);
-    free(text);
+    *output = text_end(&text);
     return status;
-}
-
-void collect_line(const char *line, void *context)
-{
-    message *text = context;
-
-    *text = message_of("%s%s", text->chars, line);
 }
 
 const char *temporary_folder(void)
@@ -120,16 +114,17 @@ const char *temporary_folder(void)
 
 FILE *scratch_file(void)
 {
-    message name = message_of("%s/course-XXXXXX", temporary_folder());
-    const int descriptor = mkstemp(name.chars);
+    char *name = strdup(format("%s/course-XXXXXX", temporary_folder()));
+    const int descriptor = mkstemp(name);
 
     if (descriptor < 0)
         fail_machine("cannot make a file in '%s': %s", temporary_folder(), strerror(errno));
-    unlink(name.chars);
+    unlink(name);
+    free(name);
     return fdopen(descriptor, "w+");
 }
 
-label descriptor_path(FILE *file)
+const char *descriptor_path(FILE *file)
 {
-    return label_of("/proc/self/fd/%d", fileno(file));
+    return format("/proc/self/fd/%d", fileno(file));
 }

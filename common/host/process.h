@@ -5,26 +5,21 @@
 #ifndef HOST_PROCESS_H
 #define HOST_PROCESS_H
 
-#include "host/text.h"
+#include "host/words.h"
 
-#include <stdio.h>
+#include <sys/types.h>
 
-/** A command line: `ARGUMENTS("nvcc", "--version")`. */
-#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+/**
+ * The course's one `fork`. Returns 0 in the child, which gets that signal if this process dies
+ * first, unless it is 0. Ends the program if the machine refuses.
+ */
+pid_t process_fork(int signal_if_orphaned);
 
-/** A command line that is put together piece by piece. It starts as zeros. */
-typedef struct {
-    const char **words; /**< Ends with NULL, once a word has been added. */
-    size_t count;
-} argument_list;
+/** Replaces this process by that program. If it cannot start, the exit status is 127. */
+_Noreturn void process_become(const char *const *arguments);
 
-/** Appends the words up to the first NULL. They are not copied. */
-void arguments_add_all(argument_list *c, const char *const *words);
-
-/** Appends its further arguments, up to the first that is NULL. */
-#define ADD_ARGUMENTS(c, ...) arguments_add_all((c), ARGUMENTS(__VA_ARGS__))
-
-void arguments_free(argument_list *c);
+/** Waits for a child, and returns its status as process_run() does. */
+int process_wait(pid_t child);
 
 /** Returns its exit status: 127 if it cannot start, and 128 plus the signal if one ended it. */
 int process_run(const char *const *arguments);
@@ -32,18 +27,18 @@ int process_run(const char *const *arguments);
 /** Like process_run(), but `output` gets all that the program prints, errors included. */
 int process_capture(const char *const *arguments, const char **output);
 
-/** Likewise, but hands each line of its output and errors to `on_line`. */
+/** Like process_run(), but hands each line of its output and errors to `on_line`. */
 int process_read(const char *const *arguments, void (*on_line)(const char *line, void *context),
                  void *context);
 
-/** An `on_line` that appends to the ::message at `context`, as far as it has room. */
-void collect_line(const char *line, void *context);
+/** Like process_run(), but safe in a signal's handler. It says nothing of how the program did. */
+void process_run_in_handler(const char *const *arguments);
 
 /** `$TMPDIR`, or else /tmp. */
 const char *temporary_folder(void);
 
 /** A nameless temporary file. A child process inherits it, and can open it as descriptor_path(). */
 FILE *scratch_file(void);
-label descriptor_path(FILE *file);
+const char *descriptor_path(FILE *file);
 
 #endif

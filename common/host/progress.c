@@ -4,15 +4,15 @@
 #include <stdio.h>
 #include <unistd.h>
 
-void progress(const char *format, ...)
+void progress(const char *pattern, ...)
 {
     char line[80]; // A line that wraps could not be erased.
     va_list arguments;
 
     if (!isatty(STDERR_FILENO))
         return;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    va_start(arguments, pattern);
+    vsnprintf(line, sizeof line, pattern, arguments);
     va_end(arguments);
     fprintf(stderr, "\r\033[K%s\r", line);
 }

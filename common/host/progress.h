@@ -6,7 +6,7 @@
 #define HOST_PROGRESS_H
 
 /** Replaces the progress line. */
-__attribute__((format(printf, 1, 2))) void progress(const char *format, ...);
+__attribute__((format(printf, 1, 2))) void progress(const char *pattern, ...);
 
 /** Erases it, before something else is printed. */
 void progress_clear(void);

@@ -1,6 +1,6 @@
 #include "host/text.h"
 
-#include "host/fail.h"
+#include "host/exit_status.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -8,36 +8,81 @@
 #include <math.h>
 #include <pthread.h>
 #include <search.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+struct text_pool {
+    _Atomic size_t used;
+    size_t bytes;
+    char chars[];
+};
+
+static text_pool *pool_for_format;
+
+text_pool *text_pool_at(void *memory, size_t bytes)
+{
+    ((text_pool *)memory)->bytes = bytes - sizeof(text_pool);
+    return memory;
+}
+
+/** fail() would need a string, and so cannot say that there is no room for one. */
+static _Noreturn void run_out_of_room(void)
+{
+    fputs("error: out of memory for a string\n", stderr);
+    _Exit(EXIT_MACHINE_FAILED);
+}
+
+const char *text_pool_copy(text_pool *pool, const char *text)
+{
+    if (text == NULL)
+        return NULL;
+
+    const size_t bytes = strlen(text) + 1, start = atomic_fetch_add(&pool->used, bytes);
+    if (start + bytes > pool->bytes)
+        run_out_of_room();
+    return memcpy(pool->chars + start, text, bytes);
+}
+
+void format_into(text_pool *pool)
+{
+    pool_for_format = pool;
+}
 
 static int compare_strings(const void *a, const void *b)
 {
     return strcmp(a, b);
 }
 
-const char *vformat(const char *pattern, va_list arguments)
+/** Takes over a string from `malloc`, and returns the one copy of it that is kept. */
+static const char *intern(char *text)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static void *known;
+
+    pthread_mutex_lock(&lock);
+
+    const char **node = tsearch(text, &known, compare_strings);
+    if (node == NULL)
+        run_out_of_room();
+    if (*node == text && pool_for_format != NULL)
+        *node = text_pool_copy(pool_for_format, text);
+
+    const char *kept = *node;
+    pthread_mutex_unlock(&lock);
+    if (kept != text)
+        free(text);
+    return kept;
+}
+
+const char *vformat(const char *pattern, va_list arguments)
+{
     char *text;
 
     if (vasprintf(&text, pattern, arguments) < 0)
-        fail(EXIT_MACHINE_FAILED, "out of memory");
-    pthread_mutex_lock(&lock);
-
-    char **kept = tsearch(text, &known, compare_strings);
-    if (kept == NULL)
-        fail(EXIT_MACHINE_FAILED, "out of memory");
-
-    const char *stored = *kept;
-    pthread_mutex_unlock(&lock);
-    if (stored != text)
-        free(text);
-    return stored;
+        run_out_of_room();
+    return intern(text);
 }
 
 const char *format(const char *pattern, ...)
@@ -50,43 +95,28 @@ const char *format(const char *pattern, ...)
     return text;
 }
 
-label label_of(const char *pattern, ...)
+FILE *text_begin(text_builder *b)
 {
-    label text;
-    va_list arguments;
-
-    va_start(arguments, pattern);
-    vsnprintf(text.chars, sizeof text.chars, pattern, arguments);
-    va_end(arguments);
-    return text;
+    if ((b->stream = open_memstream(&b->chars, &b->length)) == NULL)
+        run_out_of_room();
+    return b->stream;
 }
 
-message message_from(const char *pattern, va_list arguments)
+const char *text_end(text_builder *b)
 {
-    message text;
-
-    vsnprintf(text.chars, sizeof text.chars, pattern, arguments);
-    return text;
+    if (fclose(b->stream) != 0)
+        run_out_of_room();
+    return intern(b->chars);
 }
 
-message message_of(const char *pattern, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, pattern);
-    const message text = message_from(pattern, arguments);
-    va_end(arguments);
-    return text;
-}
-
-label bytes_text(double bytes)
+const char *bytes_text(double bytes)
 {
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL};
     size_t unit = 0;
 
     for (; bytes >= 1024 && units[unit + 1] != NULL; unit++)
         bytes /= 1024;
-    return label_of(bytes < 999 ? "%.3g %s" : "%.4g %s", bytes, units[unit]);
+    return format(bytes < 999 ? "%.3g %s" : "%.4g %s", bytes, units[unit]);
 }
 
 bool starts_with(const char *text, const char *prefix)
@@ -133,20 +163,20 @@ bool read_number(const char **text, size_t *number)
     return errno == 0;
 }
 
-label ratio_text(double ratio)
+const char *ratio_text(double ratio)
 {
     if (isnan(ratio))
-        return label_of("-");
-    return label_of("%.*f", ratio < 10 ? 2 : ratio < 100 ? 1 : 0, ratio);
+        return "-";
+    return format("%.*f", ratio < 10 ? 2 : ratio < 100 ? 1 : 0, ratio);
 }
 
-label time_text(double microseconds)
+const char *time_text(double microseconds)
 {
     if (isnan(microseconds))
-        return label_of("-");
+        return "-";
     if (microseconds < 1)
-        return label_of("%s ns", ratio_text(microseconds * 1000).chars);
+        return format("%s ns", ratio_text(microseconds * 1000));
     if (microseconds < 1000)
-        return label_of("%s us", ratio_text(microseconds).chars);
-    return label_of("%s ms", ratio_text(microseconds / 1000).chars);
+        return format("%s us", ratio_text(microseconds));
+    return format("%s ms", ratio_text(microseconds / 1000));
 }

@@ -1,17 +1,17 @@
 /**
  * @file
- * Short strings that are passed and returned by value, so that nobody has to own them.
+ * Strings that nobody has to own, and small helpers for reading and showing them.
  */
 #ifndef HOST_TEXT_H
 #define HOST_TEXT_H
 
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
 
 /**
- * Like `sprintf`, into a string of whatever length it takes. The string is never freed, so nobody
- * has to own it. Equal strings are stored once, so a loop that repeats itself takes no memory.
+ * Like `sprintf`, into a string of whatever length it takes. The string is never freed. Equal
+ * strings are stored once, so a loop that repeats itself takes no more memory.
  */
 __attribute__((format(printf, 1, 2), returns_nonnull)) const char *format(const char *pattern, ...);
 
@@ -19,33 +19,50 @@ __attribute__((format(printf, 1, 2), returns_nonnull)) const char *format(const 
 __attribute__((format(printf, 1, 0), returns_nonnull)) const char *vformat(const char *pattern,
                                                                            va_list arguments);
 
-/** A table cell, a name or a number with its unit. */
+/** For a string that is printed in many pieces. */
 typedef struct {
-    char chars[80];
-} label;
+    FILE *stream;
+    char *chars;
+    size_t length;
+} text_builder;
 
-/** A few sentences. */
-typedef struct {
-    char chars[1024];
-} message;
+/** Returns the stream to print to. */
+FILE *text_begin(text_builder *b);
 
-/** Like `snprintf`: what does not fit is cut off. */
-__attribute__((format(printf, 1, 2))) label label_of(const char *pattern, ...);
+/** Returns all that was printed, as format() would. */
+const char *text_end(text_builder *b);
 
-/** Like `snprintf`: what does not fit is cut off. */
-__attribute__((format(printf, 1, 2))) message message_of(const char *pattern, ...);
+/** Room for strings, in memory that several processes have mapped. */
+typedef struct text_pool text_pool;
 
-/** Like `vsnprintf`. */
-__attribute__((format(printf, 1, 0))) message message_from(const char *pattern, va_list arguments);
+/** Makes a pool of zeroed memory such as allocate_shared() gives. */
+text_pool *text_pool_at(void *memory, size_t bytes);
+
+/** NULL stays NULL. Ends the program if the pool is full. */
+const char *text_pool_copy(text_pool *pool, const char *text);
+
+/** From now on format() puts new strings there, so that another process can read them. */
+void format_into(text_pool *pool);
+
+/** A string that has not been set is NULL. It counts as empty. */
+static inline bool has_text(const char *text)
+{
+    return text != NULL && *text != '\0';
+}
+
+static inline const char *or_empty(const char *text)
+{
+    return text != NULL ? text : "";
+}
 
 /** "4 TiB", "1.5 GiB", "12 bytes". */
-label bytes_text(double bytes);
+const char *bytes_text(double bytes);
 
 /** "712 us", "41.3 ms"; "-" for NaN. */
-label time_text(double microseconds);
+const char *time_text(double microseconds);
 
 /** Three or more significant digits and no exponent; "-" for NaN. */
-label ratio_text(double ratio);
+const char *ratio_text(double ratio);
 
 bool starts_with(const char *text, const char *prefix);
 

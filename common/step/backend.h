@@ -37,7 +37,7 @@ void backend_count(bool is_on);
 void backend_estimate_for(estimate_card card);
 
 /** Of all that has been counted. `why` says why there is none, or what is in doubt. */
-estimate backend_estimate(message *why);
+estimate backend_estimate(const char **why);
 
 /** From now on, each sample also gives the estimates that backend_write_estimates() needs. */
 void backend_estimate_for_all_cards(void);

@@ -31,9 +31,9 @@ void backend_estimate_for(estimate_card card)
     (void)card;
 }
 
-estimate backend_estimate(message *why)
+estimate backend_estimate(const char **why)
 {
-    *why = message_of("a GPU is measured");
+    *why = "a GPU is measured";
     return (estimate){0};
 }
 

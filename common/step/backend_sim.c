@@ -1,7 +1,6 @@
 #include "step/backend.h"
 
 #include "host/fail.h"
-#include "host/output_file.h"
 #include "sim/public/sim.h"
 
 #include <errno.h>
@@ -47,13 +46,12 @@ void backend_estimate_for(estimate_card card)
     sim_settings()->skips_checks = card != NO_ESTIMATE;
 }
 
-estimate backend_estimate(message *why)
+estimate backend_estimate(const char **why)
 {
-    *why = counted.launch_count == 0 ? (message){"no estimate, since it launches no kernel"}
-                                     : (message){0};
+    *why = counted.launch_count == 0 ? "no estimate, since it launches no kernel" : "";
     for (size_t i = 0; i < counted.launch_count; i++)
-        if (counted.launches[i].estimate.failure != NULL || why->chars[0] == '\0')
-            *why = message_of("%s", sim_launch_doubt(&counted.launches[i]));
+        if (counted.launches[i].estimate.failure != NULL || !has_text(*why))
+            *why = format("%s", sim_launch_doubt(&counted.launches[i])); // For isolate().
     return sim_profile_estimate(&counted, sim_settings()->estimates_for);
 }
 
@@ -73,7 +71,7 @@ void backend_write_estimates(const char *csv)
         csv_table_set(&rows, row, "card", estimate_card_option(card));
         estimate_set_in_row(&rows, row, &e);
     }
-    output_write(csv, csv_table_put, &rows);
+    csv_table_write(&rows, csv);
     csv_table_free(&rows);
 }
 
@@ -115,7 +113,7 @@ counts backend_take_counts(const counter_report *report)
             sim_waste_draw(report->to, worst);
     }
     if (report->csv != NULL)
-        output_write(report->csv, sim_profile_put_csv, &counted);
+        sim_profile_write_csv(&counted, report->csv);
     sim_profile_free(&counted);
     return total;
 }

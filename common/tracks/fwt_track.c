@@ -89,17 +89,17 @@ static void set_precision(problem *p, const fwt_step *details, fwt_job job)
 static problem describe(const step *s, shape at)
 {
     const fwt_step *details = s->details;
-    problem p = {.shape = at, .name = label_of("%zux2^%zu", at.batch, at.size[0])};
+    problem p = {.shape = at, .name = format("%zux2^%zu", at.batch, at.size[0])};
 
     if (at.size[0] > LARGEST_N || at.batch > (size_t)1 << (LARGEST_N - at.size[0])) {
-        p.refusal = message_of("that is more than 2^%d elements", LARGEST_N);
+        p.refusal = format("that is more than 2^%d elements", LARGEST_N);
         return p;
     }
 
     const fwt_job job = job_of(&p, &(operands){0});
     const char *limit = limit_of(details, job);
     if (limit != NULL) {
-        p.refusal = message_of("%s", limit);
+        p.refusal = format("%s", limit);
         return p;
     }
     p.rows = at.batch;

@@ -39,11 +39,11 @@ static problem describe(const step *s, shape at)
     const gemm_step *details = s->details;
     const size_t m = at.size[0], n = at.size[1], k = at.size[2];
     const size_t multiple = details->padded ? 4 : 1;
-    problem p = {.shape = at, .name = label_of("%zux%zux%zu", m, n, k)};
+    problem p = {.shape = at, .name = format("%zux%zux%zu", m, n, k)};
 
     for (int d = 0; d < MAX_DIMENSIONS; d++) {
         if (at.size[d] < 1 || at.size[d] > LONGEST_SIDE) {
-            p.refusal = message_of("M, N and K must be from 1 to %d", LONGEST_SIDE);
+            p.refusal = format("M, N and K must be from 1 to %d", LONGEST_SIDE);
             return p;
         }
     }

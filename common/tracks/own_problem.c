@@ -43,11 +43,11 @@ static problem describe(const step *s, shape at)
 
     (void)s;
     for (int d = 0; d < reference.dimensions; d++) {
-        p.name = label_of("%s%s%zu", p.name.chars, d > 0 ? "x" : "", at.size[d]);
+        p.name = format("%s%s%zu", p.name, d > 0 ? "x" : "", at.size[d]);
         if (at.size[d] < 1 || at.size[d] > INT32_MAX)
-            p.refusal = message_of("each size must be from 1 to 2^31 - 1");
+            p.refusal = "each size must be from 1 to 2^31 - 1";
     }
-    if (p.refusal.chars[0] != '\0')
+    if (has_text(p.refusal))
         return p;
 
     const own_counts elements = reference.counts(at.size);
@@ -120,7 +120,7 @@ __attribute__((constructor(101))) static void derive_before_the_step_registers(v
         .default_sizes = default_sizes,
         .edge_shapes = edge_shapes,
         .describe = describe,
-        .has_telling_input = true,
+        .time_depends_on_data = true,
         .adapt_input = adapt_input,
         .run = run,
         .reference_row = reference_row,

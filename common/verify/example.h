@@ -7,10 +7,13 @@
 
 #include "verify/track.h"
 
+/** Each example starts with this. */
+#define EXAMPLE_START "\ninput "
+
 /**
  * A line for each, which starts with a line break. It has all values of a small array, and of a
  * large one those around the output's element `wrong`. The operands are on the host.
  */
-message example_text(const track *t, const problem *p, const operands *o, size_t wrong);
+const char *example_text(const track *t, const problem *p, const operands *o, size_t wrong);
 
 #endif

@@ -6,7 +6,7 @@ enum { MAX_SCALARS = 1 << 18, MAX_OPERATIONS = 1 << 23 };
 typedef struct {
     const step *step;
     uint64_t seed;
-    label *name;
+    const char **name;
     shape failing;
     verdict verdict;
     double scalars, operations;
@@ -21,7 +21,7 @@ static bool fails_with(search *s, size_t *size, size_t value)
 
     const problem p = s->step->track->describe(s->step, s->failing);
     verdict v = {.passed = true};
-    if (p.refusal.chars[0] == '\0' && s->scalars + (double)p.input_counts[0] <= MAX_SCALARS &&
+    if (!has_text(p.refusal) && s->scalars + (double)p.input_counts[0] <= MAX_SCALARS &&
         s->operations + p.operations <= MAX_OPERATIONS) {
         trial t = trial_open(s->step, s->failing);
 
@@ -51,8 +51,8 @@ static void shrink_size(search *s, size_t *size, size_t least)
     }
 }
 
-message shrink_failure(const step *s, shape at, const verdict *found, shape least, uint64_t seed,
-                       label *name)
+const char *shrink_failure(const step *s, shape at, const verdict *found, shape least,
+                           uint64_t seed, const char **name)
 {
     search state = {s, seed, name, at, *found};
 
@@ -60,5 +60,5 @@ message shrink_failure(const step *s, shape at, const verdict *found, shape leas
     for (int d = 0; d < s->track->dimensions; d++)
         shrink_size(&state, &state.failing.size[d], least.size[d]);
     *name = s->track->describe(s, state.failing).name;
-    return message_of("%s%s", state.verdict.reason.chars, state.verdict.example.chars);
+    return format("%s%s", state.verdict.reason, or_empty(state.verdict.example));
 }

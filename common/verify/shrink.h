@@ -14,7 +14,7 @@
  * Returns the reason and the numbers of the smallest failure that it finds, with no size below that
  * of `least`. `name` follows the shape that is being tried, since a step may crash there.
  */
-message shrink_failure(const step *s, shape at, const verdict *found, shape least, uint64_t seed,
-                       label *name);
+const char *shrink_failure(const step *s, shape at, const verdict *found, shape least,
+                           uint64_t seed, const char **name);
 
 #endif

@@ -35,8 +35,8 @@ typedef struct {
 typedef struct {
     shape shape;
     const step *step;                /**< Set for the calls of a trial. */
-    label name;                      /**< The shape, as tables show it. */
-    message refusal;                 /**< Empty, unless the shape is beyond the step's limits. */
+    const char *name;                /**< The shape, as tables show it. */
+    const char *refusal;             /**< Empty, unless the shape is beyond the step's limits. */
     size_t input_counts[MAX_INPUTS]; /**< 0 for an input that the track does not have. */
     size_t rows, columns;            /**< Of the output. */
     size_t padding;                  /**< Follows each of its rows, and may hold anything. */
@@ -70,8 +70,8 @@ typedef struct {
 typedef struct {
     bool passed;
     double error; /**< Relative L2 on random input; NaN if it did not get that far. */
-    message reason;
-    message example; /**< Of a wrong output; see example.h. */
+    const char *reason;
+    const char *example; /**< Of a wrong output; see example.h. */
 } verdict;
 
 /** How much a step may be asked to do. */
@@ -93,12 +93,12 @@ typedef struct track {
     const char *size_form; /**< What `--size` means here, such as "MxNxK". */
     int dimensions;
     bool has_batch;
-    bool closes_the_day;  /**< It comes after the tracks that prepare for the day's FWT. */
-    bool has_host_arrays; /**< Although its steps use the GPU. */
-    bool
-        has_telling_input; /**< Its steps' times may depend on the values, as a histogram's does. */
-    bool has_operators;    /**< `--op` applies. */
-    element_type type;     /**< Of a step that names no others. */
+    bool closes_the_day;       /**< It comes after the tracks that prepare for the day's FWT. */
+    bool has_host_arrays;      /**< Although its steps use the GPU. */
+    bool time_depends_on_data; /**< Its steps' times may depend on the values, as a histogram's
+                                  does. */
+    bool has_operators;        /**< `--op` applies. */
+    element_type type;         /**< Of a step that names no others. */
     baseline_method baseline;
     baseline_method library; /**< A second baseline, which is always a library. */
     counter_set counters;    /**< Those that its table shows. */

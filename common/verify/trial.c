@@ -161,19 +161,19 @@ static void set_up(const trial *t, const host_copies *host, uint64_t seed)
         t->step->track->prepare(t->step, &t->problem, &o);
 }
 
-static bool stayed_inside(const guarded *array, const char *name, message *reason)
+static bool stayed_inside(const guarded *array, const char *name, const char **reason)
 {
     ptrdiff_t index;
 
     if (!guarded_find_damage(array, &index))
         return true;
-    *reason = message_of("wrote outside the %s: to element %td, and it has %zu", name, index,
-                         array->count);
+    *reason =
+        format("wrote outside the %s: to element %td, and it has %zu", name, index, array->count);
     return false;
 }
 
 static bool preserved_input(const trial *t, int which, const host_copies *host, uint64_t seed,
-                            message *reason)
+                            const char **reason)
 {
     const guarded *input = &t->inputs[which];
     const recipe r = recipe_of(t, which, seed);
@@ -190,8 +190,8 @@ static bool preserved_input(const trial *t, int which, const host_copies *host, 
                             scalar_get(r.type, host->inputs[which], i));
     }
     if (changes.different > 0)
-        *reason = message_of("changed its input: element %zu was %.9g and is %.9g",
-                             changes.worst.index, changes.worst.expected, changes.worst.found);
+        *reason = format("changed its input: element %zu was %.9g and is %.9g", changes.worst.index,
+                         changes.worst.expected, changes.worst.found);
     return changes.different == 0;
 }
 
@@ -228,25 +228,24 @@ static verdict ask_judge(const trial *t, const host_copies *host)
     return v;
 }
 
-static message describe_miss(const differences *c, const trial *t)
+static const char *describe_miss(const differences *c, const trial *t)
 {
     const worst_element *w = &c->worst;
     const size_t pitch = t->problem.columns + t->problem.padding;
-    const label place = label_of("row %zu, column %zu", w->index / pitch, w->index % pitch);
+    const char *place = format("row %zu, column %zu", w->index / pitch, w->index % pitch);
 
     if (isnan(w->found) && guarded_is_poison(&t->output, w->index))
-        return message_of("never wrote %s of the output, or read it before writing it",
-                          place.chars);
+        return format("never wrote %s of the output, or read it before writing it", place);
     if (isnan(w->found))
-        return message_of("wrote NaN to %s. Reading outside an array gives NaN, and so does "
-                          "reading the output before writing it",
-                          place.chars);
+        return format("wrote NaN to %s. Reading outside an array gives NaN, and so does "
+                      "reading the output before writing it",
+                      place);
     if (t->exact)
-        return message_of("on small integers, %zu of %zu outputs are wrong: %s is %.9g, not %.9g",
-                          c->different, c->compared, place.chars, w->found, w->expected);
-    return message_of("on random input, the error is %.1e and may be %.1e: %s is %.9g, not %.9g",
-                      relative_error(c, &t->problem), t->problem.error_bound, place.chars, w->found,
-                      w->expected);
+        return format("on small integers, %zu of %zu outputs are wrong: %s is %.9g, not %.9g",
+                      c->different, c->compared, place, w->found, w->expected);
+    return format("on random input, the error is %.1e and may be %.1e: %s is %.9g, not %.9g",
+                  relative_error(c, &t->problem), t->problem.error_bound, place, w->found,
+                  w->expected);
 }
 
 static void call_once(const trial *t)
@@ -346,7 +345,7 @@ void trial_prepare_sample(trial *t, uint64_t seed)
 {
     const operands o = trial_operands(t);
 
-    if (t->step->track->has_telling_input)
+    if (t->step->track->time_depends_on_data)
         trial_prepare(t, seed);
     else if (t->step->track->prepare != NULL)
         t->step->track->prepare(t->step, &t->problem, &o);

@@ -41,10 +41,10 @@ static problem describe(const step *s, shape at)
     const size_t rows = at.size[0], length = at.size[1];
     const size_t max_rows = details->max_rows > 0 ? details->max_rows : MAX_ROWS;
     const size_t max_length = details->max_length > 0 ? details->max_length : MAX_LENGTH;
-    problem p = {.shape = at, .name = label_of("%zux%zu", rows, length)};
+    problem p = {.shape = at, .name = format("%zux%zu", rows, length)};
 
     if (rows < 1 || rows > max_rows || length < 1 || length > max_length) {
-        p.refusal = message_of("this step takes shapes from 1x1 to %zux%zu", max_rows, max_length);
+        p.refusal = format("this step takes shapes from 1x1 to %zux%zu", max_rows, max_length);
         return p;
     }
     p.input_counts[0] = rows * length;

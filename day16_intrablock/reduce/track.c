@@ -33,14 +33,14 @@ static problem describe(const step *s, shape at)
     const reduce_step *details = s->details;
     const size_t count = at.size[0];
     problem p = {.shape = at,
-                 .name = label_of(at.op == SUM ? "%zu" : "%zu %s", count, reduction_name(at.op))};
+                 .name = format(at.op == SUM ? "%zu" : "%zu %s", count, reduction_name(at.op))};
 
     if (count < 1 || count > (size_t)1 << 40)
-        p.refusal = message_of("the count must be from 1 to 2^40");
+        p.refusal = "the count must be from 1 to 2^40";
     else if (details->sums_in_one_block && count > 2048)
-        p.refusal = message_of("one block has 1024 threads, and so at most 2048 elements");
+        p.refusal = "one block has 1024 threads, and so at most 2048 elements";
     else if (details->sums_in_one_block && at.op != SUM)
-        p.refusal = message_of("it only adds; the other operators come with step 04");
+        p.refusal = "it only adds; the other operators come with step 04";
     p.input_counts[0] = p.terms = count;
     p.rows = p.columns = 1;
     p.consumes_input = details->consumes_input;

@@ -33,11 +33,11 @@ static shape_list edge_shapes(void)
 static problem describe(const step *s, shape at)
 {
     const size_t rows = at.size[0], columns = at.size[1];
-    problem p = {.shape = at, .name = label_of("%zux%zu", rows, columns)};
+    problem p = {.shape = at, .name = format("%zux%zu", rows, columns)};
 
     (void)s;
     if (rows < 1 || rows > MAX_ROWS || columns < 1 || columns > UINT32_MAX) {
-        p.refusal = message_of(
+        p.refusal = format(
             "a grid is at most 65535 tiles high: R must be from 1 to %d, and C from 1 to 2^32 - 1",
             MAX_ROWS);
         return p;

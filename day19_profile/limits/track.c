@@ -22,10 +22,10 @@ static problem describe(const step *s, shape at)
 {
     const limit_step *details = s->details;
     const size_t count = at.size[0];
-    problem p = {.shape = at, .name = label_of("%zu", count), .unit = details->unit};
+    problem p = {.shape = at, .name = format("%zu", count), .unit = details->unit};
 
     if (count < BLOCK_ELEMENTS || count > (size_t)1 << 36 || (count & (count - 1)) != 0)
-        p.refusal = message_of("the count must be a power of two from %d to 2^36", BLOCK_ELEMENTS);
+        p.refusal = format("the count must be a power of two from %d to 2^36", BLOCK_ELEMENTS);
     p.input_counts[0] = count;
     p.rows = count / BLOCK_ELEMENTS;
     p.columns = BLOCK_ELEMENTS;

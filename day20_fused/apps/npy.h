@@ -19,10 +19,10 @@ typedef struct {
 } npy_array;
 
 /** Reads up to the data, and checks that the file holds just as much of it as it says. */
-bool npy_read_header(FILE *file, npy_array *array, message *error);
+bool npy_read_header(FILE *file, npy_array *array, const char **error);
 
 /** Reads the data that follows into a new allocation. */
-bool npy_read_values(FILE *file, npy_array *array, message *error);
+bool npy_read_values(FILE *file, npy_array *array, const char **error);
 
 /** Writes an ::npy_array as version 1, little-endian. Check the stream afterwards. */
 void npy_write(FILE *file, const void *array);

@@ -21,7 +21,7 @@ static bool accept(const char **text, const char *word)
 }
 
 /** The text goes into messages, so it must not be able to steer a terminal. */
-static bool read_string(const char **text, label *string)
+static bool read_string(const char **text, const char **string)
 {
     accept(text, "u"); // Python 2 marked its Unicode strings.
     if (!accept(text, "'") && !accept(text, "\""))
@@ -31,7 +31,7 @@ static bool read_string(const char **text, label *string)
     for (; **text != quote; ++*text)
         if (**text < ' ' || **text > '~')
             return false;
-    *string = label_of("%.*s", (int)((*text)++ - start), start);
+    *string = format("%.*s", (int)((*text)++ - start), start);
     return true;
 }
 
@@ -53,7 +53,7 @@ bool npy_header_parse(const char *text, npy_header *header)
 {
     enum { TYPE = 1, ORDER = 2, SHAPE = 4 };
     unsigned seen = 0;
-    label key;
+    const char *key;
 
     *header = (npy_header){0};
     if (!accept(&text, "{"))
@@ -61,16 +61,16 @@ bool npy_header_parse(const char *text, npy_header *header)
     while (!accept(&text, "}")) {
         if (!read_string(&text, &key) || !accept(&text, ":"))
             return false;
-        if (strcmp(key.chars, "descr") == 0 && accept(&text, "[")) {
-            header->type = label_of("[");
+        if (strcmp(key, "descr") == 0 && accept(&text, "[")) {
+            header->type = "[";
             return true;
         }
-        if (strcmp(key.chars, "descr") == 0 && read_string(&text, &header->type))
+        if (strcmp(key, "descr") == 0 && read_string(&text, &header->type))
             seen |= TYPE;
-        else if (strcmp(key.chars, "fortran_order") == 0 &&
+        else if (strcmp(key, "fortran_order") == 0 &&
                  ((header->fortran_order = accept(&text, "True")) || accept(&text, "False")))
             seen |= ORDER;
-        else if (strcmp(key.chars, "shape") == 0 && read_shape(&text, header))
+        else if (strcmp(key, "shape") == 0 && read_shape(&text, header))
             seen |= SHAPE;
         else
             return false;
@@ -81,21 +81,17 @@ bool npy_header_parse(const char *text, npy_header *header)
     return seen == (TYPE | ORDER | SHAPE) && *text == '\0';
 }
 
-char *npy_header_format(const npy_header *header)
+const char *npy_header_format(const npy_header *header)
 {
-    enum { ROOM = 2 * sizeof(label) + NPY_MAX_AXES * sizeof "18446744073709551615, " };
-    char *text = allocate(ROOM, 1);
-    int length = snprintf(text, ROOM, "{'descr': '%s', 'fortran_order': %s, 'shape': (",
-                          header->type.chars, header->fortran_order ? "True" : "False");
+    const char *shape = "";
 
     for (int axis = 0; axis < header->rank; axis++)
-        length +=
-            snprintf(text + length, ROOM - length, axis > 0 ? ", %zu" : "%zu", header->shape[axis]);
-    snprintf(text + length, ROOM - length, header->rank == 1 ? ",), }" : "), }");
-    return text;
+        shape = format("%s%s%zu", shape, axis > 0 ? ", " : "", header->shape[axis]);
+    return format("{'descr': '%s', 'fortran_order': %s, 'shape': (%s%s), }", header->type,
+                  header->fortran_order ? "True" : "False", shape, header->rank == 1 ? "," : "");
 }
 
-label npy_type_name(const npy_header *header)
+const char *npy_type_name(const npy_header *header)
 {
     static const char *const numbers[] = {
         ['f'] = "float", ['i'] = "int", ['u'] = "uint", ['c'] = "complex"};
@@ -104,12 +100,12 @@ label npy_type_name(const npy_header *header)
                                          ['O'] = "Python objects",
                                          ['S'] = "byte strings",
                                          ['U'] = "strings"};
-    const char *code = header->type.chars + strspn(header->type.chars, "<>=|");
+    const char *code = header->type + strspn(header->type, "<>=|");
     const size_t kind = (unsigned char)*code;
 
     if (kind < COUNT_OF(numbers) && numbers[kind] != NULL)
-        return label_of("%s%lu", numbers[kind], 8 * strtoul(code + 1, NULL, 10));
+        return format("%s%lu", numbers[kind], 8 * strtoul(code + 1, NULL, 10));
     if (kind < COUNT_OF(others) && others[kind] != NULL)
-        return label_of("%s", others[kind]);
-    return label_of("'%s'", header->type.chars);
+        return format("%s", others[kind]);
+    return format("'%s'", header->type);
 }

@@ -45,7 +45,7 @@ static void require_memory(const char *path, const char *kind, double needed, si
 {
     if (needed > (double)available)
         fail(EXIT_BAD_INPUT, "'%s' is too large: it needs %s of %s memory, and %s is free", path,
-             bytes_text(needed).chars, kind, bytes_text((double)available).chars);
+             bytes_text(needed), kind, bytes_text((double)available));
 }
 
 static void check_memory(const npy_array *array, axis_layout layout, const char *path)
@@ -68,12 +68,12 @@ int main(int argc, char **argv)
     static npy_array array; // Static, so that a leak checker finds it after a refusal too.
     const transform_options o = transform_options_parse(argc, argv);
     FILE *file = fopen(o.input, "rb");
-    message error;
+    const char *error;
 
     if (file == NULL)
         fail(EXIT_BAD_INPUT, "cannot read '%s': %s", o.input, strerror(errno));
     if (!npy_read_header(file, &array, &error))
-        fail(EXIT_BAD_INPUT, "'%s' %s", o.input, error.chars);
+        fail(EXIT_BAD_INPUT, "'%s' %s", o.input, error);
 
     const axis_layout layout = find_layout(&array.header, &o);
     if (o.norm_power != 0 && (array.type == FWT_INT32 || array.type == FWT_INT64))
@@ -84,7 +84,7 @@ int main(int argc, char **argv)
     output_check(o.output, NPY_OUTPUT, (char *[]){NULL}); // OUT may be IN.
     check_memory(&array, layout, o.input);
     if (!npy_read_values(file, &array, &error))
-        fail(EXIT_BAD_INPUT, "'%s' %s", o.input, error.chars);
+        fail(EXIT_BAD_INPUT, "'%s' %s", o.input, error);
     fclose(file);
 
     backend_trust_kernels();

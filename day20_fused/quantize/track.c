@@ -36,11 +36,11 @@ static shape_list edge_shapes(void)
 
 static problem describe(const step *s, shape at)
 {
-    problem p = {.shape = at, .name = label_of("%zux2^%zu", at.batch, at.size[0])};
+    problem p = {.shape = at, .name = format("%zux2^%zu", at.batch, at.size[0])};
 
     (void)s;
     if (at.size[0] != VECTOR_BITS || at.batch > INT32_MAX) {
-        p.refusal = message_of("N must be %d, and the batch below 2^31", VECTOR_BITS);
+        p.refusal = format("N must be %d, and the batch below 2^31", VECTOR_BITS);
         return p;
     }
     p.input_counts[0] = at.batch * VECTOR_LENGTH;
@@ -131,40 +131,38 @@ static size_t first_wrong_value(const vector_pair *pair, const problem *p)
     return i;
 }
 
-static message describe_scale(const vector_pair *pair, size_t vector)
+static const char *describe_scale(const vector_pair *pair, size_t vector)
 {
     uint32_t bits;
 
     memcpy(&bits, &pair->scale, sizeof bits);
     if (bits == UINT32_MAX)
-        return message_of("never wrote the scale of vector %zu", vector);
-    return message_of("the scale of vector %zu is %.7g, not %.7g%s", vector, pair->scale,
-                      pair->right_scale,
-                      pair->right_scale == 0 ? ": that vector is all zeros" : "");
+        return format("never wrote the scale of vector %zu", vector);
+    return format("the scale of vector %zu is %.7g, not %.7g%s", vector, pair->scale,
+                  pair->right_scale, pair->right_scale == 0 ? ": that vector is all zeros" : "");
 }
 
-static message describe_value(const vector_pair *pair, size_t vector, size_t wrong)
+static const char *describe_value(const vector_pair *pair, size_t vector, size_t wrong)
 {
     static const int8_t poison[] = {-1, -1, -1, -1};
     const int8_t *word = pair->values + wrong / sizeof poison * sizeof poison;
 
-    return message_of(
+    return format(
         "value %zu of vector %zu is %d, which is more than half a step from %.3f%s", wrong, vector,
         pair->values[wrong], pair->unrounded[wrong],
         memcmp(word, poison, sizeof poison) == 0 ? ". A value that was never written is -1" : "");
 }
 
-static message values_around(const vector_pair *pair, size_t wrong)
+static const char *values_around(const vector_pair *pair, size_t wrong)
 {
     const size_t first = wrong / SHOWN * SHOWN;
-    message wanted = message_of("\n%-13s", "y / scale"), came = message_of("\n%-13s", "came");
+    const char *wanted = format("\n%-13s", "y / scale"), *came = format("\n%-13s", "came");
 
     for (size_t i = first; i < first + SHOWN; i++) {
-        wanted = message_of("%s %7.2f", wanted.chars, pair->unrounded[i]);
-        came = message_of("%s %7d", came.chars, pair->values[i]);
+        wanted = format("%s %7.2f", wanted, pair->unrounded[i]);
+        came = format("%s %7d", came, pair->values[i]);
     }
-    return message_of("%s (%zu to %zu of %d)%s", wanted.chars, first, first + SHOWN - 1,
-                      VECTOR_LENGTH, came.chars);
+    return format("%s (%zu to %zu of %d)%s", wanted, first, first + SHOWN - 1, VECTOR_LENGTH, came);
 }
 
 /** The verdict's error is that of the scale, since a value's own is up to half a step by design. */

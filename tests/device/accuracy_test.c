@@ -191,21 +191,17 @@ Test(accuracy, infinity_and_nan_spoil_their_own_vector_and_no_other)
 
     for (int turn = 0; turn < 7 * 3; turn++) {
         const int number = 2 + turn / 3;
-        const label id = label_of("day18/fwt/%02d", number);
+        const char *id = format("day18/fwt/%02d", number);
         const bool is_ozaki = number >= 5 && number <= 7;
 
         fill(1);
         x[77] = spoilers[turn % 3];
-        transform(id.chars,
-                  number == 8            ? FLOAT16
-                  : is_ozaki && turn % 2 ? FLOAT64
-                                         : FLOAT32,
-                  USUAL);
+        transform(id, number == 8 ? FLOAT16 : is_ozaki && turn % 2 ? FLOAT64 : FLOAT32, USUAL);
         for (size_t i = 0; i < COUNT; i++)
             cr_assert(i >= LENGTH ? fabsl(y[i] - expected[i]) < 0.1
                       : is_ozaki  ? isnan(y[i])
                                   : !isfinite(y[i]),
-                      "%s", id.chars);
+                      "%s", id);
     }
 }
 

@@ -205,11 +205,11 @@ static problem_at_hand set_up(row_call c)
     return p;
 }
 
-static message describe(const row_call *c)
+static const char *describe(const row_call *c)
 {
     const fwt_options *o = &c->options;
 
-    return message_of(
+    return format(
         "%s, %zu x %zu x %zu, order %zu, block %zu, pre %d, post %d, output %d, format %d, "
         "group %zu, shift %zu",
         facts_of(c->type).name, c->batch, c->length, o->inner, o->order, o->block, o->pre != NULL,
@@ -246,9 +246,9 @@ void assert_rows(row_call given)
         const double error = expect_floats(c, y, &out, wanted + out.shift_bytes);
 
         cr_assert(!c->is_random || error < fmax(ldexp(2, -digits), 1e-6), "error %g in %s", error,
-                  describe(c).chars);
+                  describe(c));
     }
-    cr_assert_arr_eq(out.host, wanted, out.bytes, "%s", describe(c).chars);
+    cr_assert_arr_eq(out.host, wanted, out.bytes, "%s", describe(c));
 
     const array all[] = {p.x, p.matrix, p.pre, p.post, scales, c->in_place ? (array){0} : out};
     for (size_t i = 0; i < COUNT_OF(all); i++) {

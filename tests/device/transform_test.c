@@ -30,13 +30,13 @@ static const npy_array *load(const char *name, outcome of_the_run)
 {
     static npy_array array;
     FILE *file = fopen(name, "rb");
-    message error;
+    const char *error;
 
     cr_assert_eq(of_the_run.status, 0, "%s", of_the_run.output);
     free(array.values);
-    cr_assert(npy_read_header(file, &array, &error), "%s", error.chars);
+    cr_assert(npy_read_header(file, &array, &error), "%s", error);
     cr_assert_eq(ftell(file) % 64, 0);
-    cr_assert(npy_read_values(file, &array, &error), "%s", error.chars);
+    cr_assert(npy_read_values(file, &array, &error), "%s", error);
     fclose(file);
     return &array;
 }
@@ -68,13 +68,12 @@ Test(transform, every_type_in_both_byte_orders)
         for (size_t i = 0; i < 8 * bytes_of(type); i++)
             bytes[i] = ((char *)scalars)[i ^ mirror];
         write_npy("in.npy", 1,
-                  label_of("{'descr': '%c%s', 'fortran_order': False, 'shape': (8,)}",
-                           "<>"[turn % 2], codes[type])
-                      .chars,
+                  format("{'descr': '%c%s', 'fortran_order': False, 'shape': (8,)}", "<>"[turn % 2],
+                         codes[type]),
                   bytes, 8 * bytes_of(type));
 
         const npy_array *out = load("out.npy", TRANSFORM("in.npy", "out.npy"));
-        cr_assert_str_eq(out->header.type.chars, label_of("<%s", codes[type]).chars);
+        cr_assert_str_eq(out->header.type, format("<%s", codes[type]));
         for (size_t i = 0; i < 8 * parts; i++)
             cr_assert_eq(scalar_get(type, out->values, i),
                          answer[i / parts] * (i % parts == 0 ? 1 : -3));
@@ -99,14 +98,13 @@ Test(transform, every_axis_in_both_orders)
     random_integers(input, COUNT, 1, 7);
     for (int fortran = 0; fortran < 2; fortran++) {
         write_npy("in.npy", 1,
-                  label_of("{'descr': '<f4', 'fortran_order': %s, 'shape': (2, 8, 4)}",
-                           fortran ? "True" : "False")
-                      .chars,
+                  format("{'descr': '<f4', 'fortran_order': %s, 'shape': (2, 8, 4)}",
+                         fortran ? "True" : "False"),
                   input, sizeof input);
         for (int axis = 0; axis < 3; axis++) {
-            const label number = label_of("%d", fortran ? axis - 3 : axis);
+            const char *number = format("%d", fortran ? axis - 3 : axis);
             const npy_array *out =
-                load("out.npy", TRANSFORM("in.npy", "out.npy", "--axis", number.chars));
+                load("out.npy", TRANSFORM("in.npy", "out.npy", "--axis", number));
             const size_t stride = strides[fortran][axis];
 
             cr_assert(out->header.fortran_order == fortran && out->header.rank == 3);
@@ -184,7 +182,7 @@ static void assert_refused(const char *option, const char *cause)
     const outcome o = TRANSFORM("in.npy", "out.npy", option);
     cr_assert_eq(o.status, 2, "%s", o.output);
     assert_contains(o.output, cause);
-    cr_assert_str_eq(read_text("out.npy").chars, "\x93NUMPY, and precious");
+    cr_assert_str_eq(read_text("out.npy"), "\x93NUMPY, and precious");
     cr_assert_eq(count_files(), files);
 }
 

@@ -33,7 +33,7 @@ static void assert_fails_on(processor where, fault_kind fault, const char *reaso
     const result r = judge(fault, where);
 
     cr_assert_eq(r.status, STATUS_FAIL);
-    assert_contains(r.note.chars, reason);
+    assert_contains(r.note, reason);
     cr_assert(isnan(r.time.median_us) && isnan(r.ratio), "a step that fails gets no time");
 }
 
@@ -54,9 +54,9 @@ Test(verifier, passes_a_right_kernel_and_times_it_only_on_a_gpu)
 {
     const result r = judge(NO_FAULT, ON_GPU);
 
-    cr_assert_eq(r.status, STATUS_PASS, "%s", r.note.chars);
+    cr_assert_eq(r.status, STATUS_PASS, "%s", r.note);
     cr_assert(r.error > 0 && r.error < 1e-6);
-    cr_assert_str_eq(r.backend.chars, backend_is_simulated ? "sim" : "gpu");
+    cr_assert_str_eq(r.backend, backend_is_simulated ? "sim" : "gpu");
     if (backend_is_simulated)
         cr_assert(isnan(r.time.median_us) && isnan(r.ratio));
     else
@@ -67,8 +67,8 @@ Test(verifier, passes_and_times_a_right_cpu_step)
 {
     const result r = judge(NO_FAULT, ON_CPU);
 
-    cr_assert_eq(r.status, STATUS_PASS, "%s", r.note.chars);
-    cr_assert_str_eq(r.backend.chars, "cpu");
+    cr_assert_eq(r.status, STATUS_PASS, "%s", r.note);
+    cr_assert_str_eq(r.backend, "cpu");
     cr_assert(r.time.median_us > 0);
 }
 

@@ -23,7 +23,7 @@ static void run_attempt(void *state)
 grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds)
 {
     step_attempt a = {s, e, seeds};
-    message why;
+    const char *why;
 
     if (BUILT_FOR != ARCH_WITHOUT_CARD)
         cr_skip_test("goals are for target %d", ARCH_WITHOUT_CARD);
@@ -41,7 +41,7 @@ struct criterion_test_params every_exercise(void)
     return cr_make_param_array(size_t, numbers, all_exercises().count);
 }
 
-label step_before(const exercise *e)
+const char *step_before(const exercise *e)
 {
     static const char *const openers[][2] = {{"day16/fwt/01", "day15/fwt/04"},
                                              {"day17/fwt/01", "day16/fwt/06"},
@@ -49,9 +49,9 @@ label step_before(const exercise *e)
                                              {"day20/fwt/01", "day16/fwt/06"}};
 
     for (size_t i = 0; i < COUNT_OF(openers); i++)
-        if (strcmp(e->id.chars, openers[i][0]) == 0)
-            return label_of("%s", openers[i][1]);
-    return parent_of(e->id.chars);
+        if (strcmp(e->id, openers[i][0]) == 0)
+            return format("%s", openers[i][1]);
+    return parent_of(e->id);
 }
 
 bool falls_short(const grade *g)
@@ -60,7 +60,7 @@ bool falls_short(const grade *g)
                                           "changed its input", "on random input, the error"};
 
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
-        if (g->outcome == WRONG && starts_with(g->why.chars, reasons[i]))
+        if (g->outcome == WRONG && starts_with(g->why, reasons[i]))
             return true;
     return false;
 }

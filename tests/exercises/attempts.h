@@ -27,7 +27,7 @@ static inline grade grade_of(const char *id, const exercise *e)
 struct criterion_test_params every_exercise(void);
 
 /** A track's first exercise is held against what an earlier day had. Empty if there is nothing. */
-label step_before(const exercise *e);
+const char *step_before(const exercise *e);
 
 /** It has turned the problem down, or is right only on easier terms. */
 bool falls_short(const grade *g);

@@ -12,15 +12,15 @@ ParameterizedTestParameters(goals, the_solution_passes_with_room_to_spare)
 ParameterizedTest(const size_t *number, goals, the_solution_passes_with_room_to_spare)
 {
     const exercise *e = &all_exercises().first[*number];
-    const grade g = grade_with_seeds(step_named(e->id.chars), e, (seed_range){1, 20});
+    const grade g = grade_with_seeds(step_named(e->id), e, (seed_range){1, 20});
 
-    cr_assert_eq(g.outcome, PASSES, "%s at %s: %s", e->id.chars, g.shape.chars, g.why.chars);
+    cr_assert_eq(g.outcome, PASSES, "%s at %s: %s", e->id, g.shape, g.why);
     cr_assert_geq(g.shapes_passed, 7);
-    cr_assert_leq(3 * g.error, exercise_error(e), "%s", e->id.chars);
+    cr_assert_leq(3 * g.error, exercise_error(e), "%s", e->id);
     for (const bound *b = e->goal; b->is_set; b++)
         cr_assert(b->of == LAUNCHES || b->is_floor ||
                       1.1 * (double)g.measured[b->of] <= (double)b->limit,
-                  "%s: %s is %lu", e->id.chars, measure_name(b->of), g.measured[b->of]);
+                  "%s: %s is %lu", e->id, measure_name(b->of), g.measured[b->of]);
 }
 
 ParameterizedTestParameters(goals, the_step_before_fails)
@@ -31,18 +31,18 @@ ParameterizedTestParameters(goals, the_step_before_fails)
 ParameterizedTest(const size_t *number, goals, the_step_before_fails)
 {
     const exercise *e = &all_exercises().first[*number];
-    const label before = step_before(e);
+    const char *before = step_before(e);
 
-    if (before.chars[0] == '\0') {
+    if (!has_text(before)) {
         // Nothing in the course solves these problems earlier.
-        cr_assert_not_null(strstr("day15/basics/01 day16/reduce/01", e->id.chars));
+        cr_assert_not_null(strstr("day15/basics/01 day16/reduce/01", e->id));
         return;
     }
 
     // It is a right program, so it may only miss the goal or turn the problem down.
-    const grade g = grade_of(before.chars, e);
-    cr_assert(g.outcome == MISSES_THE_GOAL || falls_short(&g), "%s as %s: %s", before.chars,
-              e->id.chars, g.why.chars);
+    const grade g = grade_of(before, e);
+    cr_assert(g.outcome == MISSES_THE_GOAL || falls_short(&g), "%s as %s: %s", before, e->id,
+              g.why);
 }
 
 Test(goals, a_naive_transpose_has_no_conflict_and_still_fails)

@@ -82,18 +82,17 @@ ParameterizedTestParameters(lazy, the_host_may_not_do_the_work)
 ParameterizedTest(const size_t *number, lazy, the_host_may_not_do_the_work)
 {
     task = &all_exercises().first[*number];
-    solution = step_named(task->id.chars);
+    solution = step_named(task->id);
 
     track changed = *solution->track;
     changed.prepare = NULL;
     changed.run = changed.judge_row != NULL ? compute_unseen : compute_on_host;
 
     const grade g = grade_with(changed);
-    cr_assert_eq(g.outcome, MISSES_THE_GOAL, "%s: %s", task->id.chars, g.why.chars);
-    cr_assert(strstr(g.why.chars, "float_additions is 0") ||
-                  strstr(g.why.chars, "matrix_products is 0") ||
-                  strstr(g.why.chars, "uploaded_bytes is"),
-              "%s: %s", task->id.chars, g.why.chars);
+    cr_assert_eq(g.outcome, MISSES_THE_GOAL, "%s: %s", task->id, g.why);
+    cr_assert(strstr(g.why, "float_additions is 0") || strstr(g.why, "matrix_products is 0") ||
+                  strstr(g.why, "uploaded_bytes is"),
+              "%s: %s", task->id, g.why);
 }
 
 static const step *step_for(shape at)
@@ -138,14 +137,13 @@ ParameterizedTestParameters(lazy, the_idea_must_hold_beyond_the_published_shape)
 ParameterizedTest(const size_t *number, lazy, the_idea_must_hold_beyond_the_published_shape)
 {
     task = &all_exercises().first[*number];
-    if (step_before(task).chars[0] == '\0' ||
-        step_named(step_before(task).chars)->runs_on != ON_GPU)
-        cr_skip_test("no kernel comes before %s", task->id.chars);
-    solution = step_named(task->id.chars);
-    earlier = step_named(step_before(task).chars);
+    if (!has_text(step_before(task)) || step_named(step_before(task))->runs_on != ON_GPU)
+        cr_skip_test("no kernel comes before %s", task->id);
+    solution = step_named(task->id);
+    earlier = step_named(step_before(task));
     if ((step_types(earlier) & task->types) != task->types)
-        cr_skip_test("%s does not take the types of %s", earlier->id, task->id.chars);
-    if (strcmp(task->id.chars, "day17/fwt/02") == 0)
+        cr_skip_test("%s does not take the types of %s", earlier->id, task->id);
+    if (strcmp(task->id, "day17/fwt/02") == 0)
         cr_skip_test("at half the length, %s makes no more trips than the solution", earlier->id);
 
     track changed = *solution->track;
@@ -157,5 +155,5 @@ ParameterizedTest(const size_t *number, lazy, the_idea_must_hold_beyond_the_publ
     // The earlier step is a right program, so it misses the goal or falls short of the problem.
     const grade g = grade_with(changed);
     cr_assert(g.outcome == MISSES_THE_GOAL ? is_at_other_shape(task, &g) : falls_short(&g),
-              "%s: outcome %d, %s", task->id.chars, g.outcome, g.why.chars);
+              "%s: outcome %d, %s", task->id, g.outcome, g.why);
 }

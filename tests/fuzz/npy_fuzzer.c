@@ -11,7 +11,7 @@
 static bool read_array(const void *bytes, size_t size, npy_array *array)
 {
     FILE *file = fmemopen((void *)bytes, size, "rb");
-    message error;
+    const char *error;
     const bool is_read = npy_read_header(file, array, &error) && array->count <= size &&
                          npy_read_values(file, array, &error);
 

@@ -26,5 +26,5 @@ esac
 # shellcheck disable=SC2086 # The patterns are meant to expand.
 clang -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
     -Icommon -Iday20_fused/apps -Iday20_fused/lib -isystem "$(dirname "$(readlink -f "$(command -v nvcc)")")/../include" \
-    $sources common/host/*.c -lstdc++ -o "$work/fuzzer"
+    $sources common/host/*.c common/sim/public/*.c -lstdc++ -o "$work/fuzzer"
 "$work/fuzzer" -max_total_time="${2:-600}" -timeout=10 -artifact_prefix="$work/" "$work/corpus"

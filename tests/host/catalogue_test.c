@@ -21,24 +21,24 @@ static void read_first(void *first)
 Test(catalogue, every_field_is_read_whatever_the_line_ends)
 {
     exercise e;
-    message why;
+    const char *why;
 
     write_text("exercises.txt",
                "\xef\xbb\xbf# A comment.\r\n[07] \r\ntask: One: two\r\n\tthree.\r\n\r\n"
                "counted: 4x2^12\r\ntimed:64x3x5\r\n# Another.\r\nsizes: 1x2..3x4\r\n"
                "types: float16  bfloat16\r\nerror: 4e-3\r\nkept_bits: 11\r\nonly_sums: no\r\n"
                "frees_memory: yes\r\ngoal: launches <= 1\r\nguard: shuffles >= 3");
-    cr_assert(isolate(read_first, &e, sizeof e, &why), "%s", why.chars);
-    cr_assert_str_eq(e.id.chars, "day16/fwt/07");
-    cr_assert_str_eq(e.task.chars, "One: two\nthree.\n");
-    cr_assert_str_eq(problem_text(e.counted).chars, "4 vectors of N = 12");
-    cr_assert_str_eq(size_option(e.timed).chars, "64x3x5");
+    cr_assert(isolate(read_first, &e, sizeof e, &why), "%s", why);
+    cr_assert_str_eq(e.id, "day16/fwt/07");
+    cr_assert_str_eq(e.task, "One: two\nthree.\n");
+    cr_assert_str_eq(problem_text(e.counted), "4 vectors of N = 12");
+    cr_assert_str_eq(size_option(e.timed), "64x3x5");
     cr_assert(e.smallest.size[1] == 2 && e.largest.size[0] == 3);
     cr_assert_eq(e.types, TYPE(FLOAT16) | TYPE(BFLOAT16));
     cr_assert(e.error == 4e-3 && e.kept_bits == 11 && !e.only_sums && e.frees_memory);
     cr_assert(e.goal[0].of == LAUNCHES && e.goal[0].limit == 1);
-    cr_assert(!e.goal[0].is_floor && !e.goal[0].is_guard);
-    cr_assert(e.goal[1].of == SHUFFLES && e.goal[1].is_floor && e.goal[1].is_guard &&
+    cr_assert(!e.goal[0].is_floor && !e.goal[0].is_hidden);
+    cr_assert(e.goal[1].of == SHUFFLES && e.goal[1].is_floor && e.goal[1].is_hidden &&
               !e.goal[2].is_set);
 }
 
@@ -64,11 +64,11 @@ Test(catalogue, a_mistake_is_named_with_its_line)
         {WHOLE "only_sums: true\n", ":6: only_sums takes yes or no"},
     };
     exercise e;
-    message why;
+    const char *why;
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_text("exercises.txt", cases[i][0]);
         cr_assert_not(isolate(read_first, &e, sizeof e, &why), "%s", cases[i][0]);
-        assert_contains(why.chars, cases[i][1]);
+        assert_contains(why, cases[i][1]);
     }
 }

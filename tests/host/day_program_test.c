@@ -26,8 +26,7 @@ Test(day_program, ids_and_paths)
     };
 
     for (size_t i = 0; i < COUNT_OF(forms); i++)
-        cr_assert_str_eq(step_id_normalise(forms[i][0]).chars, forms[i][1], "for '%s'",
-                         forms[i][0]);
+        cr_assert_str_eq(step_id_normalise(forms[i][0]), forms[i][1], "for '%s'", forms[i][0]);
     cr_assert(step_id_selects("day15/fwt", "day15/fwt/01"));
     cr_assert_not(step_id_selects("day15/fw", "day15/fwt/01"));
 }
@@ -36,13 +35,13 @@ Test(day_program, size_batch_and_csv)
 {
     const outcome o =
         RUN("day15_sim", "day15/fwt/04", "--size", "3,5", "--batch", "7", "--csv", "rows.csv");
-    const message csv = read_text("rows.csv");
+    const char *csv = read_text("rows.csv");
 
     cr_assert_eq(o.status, 0, "%s", o.output);
     assert_contains(o.output, "Simulated");
     assert_contains(o.output, "2 passed, 0 failed, 0 skipped");
-    assert_contains(csv.chars, "\nday15/fwt/04,sim,7x2^3,float32,pass,");
-    assert_contains(csv.chars, ",,,,,5,7,the simulator");
+    assert_contains(csv, "\nday15/fwt/04,sim,7x2^3,float32,pass,");
+    assert_contains(csv, ",,,,,5,7,the simulator");
 }
 
 Test(day_program, counters_and_the_worst_line)
@@ -113,5 +112,5 @@ Test(day_program, bad_usage_leaves_the_csv_file_alone)
     for (size_t i = 0; i < COUNT_OF(mistakes); i++)
         assert_refused(RUN("day15_sim", "--csv=rows.csv", mistakes[i][0], mistakes[i][1]),
                        mistakes[i][2]);
-    cr_assert_str_eq(read_text("rows.csv").chars, "step,precious");
+    cr_assert_str_eq(read_text("rows.csv"), "step,precious");
 }

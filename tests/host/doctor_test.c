@@ -14,7 +14,7 @@ TestSuite(doctor, .init = enter_scratch_folder, .fini = remove_scratch_folder);
 
 static void play(const char *driver, const char *arch, const char *error)
 {
-    setenv("LD_LIBRARY_PATH", built("mock").chars, 1);
+    setenv("LD_LIBRARY_PATH", built("mock"), 1);
     setenv("MOCK_DRIVER", driver, 1);
     setenv("MOCK_ARCH", arch, 1);
     setenv("MOCK_ERROR", error, 1);
@@ -43,7 +43,7 @@ static estimate_card nearer_with_memory(const char *khz, const char *bus_bits)
 Test(doctor, the_nearer_record_follows_the_pace_of_the_memory)
 {
     play("13020", "90", "0");
-    cr_assert_not_null(dlopen(built("mock/libcuda.so.1").chars, RTLD_NOW));
+    cr_assert_not_null(dlopen(built("mock/libcuda.so.1"), RTLD_NOW));
     cr_assert_eq(nearer_with_memory("2619000", "5120"), ESTIMATE_FOR_H100);
     cr_assert_eq(nearer_with_memory("3201000", "6016"), ESTIMATE_FOR_H200);
     cr_assert_eq(nearer_with_memory("10501000", "384"), ESTIMATE_FOR_H100);
@@ -84,12 +84,12 @@ Test(doctor, a_missing_driver)
 {
     const obstacle o = gpu_obstacle(&(machine){"nvcc", 13000, {0}});
 
-    assert_contains(o.cause.chars, "no NVIDIA driver");
-    assert_contains(o.cure.chars, "WSL2");
-    assert_contains(o.cure.chars, "580 or newer");
-    cr_assert_null(strstr(o.cure.chars, "nvidia-driver"));
-    assert_contains(gpu_obstacle(&(machine){"", 0, {0}}).cure.chars, "580 or newer");
-    assert_contains(gpu_obstacle(&(machine){"nvcc", 12040, {0}}).cure.chars, "nvidia-driver");
+    assert_contains(o.cause, "no NVIDIA driver");
+    assert_contains(o.cure, "WSL2");
+    assert_contains(o.cure, "580 or newer");
+    cr_assert_null(strstr(o.cure, "nvidia-driver"));
+    assert_contains(gpu_obstacle(&(machine){"", 0, {0}}).cure, "580 or newer");
+    assert_contains(gpu_obstacle(&(machine){"nvcc", 12040, {0}}).cure, "nvidia-driver");
 }
 
 Test(doctor, a_missing_or_broken_toolkit)
@@ -105,8 +105,8 @@ Test(doctor, counters_that_only_root_may_read)
     write_text("params", "ModifyDeviceFiles: 1\nRmProfilingAdminOnly: 1\n");
     const obstacle for_user = counter_obstacle("params", false),
                    for_root = counter_obstacle("params", true);
-    assert_contains(for_user.cause.chars, "ERR_NVGPUCTRPERM");
-    assert_contains(for_user.cure.chars, "NVreg_RestrictProfilingToAdminUsers=0");
+    assert_contains(for_user.cause, "ERR_NVGPUCTRPERM");
+    assert_contains(for_user.cure, "NVreg_RestrictProfilingToAdminUsers=0");
     cr_assert_not(is_obstacle(&for_root));
 
     write_text("params", "RmProfilingAdminOnly: 0\n");

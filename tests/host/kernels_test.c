@@ -2,8 +2,10 @@
  * @file
  * A kernel in common/kernels/ is the very text of the step that taught it.
  */
+#include "exercises/includes.h"
 #include "host/text.h"
 #include "toolchain/build.h"
+#include "toolchain/days.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>
@@ -16,7 +18,7 @@ enum { LONGEST_FILE = 1 << 16 };
 static char *text_between(const char *name, const char *opening, const char *closing)
 {
     static char whole[LONGEST_FILE];
-    FILE *file = fopen(path_of("%s/%s", course_root(), name).chars, "r");
+    FILE *file = fopen(format("%s/%s", course_root(), name), "r");
 
     cr_assert_not_null(file, "there is no %s", name);
     whole[fread(whole, 1, sizeof whole - 1, file)] = '\0';
@@ -28,12 +30,12 @@ static char *text_between(const char *name, const char *opening, const char *clo
     return strndup(start + strlen(opening), end - start - strlen(opening));
 }
 
-static void assert_same(const char *step, const char *opening, const char *closing,
-                        const char *name)
+static void assert_same(const char *opening, const char *closing, const char *name)
 {
-    char *taught = text_between(step, opening, closing);
-    char *kept = text_between(label_of("common/kernels/%s.cuh", name).chars,
-                              label_of("namespace %s\n{\n", name).chars, "} // namespace");
+    const char *solution = file_of_step(step_solved_by(format("%s.cuh", name)));
+    char *taught = text_between(solution + strlen(course_root()) + 1, opening, closing);
+    char *kept = text_between(format("common/kernels/%s.cuh", name),
+                              format("namespace %s\n{\n", name), "} // namespace");
 
     cr_assert_str_eq(kept, taught);
     free(taught);
@@ -42,12 +44,10 @@ static void assert_same(const char *step, const char *opening, const char *closi
 
 Test(kernels, block_fwt_is_day_16s_last_step)
 {
-    assert_same("day16_intrablock/fwt/06_more_shared_memory.cu", "#include \"one_block.h\"\n",
-                "static const char *fits_the_card", "block_fwt");
+    assert_same("#include \"one_block.h\"\n", "static const char *fits_the_card", "block_fwt");
 }
 
 Test(kernels, multipass_fwt_is_day_17s_last_step)
 {
-    assert_same("day17_multipass/fwt/04_any_length.cu", "#include \"multipass.h\"\n", "FWT_STEP",
-                "multipass_fwt");
+    assert_same("#include \"multipass.h\"\n", "FWT_STEP", "multipass_fwt");
 }

@@ -24,7 +24,7 @@ Test(npy, spellings_of_one_header)
 
         cr_assert(npy_header_parse(spellings[i], &h), "%s", spellings[i]);
         cr_assert(h.fortran_order && h.rank == 2 && h.shape[0] == 3 && h.shape[1] == 8);
-        cr_assert_str_eq(h.type.chars, "<f4");
+        cr_assert_str_eq(h.type, "<f4");
     }
 }
 
@@ -55,16 +55,14 @@ Test(npy, type_names)
         {"|O", "Python objects"}, {"[", "records"}, {"<M8[s]", "'<M8[s]'"}, {"", "''"}};
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        cr_assert_str_eq(npy_type_name(&(npy_header){label_of("%s", names[i][0])}).chars,
-                         names[i][1]);
+        cr_assert_str_eq(npy_type_name(&(npy_header){format("%s", names[i][0])}), names[i][1]);
 }
 
 Test(npy, the_header_is_written_as_numpy_writes_it)
 {
-    char *text = npy_header_format(&(npy_header){{"<f4"}, false, 1, {8}});
+    const char *text = npy_header_format(&(npy_header){"<f4", false, 1, {8}});
 
     cr_assert_str_eq(text, "{'descr': '<f4', 'fortran_order': False, 'shape': (8,), }");
-    free(text);
 }
 
 Test(npy, a_file_cut_off_anywhere_is_called_truncated)
@@ -73,18 +71,18 @@ Test(npy, a_file_cut_off_anywhere_is_called_truncated)
     FILE *file = fmemopen(whole, sizeof whole, "w");
 
     npy_write(file,
-              &(npy_array){{{"<f4"}, false, 2, {2, 2}}, 4, (float[]){1, 2, 3, 4}, sizeof(float)});
+              &(npy_array){{"<f4", false, 2, {2, 2}}, 4, (float[]){1, 2, 3, 4}, sizeof(float)});
     const size_t size = (size_t)ftell(file);
     fclose(file);
     for (size_t kept = 1; kept <= size; kept++) {
         npy_array array;
-        message error;
+        const char *error;
 
         write_bytes("cut.npy", whole, kept);
         file = fopen("cut.npy", "rb");
         cr_assert_eq(npy_read_header(file, &array, &error), kept == size);
         if (kept < size)
-            assert_contains(error.chars, "truncated");
+            assert_contains(error, "truncated");
         fclose(file);
     }
 }

@@ -55,23 +55,23 @@ Test(profile, launches_are_gathered_by_problem_and_kernel_and_judged)
 
 Test(profile, a_missing_ncu_permission_or_peer_is_named)
 {
-    const words command = {{"day"}, 1};
+    const words command = {ARGUMENTS("day"), 1};
     csv_table found = {0};
 
     setenv("PATH", ".", 1);
     setenv("LC_ALL", "de_DE.UTF-8", 1);
-    assert_contains(nsight_profile(&found, command).chars, "not on the PATH");
+    assert_contains(nsight_profile(&found, command).why_not, "not on the PATH");
 
     write_text(
         "ncu",
         "#!/bin/sh\necho \"$LC_ALL $1\" >arguments\necho '==ERROR== ERR_NVGPUCTRPERM'\nexit 1\n");
     chmod("ncu", 0755);
-    assert_contains(nsight_profile(&found, command).chars, "./course doctor");
-    cr_assert_str_eq(read_text("arguments").chars, "C --clock-control=none\n");
+    assert_contains(nsight_profile(&found, command).why_not, "./course doctor");
+    cr_assert_str_eq(read_text("arguments"), "C --clock-control=none\n");
 
     write_text("ncu",
                "#!/bin/sh\necho 'the peer is not installed'\necho '==WARNING== None'\nexit 3\n");
-    cr_assert_str_eq(nsight_profile(&found, command).chars, "the peer is not installed");
+    cr_assert_str_eq(nsight_profile(&found, command).why_not, "the peer is not installed");
     cr_assert_eq(found.count, 0);
     unsetenv("PATH"); // So that the scratch folder can be removed, by the system's own rm.
 }

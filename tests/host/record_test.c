@@ -3,8 +3,8 @@
  * Every step and every probe must count what an H100 counted: docs/h100_counters.csv. And the
  * library's recorded times must be what the README says of them.
  */
+#include "crosscheck/agreement.h"
 #include "host/csv_table.h"
-#include "profiler/agreement.h"
 #include "support/files.h"
 #include "support/programs.h"
 #include "toolchain/days.h"
@@ -16,22 +16,22 @@ TestSuite(record, .init = enter_scratch_folder, .fini = remove_scratch_folder);
 Test(record, the_simulator_agrees_with_the_h100)
 {
     static launch_table simulated, recorded;
-    static day_list days;
+    words days = {0};
 
     if (strcmp(ARCHITECTURES, "90") != 0)
         cr_skip_test("the record is of code for sm_90");
     days = select_days(NULL);
     for (size_t i = 0; i < days.count; i++)
-        launch_table_simulate(&simulated, built(".").chars, days.names[i].chars);
-    launch_table_simulate(&simulated, built(".").chars, "probes");
-    launch_table_read(&recorded, path_of("%s/docs/h100_counters.csv", course_root()).chars);
+        launch_table_simulate(&simulated, built("."), days.at[i]);
+    launch_table_simulate(&simulated, built("."), "probes");
+    launch_table_read(&recorded, format("%s/docs/h100_counters.csv", course_root()));
 
     const agreement found = compare_launches(&simulated, &recorded);
     cr_assert(is_good_enough(&found));
     // docs/simulator.md explains each of these.
-    cr_assert_str_eq(found.early.misses.chars,
+    cr_assert_str_eq(found.early.misses,
                      "06_float4_and_shuffles.cu 05_swizzle.cu divergent.cu matrices.cu merged.cu ");
-    cr_assert_str_eq(found.by_addresses.misses.chars,
+    cr_assert_str_eq(found.by_addresses.misses,
                      "07_int8_fused.cu 12_atomics.cu 05_meet_in_l2.cu divergent.cu matrices.cu ");
     cr_assert_eq(found.hardware.kernels - found.hardware.agreeing, 15);
 }
@@ -60,8 +60,7 @@ Test(record, short_vectors_cost_a_copy_on_both_cards)
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
         csv_table record = {0};
 
-        cr_assert(
-            csv_table_read(&record, path_of("%s/docs/results/%s", course_root(), files[i]).chars));
+        cr_assert(csv_table_read(&record, format("%s/docs/results/%s", course_root(), files[i])));
         assert_within(&record, "float32", 15, 1.03);
         assert_within(&record, "bfloat16", 10, 1.05);
         assert_within(&record, "complex128", 1, 1.03);
@@ -90,7 +89,7 @@ Test(record, nsight_computes_rows_are_read_and_a_difference_is_found, .init = cr
     const agreement found = compare_launches(&simulated, &measured);
     cr_assert(found.hardware.kernels == 2 && found.hardware.agreeing == 1 &&
               !is_good_enough(&found));
-    cr_assert_str_eq(found.by_addresses.misses.chars, "b.cu ");
+    cr_assert_str_eq(found.by_addresses.misses, "b.cu ");
 }
 
 Test(record, only_repeats_that_the_addresses_rule_out_are_taken_off, .init = cr_redirect_stdout)
@@ -105,6 +104,6 @@ Test(record, only_repeats_that_the_addresses_rule_out_are_taken_off, .init = cr_
     launch_table_read(&measured, "card.csv");
 
     const agreement found = compare_launches(&simulated, &measured);
-    cr_assert_str_eq(found.hardware.misses.chars, "r.cu c.cu ");
-    cr_assert_str_eq(found.by_addresses.misses.chars, "c.cu ");
+    cr_assert_str_eq(found.hardware.misses, "r.cu c.cu ");
+    cr_assert_str_eq(found.by_addresses.misses, "c.cu ");
 }

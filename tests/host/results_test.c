@@ -21,21 +21,21 @@ Test(results, median_and_spread_ignore_an_outlier)
 
 static result timed(const char *id, const char *size, double time_us, double ratio)
 {
-    return (result){.step = label_of("%s", id),
-                    .title = {"Idea"},
-                    .backend = {"gpu"},
-                    .card = {"Card"},
-                    .shape = {"4x2^3"},
-                    .dtype = {"float32"},
+    return (result){.step = format("%s", id),
+                    .title = "Idea",
+                    .backend = "gpu",
+                    .card = "Card",
+                    .shape = "4x2^3",
+                    .dtype = "float32",
                     .library_ratio = NAN,
-                    .size = label_of("%s", size),
+                    .size = format("%s", size),
                     .batch = 4,
                     .status = STATUS_PASS,
                     .error = 1e-7,
                     .time = {time_us, 0.01},
-                    .baseline = {"copy"},
+                    .baseline = "copy",
                     .ratio = ratio,
-                    .cache = {"cold"}};
+                    .cache = "cold"};
 }
 
 Test(results, csv_has_its_columns_and_keeps_text_as_text)
@@ -48,11 +48,11 @@ Test(results, csv_has_its_columns_and_keeps_text_as_text)
     rows[1].status = STATUS_FAIL;
     rows[1].error = NAN;
     rows[1].time = NOT_TIMED;
-    rows[1].title = label_of("=1+1");
-    rows[1].note = message_of("a, \"b\"\nc");
+    rows[1].title = "=1+1";
+    rows[1].note = "a, \"b\"\nc";
     results_write_csv(&(result_list){rows, 2}, "out.csv");
     cr_assert_str_eq(
-        read_text("out.csv").chars,
+        read_text("out.csv"),
         "step,backend,shape,dtype,status,error,time_us,spread,baseline,ratio,size,batch,card,cache,"
         "title,note,library,library_ratio,"
         "global_requests,global_lines,global_sectors,shared_wavefronts,bank_conflicts,lane_slots,"
@@ -85,10 +85,10 @@ Test(results, the_ladder_has_a_row_for_each_fwt_step_and_a_column_for_each_size)
     ladder_print(file, &(result_list){rows, 4});
     fclose(file);
 
-    const message text = read_text("ladder");
-    assert_contains(text.chars, "The ladder on Card");
-    assert_contains(text.chars, "N = 12   copies       N = 24   copies");
-    assert_contains(text.chars, "20.0 us     1500            -");
-    assert_contains(text.chars, "10.0 ns     1.01       100 us     2.20");
-    cr_assert_null(strstr(text.chars, "gemm"));
+    const char *text = read_text("ladder");
+    assert_contains(text, "The ladder on Card");
+    assert_contains(text, "N = 12   copies       N = 24   copies");
+    assert_contains(text, "20.0 us     1500            -");
+    assert_contains(text, "10.0 ns     1.01       100 us     2.20");
+    cr_assert_null(strstr(text, "gemm"));
 }

@@ -2,11 +2,11 @@
  * @file
  * From recorded results to the tables in the pages, and to a reader's comparison.
  */
+#include "crosscheck/record.h"
 #include "host/isolate.h"
 #include "host/memory.h"
 #include "host/output_file.h"
-#include "records/pages.h"
-#include "records/record.h"
+#include "pages/pages.h"
 #include "support/files.h"
 #include "toolchain/build.h"
 
@@ -16,7 +16,7 @@ TestSuite(tables, .init = enter_scratch_folder, .fini = remove_scratch_folder);
 
 Test(tables, every_page_of_the_course_is_as_recorded)
 {
-    cr_assert_str_empty(pages_refresh(course_root(), false).chars, "run './course tables'");
+    cr_assert_str_empty(pages_refresh(course_root(), false), "run './course tables'");
 }
 
 Test(tables, a_page_that_drifts_is_found_and_mended)
@@ -32,17 +32,17 @@ Test(tables, a_page_that_drifts_is_found_and_mended)
         "|\n\nBetween\n"
         "<!-- table from=a,b step=d/t/02 across=n show=copies,barriers -->\nAfter\n\n| typed |\n");
 
-    cr_assert_str_eq(pages_refresh(".", false).chars, " README.md");
-    assert_contains(read_text("README.md").chars, "| old |");
+    cr_assert_str_eq(pages_refresh(".", false), " README.md");
+    assert_contains(read_text("README.md"), "| old |");
     pages_refresh(".", true);
     cr_assert_str_eq(
-        read_text("README.md").chars,
+        read_text("README.md"),
         "Before\n<!-- table from=a step=d rows=number across=n show=copies -->\n\n"
         "| Copies | N = 3 | 4 |\n|---|---|---|\n| 01 One | 12.3 | 1.00 |\n| 02 Two |  | 2.00 "
         "|\n\nBetween\n"
         "<!-- table from=a,b step=d/t/02 across=n show=copies,barriers -->\n\n"
         "| N | 4 |\n|---|---|\n| Copies | 2.00 |\n| Barriers | 7 |\n\nAfter\n\n| typed |\n");
-    cr_assert_str_empty(pages_refresh(".", false).chars);
+    cr_assert_str_empty(pages_refresh(".", false));
 }
 
 static void write_page_with(const char *listing)
@@ -50,10 +50,8 @@ static void write_page_with(const char *listing)
     write_text("a.cu", "/**\n * @file\n */\nint x;\n\n/** Twice. */\nint f(int a)\n{\n"
                        "    //> A mark.\n#pragma unroll\n    if (a) {\n        a++;\n    }\n"
                        "    return 2 * a;\n}\n");
-    write_text(
-        "README.md",
-        message_of("<!-- listing %s -->\n\n```cuda\nold\n\n| code |\n```\n\nAfter\n", listing)
-            .chars);
+    write_text("README.md",
+               format("<!-- listing %s -->\n\n```cuda\nold\n\n| code |\n```\n\nAfter\n", listing));
 }
 
 Test(tables, a_listing_follows_its_source)
@@ -68,12 +66,11 @@ Test(tables, a_listing_follows_its_source)
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_page_with(cases[i][0]);
-        cr_assert_str_eq(pages_refresh(".", true).chars, " README.md");
+        cr_assert_str_eq(pages_refresh(".", true), " README.md");
         cr_assert_str_eq(
-            read_text("README.md").chars,
-            message_of("<!-- listing %s -->\n\n```cuda\n%s```\n\nAfter\n", cases[i][0], cases[i][1])
-                .chars);
-        cr_assert_str_empty(pages_refresh(".", false).chars);
+            read_text("README.md"),
+            format("<!-- listing %s -->\n\n```cuda\n%s```\n\nAfter\n", cases[i][0], cases[i][1]));
+        cr_assert_str_empty(pages_refresh(".", false));
     }
 }
 
@@ -89,14 +86,14 @@ Test(tables, a_listing_that_has_lost_its_place_is_refused)
                                            {"a.cu | int", "exactly one line"},
                                            {"a.cu | return | if", "no end"},
                                            {"b.cu", "cannot read"}};
-    message why;
+    const char *why;
     char nothing;
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_page_with(cases[i][0]);
         cr_assert_not(isolate(refresh_here, &nothing, sizeof nothing, &why));
-        assert_contains(why.chars, cases[i][1]);
-        assert_contains(read_text("README.md").chars, "old");
+        assert_contains(why, cases[i][1]);
+        assert_contains(read_text("README.md"), "old");
     }
 }
 
@@ -109,8 +106,8 @@ Test(tables, a_sheet_keeps_quoted_text_and_line_ends_inside_it)
     cr_assert(csv_table_read(&s, "in.csv") && s.count == 2);
     cr_assert_eq(csv_table_number(&s, 0, "count"), 1024);
     csv_table_set(&s, 1, "new", "=x");
-    output_write("out.csv", csv_table_put, &s);
-    cr_assert_str_eq(read_text("out.csv").chars,
+    csv_table_write(&s, "out.csv");
+    cr_assert_str_eq(read_text("out.csv"),
                      "step,note,count,new\na,\"one, two \"\"2\"\"\",\"1,024\",\nb,,,'=x\n");
     csv_table_free(&s);
 }
@@ -131,9 +128,9 @@ Test(tables, a_readers_results_are_held_against_the_record)
     record_compare(report, &measured, &recorded, &sum);
     fclose(report);
     cr_assert(sum.ratios == 3 && sum.close_ratios == 2 && sum.equal_counts + 1 == sum.counts);
-    assert_contains(read_text("report").chars, "1.06, recorded     1.00  differs");
+    assert_contains(read_text("report"), "1.06, recorded     1.00  differs");
     cr_assert_eq(sum.missing, 1);
-    assert_contains(read_text("report").chars, "gone");
+    assert_contains(read_text("report"), "gone");
     csv_table_free(&measured);
     csv_table_free(&recorded);
 }

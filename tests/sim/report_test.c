@@ -25,7 +25,7 @@ static void assert_reported(const char *kernel, unsigned threads, int n, cudaErr
     launch_buggy(kernel, ALONG_X(blocks), ALONG_X(threads), 16, data, n);
     cr_assert_eq(cudaDeviceSynchronize(), error, "%s", sim_report());
     assert_contains(sim_report(),
-                    label_of("buggy_kernels.cu:%d: in %s,", line_of_bug(kernel), kernel).chars);
+                    format("buggy_kernels.cu:%d: in %s,", line_of_bug(kernel), kernel));
     assert_contains(sim_report(), cause);
 }
 
@@ -111,9 +111,9 @@ static void assert_bug(const char *kernel, unsigned threads, int n, const char *
 }
 
 /** How a report names the line that is `below` the one that it is about. */
-static label other_line(const char *kernel, int below)
+static const char *other_line(const char *kernel, int below)
 {
-    return label_of("buggy_kernels.cu:%d.", line_of_bug(kernel) + below);
+    return format("buggy_kernels.cu:%d.", line_of_bug(kernel) + below);
 }
 
 Test(reports, a_race_within_a_warp)
@@ -122,7 +122,7 @@ Test(reports, a_race_within_a_warp)
         "shifts_in_place", 32, 1,
         "race: this reads byte 4 of the shared array 'values', which block 0, thread 1 wrote",
         "Put __syncthreads() between");
-    assert_contains(sim_report(), other_line("shifts_in_place", -1).chars);
+    assert_contains(sim_report(), other_line("shifts_in_place", -1));
 }
 
 Test(reports, a_race_within_a_block_is_not_taken_for_an_unwritten_read)
@@ -130,14 +130,14 @@ Test(reports, a_race_within_a_block_is_not_taken_for_an_unwritten_read)
     data = to_device((float[512]){0}, 512 * sizeof(float));
     launch_buggy("shifts_in_place", ALONG_X(1), ALONG_X(64), 0, data, 32);
     assert_contains(sim_report(), "race: this writes");
-    assert_contains(sim_report(), other_line("shifts_in_place", 0).chars);
+    assert_contains(sim_report(), other_line("shifts_in_place", 0));
     assert_contains(sim_report(), "Put __syncthreads() between");
 }
 
 Test(reports, a_missing_second_barrier)
 {
     assert_bug("reuses_a_tile_too_soon", 64, 2, "race: this reads",
-               other_line("reuses_a_tile_too_soon", -2).chars);
+               other_line("reuses_a_tile_too_soon", -2));
 }
 
 Test(reports, volatile_is_no_barrier)
@@ -166,7 +166,7 @@ Test(reports, a_race_on_one_byte_of_a_word)
 {
     blocks = 2;
     assert_bug("overlaps_by_one_byte", 1, 0, "race: this reads",
-               other_line("overlaps_by_one_byte", -2).chars);
+               other_line("overlaps_by_one_byte", -2));
 }
 
 Test(reports, a_flag_without_a_fence)
@@ -217,7 +217,7 @@ Test(reports, a_barrier_that_some_go_round)
 Test(reports, two_barriers_in_two_branches)
 {
     assert_bug("syncs_in_both_branches", 64, 32, "thread 32 waits at another",
-               other_line("syncs_in_both_branches", 4).chars);
+               other_line("syncs_in_both_branches", 4));
 }
 
 Test(reports, a_shuffle_that_some_go_round)
@@ -229,7 +229,7 @@ Test(reports, a_shuffle_that_some_go_round)
 Test(reports, a_shuffle_that_waits_for_lanes_at_a_barrier)
 {
     assert_bug("shuffles_while_others_sync", 32, 16, "lane 16 waits at",
-               other_line("shuffles_while_others_sync", 1).chars);
+               other_line("shuffles_while_others_sync", 1));
 }
 
 Test(reports, a_shuffle_from_a_lane_that_has_returned)

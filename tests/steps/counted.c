@@ -19,7 +19,7 @@ const sim_profile *profile_of(const char *id, shape at)
 
     trial t = trial_open(s, at);
     const verdict v = trial_verify(&t, 1);
-    cr_assert(v.passed, "%s: %s", id, v.reason.chars);
+    cr_assert(v.passed, "%s: %s", id, v.reason);
 
     sim_profile_free(&counted);
     sim_settings()->profile = &counted;

@@ -10,8 +10,8 @@
 /** The step has at most that share of what the one before it had. */
 static void assert_falls(const char *its_track, int number, shape at, counter which, double share)
 {
-    const uint64_t before = total_of(label_of("%s/%02d", its_track, number - 1).chars, at, which);
-    const uint64_t after = total_of(label_of("%s/%02d", its_track, number).chars, at, which);
+    const uint64_t before = total_of(format("%s/%02d", its_track, number - 1), at, which);
+    const uint64_t after = total_of(format("%s/%02d", its_track, number), at, which);
 
     cr_assert(before > 0 && (double)after <= share * (double)before,
               "%s/%02d: %s went from %lu to %lu", its_track, number, counter_name(which), before,

@@ -37,7 +37,7 @@ static uint64_t of_the_loop(const sim_profile *p, counter which)
 
 static const sim_profile *reduction_of(const char *number, size_t count)
 {
-    return profile_of(label_of("day16/reduce/%s", number).chars, (shape){{count}, 1});
+    return profile_of(format("day16/reduce/%s", number), (shape){{count}, 1});
 }
 
 Test(published, lines_touched)

@@ -32,15 +32,17 @@ void write_text(const char *name, const char *text)
     write_bytes(name, text, strlen(text));
 }
 
-message read_text(const char *name)
+const char *read_text(const char *name)
 {
     FILE *file = fopen(name, "rb");
-    message text;
+    text_builder text;
 
     cr_assert_not_null(file, "there is no %s", name);
-    text.chars[fread(text.chars, 1, sizeof text.chars - 1, file)] = '\0';
+    text_begin(&text);
+    for (int c; (c = fgetc(file)) != EOF;)
+        fputc(c, text.stream);
     fclose(file);
-    return text;
+    return text_end(&text);
 }
 
 void write_npy(const char *name, int version, const char *dictionary, const void *data,

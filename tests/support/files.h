@@ -18,7 +18,7 @@ void write_bytes(const char *name, const void *bytes, size_t count);
 void write_text(const char *name, const char *text);
 
 /** The start of a file. */
-message read_text(const char *name);
+const char *read_text(const char *name);
 
 /** Writes a `.npy` file by hand, so that it can also be a wrong one. */
 void write_npy(const char *name, int version, const char *dictionary, const void *data,

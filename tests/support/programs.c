@@ -1,31 +1,14 @@
 #include "support/programs.h"
 
-#include <criterion/criterion.h>
-#include <libgen.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-path built(const char *name)
+const char *built(const char *name)
 {
-    path self;
-
-    cr_assert_not_null(realpath("/proc/self/exe", self.chars));
-    return path_of("%s/%s", dirname(self.chars), name);
-}
-
-static void keep_line(const char *line, void *context)
-{
-    outcome *o = context;
-    const size_t length = strlen(o->output);
-
-    snprintf(o->output + length, sizeof o->output - length, "%s", line);
+    return format("%s/%s", folder_of(real_path("/proc/self/exe")), name);
 }
 
 outcome run_program(const char *const *arguments)
 {
-    outcome o = {0};
+    outcome o;
 
-    o.status = process_read(arguments, keep_line, &o);
+    o.status = process_capture(arguments, &o.output);
     return o;
 }

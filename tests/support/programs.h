@@ -10,15 +10,15 @@
 
 typedef struct {
     int status;
-    char output[16384]; /**< With the errors. */
+    const char *output; /**< With the errors. */
 } outcome;
 
 /** The path of a file in the build folder. */
-path built(const char *name);
+const char *built(const char *name);
 
 outcome run_program(const char *const *arguments);
 
 /** `RUN("day15_sim", "--size", "3")` */
-#define RUN(name, ...) run_program(ARGUMENTS(built(name).chars, __VA_ARGS__))
+#define RUN(name, ...) run_program(ARGUMENTS(built(name), __VA_ARGS__))
 
 #endif

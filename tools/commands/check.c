@@ -7,11 +7,11 @@
 #include "exercises/class.h"
 #include "exercises/gradescope.h"
 #include "exercises/health.h"
-#include "exercises/own_files.h"
 #include "exercises/report.h"
 #include "exercises/sandbox.h"
+#include "exercises/submission_files.h"
 #include "exercises/submissions.h"
-#include "exercises/workbook.h"
+#include "exercises/workspace.h"
 #include "host/card.h"
 #include "host/fail.h"
 #include "host/output_file.h"
@@ -56,8 +56,7 @@ static seed_range parse_seeds(const char *text)
     enum { MAX_SEEDS = 1000 };
     const char *dots = strstr(text, "..");
     const size_t first = parse_number(
-        "--seed", dots != NULL ? label_of("%.*s", (int)(dots - text), text).chars : text, 0,
-        SIZE_MAX);
+        "--seed", dots != NULL ? format("%.*s", (int)(dots - text), text) : text, 0, SIZE_MAX);
     const size_t most = first < SIZE_MAX - MAX_SEEDS ? first + MAX_SEEDS - 1 : SIZE_MAX;
 
     return (seed_range){first, dots != NULL ? parse_number("--seed's range", dots + 2, first, most)
@@ -112,13 +111,13 @@ static settings parse_settings(int argc, char **argv)
 
 static void print_next(const exercise *after)
 {
-    const exercise *next = workbook_next(after);
+    const exercise *next = workspace_next(after);
 
     if (next == NULL)
         puts("Every exercise has passed.");
     else
-        printf("Next: ./course %s %s\n", workbook_standing(next) == NOT_STARTED ? "start" : "check",
-               next->id.chars);
+        printf("Next: ./course %s %s\n",
+               workspace_standing(next) == NOT_STARTED ? "start" : "check", next->id);
 }
 
 static int show_progress(void)
@@ -128,9 +127,9 @@ static int show_progress(void)
     size_t passed = 0;
 
     for (const exercise *e = all.first; e < all.first + all.count; e++) {
-        const standing so_far = workbook_standing(e);
+        const standing so_far = workspace_standing(e);
 
-        printf("%-20s %-30s %s\n", e->id.chars, exercise_title(e).chars, names[so_far]);
+        printf("%-20s %-30s %s\n", e->id, exercise_title(e), names[so_far]);
         passed += so_far == PASSED;
     }
     printf("\n%zu of %zu passed. ", passed, all.count);
@@ -139,14 +138,14 @@ static int show_progress(void)
 }
 
 /** For a record of grades, an exercise that has not been started counts too. */
-static submission_list workbook_files(const char *typed, bool is_for_record)
+static submission_list workspace_files(const char *typed, bool is_for_record)
 {
     const exercise_range range = select_exercises(typed);
     submission_list p = {submissions_allocate(range.count)};
 
     for (const exercise *e = range.first; e < range.first + range.count; e++) {
-        if (workbook_standing(e) != NOT_STARTED)
-            p.items[p.count++] = (submission){e, workbook_file(e)};
+        if (workspace_standing(e) != NOT_STARTED)
+            p.items[p.count++] = (submission){e, workspace_file(e)};
         else if (is_for_record)
             p.items[p.count++] = submission_missing(e);
     }
@@ -167,30 +166,30 @@ static submission_list given_files(const char *typed, char *const *files, size_t
     if (range.count > 1)
         fail(EXIT_BAD_INPUT,
              "'%s' has %zu exercises. Name the one that the files are for, such as %s", typed,
-             range.count, range.first->id.chars);
+             range.count, range.first->id);
     if (count == 1 && access(files[0], R_OK) != 0)
         fail(EXIT_BAD_INPUT, "cannot read '%s': %s", files[0], strerror(errno));
     for (size_t i = 0; i < count; i++)
-        p.items[i] = (submission){range.first, path_of("%s", files[i])};
+        p.items[i] = (submission){range.first, format("%s", files[i])};
     return p;
 }
 
-static submission_list choose_files(char *const *words, size_t count, const settings *s)
+static submission_list choose_files(char *const *typed, size_t count, const settings *s)
 {
-    static own_file_list own;
+    static submission_file_list own;
 
     if (count > 1)
-        return given_files(words[0], words + 1, count - 1);
-    own = own_files_at(words[0]);
+        return given_files(typed[0], typed + 1, count - 1);
+    own = submission_files_at(typed[0]);
     if (own.count == 0)
-        return workbook_files(words[0], s->csv != NULL || s->gradescope != NULL);
+        return workspace_files(typed[0], s->csv != NULL || s->gradescope != NULL);
 
     const submission_list p = {submissions_allocate(own.count), own.count};
     for (size_t i = 0; i < own.count; i++) {
         const exercise *its_step = &own.files[i].step;
 
         p.items[i] = (submission){
-            is_instructors_own(its_step) ? its_step : select_exercises(its_step->id.chars).first,
+            is_custom_problem(its_step) ? its_step : select_exercises(its_step->id).first,
             own.files[i].file};
     }
     return p;
@@ -199,14 +198,14 @@ static submission_list choose_files(char *const *words, size_t count, const sett
 /** Ends the program if other people's files would run with the user's rights, unasked. */
 static bool choose_confinement(const settings *s, bool grades_others)
 {
-    const message obstacle = s->is_unconfined ? (message){0} : sandbox_obstacle();
+    const char *obstacle = s->is_unconfined ? "" : sandbox_obstacle();
 
-    if (obstacle.chars[0] != '\0' && grades_others)
+    if (has_text(obstacle) && grades_others)
         fail_machine(
             "the students' files cannot be confined, since %s.\nThey could read and change "
             "all that you can. To grade them all the same, add --unconfined",
-            obstacle.chars);
-    return !s->is_unconfined && obstacle.chars[0] == '\0';
+            obstacle);
+    return !s->is_unconfined && !has_text(obstacle);
 }
 
 static void grade_all(const submission_list *p, const settings *s, bool grades_others)
@@ -219,11 +218,11 @@ static void grade_all(const submission_list *p, const settings *s, bool grades_o
     const grader gpu = {chosen, s->seeds, seconds, is_confined};
 
     for (submission *item = p->items; item < p->items + p->count && s->class == NULL; item++)
-        item->own_folder = workbook_folder_of(item->exercise, item->file.chars);
+        item->student_folder = workspace_folder_of(item->exercise, item->file);
     submissions_grade(p->items, p->count, &simulator, chosen.simulated ? NULL : &gpu);
 }
 
-static void show_own_grades(const submission_list *p, const settings *s)
+static void show_student_grades(const submission_list *p, const settings *s)
 {
     const exercise *newly_passed = NULL;
     size_t passed = 0;
@@ -236,16 +235,16 @@ static void show_own_grades(const submission_list *p, const settings *s)
         passed += item->grade.outcome == PASSES;
         if (!submission_is_current(item))
             printf("%s was saved while it was graded. Check it again.\n",
-                   from_current_folder(item->file.chars));
+                   from_current_folder(item->file));
         else if (item->grade.outcome == PASSES &&
-                 is_same_file(item->file.chars, workbook_file(item->exercise).chars))
-            workbook_mark_passed(newly_passed = item->exercise);
+                 is_same_file(item->file, workspace_file(item->exercise)))
+            workspace_mark_passed(newly_passed = item->exercise);
     }
     if (p->count > 1 && s->estimates_for != NO_ESTIMATE)
         printf("\n%s\n", estimate_caveat());
     if (p->count > 1)
         printf("\n%zu passed, %zu failed\n", passed, p->count - passed);
-    if (newly_passed != NULL && newly_passed == exercise_of(newly_passed->id.chars))
+    if (newly_passed != NULL && newly_passed == exercise_of(newly_passed->id))
         print_next(newly_passed);
 }
 
@@ -274,13 +273,12 @@ static void write_rows(const submission_list *p, const settings *s, size_t exerc
         if (item->student == NULL)
             continue;
         csv_table_set(&rows, row, "student", item->student);
-        csv_table_set(&rows, row, "score",
-                      label_of("%zu", class_score(p, item, exercise_count)).chars);
-        csv_table_set(&rows, row, "out_of", label_of("%zu", exercise_count).chars);
+        csv_table_set(&rows, row, "score", format("%zu", class_score(p, item, exercise_count)));
+        csv_table_set(&rows, row, "out_of", format("%zu", exercise_count));
     }
     for (size_t row = 0; row < p->count && s->estimates_for != NO_ESTIMATE; row++)
-        estimate_set_in_row(&rows, row, &p->items[row].estimate);
-    output_write(s->csv, csv_table_put, &rows);
+        estimate_set_in_row(&rows, row, &p->items[row].estimate.total);
+    csv_table_write(&rows, s->csv);
     csv_table_free(&rows);
 }
 
@@ -311,7 +309,7 @@ int command_check(int argc, char **argv)
     if (s.class != NULL)
         show_class_grades(&p, set.count);
     else
-        show_own_grades(&p, &s);
+        show_student_grades(&p, &s);
     fflush(stdout); // A path may be /dev/stdout.
     if (s.csv != NULL)
         write_rows(&p, &s, set.count);

@@ -6,7 +6,7 @@
 #include "driver/step_id.h"
 #include "driver/table.h"
 #include "exercises/catalogue.h"
-#include "exercises/own_files.h"
+#include "exercises/submission_files.h"
 #include "host/card.h"
 #include "host/fail.h"
 #include "host/process.h"
@@ -33,19 +33,19 @@ static _Noreturn void show_usage(const char *command, int ending)
 }
 
 /** The options, as words for a day's program, which is the one to judge them. */
-static message parse_settings(int argc, char **argv)
+static words parse_settings(int argc, char **argv)
 {
     static const struct option known[] = {{"size", required_argument},
                                           {"batch", required_argument},
                                           {"dtype", required_argument},
                                           {"help", no_argument, NULL, 'h'},
                                           {0}};
-    message settings = {0};
+    words settings = {0};
 
     for (int code, which; (code = getopt_long(argc, argv, "h", known, &which)) != -1;) {
-        if (code != 0 || strchr(optarg, ' ') != NULL)
+        if (code != 0)
             show_usage(argv[0], code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
-        settings = message_of("%s --%s=%s", settings.chars, known[which].name, optarg);
+        WORDS_ADD(&settings, format("--%s=%s", known[which].name, optarg));
     }
     if (argc - optind < 1 || argc - optind > 2)
         show_usage(argv[0], EXIT_BAD_INPUT);
@@ -54,45 +54,45 @@ static message parse_settings(int argc, char **argv)
 
 /** One side of a comparison: a step of the course, or a user's version of one. */
 typedef struct {
-    own_file source;
+    submission_file source;
     bool is_own;
-    path program; /**< Empty until it has been built. */
+    const char *program; /**< NULL until it has been built. */
 } version;
 
 static version version_of(const char *typed)
 {
-    const own_file own = one_own_file(typed);
+    const submission_file own = one_submission_file(typed);
 
-    if (own.file.chars[0] != '\0')
+    if (has_text(own.file))
         return (version){own, true};
 
-    const path file = file_of_step(typed);
-    return (version){{file, {step_id_normalise(file.chars)}}};
+    const char *file = file_of_step(typed);
+    return (version){{file, {step_id_normalise(file)}}};
 }
 
-static csv_table count_step(version *v, const message *settings)
+static csv_table count_step(version *v, words settings)
 {
     const exercise *its_step = &v->source.step;
     csv_table rows = {0};
 
-    if (fnmatch("*.c", exercise_source(its_step).chars, 0) == 0)
+    if (fnmatch("*.c", exercise_source(its_step), 0) == 0)
         return rows;
-    if (v->program.chars[0] == '\0') {
+    if (!has_text(v->program)) {
         const build b = build_choose("sim", ARCH_WITHOUT_CARD);
 
-        v->program = v->is_own ? own_file_build_confined(&v->source, &b)
-                               : build_program(&b, label_of("%.5s", its_step->id.chars).chars);
+        v->program = v->is_own ? submission_file_build_confined(&v->source, &b)
+                               : build_program(&b, day_of(its_step->id));
     }
 
-    experiment e = {.kind = {"count"},
-                    .arguments =
-                        message_of("%s%s", v->is_own ? "" : its_step->id.chars, settings->chars),
-                    .program = v->program.chars};
-    if (v->is_own ? !own_file_count(&v->source, e.program, e.arguments.chars, &rows)
+    experiment e = {.kind = "count", .program = v->program};
+    WORDS_ADD(&e.arguments, v->is_own ? NULL : its_step->id);
+    for (size_t i = 0; i < settings.count; i++)
+        WORDS_ADD(&e.arguments, settings.at[i]);
+    if (v->is_own ? !submission_file_count(&v->source, e.program, e.arguments, &rows)
                   : experiment_run(&e, &(build){0}, &rows).has_failed)
         exit(rows.count > 0 ? EXIT_FAILED : EXIT_BAD_INPUT);
     for (size_t row = 0; v->is_own && row < rows.count; row++)
-        csv_table_set(&rows, row, "step", label_of("your %s", its_step->id.chars).chars);
+        csv_table_set(&rows, row, "step", format("your %s", its_step->id));
     return rows;
 }
 
@@ -104,11 +104,11 @@ static bool is_comparable(const csv_table *a, size_t row_a, const csv_table *b, 
            *csv_table_text(b, row_b, "launches") != '\0';
 }
 
-static label factor_text(double from, double to)
+static const char *factor_text(double from, double to)
 {
     if (from == to || from == 0)
-        return (label){0};
-    return to > 0 && to < from / 100 ? label_of("%.1e", to / from) : ratio_text(to / from);
+        return "";
+    return to > 0 && to < from / 100 ? format("%.1e", to / from) : ratio_text(to / from);
 }
 
 static void print_counters(const csv_table *before, size_t old, const csv_table *after, size_t new)
@@ -116,11 +116,8 @@ static void print_counters(const csv_table *before, size_t old, const csv_table 
     printf(
         "\n%-20s %26s %26s\n%-20s %26s %26s   factor\n", "", csv_table_text(before, old, "step"),
         csv_table_text(after, new, "step"), "",
-        label_of("%s %s", csv_table_text(before, old, "shape"),
-                 csv_table_text(before, old, "dtype"))
-            .chars,
-        label_of("%s %s", csv_table_text(after, new, "shape"), csv_table_text(after, new, "dtype"))
-            .chars);
+        format("%s %s", csv_table_text(before, old, "shape"), csv_table_text(before, old, "dtype")),
+        format("%s %s", csv_table_text(after, new, "shape"), csv_table_text(after, new, "dtype")));
     for (int which = 0; which <= COUNTER_COUNT; which++) {
         const char *name = which < COUNTER_COUNT ? counter_name(which) : "error";
         const double from = csv_table_number(before, old, name),
@@ -128,7 +125,7 @@ static void print_counters(const csv_table *before, size_t old, const csv_table 
 
         if (from != 0 || to != 0)
             printf("%-20s %26s %26s %8s\n", name, csv_table_text(before, old, name),
-                   csv_table_text(after, new, name), factor_text(from, to).chars);
+                   csv_table_text(after, new, name), factor_text(from, to));
     }
 }
 
@@ -151,14 +148,14 @@ static void show_code(const char *first, const char *second)
 
     if (process_run(ARGUMENTS("diff", "--unified", "--color=auto", "--label",
                               from_current_folder(first), "--label", from_current_folder(second),
-                              descriptor_path(before).chars, descriptor_path(after).chars)) > 1)
+                              descriptor_path(before), descriptor_path(after))) > 1)
         fail(EXIT_FAILED, "diff could not compare the two files");
     fclose(before);
     fclose(after);
 }
 
 /** Returns whether the two have counts at any size in common. */
-static bool show_counters(version *first, version *second, const message *settings)
+static bool show_counters(version *first, version *second, words settings)
 {
     csv_table before = count_step(first, settings), after = count_step(second, settings);
     bool is_shown = false;
@@ -183,26 +180,26 @@ static bool show_counters(version *first, version *second, const message *settin
 /** An exercise is counted at a shape that shows its idea, which the default sizes may not. */
 static bool show_counters_as_graded(version *first, version *second)
 {
-    const char *before = first->source.step.id.chars, *id = second->source.step.id.chars;
+    const char *before = first->source.step.id, *id = second->source.step.id;
     const exercise *e = exercise_of(id);
 
-    if (e == NULL || (strcmp(id, before) != 0 &&
-                      (is_instructors_own(e) || strcmp(parent_of(id).chars, before) != 0)))
+    if (e == NULL ||
+        (strcmp(id, before) != 0 && (is_custom_problem(e) || strcmp(parent_of(id), before) != 0)))
         return false;
 
-    message settings = message_of(" --size=%s", size_option(e->counted).chars);
-    if (e->counted.batch > 0)
-        settings = message_of("%s --batch=%zu", settings.chars, e->counted.batch);
-    return show_counters(first, second, &settings);
+    words settings = {0};
+    WORDS_ADD(&settings, format("--size=%s", size_option(e->counted)),
+              e->counted.batch > 0 ? format("--batch=%zu", e->counted.batch) : NULL);
+    return show_counters(first, second, settings);
 }
 
-static void show_change(const char *before, const char *after, const message *settings)
+static void show_change(const char *before, const char *after, words settings)
 {
     version versions[] = {version_of(before), version_of(after)}, *first = versions,
             *second = versions + 1;
 
-    show_code(first->source.file.chars, second->source.file.chars);
-    if ((settings->chars[0] == '\0' && show_counters_as_graded(first, second)) ||
+    show_code(first->source.file, second->source.file);
+    if ((settings.count == 0 && show_counters_as_graded(first, second)) ||
         show_counters(first, second, settings))
         puts("");
     else
@@ -211,37 +208,37 @@ static void show_change(const char *before, const char *after, const message *se
 }
 
 /** Returns false if the step opens its track, and so has nothing to be compared with. */
-static bool show_against_parent(const exercise *its_step, const char *file, const message *settings)
+static bool show_against_parent(const exercise *its_step, const char *file, words settings)
 {
-    const label parent = is_instructors_own(its_step) ? (label){0} : parent_of(its_step->id.chars);
+    const char *parent = is_custom_problem(its_step) ? "" : parent_of(its_step->id);
 
-    if (parent.chars[0] != '\0')
-        show_change(parent.chars, file, settings);
-    return parent.chars[0] != '\0';
+    if (has_text(parent))
+        show_change(parent, file, settings);
+    return has_text(parent);
 }
 
 int command_diff(int argc, char **argv)
 {
-    static own_file_list own;
-    const message settings = parse_settings(argc, argv);
+    static submission_file_list own;
+    const words settings = parse_settings(argc, argv);
     size_t shown = 0;
 
     if (argc - optind == 2) {
-        show_change(argv[optind], argv[optind + 1], &settings);
+        show_change(argv[optind], argv[optind + 1], settings);
         return EXIT_SUCCESS;
     }
 
-    own = own_files_at(argv[optind]);
+    own = submission_files_at(argv[optind]);
     for (size_t i = 0; i < own.count; i++)
-        shown += show_against_parent(&own.files[i].step, own.files[i].file.chars, &settings);
+        shown += show_against_parent(&own.files[i].step, own.files[i].file, settings);
 
     glob_t files = own.count == 0 ? find_steps(argv[optind]) : (glob_t){0};
     for (size_t i = 0; i < files.gl_pathc; i++)
         shown += show_against_parent(&(exercise){step_id_normalise(files.gl_pathv[i])},
-                                     files.gl_pathv[i], &settings);
+                                     files.gl_pathv[i], settings);
     globfree(&files);
     if (shown == 0)
         fail(EXIT_BAD_INPUT, "%s opens its track. Name the step to compare it with as well",
-             own.count > 0 ? argv[optind] : step_id_normalise(argv[optind]).chars);
+             own.count > 0 ? argv[optind] : step_id_normalise(argv[optind]));
     return EXIT_SUCCESS;
 }

@@ -15,44 +15,43 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-static void print_finding(const char *topic, const obstacle *o, message otherwise)
+static void print_finding(const char *topic, const obstacle *o, const char *otherwise)
 {
-    printf("%-9s %s\n", topic, is_obstacle(o) ? o->cause.chars : otherwise.chars);
-    print_indented(12, o->cure.chars);
+    printf("%-9s %s\n", topic, is_obstacle(o) ? o->cause : otherwise);
+    print_indented(12, or_empty(o->cure));
 }
 
 /** nvcc refuses a host compiler that is newer than itself. */
 static obstacle try_compiling(const machine *m)
 {
-    message output = {0};
+    const char *output = "";
 
     scratch_folder(); // This ends the program with the cause if it is TMPDIR that is unusable.
-    if (process_read(ARGUMENTS(m->nvcc, "-x", "cu", "-c", "/dev/null", "-o", "/dev/null"),
-                     collect_line, &output) == 0)
+    if (process_capture(ARGUMENTS(m->nvcc, "-x", "cu", "-c", "/dev/null", "-o", "/dev/null"),
+                        &output) == 0)
         return (obstacle){0};
-    return (obstacle){message_of("'%s' cannot compile an empty file", m->nvcc),
-                      message_of("If it rejects your gcc, install an older g++ and name it in both "
-                                 "CUDAHOSTCXX and NVCC_CCBIN.\nIt says: %s",
-                                 output.chars)};
+    return (obstacle){format("'%s' cannot compile an empty file", m->nvcc),
+                      format("If it rejects your gcc, install an older g++ and name it in both "
+                             "CUDAHOSTCXX and NVCC_CCBIN.\nIt says: %s",
+                             output)};
 }
 
 static obstacle under_wsl2(void)
 {
-    return (obstacle){
-        message_of("Windows decides who may read them, and WSL2 cannot see how"),
-        message_of("If ncu stops with ERR_NVGPUCTRPERM, allow all users access to the GPU's "
-                   "performance\ncounters in the NVIDIA Control Panel, under Developer.")};
+    return (obstacle){"Windows decides who may read them, and WSL2 cannot see how",
+                      "If ncu stops with ERR_NVGPUCTRPERM, allow all users access to the GPU's "
+                      "performance\ncounters in the NVIDIA Control Panel, under Developer."};
 }
 
 static obstacle confinement_obstacle(void)
 {
-    const message why = sandbox_obstacle();
+    const char *why = sandbox_obstacle();
 
-    if (why.chars[0] == '\0')
+    if (!has_text(why))
         return (obstacle){0};
-    return (obstacle){message_of("unconfined: %s", why.chars),
-                      message_of("Your own files are checked all the same. To grade a class, use "
-                                 "Linux 5.13 or newer with\nLandlock turned on.")};
+    return (obstacle){format("unconfined: %s", why),
+                      "Your own files are checked all the same. To grade a class, use "
+                      "Linux 5.13 or newer with\nLandlock turned on."};
 }
 
 int command_doctor(int argc, char **argv)
@@ -74,16 +73,15 @@ int command_doctor(int argc, char **argv)
     if (!is_obstacle(&toolkit))
         toolkit = try_compiling(&m);
     print_finding("toolkit", &toolkit,
-                  message_of("CUDA %s, %s", cuda_version_text(m.toolkit_version).chars, m.nvcc));
+                  format("CUDA %s, %s", cuda_version_text(m.toolkit_version), m.nvcc));
     print_finding("GPU", &gpu,
-                  message_of("%s; its driver runs CUDA %s", m.card.name,
-                             cuda_version_text(m.card.driver_version).chars));
+                  format("%s; its driver runs CUDA %s", m.card.name,
+                         cuda_version_text(m.card.driver_version)));
     print_finding("target", &(obstacle){0},
-                  message_of("compute capability %d.%d", target / 10, target % 10));
-    print_finding(
-        "counters", &counters,
-        message_of(m.card.has_driver ? "no restriction found" : "none, without a driver"));
-    print_finding("grading", &confinement, message_of("confined, by Landlock and seccomp"));
+                  format("compute capability %d.%d", target / 10, target % 10));
+    print_finding("counters", &counters,
+                  m.card.has_driver ? "no restriction found" : "none, without a driver");
+    print_finding("grading", &confinement, "confined, by Landlock and seccomp");
 
     if (!is_obstacle(&toolkit))
         printf("\n'./course run' will use %s.\n",

@@ -7,7 +7,8 @@
 #include "driver/options.h"
 #include "driver/step_id.h"
 #include "driver/table.h"
-#include "exercises/own_files.h"
+#include "exercises/submission_files.h"
+#include "host/fail.h"
 #include "host/memory.h"
 #include "host/output_file.h"
 #include "host/process.h"
@@ -19,8 +20,9 @@
 #include "toolchain/machine.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static message occupancy_cause(const csv_table *s, size_t row)
+static const char *occupancy_cause(const csv_table *s, size_t row)
 {
     static const char *const limits[][2] = {{"blocks_by_slots", "its slots for blocks"},
                                             {"blocks_by_threads", "its threads"},
@@ -29,15 +31,14 @@ static message occupancy_cause(const csv_table *s, size_t row)
     size_t tightest = 0;
 
     if (csv_table_number(s, row, "waves") < 1)
-        return message_of("The grid fills only %.0f%% of the card",
-                          100 * csv_table_number(s, row, "waves"));
+        return format("The grid fills only %.0f%% of the card",
+                      100 * csv_table_number(s, row, "waves"));
     for (size_t i = 1; i < COUNT_OF(limits); i++)
         if (csv_table_number(s, row, limits[i][0]) < csv_table_number(s, row, limits[tightest][0]))
             tightest = i;
-    return message_of(
-        "An SM holds %s of its blocks (%s threads of %s registers), as far as %s will go",
-        csv_table_text(s, row, limits[tightest][0]), csv_table_text(s, row, "threads"),
-        csv_table_text(s, row, "registers"), limits[tightest][1]);
+    return format("An SM holds %s of its blocks (%s threads of %s registers), as far as %s will go",
+                  csv_table_text(s, row, limits[tightest][0]), csv_table_text(s, row, "threads"),
+                  csv_table_text(s, row, "registers"), limits[tightest][1]);
 }
 
 static const char *cure_for(const char *finding)
@@ -62,28 +63,27 @@ static void print_profile(const csv_table *s, size_t row)
     printf("\n%s at %s %s: %s x %s, %s on %s\n  Verdict: %s. %s\n  Of their peaks:",
            csv_table_text(s, row, "step"), csv_table_text(s, row, "shape"),
            csv_table_text(s, row, "dtype"), csv_table_text(s, row, "launches"),
-           csv_table_text(s, row, "kernel"),
-           time_text(csv_table_number(s, row, "time_ns") / 1e3).chars,
+           csv_table_text(s, row, "kernel"), time_text(csv_table_number(s, row, "time_ns") / 1e3),
            csv_table_text(s, row, "card"), *finding != '\0' ? finding : "none", cure_for(finding));
     for (size_t i = 0; i < COUNT_OF(evidence); i++)
         printf("%s %s %s", i > 0 ? ";" : "", column_heading(evidence[i]),
-               *csv_table_text(s, row, evidence[i]) != '\0' ? column_text(s, row, evidence[i]).chars
+               *csv_table_text(s, row, evidence[i]) != '\0' ? column_text(s, row, evidence[i])
                                                             : "unknown");
     if (*csv_table_text(s, row, "dram_bytes") != '\0')
         printf("\n  It moves %s to and from DRAM.",
-               bytes_text(csv_table_number(s, row, "dram_bytes")).chars);
-    printf("\n  %s.\n", occupancy_cause(s, row).chars);
+               bytes_text(csv_table_number(s, row, "dram_bytes")));
+    printf("\n  %s.\n", occupancy_cause(s, row));
 }
 
 static void print_recorded(const char *typed)
 {
-    const label id = step_id_normalise(typed);
+    const char *id = step_id_normalise(typed);
     csv_table recorded = {0};
     size_t shown = 0;
 
-    csv_table_read(&recorded, path_of("%s/docs/results/profiles.csv", course_root()).chars);
+    csv_table_read(&recorded, format("%s/docs/results/profiles.csv", course_root()));
     for (size_t row = 0; row < recorded.count; row++) {
-        if (step_id_selects(id.chars, csv_table_text(&recorded, row, "step"))) {
+        if (step_id_selects(id, csv_table_text(&recorded, row, "step"))) {
             printf("%s", shown++ == 0
                              ? "These profiles are from the course's record, at its own sizes.\n"
                              : "");
@@ -93,26 +93,26 @@ static void print_recorded(const char *typed)
     csv_table_free(&recorded);
 }
 
-static path program_for(const options *o, const own_file *own, const build *b)
+static const char *program_for(const options *o, const submission_file *own, const build *b)
 {
-    if (own->file.chars[0] != '\0')
-        return own_file_build(own, b, false);
-    return build_program(b, label_of("%.5s", step_id_normalise(o->id).chars).chars);
+    if (has_text(own->file))
+        return submission_file_build(own, b, false);
+    return build_program(b, day_of(step_id_normalise(o->id)));
 }
 
 /** What the simulator can say in a profiler's place. */
-static int print_estimates(options o, const own_file *own)
+static int print_estimates(options o, const submission_file *own)
 {
     static result_list results;
     const build b = build_for(ESTIMATE_ARCH, true);
-    const path program = program_for(&o, own, &b);
+    const char *program = program_for(&o, own, &b);
 
     o.estimates_for = estimate_card_after(o.estimates_for, NULL);
     o.counters = o.kernels_only = true;
-    if (own->file.chars[0] != '\0')
+    if (has_text(own->file))
         o.id = NULL;
     printf("\nThe simulator estimates what holds the kernels back. %s\n", estimate_caveat());
-    day_process_run(program.chars, &o, &results);
+    day_process_run(program, &o, &results);
     if (results.count == 0)
         fail(EXIT_BAD_INPUT, "%s launches no kernel", o.id);
     if (o.csv != NULL)
@@ -120,33 +120,35 @@ static int print_estimates(options o, const own_file *own)
     return results_conclude(&results);
 }
 
-static message profile_here(csv_table *profiles, const options *o, const own_file *own)
+static nsight_outcome profile_here(csv_table *profiles, const options *o,
+                                   const submission_file *own)
 {
     const machine m = machine_probe();
     const obstacle gpu = gpu_obstacle(&m);
 
     if (is_obstacle(&gpu) || (o->backend != NULL && strcmp(o->backend, "sim") == 0))
-        return is_obstacle(&gpu) ? gpu.cause : message_of("the simulator has no clock");
+        return (nsight_outcome){is_obstacle(&gpu) ? gpu.cause : "the simulator has no clock"};
 
     const build b = build_choose("gpu", o->arch);
-    const bool is_own = own->file.chars[0] != '\0';
-    const path program = program_for(o, own, &b);
-    const label batch = label_of("%zu", o->batch);
+    const bool is_own = has_text(own->file);
+    const char *program = program_for(o, own, &b);
+    const char *batch = format("%zu", o->batch);
     const char *const settings[][2] = {{"--size", o->size_text},
                                        {"--dtype", o->types_text},
                                        {"--tune", o->tune_text},
-                                       {"--batch", o->batch > 0 ? batch.chars : NULL},
+                                       {"--batch", o->batch > 0 ? batch : NULL},
                                        {"--op", reduction_name(o->op)}};
-    words command = {{program.chars, is_own ? NULL : o->id}, is_own ? 1 : 2};
+    words command = {0};
 
+    WORDS_ADD(&command, program, is_own ? NULL : o->id);
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         if (settings[i][1] != NULL)
-            words_add_all(&command, ARGUMENTS(settings[i][0], settings[i][1]));
+            WORDS_ADD(&command, settings[i][0], settings[i][1]);
     progress("Profiling %s", o->id);
 
-    const message why = nsight_profile(profiles, command);
+    const nsight_outcome outcome = nsight_profile(profiles, command);
     progress_clear();
-    return why;
+    return outcome;
 }
 
 int command_profile(int argc, char **argv)
@@ -157,20 +159,20 @@ int command_profile(int argc, char **argv)
     if (o.id == NULL)
         fail(EXIT_BAD_INPUT, "%s needs an ID, such as day19/diagnose", argv[0]);
 
-    const own_file own = one_own_file(o.id);
-    if (own.file.chars[0] == '\0') {
+    const submission_file own = one_submission_file(o.id);
+    if (!has_text(own.file)) {
         glob_t steps = find_steps(o.id);
 
         globfree(&steps);
     }
 
-    const message why = profile_here(&profiles, &o, &own);
-    if (starts_with(why.chars, "Nsight Compute ended"))
-        fail(strstr(why.chars, "status 2:") != NULL ? EXIT_BAD_INPUT : EXIT_FAILED, "%s",
-             why.chars);
-    if (why.chars[0] != '\0') {
-        printf("Cannot profile here: %s.\n", why.chars);
-        if (own.file.chars[0] == '\0')
+    const nsight_outcome outcome = profile_here(&profiles, &o, &own);
+    if (outcome.failed_status != 0)
+        fail(outcome.failed_status == EXIT_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED, "%s",
+             outcome.why_not);
+    if (outcome.why_not != NULL) {
+        printf("Cannot profile here: %s.\n", outcome.why_not);
+        if (!has_text(own.file))
             print_recorded(o.id);
         return print_estimates(o, &own);
     }
@@ -179,6 +181,6 @@ int command_profile(int argc, char **argv)
     for (size_t row = 0; row < profiles.count; row++)
         print_profile(&profiles, row);
     if (o.csv != NULL)
-        output_write(o.csv, csv_table_put, &profiles);
+        csv_table_write(&profiles, o.csv);
     return EXIT_SUCCESS;
 }

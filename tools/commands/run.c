@@ -5,7 +5,7 @@
 #include "commands/commands.h"
 #include "driver/day_process.h"
 #include "exercises/catalogue.h"
-#include "exercises/own_files.h"
+#include "exercises/submission_files.h"
 #include "host/fail.h"
 #include "records/ladder.h"
 #include "toolchain/build.h"
@@ -23,50 +23,50 @@ static bool has_code(const char *id)
     return found;
 }
 
-static void run_days(const day_list *days, const build *b, const options *o, result_list *results)
+static void run_days(const words *days, const build *b, const options *o, result_list *results)
 {
-    for (const label *day = days->names; day < days->names + days->count; day++) {
-        if (!has_code(o->id != NULL ? o->id : day->chars))
+    for (const char *const *day = days->at; day < days->at + days->count; day++) {
+        if (!has_code(o->id != NULL ? o->id : *day))
             continue;
         if (o->counters && !b->simulated)
-            build_target(b, label_of("%s_sim", day->chars).chars);
-        day_process_run(build_program(b, day->chars).chars, o, results);
+            build_target(b, format("%s_sim", *day));
+        day_process_run(build_program(b, *day), o, results);
     }
 }
 
-static void run_own_files(const own_file_list *list, const build *b, options o,
-                          result_list *results)
+static void run_submission_files(const submission_file_list *list, const build *b, options o,
+                                 result_list *results)
 {
-    for (const own_file *own = list->files; own < list->files + list->count; own++) {
-        const path program = own_file_build(own, b, o.counters);
+    for (const submission_file *own = list->files; own < list->files + list->count; own++) {
+        const char *program = submission_file_build(own, b, o.counters);
 
-        o.id = is_instructors_own(&own->step) ? NULL : own->step.id.chars;
-        printf("\nYour file %s:\n", from_current_folder(own->file.chars));
-        day_process_run(program.chars, &o, results);
+        o.id = is_custom_problem(&own->step) ? NULL : own->step.id;
+        printf("\nYour file %s:\n", from_current_folder(own->file));
+        day_process_run(program, &o, results);
     }
 }
 
 int command_run(int argc, char **argv)
 {
-    static day_list days;
-    static own_file_list own;
+    words days = {0};
+    static submission_file_list own;
     static result_list results;
     options o = options_parse(argc, argv, argv[0], FOR_COURSE);
 
     if (o.id != NULL)
-        own = own_files_at(o.id);
+        own = submission_files_at(o.id);
     if (own.count == 0) {
         const exercise *e = o.id != NULL ? exercise_of(o.id) : NULL;
 
-        own = own_files_in_handout(o.id);
-        if (e == NULL || !is_instructors_own(e))
+        own = submission_files_in_handout(o.id);
+        if (e == NULL || !is_custom_problem(e))
             days = select_days(o.id);
     }
 
     const build b = build_choose(o.backend, o.arch);
     FILE *sections = page_begin(&o);
     run_days(&days, &b, &o, &results);
-    run_own_files(&own, &b, o, &results);
+    run_submission_files(&own, &b, o, &results);
     if (results.count == 0)
         fail(EXIT_BAD_INPUT, "you have no file for that yet. './course start %s' writes one",
              o.id != NULL ? o.id : "");

@@ -4,12 +4,11 @@
 #include "host/card.h"
 #include "host/fail.h"
 #include "host/output_file.h"
-#include "toolchain/paths.h"
+#include "toolchain/folders.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const struct option known[] = {
     {"arch", required_argument, NULL, 'a'},
@@ -46,12 +45,10 @@ static _Noreturn void show_help(const char *command, const char *usage)
 static void set_output(const char *variable, const char *file, output_kind kind,
                        char *const *command_line)
 {
-    char folder[PATH_MAX];
-
     output_check(file, kind, command_line);
     // The program may change its folder before it ends.
-    const char *prefix = starts_with(file, "/") ? "" : getcwd(folder, sizeof folder);
-    setenv(variable, path_of("%s/%s", prefix, file).chars, 1);
+    const char *prefix = starts_with(file, "/") ? "" : real_path(".");
+    setenv(variable, format("%s/%s", prefix, file), 1);
 }
 
 bool is_sim_option(const char *word, bool *takes_next)
@@ -86,8 +83,8 @@ int sim_options_parse(int argc, char **argv, char *const *command_line, const ch
         else if (code == 'e' || code == 'C')
             wanted = estimate_card_after(wanted, optarg);
         else if (code == 'l')
-            setenv("COURSE_SIM_LIMIT",
-                   label_of("%zu", parse_number("--limit", optarg, 1, INT64_MAX)).chars, 1);
+            setenv("COURSE_SIM_LIMIT", format("%zu", parse_number("--limit", optarg, 1, INT64_MAX)),
+                   1);
         else if (code == 'o')
             setenv("COURSE_SIM_ORDER", block_order_name(block_order_named(optarg)), 1);
         else if (code == 'n')

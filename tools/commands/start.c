@@ -4,7 +4,7 @@
  */
 #include "commands/commands.h"
 #include "exercises/submission.h"
-#include "exercises/workbook.h"
+#include "exercises/workspace.h"
 #include "host/card.h"
 #include "host/fail.h"
 
@@ -30,7 +30,7 @@ int command_start(int argc, char **argv)
         show_usage(argv[0], code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
 
     const exercise_range range =
-        optind < argc ? select_exercises(argv[optind]) : (exercise_range){workbook_next(NULL), 1};
+        optind < argc ? select_exercises(argv[optind]) : (exercise_range){workspace_next(NULL), 1};
     if (range.first == NULL)
         fail(EXIT_BAD_INPUT, "every exercise has passed, so there is no next one");
 
@@ -39,26 +39,27 @@ int command_start(int argc, char **argv)
     grader_prepare(&(grader){b});
 
     for (const exercise *e = range.first; e < range.first + range.count; e++) {
-        const exercise *awaited = workbook_standing(e) == NOT_STARTED ? workbook_awaited(e) : NULL;
+        const exercise *awaited =
+            workspace_standing(e) == NOT_STARTED ? workspace_awaited(e) : NULL;
 
         if (awaited != NULL) {
             fprintf(stderr, "%s starts from your answer to %s. Start it once that has passed.\n",
-                    e->id.chars, awaited->id.chars);
+                    e->id, awaited->id);
             if (range.count == 1)
                 return EXIT_BAD_INPUT;
             continue;
         }
-        if (!workbook_start(e))
+        if (!workspace_start(e))
             fprintf(stderr,
                     "You have started %s already, and your file is left as it is. For a "
                     "fresh one, move it away first.\n",
-                    e->id.chars);
+                    e->id);
         else if (range.count == 1)
             fprintf(stderr,
                     "The task and the goal are at the top of the file. When you are ready: "
                     "./course check %s\n",
                     exercise_name(e));
-        puts(workbook_file(e).chars);
+        puts(workspace_file(e));
         fflush(stdout);
     }
     return EXIT_SUCCESS;

@@ -1,15 +1,15 @@
 #include "exercises/catalogue.h"
 
 #include "driver/step_id.h"
+#include "host/fail.h"
 #include "host/memory.h"
-#include "toolchain/build.h"
+#include "host/words.h"
+#include "toolchain/days.h"
 #include "toolchain/source.h"
-#include "toolchain/words.h"
 
 #include <errno.h>
-#include <glob.h>
-#include <libgen.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /** Reads `2048`, `64x64x64`, or a batch of vectors such as `4x2^12`, and moves past it. */
@@ -45,7 +45,7 @@ static bool parse_sizes(const char *text, exercise *e)
            parse_shape(text + strlen(".."), &e->largest);
 }
 
-static bool parse_types(char *text, type_set *types)
+static bool parse_types(const char *text, type_set *types)
 {
     const words names = words_split(text, " ");
 
@@ -55,19 +55,18 @@ static bool parse_types(char *text, type_set *types)
     return (size_t)__builtin_popcount(*types) == names.count;
 }
 
-static message all_measures(void)
+static const char *all_measures(void)
 {
-    message list = {0};
+    const char *list = "";
 
     for (measure which = 0; which < MEASURE_COUNT; which++)
-        list = message_of("%s %s", list.chars, measure_name(which));
+        list = format("%s %s", list, measure_name(which));
     return list;
 }
 
 /** Returns what is wrong with it, or NULL. */
-static const char *parse_bound(char *text, bound *goal, bool is_guard)
+static const char *parse_bound(const char *text, bound *goal, bool is_hidden)
 {
-    static message unknown;
     const words parts = words_split(text, " \t");
     bound *b = goal;
 
@@ -77,13 +76,11 @@ static const char *parse_bound(char *text, bound *goal, bool is_guard)
         return "there can be ten goals and guards in all";
     if (parts.count != 3 || (strcmp(parts.at[1], "<=") != 0 && strcmp(parts.at[1], ">=") != 0))
         return "a bound is a measure, <= or >=, and a number, with spaces between: 'launches <= 1'";
-    *b = (bound){.is_set = true, .is_floor = parts.at[1][0] == '>', .is_guard = is_guard};
+    *b = (bound){.is_set = true, .is_floor = parts.at[1][0] == '>', .is_hidden = is_hidden};
     while (b->of < MEASURE_COUNT && strcmp(measure_name(b->of), parts.at[0]) != 0)
         b->of++;
-    if (b->of == MEASURE_COUNT) {
-        unknown = message_of("there is no such measure. They are:%s", all_measures().chars);
-        return unknown.chars;
-    }
+    if (b->of == MEASURE_COUNT)
+        return format("there is no such measure. They are:%s", all_measures());
     return parse_count(parts.at[2], &b->limit) ? NULL : "a bound's number has nothing but digits";
 }
 
@@ -102,14 +99,14 @@ static bool parse_error(const char *text, double *error)
 }
 
 /** Returns what the line should have been, or NULL if it is right. */
-static const char *set_field(exercise *e, const char *field, char *value)
+static const char *set_field(exercise *e, const char *field, const char *value)
 {
 #define FIELD(name, is_right, form) \
     if (strcmp(field, name) == 0)   \
     return (is_right) ? NULL : name " takes " form
 
-    FIELD("task", (e->task = message_of("%s\n", value)).chars[0] != '\n', "a few sentences");
-    FIELD("starter", (e->starter = label_of("%s", value)).chars[0] != '\0', "the name of a file");
+    FIELD("task", (e->task = format("%s\n", value))[0] != '\n', "a few sentences");
+    FIELD("starter", (e->starter = format("%s", value))[0] != '\0', "the name of a file");
     FIELD("counted", parse_shape(value, &e->counted), "a shape, such as 64x64x64 or 4x2^12");
     FIELD("timed", parse_shape(value, &e->timed), "a shape, such as 64x64x64 or 4x2^12");
     FIELD("sizes", parse_sizes(value, e), "a range, such as 2..13");
@@ -137,7 +134,7 @@ static size_t read_section(const source *s, size_t i, exercise *e)
         if (value[indent] == '\0' || value[indent] == '#')
             continue;
         if (indent > 0 && is_in_task) {
-            e->task = message_of("%s%s\n", e->task.chars, value + indent);
+            e->task = format("%s%s\n", e->task, value + indent);
             continue;
         }
 
@@ -148,7 +145,7 @@ static size_t read_section(const source *s, size_t i, exercise *e)
             source_fail(s, i, mistake);
         is_in_task = strcmp(field, "task") == 0;
     }
-    if (e->task.chars[0] == '\0' || e->counted.size[0] == 0 || e->timed.size[0] == 0 ||
+    if (!has_text(e->task) || e->counted.size[0] == 0 || e->timed.size[0] == 0 ||
         !e->goal[0].is_set)
         source_fail(s, heading, "an exercise needs the fields task, counted, timed and goal");
     return i;
@@ -172,43 +169,43 @@ void catalogue_read(const char *file, const char *track_id, exercise **list, siz
                         "a section must start here, as [01] does, and the numbers must rise");
 
         exercise *e = APPEND(*list, *count);
-        e->id = label_of("%s/%02zu", track_id, previous = number);
+        e->id = format("%s/%02zu", track_id, previous = number);
         i = read_section(&s, i + 1, e);
     }
     source_free(&s);
 }
 
-bool is_exercise_folder(const char *folder)
+bool is_problem_folder(const char *folder)
 {
-    return access(path_of("%s/goals.txt", folder).chars, F_OK) == 0 ||
-           access(path_of("%s/reference.c", folder).chars, F_OK) == 0;
+    return access(format("%s/goals.txt", folder), F_OK) == 0 ||
+           access(format("%s/reference.c", folder), F_OK) == 0;
 }
 
-exercise own_exercise_read(const char *folder)
+exercise custom_problem_read(const char *folder)
 {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
-    exercise e = {0};
+    exercise e = {.folder = real_path(folder)};
 
-    if (realpath(folder, e.folder.chars) == NULL)
+    if (e.folder == NULL)
         fail(EXIT_BAD_INPUT, "cannot read '%s': %s", folder, strerror(errno));
 
-    const char *name = strrchr(e.folder.chars, '/') + 1;
+    const char *name = strrchr(e.folder, '/') + 1;
     if (name[strspn(name, allowed)] != '\0' || strlen(name) > 40 || *name == '-')
         fail(EXIT_BAD_INPUT,
              "'%s' becomes the exercise's ID, so it must be a word of up to 40 letters, digits, _ "
              "and -",
              name);
-    e.id = label_of("%s", name);
+    e.id = format("%s", name);
 
-    const path parts[] = {path_of("%s/goals.txt", folder), path_of("%s/problem.h", folder),
-                          path_of("%s/reference.c", folder), exercise_source(&e)};
+    const char *parts[] = {format("%s/goals.txt", folder), format("%s/problem.h", folder),
+                           format("%s/reference.c", folder), exercise_source(&e)};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (access(parts[i].chars, R_OK) != 0)
+        if (access(parts[i], R_OK) != 0)
             fail(EXIT_BAD_INPUT, "an exercise's folder needs the file '%s'",
-                 from_current_folder(parts[i].chars));
+                 from_current_folder(parts[i]));
 
-    source s = source_read(parts[0].chars);
+    source s = source_read(parts[0]);
     const size_t end = read_section(&s, 0, &e);
     if (end < s.count)
         source_fail(&s, end, "this file is for one exercise, and has no headings");
@@ -216,17 +213,18 @@ exercise own_exercise_read(const char *folder)
     return e;
 }
 
-/** The tracks that prepare for a day's FWT come before it, and one that builds on it after. */
-static int place_in_day(const char *id)
+static int place_in_day(const char *id, const words *last_tracks)
 {
-    return strstr(id, "/quantize/") != NULL ? 2 : strstr(id, "/fwt/") != NULL ? 1 : 0;
+    const size_t place = words_find(*last_tracks, name_of(folder_of(id)));
+
+    return place < last_tracks->count ? (int)place + 1 : 0;
 }
 
-static int in_teaching_order(const void *first, const void *second)
+static int in_teaching_order(const void *first, const void *second, void *last_tracks)
 {
-    const char *a = ((const exercise *)first)->id.chars, *b = ((const exercise *)second)->id.chars;
-    const int by_day = strncmp(a, b, strlen("day15"));
-    const int by_track = place_in_day(a) - place_in_day(b);
+    const char *a = ((const exercise *)first)->id, *b = ((const exercise *)second)->id;
+    const int by_day = strcmp(day_of(a), day_of(b));
+    const int by_track = place_in_day(a, last_tracks) - place_in_day(b, last_tracks);
 
     return by_day != 0 ? by_day : by_track != 0 ? by_track : strcmp(a, b);
 }
@@ -235,26 +233,23 @@ exercise_range all_exercises(void)
 {
     static exercise *list;
     static size_t count;
-    glob_t files;
 
     if (list != NULL)
         return (exercise_range){list, count};
-    glob(path_of("%s/day[0-9][0-9]_*/*/exercises.txt", glob_escaped(course_root()).chars).chars, 0,
-         NULL, &files);
-    for (size_t i = 0; i < files.gl_pathc; i++) {
-        path folder = path_of("%s", files.gl_pathv[i]);
 
-        catalogue_read(files.gl_pathv[i], step_id_normalise(dirname(folder.chars)).chars, &list,
+    glob_t files = find_files(course_root(), "day[0-9][0-9]_*/*/exercises.txt");
+    words last_tracks = course_facts("last_tracks");
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        catalogue_read(files.gl_pathv[i], step_id_normalise(folder_of(files.gl_pathv[i])), &list,
                        &count);
-    }
     globfree(&files);
     if (list != NULL)
-        qsort(list, count, sizeof *list, in_teaching_order);
+        qsort_r(list, count, sizeof *list, in_teaching_order, &last_tracks);
 
     // A handout has an instructor's own exercises at its top.
-    glob(path_of("%s/*/goals.txt", glob_escaped(course_root()).chars).chars, 0, NULL, &files);
+    files = find_files(course_root(), "*/goals.txt");
     for (size_t i = 0; i < files.gl_pathc; i++)
-        *APPEND(list, count) = own_exercise_read(dirname(files.gl_pathv[i]));
+        *APPEND(list, count) = custom_problem_read(folder_of(files.gl_pathv[i]));
     globfree(&files);
     if (list == NULL)
         fail(EXIT_FAILED, "no track in '%s' has exercises", course_root());
@@ -266,7 +261,7 @@ const exercise *exercise_of(const char *id)
     const exercise_range all = all_exercises();
 
     for (const exercise *e = all.first; e < all.first + all.count; e++)
-        if (strcmp(e->id.chars, id) == 0)
+        if (strcmp(e->id, id) == 0)
             return e;
     return NULL;
 }

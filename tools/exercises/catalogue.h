@@ -22,9 +22,9 @@ exercise_range all_exercises(void);
 const exercise *exercise_of(const char *id);
 
 /** Whether that is meant as an instructor's own exercise, which docs/teaching.md describes. */
-bool is_exercise_folder(const char *folder);
+bool is_problem_folder(const char *folder);
 
-exercise own_exercise_read(const char *folder);
+exercise custom_problem_read(const char *folder);
 
 /** Adds the exercises of one file to the array at `*list`, which has `*count` so far. */
 void catalogue_read(const char *file, const char *track_id, exercise **list, size_t *count);

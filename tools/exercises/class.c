@@ -2,7 +2,7 @@
 
 #include "driver/step_id.h"
 #include "exercises/starter.h"
-#include "exercises/workbook.h"
+#include "exercises/workspace.h"
 #include "host/fail.h"
 #include "host/memory.h"
 #include "toolchain/source.h"
@@ -24,25 +24,24 @@ typedef struct {
 } claim;
 
 /** `names` has the name of each of the exercises' files. */
-static claim claim_of(const FTSENT *file, exercise_range exercises, const label *names)
+static claim claim_of(const FTSENT *file, exercise_range exercises, const char *const *names)
 {
-    const exercise *by_path = exercise_of(step_id_normalise(file->fts_path).chars);
-    const path heading = heading_field(file->fts_path, CHECK_FIELD);
-    const char *slash = strrchr(heading.chars, '/');
-    claim best = {exercise_of(heading.chars), BY_HEADING};
+    const exercise *by_path = exercise_of(step_id_normalise(file->fts_path));
+    const char *heading = heading_field(file->fts_path, CHECK_FIELD);
+    const char *slash = strrchr(heading, '/');
+    claim best = {exercise_of(heading), BY_HEADING};
 
     if (by_path != NULL)
         return (claim){by_path, BY_PATH};
     // Two tracks may have a file of one name, and then the heading decides.
-    if (best.exercise != NULL &&
-        strcasecmp(workbook_name(best.exercise).chars, file->fts_name) == 0)
+    if (best.exercise != NULL && strcasecmp(workspace_name(best.exercise), file->fts_name) == 0)
         return (claim){best.exercise, BY_NAME};
     for (size_t i = 0; i < exercises.count; i++) {
         const exercise *e = &exercises.first[i];
 
-        if (strcasecmp(names[i].chars, file->fts_name) == 0)
+        if (strcasecmp(names[i], file->fts_name) == 0)
             return (claim){e, BY_NAME};
-        if (strcmp(slash != NULL ? slash + 1 : heading.chars, e->id.chars) == 0)
+        if (strcmp(slash != NULL ? slash + 1 : heading, e->id) == 0)
             best.exercise = e;
     }
     return best.exercise != NULL ? best : (claim){NULL, BY_NOTHING_ELSE};
@@ -59,9 +58,8 @@ static bool is_skipped(const FTSENT *entry)
     return entry->fts_level > 0 &&
            (entry->fts_name[0] == '.' || strcmp(entry->fts_name, "__MACOSX") == 0 ||
             (entry->fts_info == FTS_D && strcmp(entry->fts_name, "exercises") != 0 &&
-             access(
-                 path_of("%.*stools/commands/commands.def", folder_length, entry->fts_path).chars,
-                 F_OK) == 0));
+             access(format("%.*stools/commands/commands.def", folder_length, entry->fts_path),
+                    F_OK) == 0));
 }
 
 /** The next byte that an editor's choice of line ends and of a byte order mark does not change. */
@@ -90,7 +88,7 @@ static bool is_same_text(const char *first, const char *second)
 
 static void note_passed_over(const char *file, const char *chosen)
 {
-    if (file[0] != '\0' && !is_same_text(file, chosen))
+    if (has_text(file) && !is_same_text(file, chosen))
         fprintf(stderr, "note: '%s' is not graded, since '%s' has the better claim.\n", file,
                 chosen);
 }
@@ -98,16 +96,16 @@ static void note_passed_over(const char *file, const char *chosen)
 static void offer(submission *s, certainty *best, const char *file, certainty how)
 {
     if (how > *best) {
-        note_passed_over(s->file.chars, file);
+        note_passed_over(s->file, file);
         *best = how;
-        s->file = path_of("%s", file);
+        s->file = format("%s", file);
         s->grade = (grade){0};
     } else if (how < *best) {
-        note_passed_over(file, s->file.chars);
-    } else if (!is_same_text(file, s->file.chars)) {
-        s->grade = (grade){NOT_BUILT,
-                           .why = message_of("two files are for this exercise: %s and %s. Keep one",
-                                             s->file.chars, file)};
+        note_passed_over(file, s->file);
+    } else if (!is_same_text(file, s->file)) {
+        s->grade =
+            (grade){NOT_BUILT, .why = format("two files are for this exercise: %s and %s. Keep one",
+                                             s->file, file)};
     }
 }
 
@@ -123,13 +121,13 @@ static int by_name(const FTSENT **first, const FTSENT **second)
 }
 
 /** Fills in one submission for each exercise. */
-static void collect_student(submission *own, char *folder, exercise_range exercises,
-                            const label *names)
+static void collect_student(submission *own, const char *folder, exercise_range exercises,
+                            const char *const *names)
 {
     certainty *best = allocate(exercises.count, sizeof *best);
-    FTS *walk =
-        fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
-    message strays = {0}; // Files that may hold work, and belong to no exercise.
+    FTS *walk = fts_open((char *[]){(char *)folder, NULL},
+                         FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
+    const char *strays = ""; // Files that may hold work, and belong to no exercise.
 
     for (FTSENT *entry; walk != NULL && (entry = fts_read(walk)) != NULL;) {
         // A link is not followed, since it may lead to a classmate's file.
@@ -152,15 +150,14 @@ static void collect_student(submission *own, char *folder, exercise_range exerci
                     offer(&own[i], &best[i], entry->fts_path, c.certainty);
         }
         if (is_stray)
-            strays = message_of("%s%s%s%s", strays.chars, strays.chars[0] != '\0' ? ", " : "",
-                                entry->fts_path, is_link ? " (a link, which is not followed)" : "");
+            strays = format("%s%s%s%s", strays, has_text(strays) ? ", " : "", entry->fts_path,
+                            is_link ? " (a link, which is not followed)" : "");
     }
     for (submission *s = own; s < own + exercises.count; s++) {
         if (s->grade.outcome == NOT_BUILT)
-            s->file = (path){0};
-        if (s->grade.outcome == MISSING && strays.chars[0] != '\0')
-            s->grade.why =
-                message_of("no file is known to be for it. Unpack or rename: %s", strays.chars);
+            s->file = "";
+        if (s->grade.outcome == MISSING && has_text(strays))
+            s->grade.why = format("no file is known to be for it. Unpack or rename: %s", strays);
     }
     fts_close(walk);
     free(best);
@@ -180,23 +177,23 @@ submission_list class_collect(const char *folder, exercise_range exercises)
         fail(EXIT_BAD_INPUT, "cannot read the folder '%s': %s", folder, strerror(errno));
 
     submission_list list = {submissions_allocate(entry_count * exercises.count + 1)};
-    label *names = allocate(exercises.count, sizeof *names);
+    const char **names = allocate(exercises.count, sizeof *names);
     for (size_t i = 0; i < exercises.count; i++)
-        names[i] = workbook_name(&exercises.first[i]);
+        names[i] = workspace_name(&exercises.first[i]);
     for (int i = 0; i < entry_count; i++) {
-        path own = path_of("%s/%s", folder, entries[i]->d_name);
+        const char *own = format("%s/%s", folder, entries[i]->d_name);
         struct stat status;
 
-        if (stat(own.chars, &status) != 0 || !S_ISDIR(status.st_mode)) {
-            fprintf(stderr, "note: '%s' is no student's folder, and is not graded.\n", own.chars);
+        if (stat(own, &status) != 0 || !S_ISDIR(status.st_mode)) {
+            fprintf(stderr, "note: '%s' is no student's folder, and is not graded.\n", own);
             continue;
         }
         for (size_t k = 0; k < exercises.count; k++) {
             list.items[list.count] = submission_missing(&exercises.first[k]);
-            list.items[list.count].own_folder = strdup(own.chars);
+            list.items[list.count].student_folder = own;
             list.items[list.count++].student = entries[i]->d_name;
         }
-        collect_student(&list.items[list.count - exercises.count], own.chars, exercises, names);
+        collect_student(&list.items[list.count - exercises.count], own, exercises, names);
     }
     free(names);
     if (list.count == 0)

@@ -2,6 +2,7 @@
 
 #include "exercises/usage.h"
 #include "host/fail.h"
+#include "host/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,16 +48,6 @@ FILE *confine_memory_file(void)
     return file;
 }
 
-static pid_t start_process(void)
-{
-    fflush(NULL);
-
-    const pid_t child = fork();
-    if (child < 0)
-        fail_machine("cannot start a process: %s", strerror(errno));
-    return child;
-}
-
 /** As far as the user's own hard limit allows. */
 static void set_limit(int resource, rlim_t soft, rlim_t hard)
 {
@@ -72,7 +63,6 @@ static _Noreturn void become(const confinement *c, const char *const *arguments,
     enum { USUAL_STACK_BYTES = 8 << 20 };
 
     setsid();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     dup2(fileno(c->log), STDOUT_FILENO);
     dup2(STDOUT_FILENO, STDERR_FILENO);
@@ -89,15 +79,13 @@ static _Noreturn void become(const confinement *c, const char *const *arguments,
     if (!c->box.uses_the_gpu) // CUDA reserves more addresses than any limit on memory allows.
         set_limit(RLIMIT_AS, MAX_MEMORY_BYTES, MAX_MEMORY_BYTES);
 
-    execvp(arguments[0], (char *const *)arguments);
-    fprintf(stderr, "error: cannot start %s: %s\n", arguments[0], strerror(errno));
-    _exit(127);
+    process_become(arguments);
 }
 
 /** Starts a process that ends the group if this one dies first, even by SIGKILL. */
 static pid_t start_watchdog(pid_t group)
 {
-    const pid_t parent = getpid(), watchdog = start_process();
+    const pid_t parent = getpid(), watchdog = process_fork(0);
     sigset_t woken_by;
 
     if (watchdog > 0)
@@ -124,13 +112,13 @@ static int look(confinement *c, pid_t group, limits l, stopwatch *time)
 
     time->seconds += usage.wants_to_run ? fmin(interval, fmax(0, worked)) : interval;
     time->cpu_seconds = usage.cpu_seconds;
-    health_look(&c->health, c->box.folder.chars);
+    health_look(&c->health, c->box.folder);
     if (++time->looks > MAX_SLOWDOWN * l.total_seconds * LOOKS_PER_SECOND)
         fail_machine("the machine is too busy to run it");
-    return usage.processes > MAX_PROCESSES                           ? STARTED_TOO_MANY
-           : usage_of_folder(c->box.folder.chars) > MAX_FOLDER_BYTES ? WROTE_TOO_MUCH
-           : time->seconds > l.total_seconds                         ? RAN_OUT_OF_TIME
-                                                                     : 0;
+    return usage.processes > MAX_PROCESSES                     ? STARTED_TOO_MANY
+           : usage_of_folder(c->box.folder) > MAX_FOLDER_BYTES ? WROTE_TOO_MUCH
+           : time->seconds > l.total_seconds                   ? RAN_OUT_OF_TIME
+                                                               : 0;
 }
 
 /** The kernel sends SIGXCPU at the limit, and SIGKILL a second later. */
@@ -142,7 +130,7 @@ static int status_after_signal(confinement *c, int number, const struct rusage *
     if ((number == SIGXCPU || number == SIGKILL) && has_used_its_time)
         return RAN_OUT_OF_TIME;
     if (number == SIGXCPU || number == SIGKILL)
-        c->health.trouble = message_of("something else ended its process: %s", strsignal(number));
+        c->health.trouble = format("something else ended its process: %s", strsignal(number));
     return 128 + number;
 }
 
@@ -150,7 +138,7 @@ int confine_run(confinement *c, const char *const *arguments, limits l)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1); // So that the program's orphans can be waited for.
 
-    const pid_t child = start_process();
+    const pid_t child = process_fork(SIGKILL);
     if (child == 0)
         become(c, arguments, l);
 
@@ -177,16 +165,16 @@ int confine_run(confinement *c, const char *const *arguments, limits l)
                              : status_after_signal(c, WTERMSIG(status), &used, l);
 }
 
-message confine_breach(int status, limits l)
+const char *confine_breach(int status, limits l)
 {
     switch (status) {
     case RAN_OUT_OF_TIME:
-        return message_of("it did not end within %u s of work or %u s in all: an endless loop, or "
-                          "far too much work",
-                          l.cpu_seconds, l.total_seconds);
-    case STARTED_TOO_MANY: return message_of("it started more than %d processes", MAX_PROCESSES);
+        return format("it did not end within %u s of work or %u s in all: an endless loop, or "
+                      "far too much work",
+                      l.cpu_seconds, l.total_seconds);
+    case STARTED_TOO_MANY: return format("it started more than %d processes", MAX_PROCESSES);
     case WROTE_TOO_MUCH:
-        return message_of("it wrote more than %s of files", bytes_text(MAX_FOLDER_BYTES).chars);
-    default: return (message){0};
+        return format("it wrote more than %s of files", bytes_text(MAX_FOLDER_BYTES));
+    default: return "";
     }
 }

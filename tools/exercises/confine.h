@@ -34,7 +34,7 @@ typedef struct {
 int confine_run(confinement *c, const char *const *arguments, limits l);
 
 /** Why a program with that status was ended. Empty if it ended by itself. */
-message confine_breach(int status, limits l);
+const char *confine_breach(int status, limits l);
 
 /** A file in memory, which needs no disk and has no name that a program could open. */
 FILE *confine_memory_file(void);

@@ -6,25 +6,24 @@
 #include <string.h>
 #include <unistd.h>
 
-path exercise_source(const exercise *e)
+const char *exercise_source(const exercise *e)
 {
-    if (!is_instructors_own(e))
-        return file_of_step(e->id.chars);
+    if (!is_custom_problem(e))
+        return file_of_step(e->id);
 
-    const path starter = path_of("%s/solution" STARTER_EXTENSION, e->folder.chars);
-    return access(starter.chars, F_OK) == 0 ? starter : path_of("%s/solution.cu", e->folder.chars);
+    const char *starter = format("%s/solution" STARTER_EXTENSION, e->folder);
+    return access(starter, F_OK) == 0 ? starter : format("%s/solution.cu", e->folder);
 }
 
-label exercise_title(const exercise *e)
+const char *exercise_title(const exercise *e)
 {
-    return title_in(exercise_source(e).chars);
+    return title_in(exercise_source(e));
 }
 
 const char *exercise_name(const exercise *e)
 {
     const bool is_listed =
-        !is_instructors_own(e) ||
-        strcmp(e->folder.chars, path_of("%s/%s", course_root(), e->id.chars).chars) == 0;
+        !is_custom_problem(e) || strcmp(e->folder, format("%s/%s", course_root(), e->id)) == 0;
 
-    return is_listed ? e->id.chars : from_current_folder(e->folder.chars);
+    return is_listed ? e->id : from_current_folder(e->folder);
 }

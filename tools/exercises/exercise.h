@@ -8,7 +8,7 @@
 #define TOOLS_EXERCISES_EXERCISE_H
 
 #include "exercises/measure.h"
-#include "toolchain/paths.h"
+#include "toolchain/folders.h"
 #include "verify/track.h"
 
 /** A goal ends with an unused place, and the grader may add two guards of its own. */
@@ -20,16 +20,16 @@ typedef struct {
     bool is_set;   /**< False in the unused places of a goal. */
     bool is_floor; /**< The measure must be at least the limit. Else at most. */
     /** It only shuts out a way round the idea, and is not shown unless it is broken. */
-    bool is_guard;
+    bool is_hidden;
 } bound;
 
-/** Nothing in here comes from a student's file. It holds no pointers, so a file can carry it. */
+/** Nothing in here comes from a student's file. */
 typedef struct {
-    label id;
-    path
-        folder; /**< Of an instructor's own exercise, whose ID is that folder's name. Else empty. */
-    message task;  /**< What the starter asks for, in lines that end with a newline. */
-    label starter; /**< A file beside the step that has the starter's code, or empty. */
+    const char *id;
+    const char
+        *folder; /**< Of an instructor's own exercise, whose ID is that folder's name. Else NULL. */
+    const char *task;    /**< What the starter asks for, in lines that end with a newline. */
+    const char *starter; /**< A file beside the step that has the starter's code, or NULL. */
     /** The problem whose counters are held to the goal. Its batch is 0 in a track with none. */
     shape counted;
     shape timed; /**< On a GPU. */
@@ -50,34 +50,34 @@ static inline double exercise_error(const exercise *e)
 }
 
 /** As `--size` takes it. */
-static inline label size_option(shape at)
+static inline const char *size_option(shape at)
 {
-    label text = label_of("%zu", at.size[0]);
+    const char *text = format("%zu", at.size[0]);
 
     for (int d = 1; d < MAX_DIMENSIONS && at.size[d] > 0; d++)
-        text = label_of("%sx%zu", text.chars, at.size[d]);
+        text = format("%sx%zu", text, at.size[d]);
     return text;
 }
 
 /** A problem in words: "4 vectors of N = 12". Its batch is 0 in a track that has none. */
-static inline label problem_text(shape at)
+static inline const char *problem_text(shape at)
 {
-    const label size = size_option(at);
+    const char *size = size_option(at);
 
     if (at.batch > 0)
-        return label_of("%zu vector%s of N = %s", at.batch, at.batch > 1 ? "s" : "", size.chars);
-    return at.size[1] > 0 ? size : label_of("%s elements", size.chars);
+        return format("%zu vector%s of N = %s", at.batch, at.batch > 1 ? "s" : "", size);
+    return at.size[1] > 0 ? size : format("%s elements", size);
 }
 
-static inline bool is_instructors_own(const exercise *e)
+static inline bool is_custom_problem(const exercise *e)
 {
-    return e->folder.chars[0] != '\0';
+    return has_text(e->folder);
 }
 
 /** Its solution or, in a handout, its starter. */
-path exercise_source(const exercise *e);
+const char *exercise_source(const exercise *e);
 
-label exercise_title(const exercise *e);
+const char *exercise_title(const exercise *e);
 
 /** What a command takes for it: its ID, or the path of a folder outside the course. */
 const char *exercise_name(const exercise *e);

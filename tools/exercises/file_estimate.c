@@ -1,38 +1,37 @@
 #include "exercises/file_estimate.h"
 
 #include "driver/result.h"
-#include "host/process.h"
-#include "toolchain/words.h"
+#include "host/words.h"
 
-estimate workplace_estimate(workplace *w, const build *b, estimate_card which, unsigned seconds,
-                            char *text, size_t room, message *doubt)
+file_estimate sandboxed_estimate(sandboxed_build *w, const build *b, estimate_card which,
+                                 unsigned seconds)
 {
     const exercise *e = w->exercise;
     const limits l = {6 * seconds, 12 * seconds};
-    const path program = workplace_file(w, "runner"), rows = workplace_output(w, "rows");
-    const label size = size_option(e->timed), batch = label_of("%zu", e->timed.batch);
+    const char *program = sandboxed_file(w, "runner"), *rows = sandboxed_output(w, "rows");
     words command = {0};
 
-    words_add_all(&command, ARGUMENTS(program.chars, "--without-edges", "--results", rows.chars,
-                                      "--card", estimate_card_option(which), "--size", size.chars));
+    WORDS_ADD(&command, program, "--without-edges", "--results", rows, "--card",
+              estimate_card_option(which), "--size", size_option(e->timed));
     if (e->timed.batch > 0)
-        words_add_all(&command, ARGUMENTS("--batch", batch.chars));
+        WORDS_ADD(&command, "--batch", format("%zu", e->timed.batch));
     if (e->types != 0)
-        words_add_all(&command, ARGUMENTS("--dtype", facts_of(__builtin_ctz(e->types)).name));
-    if (workplace_link(w, b, "runner_sim", program.chars, l).chars[0] == '\0')
-        workplace_run(w, command.at, false, l);
-    workplace_take_log(w, text, room, false);
+        WORDS_ADD(&command, "--dtype", facts_of(__builtin_ctz(e->types)).name);
+    if (!has_text(sandboxed_link(w, b, "runner_sim", program, l)))
+        sandboxed_run(w, command.at, false, l);
 
-    FILE *file = fopen(rows.chars, "rb");
-    result row = {0};
-    if (file == NULL || fread(&row, sizeof row, 1, file) != 1 ||
-        (unsigned)row.estimate.bound >= BOTTLENECK_COUNT) {
-        snprintf(text, room,
-                 "\nIt has no estimate, since a sample at full size did not get to its end.\n");
-        row = (result){.note = {"no estimate, since a sample at full size did not get to its end"}};
-    }
+    const char *bars = sandboxed_take_log(w, false);
+    FILE *file = fopen(rows, "rb");
+    result row;
+    const bool is_whole = file != NULL && result_receive(file, &row) &&
+                          (unsigned)row.estimate.bound < BOTTLENECK_COUNT &&
+                          strlen(row.note) < MAX_GRADE_TEXT_BYTES;
+
     if (file != NULL)
         fclose(file);
-    *doubt = message_of("%.*s", (int)sizeof row.note - 1, row.note.chars);
-    return row.estimate;
+    if (is_whole)
+        return (file_estimate){row.estimate, bars, row.note};
+    return (file_estimate){
+        .bars = "\nIt has no estimate, since a sample at full size did not get to its end.\n",
+        .doubt = "no estimate, since a sample at full size did not get to its end"};
 }

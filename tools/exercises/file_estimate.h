@@ -6,12 +6,18 @@
 #ifndef TOOLS_EXERCISES_FILE_ESTIMATE_H
 #define TOOLS_EXERCISES_FILE_ESTIMATE_H
 
-#include "exercises/workplace.h"
+#include "exercises/grade.h"
+#include "exercises/sandboxed_build.h"
 #include "sim/public/estimate.h"
 
-/** `w` has the compiled file. `text` gets the bars, or the reason why there is no estimate. `doubt`
- * gets that reason too, or why the estimate cannot be relied on. */
-estimate workplace_estimate(workplace *w, const build *b, estimate_card which, unsigned seconds,
-                            char *text, size_t room, message *doubt);
+typedef struct {
+    estimate total;
+    const char *bars;  /**< The drawing of its bars, or the reason why there is no estimate. */
+    const char *doubt; /**< That reason too, or why the estimate cannot be relied on. */
+} file_estimate;
+
+/** `w` has the compiled file. */
+file_estimate sandboxed_estimate(sandboxed_build *w, const build *b, estimate_card which,
+                                 unsigned seconds);
 
 #endif

@@ -9,6 +9,7 @@
 #include "host/fail.h"
 #include "sim/public/block_order.h"
 
+#include <stddef.h>
 #include <string.h>
 
 /** Zero is no pass, so a program that ends early has failed without saying so. */
@@ -23,15 +24,16 @@ typedef enum {
 } outcome;
 
 /**
- * Holds no pointers. The program that is built from the file keeps it up to date in a mapped file,
- * so even a crash leaves the shape at which it happened.
+ * The program that is built from the file keeps it up to date in a mapped file,
+ * so even a crash leaves the shape at which it happened. It sets the texts only through format().
+ * A text that is not set is NULL.
  */
 typedef struct {
     outcome outcome;
-    label shape;       /**< The last that was tried. */
+    const char *shape; /**< The last that was tried. */
     block_order order; /**< In which the blocks were started there. */
     size_t shapes_passed;
-    message why;
+    const char *why;
     bool rests_on_seed; /**< It is wrong on the input of `seed`, and right on all other input. */
     uint64_t seed;
 
@@ -42,11 +44,21 @@ typedef struct {
     shape judged;
     bound goal[MAX_BOUNDS]; /**< As it holds there, with the guards that every exercise has. */
     uint64_t found[MAX_BOUNDS];
-    char evidence[4096]; /**< Where the counts that miss the goal come from. */
+    const char *evidence; /**< Where the counts that miss the goal come from. */
 
     double time_us;
-    label card;
+    const char *card;
 } grade;
+
+/** The places of its texts, and then NULL. */
+#define GRADE_TEXTS(g)                                       \
+    (const char **[])                                        \
+    {                                                        \
+        &(g).shape, &(g).why, &(g).evidence, &(g).card, NULL \
+    }
+
+/** A longer text can only come from a stray write of the program's. */
+enum { MAX_GRADE_TEXT_BYTES = 1 << 15 };
 
 /** From `first` to `last`. */
 typedef struct {
@@ -60,7 +72,11 @@ typedef struct {
     bool has_started;
     shortage shortages;
     grade grade;
+    uintptr_t address;                  /**< At which the program has mapped it. */
+    _Alignas(max_align_t) char texts[]; /**< The program's ::text_pool, up to the file's end. */
 } attempt;
+
+enum { ATTEMPT_FILE_BYTES = 16 << 20 };
 
 /** It got as far as being right everywhere, and has its counts. */
 static inline bool is_right(const grade *g)
@@ -70,7 +86,7 @@ static inline bool is_right(const grade *g)
 
 static inline bool is_at_other_shape(const exercise *e, const grade *g)
 {
-    return strcmp(problem_text(g->judged).chars, problem_text(e->counted).chars) != 0;
+    return strcmp(problem_text(g->judged), problem_text(e->counted)) != 0;
 }
 
 static inline bool is_missed(const grade *g, const bound *b)

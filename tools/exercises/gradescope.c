@@ -36,17 +36,13 @@ static void put_results(FILE *json, const void *content)
     fputs("{\"tests\": [", json);
     for (size_t i = 0; i < list->count; i++) {
         const submission *s = &list->items[i];
-        char *text;
-        size_t size;
-        FILE *report = open_memstream(&text, &size);
+        text_builder report;
 
-        report_in_full(report, s);
-        fclose(report);
+        report_in_full(text_begin(&report), s);
         fprintf(json, "%s\n  {\"name\": \"%s\", \"score\": %d, \"max_score\": 1, \"output\": ",
-                i > 0 ? "," : "", s->exercise->id.chars, s->grade.outcome == PASSES);
-        put_string(json, text);
+                i > 0 ? "," : "", s->exercise->id, s->grade.outcome == PASSES);
+        put_string(json, text_end(&report));
         fputc('}', json);
-        free(text);
     }
     fputs("\n]}\n", json);
 }

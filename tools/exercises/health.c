@@ -2,7 +2,7 @@
 
 #include "host/memory.h"
 #include "host/process.h"
-#include "toolchain/paths.h"
+#include "toolchain/folders.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,10 +23,10 @@ health health_begin(void)
     return (health){oom_kills()};
 }
 
-static message lack_of_room(int error)
+static const char *lack_of_room(int error)
 {
-    return message_of("'%s' has no room for %s (%s). Free some, or point TMPDIR elsewhere",
-                      temporary_folder(), bytes_text(MAX_FILE_BYTES).chars, strerror(error));
+    return format("'%s' has no room for %s (%s). Free some, or point TMPDIR elsewhere",
+                  temporary_folder(), bytes_text(MAX_FILE_BYTES), strerror(error));
 }
 
 void health_look(health *h, const char *folder)
@@ -43,12 +43,13 @@ void health_look(health *h, const char *folder)
 /** A quota shows only when it is met. Returns the error, or 0. */
 static int try_room(const char *folder)
 {
-    path name = path_of("%s/room-XXXXXX", folder);
-    const int file = mkstemp(name.chars);
+    char *name = strdup(format("%s/room-XXXXXX", folder));
+    const int file = mkstemp(name), refusal = errno;
 
+    unlink(name);
+    free(name);
     if (file < 0)
-        return errno;
-    unlink(name.chars);
+        return refusal;
 
     const int error = posix_fallocate(file, 0, MAX_FILE_BYTES);
     close(file);
@@ -68,19 +69,19 @@ static bool has_lower_memory_limit(void)
            is_limited_below(RLIMIT_DATA, MAX_MEMORY_BYTES);
 }
 
-message health_conclude(health *h, const char *folder)
+const char *health_conclude(health *h, const char *folder)
 {
-    if (h->trouble.chars[0] != '\0')
+    if (has_text(h->trouble))
         return h->trouble;
     if (oom_kills() != h->oom_kills)
-        return message_of("the machine ran out of memory, and the kernel ended a process");
+        return "the machine ran out of memory, and the kernel ended a process";
     if (has_lower_memory_limit() || is_limited_below(RLIMIT_FSIZE, MAX_FILE_BYTES))
-        return message_of("ulimit allows less than the %s of memory and the %s for a file that a "
-                          "program may use",
-                          bytes_text(MAX_MEMORY_BYTES).chars, bytes_text(MAX_FILE_BYTES).chars);
+        return format("ulimit allows less than the %s of memory and the %s for a file that a "
+                      "program may use",
+                      bytes_text(MAX_MEMORY_BYTES), bytes_text(MAX_FILE_BYTES));
 
     const int error = try_room(folder);
-    return error != 0 ? lack_of_room(error) : (message){0};
+    return error != 0 ? lack_of_room(error) : "";
 }
 
 bool health_has_memory(void)

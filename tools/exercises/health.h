@@ -13,8 +13,8 @@
 #define MAX_FOLDER_BYTES ((size_t)256 << 20)
 
 typedef struct {
-    size_t oom_kills; /**< How many processes the kernel had ended for memory at the start. */
-    message trouble;  /**< The first thing that was seen to be wrong. Empty if nothing was. */
+    size_t oom_kills;    /**< How many processes the kernel had ended for memory at the start. */
+    const char *trouble; /**< The first thing that was seen to be wrong. Empty if nothing was. */
 } health;
 
 health health_begin(void);
@@ -24,7 +24,7 @@ health health_begin(void);
 void health_look(health *h, const char *folder);
 
 /** After a failure: what has been or still is wrong with the machine. Empty if nothing. */
-message health_conclude(health *h, const char *folder);
+const char *health_conclude(health *h, const char *folder);
 
 /** Whether the machine can give a program all the memory that it may use. */
 bool health_has_memory(void);

@@ -1,27 +1,32 @@
 #include "exercises/includes.h"
 
+#include "driver/step_id.h"
 #include "host/memory.h"
+#include "toolchain/days.h"
 #include "toolchain/source.h"
 
 #include <fnmatch.h>
-#include <glob.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define HEADERS "*.{h,hh,hpp,cuh,inc,inl}"
 
-label day_solved_by(const char *header)
+const char *step_solved_by(const char *header)
 {
-    return label_of("%.5s", text_after(header, "A test holds this text to ").chars);
+    const words pairs = course_facts("finished_kernel");
+
+    for (size_t i = 0; i + 1 < pairs.count; i += 2)
+        if (strcmp(name_of(header), format("%s.cuh", pairs.at[i])) == 0)
+            return pairs.at[i + 1];
+    return NULL;
 }
 
 static bool is_solution(const exercise *e, const char *file)
 {
-    static const char *const patterns[] = {"/day*/[0-9][0-9]_*", "/day20_fused/lib/*", "/tests/*",
+    static const char *const patterns[] = {"/day*/[0-9][0-9]_*", "/day*/lib/*", "/tests/*",
                                            "/teaching/*/solution.cu"};
 
-    if (is_instructors_own(e) && is_same_file(file, exercise_source(e).chars))
+    if (is_custom_problem(e) && is_same_file(file, exercise_source(e)))
         return true;
     if (!is_within(file, course_root()))
         return false;
@@ -30,46 +35,41 @@ static bool is_solution(const exercise *e, const char *file)
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (fnmatch(patterns[i], in_course, 0) == 0)
             return true;
-    return starts_with(in_course, "/common/kernels/") && !is_instructors_own(e) &&
-           strncmp(day_solved_by(file).chars, e->id.chars, strlen("day15")) >= 0;
+    return starts_with(in_course, "/common/kernels/") && !is_custom_problem(e) &&
+           step_solved_by(file) != NULL && strcmp(day_of(step_solved_by(file)), day_of(e->id)) >= 0;
 }
 
 void includes_allow_headers(sandbox *box, const exercise *e)
 {
     static const char pattern[] =
         "{common/{driver,host,step,timing,tracks,verify},{common/kernels,day*,day*/*}/" HEADERS "}";
-    glob_t headers = {0};
+    glob_t headers = find_files(course_root(), pattern);
 
-    glob(path_of("%s/%s", glob_escaped(course_root()).chars, pattern).chars, GLOB_BRACE, NULL,
-         &headers);
     for (size_t i = 0; i < headers.gl_pathc; i++)
         if (!is_solution(e, headers.gl_pathv[i]))
             sandbox_allow(box, headers.gl_pathv[i]);
     globfree(&headers);
-    if (is_instructors_own(e))
-        sandbox_allow_matches(box, e->folder.chars, HEADERS);
+    if (is_custom_problem(e))
+        sandbox_allow_matches(box, e->folder, HEADERS);
 }
 
 void includes_allow_loose_file(sandbox *box, const char *file)
 {
-    path folder = path_of("%s", file);
-
     sandbox_allow(box, file);
-    sandbox_allow_matches(box, dirname(folder.chars), HEADERS);
+    sandbox_allow_matches(box, folder_of(file), HEADERS);
 }
 
 /** A line has one path, with a backslash before each space in it and another at its end. */
-static path named_in(const char *line)
+static const char *named_in(const char *line)
 {
-    path name = {0};
-    size_t length = 0;
+    text_builder name;
 
-    for (line += indent_of(line); *line != '\0' && *line != ' ' && length + 1 < sizeof name;
-         line++) {
+    text_begin(&name);
+    for (line += indent_of(line); *line != '\0' && *line != ' '; line++) {
         line += line[0] == '\\' && line[1] != '\0';
-        name.chars[length++] = *line;
+        fputc(*line, name.stream);
     }
-    return name;
+    return text_end(&name);
 }
 
 void includes_allow_listed(sandbox *box, const char *dependencies)
@@ -77,22 +77,23 @@ void includes_allow_listed(sandbox *box, const char *dependencies)
     source list = source_read(dependencies);
 
     for (size_t i = 1; i < list.count; i++)
-        sandbox_allow(box, named_in(list.lines[i]).chars);
+        sandbox_allow(box, named_in(list.lines[i]));
     source_free(&list);
 }
 
-path includes_find_forbidden(const sandbox *box, const exercise *e, const char *dependencies,
-                             const char *own_file)
+const char *includes_find_forbidden(const sandbox *box, const exercise *e, const char *dependencies,
+                                    const char *submitted)
 {
     source list = source_read(dependencies);
-    path found = {0}, real;
+    const char *found = "";
 
-    for (size_t i = 1; i < list.count && found.chars[0] == '\0'; i++) {
-        if (realpath(named_in(list.lines[i]).chars, real.chars) == NULL ||
-            strcmp(real.chars, own_file) == 0)
+    for (size_t i = 1; i < list.count && !has_text(found); i++) {
+        const char *real = real_path(named_in(list.lines[i]));
+
+        if (real == NULL || strcmp(real, submitted) == 0)
             continue;
-        if (is_solution(e, real.chars) ||
-            (fnmatch("*.cu", real.chars, FNM_CASEFOLD) == 0 && !sandbox_has(box, real.chars)))
+        if (is_solution(e, real) ||
+            (fnmatch("*.cu", real, FNM_CASEFOLD) == 0 && !sandbox_has(box, real)))
             found = real;
     }
     source_free(&list);

@@ -21,11 +21,11 @@ void includes_allow_loose_file(sandbox *box, const char *file);
 /** Makes all files readable that nvcc has listed in `dependencies`. */
 void includes_allow_listed(sandbox *box, const char *dependencies);
 
-/** The first file that `own_file` may not include, among its `dependencies`. Else empty. */
-path includes_find_forbidden(const sandbox *box, const exercise *e, const char *dependencies,
-                             const char *own_file);
+/** The first file that `submitted` may not include, among its `dependencies`. Else empty. */
+const char *includes_find_forbidden(const sandbox *box, const exercise *e, const char *dependencies,
+                                    const char *submitted);
 
-/** The day, such as "day16", whose solution a header of `common/kernels/` is. Else empty. */
-label day_solved_by(const char *header);
+/** The ID of the step whose text a header of `common/kernels/` is. NULL if there is none. */
+const char *step_solved_by(const char *header);
 
 #endif

@@ -5,7 +5,6 @@
 #include "toolchain/source.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,7 +43,7 @@ enum { INCLUDED = 1, NAME = 2, GROUPS = 3 };
 enum { MAX_MIGRATED_BYTES = 1 << 20 };
 
 typedef struct {
-    char *original, *migrated_text;
+    const char *original, *migrated_text;
 } migrated_file;
 
 typedef struct {
@@ -58,10 +57,10 @@ typedef struct {
 
 size_t format_of(const char *file)
 {
-    const path stated = heading_field(file, FORMAT_FIELD);
-    size_t format;
+    const char *stated = heading_field(file, FORMAT_FIELD);
+    size_t number;
 
-    return read_number(&(const char *){stated.chars}, &format) ? format : LAST_UNSTATED_FORMAT;
+    return read_number(&stated, &number) ? number : LAST_UNSTATED_FORMAT;
 }
 
 static const char *replacement_for(migration *m, const char *name)
@@ -77,35 +76,33 @@ static const char *replacement_for(migration *m, const char *name)
 }
 
 /** Where the copy of a file goes. One that is new is added to the list. */
-static path copy_of(migration *m, const char *original)
+static const char *copy_of(migration *m, const char *original)
 {
     size_t number = 0;
 
     while (number < m->count && strcmp(m->files[number].original, original) != 0)
         number++;
     if (number == m->count)
-        APPEND(m->files, m->count)->original = strdup(original);
-    return path_of("%s/migrated%zu", m->box->folder.chars, number);
+        APPEND(m->files, m->count)->original = original;
+    return format("%s/migrated%zu", m->box->folder, number);
 }
 
-static bool find_in(const char *folder, const char *name, path *found)
+static bool find_in(const char *folder, const char *name, const char **found)
 {
-    return strlen(folder) + strlen(name) + 1 < sizeof *found &&
-           realpath(path_of("%s/%s", folder, name).chars, found->chars) != NULL &&
-           strpbrk(found->chars, "\"\\\r\n") == NULL;
+    return (*found = real_path(format("%s/%s", folder, name))) != NULL &&
+           strpbrk(*found, "\"\\\r\n") == NULL;
 }
 
 /** A copy does not lie beside the original's headers, so it names them by their full paths. */
 static void put_include(FILE *to, migration *m, const char *includer, char *quoted)
 {
     const char opening = quoted[0], *name = quoted + 1;
-    path folder = path_of("%s", includer), found;
+    const char *found;
 
     quoted[strlen(quoted) - 1] = '\0';
-    if ((opening == '"' && find_in(dirname(folder.chars), name, &found)) ||
+    if ((opening == '"' && find_in(folder_of(includer), name, &found)) ||
         (m->header_folder != NULL && find_in(m->header_folder, name, &found)))
-        fprintf(to, "\"%s\"",
-                sandbox_has(m->box, found.chars) ? copy_of(m, found.chars).chars : found.chars);
+        fprintf(to, "\"%s\"", sandbox_has(m->box, found) ? copy_of(m, found) : found);
     else
         fprintf(to, opening == '"' ? "\"%s\"" : "<%s>", replacement_for(m, name));
 }
@@ -134,11 +131,11 @@ static void put_migrated(FILE *to, migration *m, const char *original, const cha
     fwrite(text + written, 1, length - written, to);
 }
 
-static char *migrated_text_of(migration *m, const char *original)
+static const char *migrated_text_of(migration *m, const char *original)
 {
-    char *text = allocate(MAX_MIGRATED_BYTES + 1, 1), *migrated;
-    size_t size;
-    FILE *from = fopen(original, "rb"), *to = open_memstream(&migrated, &size);
+    char *text = allocate(MAX_MIGRATED_BYTES + 1, 1);
+    text_builder migrated;
+    FILE *from = fopen(original, "rb"), *to = text_begin(&migrated);
     const int length = from != NULL ? (int)fread(text, 1, MAX_MIGRATED_BYTES, from) : 0;
     const int start = starts_with(text, BYTE_ORDER_MARK) ? (int)strlen(BYTE_ORDER_MARK) : 0;
 
@@ -150,34 +147,33 @@ static char *migrated_text_of(migration *m, const char *original)
     }
     if (from != NULL)
         fclose(from);
-    fclose(to);
     free(text);
-    return migrated;
+    return text_end(&migrated);
 }
 
 static void write_copy(migration *m, const migrated_file *file)
 {
-    const path name = copy_of(m, file->original);
-    FILE *copy = fopen(name.chars, "w");
+    const char *name = copy_of(m, file->original);
+    FILE *copy = fopen(name, "w");
 
     if (copy == NULL ||
         fprintf(copy, "%s%s", m->uses_quad_loop ? quad_loop_definition : "", file->migrated_text) <
             0 ||
         fclose(copy) != 0)
-        fail_machine("cannot write '%s': %s", name.chars, strerror(errno));
+        fail_machine("cannot write '%s': %s", name, strerror(errno));
 }
 
-path migrate(const char *file, const char *header_folder, const sandbox *box)
+const char *migrate(const char *file, const char *header_folder, const sandbox *box)
 {
     migration m = {box, header_folder};
 
     if (format_of(file) >= CURRENT_FORMAT || !sandbox_has(box, file))
-        return path_of("%s", file);
+        return file;
 
-    const path copy = copy_of(&m, file);
+    const char *copy = copy_of(&m, file);
     regcomp(&m.token, token_pattern, REG_EXTENDED);
     for (size_t i = 0; i < m.count; i++) {
-        char *text = migrated_text_of(&m, m.files[i].original); // This may move `m.files`.
+        const char *text = migrated_text_of(&m, m.files[i].original); // This may move `m.files`.
 
         m.files[i].migrated_text = text;
     }
@@ -186,10 +182,6 @@ path migrate(const char *file, const char *header_folder, const sandbox *box)
     const bool needs_copies = m.has_changed || m.uses_quad_loop;
     for (size_t i = 0; i < m.count && needs_copies; i++)
         write_copy(&m, &m.files[i]);
-    for (size_t i = 0; i < m.count; i++) {
-        free(m.files[i].original);
-        free(m.files[i].migrated_text);
-    }
     free(m.files);
-    return needs_copies ? copy : path_of("%s", file);
+    return needs_copies ? copy : file;
 }

@@ -22,6 +22,6 @@ size_t format_of(const char *file);
  * folder. Headers that it includes are migrated with it, if they are in the sandbox and lie beside
  * their includer or in `header_folder`. Messages about a copy name the original's lines.
  */
-path migrate(const char *file, const char *header_folder, const sandbox *box);
+const char *migrate(const char *file, const char *header_folder, const sandbox *box);
 
 #endif

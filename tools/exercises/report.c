@@ -1,39 +1,40 @@
 #include "exercises/report.h"
 
 #include "driver/table.h"
+#include "verify/example.h"
 
 #include <ctype.h>
 #include <string.h>
 
-static label range_text(const exercise *e)
+static const char *range_text(const exercise *e)
 {
     const size_t least = e->smallest.size[0], most = e->largest.size[0];
 
     if (most == 0)
-        return label_of("at every shape");
+        return "at every shape";
     if (e->largest.size[1] > 0)
-        return label_of("at every shape from %s to %s", size_option(e->smallest).chars,
-                        size_option(e->largest).chars);
+        return format("at every shape from %s to %s", size_option(e->smallest),
+                      size_option(e->largest));
     if (e->counted.batch == 0)
-        return label_of("for %zu to %zu elements", least, most);
+        return format("for %zu to %zu elements", least, most);
     if (least == most && most == e->counted.size[0])
-        return label_of("for N = %zu and any batch", most);
-    return label_of("for N = %zu to %zu and any batch", least,
-                    most > e->counted.size[0] ? most : e->counted.size[0]);
+        return format("for N = %zu and any batch", most);
+    return format("for N = %zu to %zu and any batch", least,
+                  most > e->counted.size[0] ? most : e->counted.size[0]);
 }
 
 void report_rules(FILE *to, const char *prefix, const exercise *e)
 {
-    fprintf(to, "%sIt must be right %s", prefix, range_text(e).chars);
+    fprintf(to, "%sIt must be right %s", prefix, range_text(e));
     for (element_type type = 0; type < TYPE_COUNT; type++)
         if (e->types & TYPE(type))
             fprintf(to, ", in %s", facts_of(type).name);
     fprintf(
         to,
         ", with no race or bad access.\n%sThe goal, for %s, and in proportion at another size:\n",
-        prefix, problem_text(e->counted).chars);
+        prefix, problem_text(e->counted));
     for (const bound *b = e->goal; b->is_set; b++)
-        if (!b->is_guard)
+        if (!b->is_hidden)
             fprintf(to, "%s    %-22s at %s %lu\n", prefix, measure_name(b->of),
                     b->is_floor ? "least" : "most", b->limit);
     if (e->error > 0)
@@ -41,49 +42,53 @@ void report_rules(FILE *to, const char *prefix, const exercise *e)
 }
 
 /** Why it failed, and at which shape if that matters. */
-static message reason_of(const grade *g)
+static const char *reason_of(const grade *g)
 {
-    const label order =
+    const char *order =
         g->order == ORDER_FORWARD || g->outcome == OUT_OF_TIME
-            ? (label){0}
-            : label_of(", with the blocks started in %s order", block_order_name(g->order));
+            ? ""
+            : format(", with the blocks started in %s order", block_order_name(g->order));
 
-    return g->shape.chars[0] == '\0' || is_right(g)
-               ? g->why
-               : message_of("at shape %s%s: %s", g->shape.chars, order.chars, g->why.chars);
+    return !has_text(g->shape) || is_right(g)
+               ? or_empty(g->why)
+               : format("at shape %s%s: %s", g->shape, order, g->why);
 }
 
-static message on_one_line(message text)
+static const char *on_one_line(const char *text)
 {
-    for (char *c = text.chars; *c != '\0'; c++)
-        *c = iscntrl((unsigned char)*c) ? ' ' : *c;
-    for (char *c = text.chars; (c = strstr(c, "  ")) != NULL;)
-        memmove(c, c + 1, strlen(c));
-    return text;
+    text_builder line;
+    bool follows_space = false;
+
+    text_begin(&line);
+    for (text = or_empty(text); *text != '\0'; text++) {
+        const bool is_space = *text == ' ' || iscntrl((unsigned char)*text);
+
+        if (!is_space || !follows_space)
+            fputc(is_space ? ' ' : *text, line.stream);
+        follows_space = is_space;
+    }
+    return text_end(&line);
 }
 
 /** A wrong result's arrays need lines of their own. */
-static message without_example(message reason)
+static const char *without_example(const char *reason)
 {
-    char *example = strstr(reason.chars, "\ninput ");
+    const char *example = strstr(reason, EXAMPLE_START);
 
-    if (example != NULL)
-        *example = '\0';
-    return reason;
+    return example != NULL ? format("%.*s", (int)(example - reason), reason) : reason;
 }
 
-static message note_of(const submission *s)
+static const char *note_of(const submission *s)
 {
     const grade *g = &s->grade;
 
     if (g->outcome == MISSES_THE_GOAL)
-        return message_of("%s%s. %.*s",
-                          is_at_other_shape(s->exercise, g)
-                              ? label_of("for %s: ", problem_text(g->judged).chars).chars
-                              : "",
-                          g->why.chars, (int)strcspn(g->evidence, "\n"), g->evidence);
-    if (g->outcome == PASSES && s->timed.why.chars[0] != '\0')
-        return on_one_line(message_of("not timed: %s", reason_of(&s->timed).chars));
+        return format(
+            "%s%s. %.*s",
+            is_at_other_shape(s->exercise, g) ? format("for %s: ", problem_text(g->judged)) : "",
+            g->why, (int)strcspn(g->evidence, "\n"), g->evidence);
+    if (g->outcome == PASSES && has_text(s->timed.why))
+        return on_one_line(format("not timed: %s", reason_of(&s->timed)));
     return on_one_line(without_example(reason_of(g)));
 }
 
@@ -95,12 +100,12 @@ static void print_goal(FILE *to, const submission *s)
     if (is_at_other_shape(s->exercise, g))
         fprintf(to,
                 "It meets the goal for %s. But the goal holds in proportion at other sizes too:\n",
-                problem_text(s->exercise->counted).chars);
-    fprintf(to, "\n%-24s %10s %10s\n", problem_text(g->judged).chars, "yours", "at most");
+                problem_text(s->exercise->counted));
+    fprintf(to, "\n%-24s %10s %10s\n", problem_text(g->judged), "yours", "at most");
     for (const bound *b = g->goal; b < g->goal + MAX_BOUNDS && b->is_set; b++) {
         const uint64_t found = g->found[b - g->goal];
 
-        if (b->is_guard && !is_missed(g, b))
+        if (b->is_hidden && !is_missed(g, b))
             continue;
         if (b->is_floor)
             fprintf(to, "%-24s %10lu %10s  %sat least %lu\n", measure_name(b->of), found, "",
@@ -111,7 +116,7 @@ static void print_goal(FILE *to, const submission *s)
     }
     if (s->exercise->error > 0)
         fprintf(to, "%-24s %10.1e %10.1e\n", "error", g->error, s->exercise->error);
-    if (g->evidence[0] != '\0')
+    if (has_text(g->evidence))
         fprintf(to, "\n%s", g->evidence);
 }
 
@@ -119,19 +124,19 @@ static void print_time(FILE *to, const submission *s)
 {
     if (s->timed.outcome == PASSES &&
         (s->solution.outcome == PASSES || s->solution.outcome == MISSING))
-        fprintf(to, "\nOn the %s, at %s: yours takes %s%s%s.\n", s->timed.card.chars,
-                s->timed.shape.chars, time_text(s->timed.time_us).chars,
+        fprintf(to, "\nOn the %s, at %s: yours takes %s%s%s.\n", s->timed.card, s->timed.shape,
+                time_text(s->timed.time_us),
                 s->solution.outcome == PASSES ? ", and the solution " : "",
-                s->solution.outcome == PASSES ? time_text(s->solution.time_us).chars : "");
-    else if (s->timed.why.chars[0] != '\0' || s->solution.why.chars[0] != '\0')
+                s->solution.outcome == PASSES ? time_text(s->solution.time_us) : "");
+    else if (has_text(s->timed.why) || has_text(s->solution.why))
         fprintf(to, "\nIt has no time from the GPU: %s\n",
-                reason_of(s->timed.outcome != PASSES ? &s->timed : &s->solution).chars);
+                reason_of(s->timed.outcome != PASSES ? &s->timed : &s->solution));
 }
 
 static void print_estimate(FILE *to, const submission *s)
 {
-    fputs(s->estimate_text, to);
-    if (s->estimate.time_us > 0)
+    fputs(or_empty(s->estimate.bars), to);
+    if (s->estimate.total.time_us > 0)
         fprintf(to, "\n%s It is not graded.\n", estimate_caveat());
 }
 
@@ -139,14 +144,14 @@ void report_in_full(FILE *to, const submission *s)
 {
     const grade *g = &s->grade;
 
-    fprintf(to, "%s, %s: %s\n\n", s->exercise->id.chars, exercise_title(s->exercise).chars,
-            from_current_folder(s->file.chars));
-    if (s->output[0] != '\0')
+    fprintf(to, "%s, %s: %s\n\n", s->exercise->id, exercise_title(s->exercise),
+            from_current_folder(or_empty(s->file)));
+    if (has_text(s->output))
         fprintf(to, "%s\n", s->output);
     if (is_right(g))
         print_goal(to, s);
     else
-        fprintf(to, "%s\n", reason_of(g).chars);
+        fprintf(to, "%s\n", reason_of(g));
     print_time(to, s);
     print_estimate(to, s);
 
@@ -154,7 +159,7 @@ void report_in_full(FILE *to, const submission *s)
         fputs("\npass\n", to);
     else if (g->outcome == MISSES_THE_GOAL)
         fprintf(to, "\nfail: it is right, but misses the goal.%s\n",
-                is_instructors_own(s->exercise) ? "" : " The lesson has a hint.");
+                is_custom_problem(s->exercise) ? "" : " The lesson has a hint.");
     else if (g->rests_on_seed)
         fprintf(to, "\nfail. To get the same input again, add --seed %lu\n", g->seed);
     else
@@ -168,21 +173,21 @@ static const char *status_of(const submission *s)
 
 void report_briefly(const submission *s)
 {
-    const message note = note_of(s);
+    const char *note = note_of(s);
 
     printf("%s  %s", status_of(s),
-           s->file.chars[0] != '\0' ? from_current_folder(s->file.chars) : s->exercise->id.chars);
+           has_text(s->file) ? from_current_folder(s->file) : s->exercise->id);
     if (s->timed.outcome == PASSES && s->solution.outcome == PASSES)
-        printf(" (%s; the solution %s)", time_text(s->timed.time_us).chars,
-               time_text(s->solution.time_us).chars);
-    if (s->estimate.time_us > 0)
-        printf(" (an estimated %s)", time_text(s->estimate.time_us).chars);
-    printf("%s%s\n", note.chars[0] != '\0' ? ": " : "", note.chars);
+        printf(" (%s; the solution %s)", time_text(s->timed.time_us),
+               time_text(s->solution.time_us));
+    if (s->estimate.total.time_us > 0)
+        printf(" (an estimated %s)", time_text(s->estimate.total.time_us));
+    printf("%s%s\n", has_text(note) ? ": " : "", note);
 }
 
-static label time_cell(const grade *g)
+static const char *time_cell(const grade *g)
 {
-    return g->outcome == PASSES ? label_of("%.3f", g->time_us) : (label){0};
+    return g->outcome == PASSES ? format("%.3f", g->time_us) : "";
 }
 
 void report_as_row(csv_table *rows, const submission *s, uint64_t seed)
@@ -194,21 +199,20 @@ void report_as_row(csv_table *rows, const submission *s, uint64_t seed)
     const grade *g = &s->grade;
     const size_t row = csv_table_add_row(rows);
 
-    csv_table_set(rows, row, "step", s->exercise->id.chars);
-    csv_table_set(rows, row, "file", s->file.chars);
+    csv_table_set(rows, row, "step", s->exercise->id);
+    csv_table_set(rows, row, "file", s->file);
     csv_table_set(rows, row, "status", status_of(s));
     csv_table_set(rows, row, "cause", causes[g->outcome]);
-    csv_table_set(rows, row, "seed", label_of("%lu", g->rests_on_seed ? g->seed : seed).chars);
-    csv_table_set(rows, row, "error", is_right(g) ? label_of("%.3e", g->error).chars : "");
+    csv_table_set(rows, row, "seed", format("%lu", g->rests_on_seed ? g->seed : seed));
+    csv_table_set(rows, row, "error", is_right(g) ? format("%.3e", g->error) : "");
     for (measure which = 0; which < MEASURE_COUNT; which++)
         csv_table_set(rows, row, measure_name(which),
-                      is_right(g) ? label_of("%lu", g->measured[which]).chars : "");
-    csv_table_set(rows, row, "time_us", time_cell(&s->timed).chars);
-    csv_table_set(rows, row, "solution_time_us", time_cell(&s->solution).chars);
-    csv_table_set(rows, row, "card", s->timed.card.chars);
+                      is_right(g) ? format("%lu", g->measured[which]) : "");
+    csv_table_set(rows, row, "time_us", time_cell(&s->timed));
+    csv_table_set(rows, row, "solution_time_us", time_cell(&s->solution));
+    csv_table_set(rows, row, "card", s->timed.card);
 
-    const message note = note_of(s), doubt = on_one_line(s->estimate_doubt);
-    const bool has_both = note.chars[0] != '\0' && doubt.chars[0] != '\0';
-    csv_table_set(rows, row, "note",
-                  message_of("%s%s%s", note.chars, has_both ? " " : "", doubt.chars).chars);
+    const char *note = note_of(s), *doubt = on_one_line(s->estimate.doubt);
+    const bool has_both = has_text(note) && has_text(doubt);
+    csv_table_set(rows, row, "note", format("%s%s%s", note, has_both ? " " : "", doubt));
 }

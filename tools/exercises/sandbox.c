@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <linux/capability.h>
 #include <linux/landlock.h>
 #include <stdlib.h>
@@ -33,7 +32,7 @@ enum {
 
 void sandbox_allow(sandbox *box, const char *file)
 {
-    char *real = realpath(file, NULL);
+    const char *real = real_path(file);
 
     if (real != NULL)
         *APPEND(box->readable, box->readable_count) = real;
@@ -41,9 +40,8 @@ void sandbox_allow(sandbox *box, const char *file)
 
 void sandbox_allow_matches(sandbox *box, const char *folder, const char *pattern)
 {
-    glob_t found = {0};
+    glob_t found = find_files(folder, pattern);
 
-    glob(path_of("%s/%s", glob_escaped(folder).chars, pattern).chars, GLOB_BRACE, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         sandbox_allow(box, found.gl_pathv[i]);
     globfree(&found);
@@ -51,12 +49,10 @@ void sandbox_allow_matches(sandbox *box, const char *folder, const char *pattern
 
 bool sandbox_has(const sandbox *box, const char *file)
 {
-    path real;
+    const char *real = real_path(file);
 
-    if (realpath(file, real.chars) == NULL)
-        return false;
-    for (size_t i = 0; i < box->readable_count; i++)
-        if (is_within(real.chars, box->readable[i]))
+    for (size_t i = 0; real != NULL && i < box->readable_count; i++)
+        if (is_within(real, box->readable[i]))
             return true;
     return false;
 }
@@ -76,12 +72,10 @@ static void grant(int ruleset, const char *file, unsigned rights)
     close(opened);
 }
 
-/** Frees the list too. */
-static void grant_all(int ruleset, glob_t files, unsigned rights)
+static void grant_all(int ruleset, words files, unsigned rights)
 {
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        grant(ruleset, files.gl_pathv[i], rights);
-    globfree(&files);
+    for (size_t i = 0; i < files.count; i++)
+        grant(ruleset, files.at[i], rights);
 }
 
 static void restrict_files(const sandbox *box)
@@ -95,7 +89,7 @@ static void restrict_files(const sandbox *box)
     grant_all(ruleset, system_files_to_write(box->uses_the_gpu), TO_USE);
     for (size_t i = 0; i < box->readable_count; i++)
         grant(ruleset, box->readable[i], TO_READ);
-    grant(ruleset, box->folder.chars, TO_WRITE);
+    grant(ruleset, box->folder, TO_WRITE);
     if (syscall(SYS_landlock_restrict_self, ruleset, 0) != 0)
         fail_machine("the kernel cannot apply Landlock (%s)", strerror(errno));
     close(ruleset);
@@ -114,24 +108,23 @@ static void drop_capabilities(void)
 
 void sandbox_enter(const sandbox *box)
 {
-    path users_folder = {0};
+    const char *users_folder = or_empty(real_path("."));
 
-    (void)!getcwd(users_folder.chars, sizeof users_folder);
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     if (box->is_enforced) {
-        char **entries = system_environment(box->uses_the_gpu);
+        const words entries = system_environment(box->uses_the_gpu);
 
         restrict_files(box);
         clearenv();
-        for (; *entries != NULL; entries++)
-            putenv(*entries);
-        setenv("HOME", box->folder.chars, 1);
+        for (size_t i = 0; i < entries.count; i++)
+            putenv((char *)entries.at[i]);
+        setenv("HOME", box->folder, 1);
     }
-    if (chdir(box->folder.chars) != 0)
-        fail_machine("cannot use '%s': %s", box->folder.chars, strerror(errno));
-    setenv("TMPDIR", box->folder.chars, 1);
+    if (chdir(box->folder) != 0)
+        fail_machine("cannot use '%s': %s", box->folder, strerror(errno));
+    setenv("TMPDIR", box->folder, 1);
     setenv("LC_ALL", "C", 1); // The compiler's messages are searched for words.
-    setenv(USERS_FOLDER_VARIABLE, users_folder.chars, 1);
+    setenv(USERS_FOLDER_VARIABLE, users_folder, 1);
     drop_capabilities();
     if (!system_calls_restrict(box->uses_the_gpu) && box->is_enforced)
         fail_machine("the kernel has no seccomp filters (%s)", strerror(errno));
@@ -140,12 +133,12 @@ void sandbox_enter(const sandbox *box)
 static void try_sandbox(void *unused)
 {
     (void)unused;
-    sandbox_enter(&(sandbox){{"/"}, .is_enforced = true});
+    sandbox_enter(&(sandbox){"/", .is_enforced = true});
 }
 
-message sandbox_obstacle(void)
+const char *sandbox_obstacle(void)
 {
-    message why = {0};
+    const char *why = "";
 
     isolate(try_sandbox, &why, 0, &why);
     return why;

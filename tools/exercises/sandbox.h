@@ -9,18 +9,19 @@
 #define TOOLS_EXERCISES_SANDBOX_H
 
 #include "host/text.h"
-#include "toolchain/paths.h"
+#include "toolchain/folders.h"
 
 typedef struct {
-    path folder; /**< Its current folder, its `TMPDIR`, and the only one that it can write in. */
-    char **readable; /**< Files and folders, with their links resolved. */
+    const char
+        *folder; /**< Its current folder, its `TMPDIR`, and the only one that it can write in. */
+    const char **readable; /**< Files and folders, with their links resolved. */
     size_t readable_count;
     bool uses_the_gpu;
     bool is_enforced; /**< If not, it can open any file, and keeps the user's environment. */
 } sandbox;
 
 /** Why this kernel cannot enforce a sandbox. Empty if it can. */
-message sandbox_obstacle(void);
+const char *sandbox_obstacle(void);
 
 /** Makes a file or a folder readable. One that does not exist is passed over. */
 void sandbox_allow(sandbox *box, const char *file);

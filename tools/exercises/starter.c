@@ -4,17 +4,18 @@
 #include "exercises/migration.h"
 #include "exercises/report.h"
 #include "host/fail.h"
+#include "host/words.h"
 #include "toolchain/days.h"
 #include "toolchain/source.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 /** How a handout's starter opens the lines that do not go into the student's file. */
 #define FOR_THE_TOOL "//<"
-#define FROM_PARENT FOR_THE_TOOL " Here follows "
+/** In place of this line goes the student's answer to the exercise before, as it has passed. */
+#define FROM_PARENT FOR_THE_TOOL " Insert: "
 
 /** A paragraph takes in the blocks that it opens, blank lines and all. */
 static size_t paragraph_end(const source *s, size_t start, size_t indent)
@@ -43,7 +44,7 @@ const exercise *answered_by_mark(const char *mark, const char *step_id, exercise
     const exercise *last = NULL;
 
     for (size_t i = 0; i < handed_out.count && mark[0] == '['; i++) {
-        const char *id = handed_out.exercises[i]->id.chars, *number = strrchr(id, '/');
+        const char *id = handed_out.exercises[i]->id, *number = strrchr(id, '/');
 
         if (number != NULL && strncmp(id, step_id, ++number - id) == 0 &&
             memmem(mark, strcspn(mark, "]"), number, strlen(number)) != NULL)
@@ -57,17 +58,16 @@ static void put_with_cuts(FILE *to, const source *s, const exercise *e, exercise
     for (size_t i = starts_with(s->lines[0], "/*") ? source_find(s, 0, "*/") + 1 : 0;
          i < s->count;) {
         const char *line = s->lines[i++], *mark = mark_in(line);
-        const exercise *earlier =
-            mark != NULL ? answered_by_mark(mark, e->id.chars, handed_out) : NULL;
+        const exercise *earlier = mark != NULL ? answered_by_mark(mark, e->id, handed_out) : NULL;
         const int indent = (int)indent_of(line);
 
         if (mark == NULL) {
             fprintf(to, "%s\n", line);
         } else if (earlier != NULL) {
             fprintf(to, "%*s// TODO:%s\n%*s// Take this from your answer to %s, and adapt it.\n",
-                    indent, "", strchr(mark, ']') + 1, indent, "", earlier->id.chars);
+                    indent, "", strchr(mark, ']') + 1, indent, "", earlier->id);
             i = paragraph_end(s, i, indent);
-        } else if (mark[0] != '[' || is_instructors_own(e)) {
+        } else if (mark[0] != '[' || is_custom_problem(e)) {
             fprintf(to, "%*s// TODO: %s\n", indent, "", mark);
             i = paragraph_end(s, i, indent);
         }
@@ -85,7 +85,7 @@ static void put_code_of(FILE *to, const char *file, const exercise *e)
 
         if (title != NULL) {
             title += strlen(TITLE_FIELD);
-            fprintf(to, "%.*s%s%s\n", (int)(title - line), line, exercise_title(e).chars,
+            fprintf(to, "%.*s%s%s\n", (int)(title - line), line, exercise_title(e),
                     title + strcspn(title, "\""));
         } else if (mark_in(line) == NULL && !starts_with(line + indent_of(line), "// TODO: ")) {
             fprintf(to, "%s\n", line);
@@ -98,97 +98,95 @@ static void put_code_of(FILE *to, const char *file, const exercise *e)
 static void put_headers(FILE *to, const source *s, const exercise *e, const char *folder)
 {
     for (size_t i = 0; i < s->count; i++) {
-        label name;
-        path found;
-
-        if (sscanf(s->lines[i], "#include \"%79[^\"]", name.chars) != 1)
+        if (!starts_with(s->lines[i], "#include \""))
             continue;
-        if (realpath(path_of("%s/%s", folder, name.chars).chars, found.chars) == NULL)
-            fprintf(to, " * Read:      common/%s\n", name.chars);
-        else if (is_instructors_own(e))
-            fprintf(to, " * Read:      %s/%s\n", e->id.chars, name.chars);
+
+        const char *name = words_split(s->lines[i], "\"").at[1];
+        const char *found = real_path(format("%s/%s", folder, name));
+        if (found == NULL)
+            fprintf(to, " * Read:      common/%s\n", name);
+        else if (is_custom_problem(e))
+            fprintf(to, " * Read:      %s/%s\n", e->id, name);
         else
-            fprintf(to, " * Read:      %s\n", found.chars + strlen(course_root()) + 1);
+            fprintf(to, " * Read:      %s\n", found + strlen(course_root()) + 1);
     }
 }
 
 static void put_heading(FILE *to, const exercise *e, const source *solution, const char *folder,
                         const char *name)
 {
-    fprintf(to, "/*\n * Exercise %s. Your task:\n *\n", e->id.chars);
-    for (const char *line = e->task.chars; *line != '\0'; line += strcspn(line, "\n") + 1)
+    fprintf(to, "/*\n * Exercise %s. Your task:\n *\n", e->id);
+    for (const char *line = e->task; *line != '\0'; line += strcspn(line, "\n") + 1)
         fprintf(to, " * %.*s\n", (int)strcspn(line, "\n"), line);
     fputs(" *\n", to);
     report_rules(to, " * ", e);
     fputs(" *\n", to);
-    if (!is_instructors_own(e))
+    if (!is_custom_problem(e))
         fprintf(to, " * Lesson:    %s/README.md\n", folder + strlen(course_root()) + 1);
-    else if (access(path_of("%s/README.md", folder).chars, F_OK) == 0)
-        fprintf(to, " * Lesson:    %s/README.md\n", e->id.chars);
+    else if (access(format("%s/README.md", folder), F_OK) == 0)
+        fprintf(to, " * Lesson:    %s/README.md\n", e->id);
     put_headers(to, solution, e, folder);
     fprintf(to, CHECK_FIELD "%s\n", name);
     fprintf(to, FORMAT_FIELD "%zu\n */\n",
-            is_instructors_own(e) ? format_of(solution->name.chars) : CURRENT_FORMAT);
+            is_custom_problem(e) ? format_of(solution->name) : CURRENT_FORMAT);
 }
 
 static bool has_marks(const char *file)
 {
-    return text_after(file, "//> ").chars[0] != '\0';
+    return has_text(text_after(file, "//> "));
 }
 
 const exercise *starter_parent(const exercise *e)
 {
-    const path file = exercise_source(e);
-    const bool has_parents_code = is_starter_file(file.chars)
-                                      ? text_after(file.chars, FROM_PARENT).chars[0] != '\0'
-                                      : e->starter.chars[0] == '\0' && !has_marks(file.chars);
+    const char *file = exercise_source(e);
+    const bool has_parents_code = is_starter_file(file) ? has_text(text_after(file, FROM_PARENT))
+                                                        : !has_text(e->starter) && !has_marks(file);
 
-    return has_parents_code && !is_instructors_own(e) ? exercise_of(parent_of(e->id.chars).chars)
-                                                      : NULL;
+    return has_parents_code && !is_custom_problem(e) ? exercise_of(parent_of(e->id)) : NULL;
 }
 
 static void put_from_solution(FILE *to, const exercise *e, exercise_set handed_out)
 {
     const bool is_for_handout = handed_out.count > 0;
-    path file = exercise_source(e);
-    source solution = source_read(file.chars);
-    const char *folder = dirname(file.chars);
+    const char *file = exercise_source(e);
+    source solution = source_read(file);
+    const char *folder = folder_of(file);
 
-    if (e->starter.chars[0] == '\0' && !has_marks(solution.name.chars) && is_instructors_own(e))
+    if (!has_text(e->starter) && !has_marks(solution.name) && is_custom_problem(e))
         fail(EXIT_BAD_INPUT,
              "%s has no mark. Put a comment that opens with //> before each part that the students "
              "are to write",
-             from_current_folder(solution.name.chars));
-    put_heading(to, e, &solution, folder, is_for_handout ? e->id.chars : exercise_name(e));
-    if (e->starter.chars[0] != '\0') {
+             from_current_folder(solution.name));
+    put_heading(to, e, &solution, folder, is_for_handout ? e->id : exercise_name(e));
+    if (has_text(e->starter)) {
         fputs("\n// TODO: Change this code until it passes.\n\n", to);
-        put_code_of(to, path_of("%s/%s", folder, e->starter.chars).chars, e);
-    } else if (has_marks(solution.name.chars)) {
+        put_code_of(to, format("%s/%s", folder, e->starter), e);
+    } else if (has_marks(solution.name)) {
         put_with_cuts(to, &solution, e, handed_out);
     } else if (is_for_handout && starter_parent(e) != NULL) {
         fprintf(to, "\n// TODO: This is your own code of %s. Change it until it meets the goal.\n",
-                starter_parent(e)->id.chars);
-        fputs(FROM_PARENT "the student's file that has passed.\n", to);
+                starter_parent(e)->id);
+        fputs(FROM_PARENT "parent\n", to);
     } else {
-        const label parent = parent_of(e->id.chars);
+        const char *parent = parent_of(e->id);
 
         fprintf(to, "\n// TODO: This is the code of %s. Change it until it meets the goal.\n\n",
-                parent.chars);
-        put_code_of(to, file_of_step(parent.chars).chars, e);
+                parent);
+        put_code_of(to, file_of_step(parent), e);
     }
     source_free(&solution);
 }
 
 void starter_put(FILE *to, const exercise *e, const char *parents_answer)
 {
-    const path file = exercise_source(e);
+    const char *file = exercise_source(e);
 
-    if (!is_starter_file(file.chars)) {
+    if (!is_starter_file(file)) {
         put_from_solution(to, e, (exercise_set){0});
         return;
     }
 
-    source s = source_read(file.chars);
+    source s = source_read(file);
     for (size_t i = 0; i < s.count; i++) {
         if (starts_with(s.lines[i], FROM_PARENT))
             put_code_of(to, parents_answer, e);
@@ -202,9 +200,9 @@ void starter_put(FILE *to, const exercise *e, const char *parents_answer)
 
 void starter_put_for_handout(FILE *to, const exercise *e, exercise_set handed_out)
 {
-    fprintf(to, FOR_THE_TOOL " './course start %s' makes your file of this one.\n", e->id.chars);
-    fprintf(to, FOR_THE_TOOL " " TITLE_FIELD "%s\"\n", exercise_title(e).chars);
-    if (!is_instructors_own(e))
-        fprintf(to, FOR_THE_TOOL PARENT_FIELD "%s\n", parent_of(e->id.chars).chars);
+    fprintf(to, FOR_THE_TOOL " './course start %s' makes your file of this one.\n", e->id);
+    fprintf(to, FOR_THE_TOOL " " TITLE_FIELD "%s\"\n", exercise_title(e));
+    if (!is_custom_problem(e))
+        fprintf(to, FOR_THE_TOOL PARENT_FIELD "%s\n", parent_of(e->id));
     put_from_solution(to, e, handed_out);
 }

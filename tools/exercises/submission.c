@@ -1,16 +1,17 @@
 #include "exercises/submission.h"
 
 #include "exercises/file_estimate.h"
+#include "exercises/sandboxed_build.h"
 #include "exercises/usage.h"
-#include "exercises/workplace.h"
 #include "host/fail.h"
 #include "host/process.h"
-#include "toolchain/own_program.h"
+#include "toolchain/user_program.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,7 +22,7 @@ static const char *grader_name(const build *b)
 
 submission submission_missing(const exercise *e)
 {
-    return (submission){e, .grade = {MISSING, .why = {"no file was handed in"}}};
+    return (submission){e, "", .grade = {MISSING, .why = "no file was handed in"}};
 }
 
 void grader_prepare(const grader *g)
@@ -32,16 +33,16 @@ void grader_prepare(const grader *g)
 }
 
 /** Returns why it cannot, or nothing. */
-static message build_program_of(workplace *w, const char *file, const grader *with)
+static const char *build_program_of(sandboxed_build *w, const char *file, const grader *with)
 {
     const limits l = {6 * with->seconds, 6 * with->seconds};
-    message why = workplace_compile(w, file, with->build.arch, l);
+    const char *why = sandboxed_compile(w, file, with->build.arch, l);
 
-    if (why.chars[0] == '\0')
-        why = workplace_check_includes(w);
-    if (why.chars[0] == '\0')
-        why = workplace_link(w, &with->build, grader_name(&with->build),
-                             workplace_file(w, "program").chars, l);
+    if (!has_text(why))
+        why = sandboxed_check_includes(w);
+    if (!has_text(why))
+        why = sandboxed_link(w, &with->build, grader_name(&with->build),
+                             sandboxed_file(w, "program"), l);
     return why;
 }
 
@@ -51,42 +52,51 @@ static void judge_ending(attempt *a, int status, limits l)
 
     if (status == 0 && is_right(g))
         return;
-    g->outcome = status == RAN_OUT_OF_TIME                          ? OUT_OF_TIME
-                 : status == EXIT_FAILED && g->why.chars[0] != '\0' ? WRONG
-                                                                    : CUT_SHORT;
+    g->outcome = status == RAN_OUT_OF_TIME                   ? OUT_OF_TIME
+                 : status == EXIT_FAILED && has_text(g->why) ? WRONG
+                                                             : CUT_SHORT;
     if (status < 0)
         g->why = confine_breach(status, l);
     else if (status > 128 && status < 128 + NSIG)
-        g->why = message_of(
-            "it crashed: %s%s", strsignal(status - 128),
-            status == 128 + SIGSEGV
-                ? ". Does host code follow a pointer to the device's memory? Or a NULL from "
-                  "malloc, or from fopen, which can write only in the current folder here?"
-                : "");
+        g->why =
+            format("it crashed: %s%s", strsignal(status - 128),
+                   status == 128 + SIGSEGV
+                       ? ". Does host code follow a pointer to the device's memory? Or a NULL from "
+                         "malloc, or from fopen, which can write only in the current folder here?"
+                       : "");
     else if (g->outcome == CUT_SHORT && a->shortages.refused_bytes > 0)
-        g->why = message_of("it needs more than the %s of memory that it may use",
-                            bytes_text(MAX_MEMORY_BYTES).chars);
+        g->why = format("it needs more than the %s of memory that it may use",
+                        bytes_text(MAX_MEMORY_BYTES));
     else if (g->outcome == CUT_SHORT)
-        g->why = message_of("it exited on its own, with status %d", status);
+        g->why = format("it exited on its own, with status %d", status);
 }
 
-/** A stray write of the program's may have hit the record, whose texts and numbers the tool uses.
+/**
+ * Copies the program's record from `file`, and gives it texts that are valid in this process. False
+ * if a stray write of the program's has damaged the texts or the numbers that the tool uses.
  */
-static bool is_intact(const attempt *a)
+static bool read_attempt(const attempt *file, attempt *a)
 {
-#define IS_ENDED(text) (memchr(text, '\0', sizeof(text)) != NULL)
     const grade *g = &a->grade;
-    bool has_known_measures = true;
+    bool is_intact = true;
 
+    *a = *file;
     for (const bound *b = g->goal; b < g->goal + MAX_BOUNDS; b++)
-        has_known_measures &= (unsigned)b->of < MEASURE_COUNT;
-    return has_known_measures && (unsigned)g->outcome <= PASSES &&
-           (unsigned)g->order <= ORDER_RANDOM && IS_ENDED(g->shape.chars) &&
-           IS_ENDED(g->why.chars) && IS_ENDED(g->evidence) && IS_ENDED(g->card.chars) &&
-           IS_ENDED(a->shortages.failure);
+        is_intact &= (unsigned)b->of < MEASURE_COUNT;
+    for (const char ***text = GRADE_TEXTS(a->grade); *text != NULL; text++) {
+        const uintptr_t offset = (uintptr_t) * *text - a->address;
+        const char *chars =
+            offset < ATTEMPT_FILE_BYTES - MAX_GRADE_TEXT_BYTES ? (const char *)file + offset : NULL;
+        const bool is_there = chars != NULL && memchr(chars, 0, MAX_GRADE_TEXT_BYTES) != NULL;
+
+        is_intact &= is_there || **text == NULL;
+        **text = is_there ? format("%s", chars) : "";
+    }
+    return is_intact && (unsigned)g->outcome <= PASSES && (unsigned)g->order <= ORDER_RANDOM &&
+           memchr(a->shortages.failure, 0, sizeof a->shortages.failure) != NULL;
 }
 
-static attempt run_program(workplace *w, const grader *with)
+static attempt run_program(sandboxed_build *w, const grader *with)
 {
     enum { SEEDS_IN_ONE_LIMIT = 20 };
     const bool on_gpu = !with->build.simulated;
@@ -95,17 +105,25 @@ static attempt run_program(workplace *w, const grader *with)
     // Beside a GPU, the reference for a large problem keeps every core busy.
     const limits l = {(on_gpu ? 1000 : 1) * seconds, 3 * seconds};
     FILE *channel = w->confined.channel = confine_memory_file();
-    attempt a = {*w->exercise, with->seeds};
+    attempt *file =
+        ftruncate(fileno(channel), ATTEMPT_FILE_BYTES) == 0
+            ? mmap(NULL, ATTEMPT_FILE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fileno(channel), 0)
+            : MAP_FAILED;
+    attempt a;
 
-    if (pwrite(fileno(channel), &a, sizeof a, 0) != sizeof a)
+    if (file == MAP_FAILED)
         fail_machine("cannot write a file in memory: %s", strerror(errno));
+    *file = (attempt){*w->exercise, with->seeds};
 
-    const int status = workplace_run(w,
+    const int status = sandboxed_run(w,
                                      ARGUMENTS("env", on_gpu ? "--" : "OMP_NUM_THREADS=1",
-                                               workplace_file(w, "program").chars, w->source.chars),
+                                               sandboxed_file(w, "program"), w->source,
+                                               w->exercise->id, w->exercise->folder),
                                      on_gpu, l);
-    if (pread(fileno(channel), &a, sizeof a, 0) != sizeof a || !is_intact(&a))
+    // The program could have cut the file short, and to read past its end would crash the tool.
+    if (ftruncate(fileno(channel), ATTEMPT_FILE_BYTES) != 0 || !read_attempt(file, &a))
         a = (attempt){.has_started = true};
+    munmap(file, ATTEMPT_FILE_BYTES);
     fclose(channel);
     w->confined.channel = NULL;
     judge_ending(&a, status, l);
@@ -113,7 +131,7 @@ static attempt run_program(workplace *w, const grader *with)
 }
 
 /** Calls fail() if the machine may be the reason why the file has not passed. */
-static void require_fit_machine(workplace *w, const attempt *a)
+static void require_fit_machine(sandboxed_build *w, const attempt *a)
 {
     const size_t refused = a->shortages.refused_bytes;
 
@@ -122,47 +140,52 @@ static void require_fit_machine(workplace *w, const attempt *a)
     if (is_right(&a->grade) || w->blames_the_file)
         return;
     if (refused > 0 && refused <= MAX_MEMORY_BYTES && !health_has_memory())
-        fail_machine("the machine had no memory for %s more", bytes_text((double)refused).chars);
-    if (a->grade.outcome == WRONG || usage_of_folder(w->folder.chars) > MAX_FOLDER_BYTES)
+        fail_machine("the machine had no memory for %s more", bytes_text((double)refused));
+    if (a->grade.outcome == WRONG || usage_of_folder(w->folder) > MAX_FOLDER_BYTES)
         return;
 
-    const message trouble = health_conclude(&w->confined.health, w->folder.chars);
-    if (trouble.chars[0] != '\0')
-        fail_machine("%s", trouble.chars);
+    const char *trouble = health_conclude(&w->confined.health, w->folder);
+    if (has_text(trouble))
+        fail_machine("%s", trouble);
 }
 
-/** Returns whether the grade is certain. It is not if a broken toolchain could have caused it. */
-static bool try_grading(submission *s, const grader *with)
-{
-    workplace w = workplace_make(s->exercise, s->own_folder, with->is_confined);
-    attempt a = {.grade = {NOT_BUILT, .why = build_program_of(&w, s->file.chars, with)}};
+/** How sure it is that a grade is the file's own, and that the toolchain has not caused it. */
+typedef enum {
+    CERTAIN,
+    IF_TOOLCHAIN_WORKS, /**< A tool has named a cause, which a broken toolchain could also give. */
+    UNEXPLAINED,        /**< A tool has failed with no word about the file. */
+} certainty;
 
-    s->output[0] = '\0';
-    workplace_take_log(&w, s->output, sizeof s->output, false);
-    if (a.grade.why.chars[0] == '\0')
+static certainty try_grading(submission *s, const grader *with)
+{
+    sandboxed_build w = sandboxed_make(s->exercise, s->student_folder, with->is_confined);
+    attempt a = {.grade = {NOT_BUILT, .why = build_program_of(&w, s->file, with)}};
+    const bool has_cause = sandboxed_log_names_a_cause(&w);
+    const char *compiler_output = sandboxed_take_log(&w, false);
+
+    if (!has_text(a.grade.why))
         a = run_program(&w, with);
-    workplace_take_log(&w, s->output, sizeof s->output, true);
+    s->output = format("%s%s", compiler_output, sandboxed_take_log(&w, true));
     require_fit_machine(&w, &a);
     s->grade = a.grade;
     if (is_right(&s->grade) && with->estimates_for != NO_ESTIMATE)
-        s->estimate =
-            workplace_estimate(&w, &with->build, with->estimates_for, with->seconds,
-                               s->estimate_text, sizeof s->estimate_text, &s->estimate_doubt);
-    workplace_clear(&w);
-    return a.has_started || w.blames_the_file;
+        s->estimate = sandboxed_estimate(&w, &with->build, with->estimates_for, with->seconds);
+    sandboxed_clear(&w);
+    return a.has_started || w.blames_the_file ? CERTAIN
+           : has_cause                        ? IF_TOOLCHAIN_WORKS
+                                              : UNEXPLAINED;
 }
 
 /** Calls fail() unless a file with nothing wrong in it builds and starts. */
 static void require_working_toolchain(const exercise *e, const grader *with)
 {
-    static submission control;
+    submission control = {e, format("%s/control.cu", scratch_folder())};
 
-    control = (submission){e, path_of("%s/control.cu", scratch_folder().chars)};
-    wrapper_write(control.file.chars, "step/cuda_check.h");
-    if (!try_grading(&control, with) || control.grade.outcome == NOT_BUILT)
+    wrapper_write(control.file, "step/cuda_check.h");
+    if (try_grading(&control, with) != CERTAIN || control.grade.outcome == NOT_BUILT)
         fail_machine(
             "the toolchain cannot build and start even a file that is right. Try './course "
-            "doctor'%s.\n%.150s",
+            "doctor'%s.\n%s",
             with->is_confined ? ", or --unconfined if only the sandbox keeps it from that" : "",
             control.output);
 }
@@ -171,7 +194,7 @@ static struct timespec last_saved(const submission *s)
 {
     struct stat status;
 
-    return stat(s->file.chars, &status) == 0 ? status.st_mtim : (struct timespec){0};
+    return stat(s->file, &status) == 0 ? status.st_mtim : (struct timespec){0};
 }
 
 bool submission_is_current(const submission *s)
@@ -184,8 +207,11 @@ bool submission_is_current(const submission *s)
 void submission_grade(submission *s, const grader *with)
 {
     s->saved = last_saved(s);
-    if (try_grading(s, with) || confine_is_interrupted())
+
+    const certainty first = try_grading(s, with);
+    if (first == CERTAIN || confine_is_interrupted())
         return;
     require_working_toolchain(s->exercise, with);
-    try_grading(s, with); // The toolchain works now, and may only have failed for a moment.
+    if (first == UNEXPLAINED) // The toolchain works now, so it may have failed only for a moment.
+        try_grading(s, with);
 }

@@ -9,26 +9,22 @@
 #ifndef TOOLS_EXERCISES_SUBMISSION_H
 #define TOOLS_EXERCISES_SUBMISSION_H
 
-#include "exercises/grade.h"
-#include "sim/public/estimate.h"
+#include "exercises/file_estimate.h"
 #include "toolchain/build.h"
 
 #include <time.h>
 
-/** What it points to never changes, so that it can be filled in another process. */
 typedef struct {
     const exercise *exercise;
-    path file;                /**< Empty if there is none to grade. The grade then says why. */
-    const char *student;      /**< In a class. Else NULL. */
-    const char *own_folder;   /**< See workplace_make(). */
-    message error;            /**< Why it has no grade, through no fault of its own. Else empty. */
-    struct timespec saved;    /**< When the file was last written, before it was read. */
-    grade grade;              /**< From the simulator. It alone decides. */
-    grade timed, solution;    /**< From a GPU. All zero if they were not run. */
-    char output[8192];        /**< The start of the compiler's, and the end of the program's. */
-    estimate estimate;        /**< If one was asked for. */
-    char estimate_text[4096]; /**< Its bars, or why there is none. */
-    message estimate_doubt;   /**< Why it is missing, or cannot be relied on. Else empty. */
+    const char *file;           /**< Empty if there is none to grade. The grade then says why. */
+    const char *student;        /**< In a class. Else NULL. */
+    const char *student_folder; /**< See sandboxed_make(). */
+    const char *error;      /**< Why it has no grade, through no fault of its own. Else empty. */
+    struct timespec saved;  /**< When the file was last written, before it was read. */
+    grade grade;            /**< From the simulator. It alone decides. */
+    grade timed, solution;  /**< From a GPU. All zero if they were not run. */
+    const char *output;     /**< The start of the compiler's, and the end of the program's. */
+    file_estimate estimate; /**< If one was asked for. */
 } submission;
 
 /** A grader's `seconds`, on a machine that is not slow. */

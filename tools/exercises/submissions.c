@@ -27,8 +27,16 @@ static bool should_stop(void)
     return confine_is_interrupted() || *has_met_error;
 }
 
-static void stop_the_others(void)
+/** For the texts that the grading processes hand back. */
+static text_pool *shared_texts;
+
+/** What the grading process has in hand, and where fail() leaves its message. */
+static submission *being_graded;
+static const char *failure;
+
+static void hand_back_failure(void)
 {
+    being_graded->error = text_pool_copy(shared_texts, failure);
     *has_met_error = true;
 }
 
@@ -38,13 +46,21 @@ static void grade_one(size_t number, const void *context)
     const grading *g = context;
     submission *s = &g->all[number];
 
-    if (s->file.chars[0] == '\0')
+    if (!has_text(s->file))
         return;
-    s->error = message_of("the process that graded it was ended");
-    fail_into(s->error.chars, sizeof s->error);
-    atexit(stop_the_others);
-    submission_grade(s, g->with);
-    s->error = (message){0};
+
+    submission graded = *s;
+    s->error = failure = "the process that graded it was ended";
+    being_graded = s;
+    fail_into(&failure);
+    atexit(hand_back_failure);
+    submission_grade(&graded, g->with);
+    for (const char ***text = GRADE_TEXTS(graded.grade); *text != NULL; text++)
+        **text = text_pool_copy(shared_texts, **text);
+    graded.output = text_pool_copy(shared_texts, graded.output);
+    graded.estimate.bars = text_pool_copy(shared_texts, graded.estimate.bars);
+    graded.estimate.doubt = text_pool_copy(shared_texts, graded.estimate.doubt);
+    *s = graded;
 }
 
 /** A time is not graded, so an error only becomes the reason why there is none. */
@@ -55,9 +71,9 @@ static grade time_file(submission s, const grader *gpu)
     if (timed == NULL)
         timed = submissions_allocate(1);
     *timed = s;
-    side_by_side(message_of("Timing %s", from_current_folder(s.file.chars)).chars, 1, grade_one,
+    side_by_side(format("Timing %s", from_current_folder(s.file)), 1, grade_one,
                  &(grading){timed, gpu}, NULL);
-    return timed->error.chars[0] != '\0' ? (grade){.why = timed->error} : timed->grade;
+    return has_text(timed->error) ? (grade){.why = timed->error} : timed->grade;
 }
 
 static void time_in_turn(submission *all, size_t count, const grader *gpu)
@@ -69,11 +85,10 @@ static void time_in_turn(submission *all, size_t count, const grader *gpu)
         if (!is_right(&s->grade))
             continue;
 
-        const path ours = exercise_source(s->exercise);
+        const char *ours = exercise_source(s->exercise);
         if (timed != s->exercise)
-            solution = is_starter_file(ours.chars)
-                           ? (grade){MISSING}
-                           : time_file((submission){s->exercise, ours}, gpu);
+            solution = is_starter_file(ours) ? (grade){MISSING}
+                                             : time_file((submission){s->exercise, ours}, gpu);
         timed = s->exercise;
         s->solution = solution;
         s->timed = time_file(*s, gpu);
@@ -86,9 +101,9 @@ static void require_all_graded(const submission *all, size_t count)
     if (confine_is_interrupted())
         fail(EXIT_MACHINE_FAILED, "interrupted; no grade was kept");
     for (const submission *s = all; s < all + count; s++)
-        if (s->error.chars[0] != '\0')
+        if (has_text(s->error))
             fail(EXIT_MACHINE_FAILED, "%s could not be graded: %s.\nNo grade was kept.",
-                 from_current_folder(s->file.chars), s->error.chars);
+                 from_current_folder(s->file), s->error);
 }
 
 void submissions_grade(submission *all, size_t count, const grader *simulator, const grader *gpu)
@@ -97,6 +112,9 @@ void submissions_grade(submission *all, size_t count, const grader *simulator, c
     if (gpu != NULL)
         grader_prepare(gpu);
     scratch_path(); // The folder must be this process's, which outlives those that grade.
+
+    const size_t text_bytes = count * 16 * MAX_GRADE_TEXT_BYTES;
+    shared_texts = text_pool_at(allocate_shared(text_bytes), text_bytes);
     has_met_error = allocate_shared(sizeof *has_met_error);
     confine_catch_interrupts();
     side_by_side("Grading", count, grade_one, &(grading){all, simulator}, should_stop);

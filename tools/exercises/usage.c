@@ -14,15 +14,15 @@
 static void add_process(group_usage *usage, pid_t process)
 {
     enum { STATE_FIELD = 3, FIRST_TIME_FIELD = 14, LAST_TIME_FIELD = 17 };
-    FILE *file = fopen(label_of("/proc/%d/stat", process).chars, "r");
-    message line = {0};
+    FILE *file = fopen(format("/proc/%d/stat", process), "r");
+    char line[1024] = "";
 
     if (file == NULL)
         return;
-    (void)!fread(line.chars, 1, sizeof line - 1, file);
+    (void)!fread(line, 1, sizeof line - 1, file);
     fclose(file);
 
-    char *rest = strrchr(line.chars, ')');
+    char *rest = strrchr(line, ')');
     for (int field = STATE_FIELD - 1; rest != NULL && field <= LAST_TIME_FIELD; field++) {
         const char *text = strsep(&rest, " ");
 

@@ -2,14 +2,14 @@
 
 #include "driver/step_id.h"
 #include "exercises/starter.h"
-#include "exercises/workbook.h"
+#include "exercises/workspace.h"
 #include "handout/finished_kernels.h"
 #include "toolchain/days.h"
 #include "toolchain/source.h"
 
 #include <fnmatch.h>
-#include <libgen.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *within_course(const char *file)
 {
@@ -18,8 +18,8 @@ static const char *within_course(const char *file)
 
 static void write_starter(const edition *e, const exercise *of, const char *name)
 {
-    FILE *file = edition_create(
-        e, path_of("%.*s" STARTER_EXTENSION, (int)(strrchr(name, '.') - name), name).chars);
+    FILE *file =
+        edition_create(e, format("%.*s" STARTER_EXTENSION, (int)(strrchr(name, '.') - name), name));
 
     starter_put_for_handout(file, of, (exercise_set){e->exercises, e->exercise_count});
     edition_close(file);
@@ -34,7 +34,7 @@ static void write_goals(const edition *e, const char *track_id, const char *orig
 
     for (size_t i = 0; i < s.count; i++) {
         if (s.lines[i][0] == '[')
-            is_kept = edition_has(e, label_of("%s/%.2s", track_id, s.lines[i] + 1).chars);
+            is_kept = edition_has(e, format("%s/%.2s", track_id, s.lines[i] + 1));
         if (is_kept)
             fprintf(file, "%s\n", s.lines[i]);
     }
@@ -46,13 +46,13 @@ static void write_goals(const edition *e, const char *track_id, const char *orig
 static bool gives_answer_away(const edition *e, const char *file)
 {
     const exercise_set handed_out = {e->exercises, e->exercise_count};
-    const label id = step_id_normalise(file);
+    const char *id = step_id_normalise(file);
     source s = source_read(file);
     bool does = needs_withheld_kernel(e, file);
 
     for (size_t i = 0; i < s.count && !does; i++)
         does = mark_in(s.lines[i]) != NULL &&
-               answered_by_mark(mark_in(s.lines[i]), id.chars, handed_out) != NULL;
+               answered_by_mark(mark_in(s.lines[i]), id, handed_out) != NULL;
     source_free(&s);
     return does;
 }
@@ -60,8 +60,9 @@ static bool gives_answer_away(const edition *e, const char *file)
 static void write_track(const edition *e, const char *id)
 {
     glob_t steps = find_steps(id);
-    path first = path_of("%s", steps.gl_pathv[0]), copy = first;
-    const char *folder = dirname(first.chars), *day = dirname(dirname(copy.chars));
+    const char *folder = folder_of(steps.gl_pathv[0]), *day = folder_of(folder);
+    // There a step in C calls the library, which is the answer to that day's exercises.
+    const bool has_library = access(format("%s/lib", day), F_OK) == 0;
     bool follows_exercise = false;
 
     edition_copy(e, day, "{README.md,CMakeLists.txt,*.cuh,pictures/*.svg}", within_course(day));
@@ -69,56 +70,44 @@ static void write_track(const edition *e, const char *id)
                  within_course(folder));
     for (size_t i = 0; i < steps.gl_pathc; i++) {
         const char *file = steps.gl_pathv[i];
-        const exercise *its_own = exercise_of(step_id_normalise(file).chars);
+        const exercise *its_own = exercise_of(step_id_normalise(file));
         const bool is_for_cpu = fnmatch("*.c", file, 0) == 0;
 
         follows_exercise |= its_own != NULL;
-        if (its_own != NULL && edition_has(e, its_own->id.chars))
+        if (its_own != NULL && edition_has(e, its_own->id))
             write_starter(e, its_own, within_course(file));
-        else if ((!follows_exercise || (is_for_cpu && !starts_with(id, "day20"))) &&
-                 !gives_answer_away(e, file))
+        else if ((!follows_exercise || (is_for_cpu && !has_library)) && !gives_answer_away(e, file))
             edition_copy_file(e, file, within_course(file));
     }
     if (follows_exercise)
-        write_goals(e, id, path_of("%s/exercises.txt", folder).chars);
+        write_goals(e, id, format("%s/exercises.txt", folder));
     globfree(&steps);
-}
-
-/** Those that need the solutions become comments, from which `course` can say why they are gone. */
-static void write_commands(const edition *e)
-{
-    static const char name[] = "tools/commands/commands.def";
-    source s = source_read(path_of("%s/%s", course_root(), name).chars);
-    FILE *file = edition_create(e, name);
-    const size_t end = source_find(&s, 0, "A handout ends here");
-
-    for (size_t i = 0; i < s.count; i++)
-        fprintf(file, "%s%s\n", i > end ? "// " : "", s.lines[i]);
-    edition_close(file);
-    source_free(&s);
 }
 
 void edition_write_code(const edition *e)
 {
     edition_copy(
         e, course_root(),
-        "{course,CMakeLists.txt,LICENSE,.dockerignore,tools,teaching/"
+        "{course,CMakeLists.txt,LICENSE,.dockerignore,"
+        "tools/{CMakeLists.txt,main.c,commands,exercises,profiler,records,toolchain},teaching/"
         "{Dockerfile,setup.sh,run_autograder},"
-        "common/{CMakeLists.txt,cmake,driver,host,sim,step,timing,tracks,verify},"
+        "common/sim/"
+        "{CMakeLists.txt,README.md,api,estimate,libraries,machine,observers,ops,os,page,ptx,"
+        "public,runtime,standalone},common/"
+        "{CMakeLists.txt,course.txt,cmake,driver,host,step,timing,tracks,verify},"
         "docs/{commands,estimate,exercises,glossary,measuring,reading,setup,simulator}.md,docs/"
         "results/{*.svg,profiles.csv,day*.csv,library.csv,h200}}",
         ".");
-    write_commands(e);
-    for (size_t i = 0; i < e->track_count; i++)
-        write_track(e, e->tracks[i].chars);
+    for (size_t i = 0; i < e->tracks.count; i++)
+        write_track(e, e->tracks.at[i]);
     for (size_t i = 0; i < e->exercise_count; i++) {
         const exercise *own = e->exercises[i];
 
-        if (!is_instructors_own(own))
+        if (!is_custom_problem(own))
             continue;
-        edition_copy(e, own->folder.chars,
-                     "{README.md,*.svg,*.png,*.h,*.cuh,reference.c,goals.txt}", own->id.chars);
-        write_starter(e, own, label_of("%s/solution.cu", own->id.chars).chars);
+        edition_copy(e, own->folder, "{README.md,*.svg,*.png,*.h,*.cuh,reference.c,goals.txt}",
+                     own->id);
+        write_starter(e, own, format("%s/solution.cu", own->id));
     }
     finished_kernels_write(e);
 }

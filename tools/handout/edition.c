@@ -9,14 +9,13 @@
 
 #include <errno.h>
 #include <fnmatch.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
 bool edition_has(const edition *e, const char *exercise_id)
 {
     for (size_t i = 0; i < e->exercise_count; i++)
-        if (strcmp(e->exercises[i]->id.chars, exercise_id) == 0)
+        if (strcmp(e->exercises[i]->id, exercise_id) == 0)
             return true;
     return false;
 }
@@ -25,7 +24,7 @@ static void add_exercise(edition *e, const exercise *added)
 {
     const size_t first = e->exercise_count;
 
-    for (; added != NULL && !edition_has(e, added->id.chars); added = starter_parent(added)) {
+    for (; added != NULL && !edition_has(e, added->id); added = starter_parent(added)) {
         (void)APPEND(e->exercises, e->exercise_count);
         for (size_t i = e->exercise_count - 1; i > first; i--)
             e->exercises[i] = e->exercises[i - 1];
@@ -35,25 +34,21 @@ static void add_exercise(edition *e, const exercise *added)
 
 static void add_track(edition *e, const char *step_id)
 {
-    const label id = label_of("%.*s", (int)(strrchr(step_id, '/') - step_id), step_id);
-
-    for (size_t i = 0; i < e->track_count; i++)
-        if (strcmp(e->tracks[i].chars, id.chars) == 0)
-            return;
-    *APPEND(e->tracks, e->track_count) = id;
+    if (!words_have(e->tracks, folder_of(step_id)))
+        WORDS_ADD(&e->tracks, folder_of(step_id));
 }
 
 void edition_add(edition *e, const char *typed)
 {
-    if (is_exercise_folder(typed)) {
+    if (is_problem_folder(typed)) {
         exercise *own = allocate(1, sizeof *own);
 
-        *own = own_exercise_read(typed);
-        if (edition_has(e, own->id.chars) ||
+        *own = custom_problem_read(typed);
+        if (edition_has(e, own->id) ||
             fnmatch("@(build|common|course|docs|exercises|teaching|tests|tools|day[0-9][0-9]*)",
-                    own->id.chars, FNM_EXTMATCH) == 0)
+                    own->id, FNM_EXTMATCH) == 0)
             fail(EXIT_BAD_INPUT, "a handout has a use for the name '%s' already. Rename the folder",
-                 own->id.chars);
+                 own->id);
         add_exercise(e, own);
         return;
     }
@@ -61,26 +56,25 @@ void edition_add(edition *e, const char *typed)
     glob_t steps = find_steps(typed);
     const exercise_range all = all_exercises();
     for (const exercise *each = all.first; each < all.first + all.count; each++)
-        if (step_id_selects(step_id_normalise(typed).chars, each->id.chars))
+        if (step_id_selects(step_id_normalise(typed), each->id))
             add_exercise(e, each);
     for (size_t i = 0; i < steps.gl_pathc; i++)
-        add_track(e, step_id_normalise(steps.gl_pathv[i]).chars);
+        add_track(e, step_id_normalise(steps.gl_pathv[i]));
     globfree(&steps);
 }
 
-static path prepare(const edition *e, const char *name)
+static const char *prepare(const edition *e, const char *name)
 {
-    const path file = path_of("%s/%s", e->folder.chars, name);
-    path folder = file;
+    const char *file = format("%s/%s", e->folder, name);
 
-    if (process_run(ARGUMENTS("mkdir", "-p", "--", dirname(folder.chars))) != 0)
+    if (process_run(ARGUMENTS("mkdir", "-p", "--", folder_of(file))) != 0)
         exit(EXIT_FAILED); // It has said why.
     return file;
 }
 
 FILE *edition_create(const edition *e, const char *name)
 {
-    FILE *file = fopen(prepare(e, name).chars, "w");
+    FILE *file = fopen(prepare(e, name), "w");
 
     if (file == NULL)
         fail(EXIT_FAILED, "cannot write '%s': %s", name, strerror(errno));
@@ -95,17 +89,16 @@ void edition_close(FILE *file)
 
 void edition_copy_file(const edition *e, const char *file, const char *name)
 {
-    if (process_run(ARGUMENTS("cp", "-R", "--", file, prepare(e, name).chars)) != 0)
+    if (process_run(ARGUMENTS("cp", "-R", "--", file, prepare(e, name))) != 0)
         exit(EXIT_FAILED);
 }
 
 void edition_copy(const edition *e, const char *from, const char *pattern, const char *to)
 {
-    glob_t files = {0};
+    glob_t files = find_files(from, pattern);
 
-    glob(path_of("%s/%s", glob_escaped(from).chars, pattern).chars, GLOB_BRACE, NULL, &files);
     for (size_t i = 0; i < files.gl_pathc; i++)
         edition_copy_file(e, files.gl_pathv[i],
-                          path_of("%s%s", to, files.gl_pathv[i] + strlen(from)).chars);
+                          format("%s%s", to, files.gl_pathv[i] + strlen(from)));
     globfree(&files);
 }

@@ -6,13 +6,13 @@
 #define TOOLS_HANDOUT_EDITION_H
 
 #include "exercises/catalogue.h"
+#include "host/words.h"
 
 typedef struct {
-    path folder;
+    const char *folder;
     const exercise **exercises; /**< In the order in which they are taught. */
     size_t exercise_count;
-    label *tracks; /**< Such as `day17/transpose`. A track need not have an exercise. */
-    size_t track_count;
+    words tracks; /**< Such as `day17/transpose`. A track need not have an exercise. */
 } edition;
 
 /**

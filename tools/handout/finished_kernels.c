@@ -1,29 +1,31 @@
 #include "handout/finished_kernels.h"
 
+#include "driver/step_id.h"
 #include "exercises/includes.h"
 #include "host/fail.h"
 #include "host/memory.h"
 #include "host/process.h"
-#include "toolchain/own_program.h"
 #include "toolchain/source.h"
+#include "toolchain/user_program.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static path header_of(const char *kernel)
+static const char *header_of(const char *kernel)
 {
-    return path_of("%s/common/kernels/%s.cuh", course_root(), kernel);
+    return format("%s/common/kernels/%s.cuh", course_root(), kernel);
 }
 
-/** A finished kernel of the FWT also meets the goals of that track's exercises on earlier days. */
+/** A finished kernel also meets the goals of its track's exercises on earlier days. */
 static bool is_withheld(const edition *e, const char *kernel)
 {
-    const label day = day_solved_by(header_of(kernel).chars);
+    const char *solved = step_solved_by(header_of(kernel));
 
-    for (size_t i = 0; i < e->exercise_count; i++) {
-        const char *id = e->exercises[i]->id.chars;
+    for (size_t i = 0; i < e->exercise_count && solved != NULL; i++) {
+        const char *id = e->exercises[i]->id;
 
-        if (strstr(id, "/fwt/") != NULL && strncmp(id, day.chars, strlen("day15")) <= 0)
+        if (strcmp(name_of(folder_of(id)), name_of(folder_of(solved))) == 0 &&
+            strcmp(day_of(id), day_of(solved)) <= 0)
             return true;
     }
     return false;
@@ -44,7 +46,7 @@ bool needs_withheld_kernel(const edition *e, const char *step_file)
 /** The header, with a call of compiled/launch.c in place of its namespace's contents. */
 static void write_declarations(const edition *e)
 {
-    source s = source_read(header_of("block_fwt").chars);
+    source s = source_read(header_of("block_fwt"));
     const size_t first = source_find(&s, 0, "namespace block_fwt"),
                  last = source_find(&s, first, "} // namespace");
     FILE *file = edition_create(e, "common/kernels/block_fwt.cuh");
@@ -68,16 +70,15 @@ static void write_declarations(const edition *e)
 /** For the oldest card and the oldest toolkit that a student may have. */
 static void write_ptx(const edition *e)
 {
-    const path folder = scratch_folder(), wrapper = path_of("%s/block_fwt.cu", folder.chars),
-               compiled = path_of("%s/block_fwt.ptx", folder.chars);
+    const char *folder = scratch_folder(), *wrapper = format("%s/block_fwt.cu", folder),
+               *compiled = format("%s/block_fwt.ptx", folder);
 
-    wrapper_write(wrapper.chars, "kernels/block_fwt.cuh");
+    wrapper_write(wrapper, "kernels/block_fwt.cuh");
     if (process_run(ARGUMENTS(getenv("CUDACXX"), "-ptx", "-arch=compute_75", COURSE_DIALECT, "-I",
-                              path_of("%s/common", course_root()).chars, wrapper.chars, "-o",
-                              compiled.chars)) != 0)
+                              format("%s/common", course_root()), wrapper, "-o", compiled)) != 0)
         fail_machine("cannot compile day 16's kernel for the handout");
 
-    source s = source_read(compiled.chars);
+    source s = source_read(compiled);
     FILE *file = edition_create(e, "common/kernels/compiled/block_fwt.ptx");
     for (size_t i = 0; i < s.count; i++)
         fprintf(file, "%s\n", starts_with(s.lines[i], ".version ") ? ".version 8.0" : s.lines[i]);
@@ -91,11 +92,10 @@ void finished_kernels_write(const edition *e)
     static const char *const kernels[] = {"multipass_fwt", "block_fwt", "butterflies"};
 
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
-        if (!has_match(label_of("^#include \"kernels/%s.cuh\"", kernels[i]).chars, e->folder.chars))
+        if (!has_match(format("^#include \"kernels/%s.cuh\"", kernels[i]), e->folder))
             continue;
         if (!is_withheld(e, kernels[i])) {
-            edition_copy(e, course_root(), label_of("common/kernels/%s.cuh", kernels[i]).chars,
-                         ".");
+            edition_copy(e, course_root(), format("common/kernels/%s.cuh", kernels[i]), ".");
         } else if (strcmp(kernels[i], "block_fwt") == 0) {
             write_declarations(e);
             write_ptx(e);

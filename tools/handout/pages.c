@@ -4,7 +4,6 @@
 #include "toolchain/source.h"
 
 #include <ctype.h>
-#include <libgen.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,10 +13,10 @@ static void put_line(FILE *to, const char *line, const char *folder)
     for (const char *middle; (middle = strstr(line, "](")) != NULL;) {
         const char *target = middle + 2, *end = strchr(target, ')');
         const char *start = memrchr(line, '[', middle - line);
-        const path file = path_of("%s/%.*s", folder, (int)strcspn(target, "#)"), target);
+        const char *file = format("%s/%.*s", folder, (int)strcspn(target, "#)"), target);
 
         if (start == NULL || end == NULL || starts_with(target, "http") ||
-            access(file.chars, F_OK) == 0) {
+            access(file, F_OK) == 0) {
             fprintf(to, "%.*s", (int)(target - line), line);
             line = target;
             continue;
@@ -31,13 +30,13 @@ static void put_line(FILE *to, const char *line, const char *folder)
 static void strip_page(const edition *e, const char *name)
 {
     source page = source_read(name);
-    FILE *to = edition_create(e, name + strlen(e->folder.chars) + 1);
-    const char *folder = dirname(page.name.chars);
+    FILE *to = edition_create(e, name + strlen(e->folder) + 1);
+    const char *folder = folder_of(page.name);
     bool is_in_code = false;
 
     for (size_t i = 0; i < page.count; i++) {
         const char *line = page.lines[i];
-        const bool is_solution = strstr(line, "<summary>The solution") != NULL;
+        const bool is_solution = starts_with(line, "<details class=\"solution\">");
 
         is_in_code ^= starts_with(line, "```");
         if (is_solution)
@@ -78,14 +77,13 @@ static void write_front_page(const edition *e)
           to);
     for (size_t i = 0; i < e->exercise_count; i++) {
         const exercise *each = e->exercises[i];
-        path file = exercise_source(each);
-        const char *folder = dirname(file.chars);
-        const path lesson = path_of(
-            "%s/%s", is_instructors_own(each) ? each->id.chars : folder + strlen(course_root()) + 1,
-            access(path_of("%s/README.md", folder).chars, F_OK) == 0 ? "README.md" : "problem.h");
+        const char *file = exercise_source(each);
+        const char *folder = folder_of(file);
+        const char *lesson =
+            format("%s/%s", is_custom_problem(each) ? each->id : folder + strlen(course_root()) + 1,
+                   access(format("%s/README.md", folder), F_OK) == 0 ? "README.md" : "problem.h");
 
-        fprintf(to, "| `%s` | [%s](%s) |\n", each->id.chars, exercise_title(each).chars,
-                lesson.chars);
+        fprintf(to, "| `%s` | [%s](%s) |\n", each->id, exercise_title(each), lesson);
     }
     fputs("\n[Exercises](docs/exercises.md) says what passes, [the simulator's "
           "page](docs/simulator.md) what a report\n"
@@ -96,13 +94,14 @@ static void write_front_page(const edition *e)
 }
 
 /** The ID of its step in the workflow, which may have no slash. */
-static label runner_id(const exercise *e, bool in_capitals)
+static const char *runner_id(const exercise *e, bool in_capitals)
 {
-    label id = label_of("exercise-%s", e->id.chars);
+    text_builder id;
 
-    for (char *c = id.chars; *c != '\0'; c++)
-        *c = (char)(*c == '/' ? '-' : in_capitals ? toupper(*c) : tolower(*c));
-    return id;
+    text_begin(&id);
+    for (const char *c = format("exercise-%s", e->id); *c != '\0'; c++)
+        fputc(*c == '/' ? '-' : in_capitals ? toupper(*c) : tolower(*c), id.stream);
+    return text_end(&id);
 }
 
 /** GitHub Classroom's reporter demands these names of the workflow and of its one job. */
@@ -126,15 +125,14 @@ static void write_workflow(const edition *e)
                 "          command: ./course check %s --backend sim\n"
                 "          timeout: 5\n"
                 "          max-score: 1\n",
-                runner_id(e->exercises[i], false).chars, e->exercises[i]->id.chars,
-                e->exercises[i]->id.chars);
+                runner_id(e->exercises[i], false), e->exercises[i]->id, e->exercises[i]->id);
     fputs("      - uses: classroom-resources/autograding-grading-reporter@v1\n        env:\n", to);
     for (size_t i = 0; i < e->exercise_count; i++)
         fprintf(to, "          %s_RESULTS: \"${{steps.%s.outputs.result}}\"\n",
-                runner_id(e->exercises[i], true).chars, runner_id(e->exercises[i], false).chars);
+                runner_id(e->exercises[i], true), runner_id(e->exercises[i], false));
     fputs("        with:\n          runners: ", to);
     for (size_t i = 0; i < e->exercise_count; i++)
-        fprintf(to, "%s%s", runner_id(e->exercises[i], false).chars,
+        fprintf(to, "%s%s", runner_id(e->exercises[i], false),
                 i + 1 < e->exercise_count ? "," : "\n");
     edition_close(to);
 }
@@ -142,14 +140,13 @@ static void write_workflow(const edition *e)
 void edition_write_pages(const edition *e)
 {
     FILE *ignored = edition_create(e, ".gitignore");
-    glob_t pages = {0};
 
     fputs("/build/\n/.toolkit*/\n", ignored);
     edition_close(ignored);
     write_front_page(e);
     write_workflow(e);
-    glob(path_of("%s/{*,*/*}/*.md", glob_escaped(e->folder.chars).chars).chars, GLOB_BRACE, NULL,
-         &pages);
+
+    glob_t pages = find_files(e->folder, "{*,*/*}/*.md");
     for (size_t i = 0; i < pages.gl_pathc; i++)
         strip_page(e, pages.gl_pathv[i]);
     globfree(&pages);

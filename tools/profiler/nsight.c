@@ -1,10 +1,12 @@
 #include "profiler/nsight.h"
 
+#include "host/fail.h"
 #include "host/memory.h"
 #include "host/process.h"
-#include "toolchain/paths.h"
+#include "toolchain/folders.h"
 
 #include <math.h>
+#include <string.h>
 
 #define OF_PEAK ".avg.pct_of_peak_sustained_elapsed"
 
@@ -58,13 +60,13 @@ static const char *verdict_of(const csv_table *s, size_t row)
 }
 
 /** Without its namespace, template arguments and parameters. */
-static label short_name(const char *kernel)
+static const char *short_name(const char *kernel)
 {
     const char *end = kernel + strcspn(kernel, "<("), *start = end;
 
     while (start > kernel && start[-1] != ' ' && start[-1] != ':')
         start--;
-    return label_of("%.*s", (int)(end - start), start);
+    return format("%.*s", (int)(end - start), start);
 }
 
 static size_t row_for(csv_table *profiles, size_t first, const csv_table *problems, size_t problem,
@@ -100,11 +102,9 @@ static void add_launch(csv_table *profiles, size_t row, const csv_table *launche
 
         if (metrics[i].combination != OF_THE_LAST)
             value = metrics[i].combination == SUMMED ? old + value : old + share * (value - old);
-        csv_table_set(profiles, row, metrics[i].column,
-                      isnan(value) ? "" : label_of("%.6g", value).chars);
+        csv_table_set(profiles, row, metrics[i].column, isnan(value) ? "" : format("%.6g", value));
     }
-    csv_table_set(profiles, row, "launches",
-                  label_of("%.0f", so_far(profiles, row, "launches") + 1).chars);
+    csv_table_set(profiles, row, "launches", format("%.0f", so_far(profiles, row, "launches") + 1));
     csv_table_set(profiles, row, "verdict", verdict_of(profiles, row));
 }
 
@@ -119,10 +119,9 @@ void nsight_summarise(csv_table *profiles, const csv_table *problems, const csv_
         if (*kernel == '\0') // The row of units.
             continue;
         if (mark != NULL && strcmp(kernel, mark) != 0) {
-            add_launch(
-                profiles,
-                row_for(profiles, first, problems, next_problem - 1, short_name(kernel).chars),
-                launches, launch);
+            add_launch(profiles,
+                       row_for(profiles, first, problems, next_problem - 1, short_name(kernel)),
+                       launches, launch);
             continue;
         }
         mark = kernel;
@@ -135,27 +134,26 @@ void nsight_summarise(csv_table *profiles, const csv_table *problems, const csv_
     }
 }
 
-message nsight_profile(csv_table *profiles, words command)
+nsight_outcome nsight_profile(csv_table *profiles, words command)
 {
-    const path log = scratch_path(), rows = scratch_path();
-    message wanted = {0}, output = {0};
+    const char *log = scratch_path(), *rows = scratch_path();
+    const char *wanted = "", *output, *logged;
     words line = {0};
 
     for (size_t i = 0; i < COUNT_OF(metrics); i++)
-        wanted = message_of("%s%s%s", wanted.chars, i > 0 ? "," : "", metrics[i].metric);
+        wanted = format("%s%s%s", wanted, i > 0 ? "," : "", metrics[i].metric);
     // By default it would hold the card at its base clock.
-    words_add_all(&line, ARGUMENTS(NCU, "--clock-control=none", "--profile-from-start=off", "--csv",
-                                   "--page=raw", "--print-units=base", "--metrics", wanted.chars,
-                                   "--log-file", log.chars));
+    WORDS_ADD(&line, NCU, "--clock-control=none", "--profile-from-start=off", "--csv", "--page=raw",
+              "--print-units=base", "--metrics", wanted, "--log-file", log);
     words_add_all(&line, command.at);
-    words_add_all(&line, ARGUMENTS("--profiled", "--csv", rows.chars));
+    WORDS_ADD(&line, "--profiled", "--csv", rows);
 
-    const int status = process_read(line.at, collect_line, &output);
+    const int status = process_capture(line.at, &output);
     csv_table problems = {0}, launches = {0};
-    if (status == 0 && csv_table_read(&problems, rows.chars) &&
-        csv_table_read(&launches, log.chars))
+    if (status == 0 && csv_table_read(&problems, rows) && csv_table_read(&launches, log))
         nsight_summarise(profiles, &problems, &launches);
-    process_read(ARGUMENTS("grep", "==ERROR==", log.chars), collect_line, &output);
+    process_capture(ARGUMENTS("grep", "==ERROR==", log), &logged);
+    output = format("%s%s", output, logged);
     for (size_t row = 0; row < problems.count; row++)
         if (strcmp(csv_table_text(&problems, row, "status"), "skip") == 0)
             fprintf(stderr, "%s skips %s: %s\n", csv_table_text(&problems, row, "step"),
@@ -165,12 +163,14 @@ message nsight_profile(csv_table *profiles, words command)
     csv_table_free(&launches);
 
     if (status == 127)
-        return message_of("Nsight Compute's ncu is not on the PATH");
+        return (nsight_outcome){"Nsight Compute's ncu is not on the PATH"};
     if (status == EXIT_LACKS_A_PACKAGE)
-        return message_of("%.*s", (int)strcspn(output.chars, "\n"), output.chars);
-    if (strstr(output.chars, "ERR_NVGPUCTRPERM") != NULL)
-        return message_of("you may not read the card's counters; './course doctor' has the cure");
-    return status == 0
-               ? (message){0}
-               : message_of("Nsight Compute ended with status %d:\n%s", status, output.chars);
+        return (nsight_outcome){next_line(&output)};
+    if (strstr(output, "ERR_NVGPUCTRPERM") != NULL)
+        return (nsight_outcome){
+            "you may not read the card's counters; './course doctor' has the cure"};
+    if (status == 0)
+        return (nsight_outcome){0};
+    return (nsight_outcome){format("Nsight Compute ended with status %d:\n%s", status, output),
+                            status};
 }

@@ -116,7 +116,7 @@ const char *column_heading(const char *name)
     return column_named(name)->heading;
 }
 
-label column_text(const csv_table *s, size_t row, const char *name)
+const char *column_text(const csv_table *s, size_t row, const char *name)
 {
     const column *c = column_named(name);
     const char *source = c->from != NULL ? c->from : name,
@@ -125,15 +125,15 @@ label column_text(const csv_table *s, size_t row, const char *name)
         csv_table_number(s, row, source) * (c->factor != NULL ? c->factor(s, row) : 1);
 
     if (strcmp(name, "number") == 0)
-        return label_of("%s %s", slash != NULL ? slash + 1 : "", csv_table_text(s, row, "title"));
+        return format("%s %s", slash != NULL ? slash + 1 : "", csv_table_text(s, row, "title"));
     if (c->format == TEXT)
-        return label_of("%s", csv_table_text(s, row, source));
+        return format("%s", csv_table_text(s, row, source));
     if (isnan(value))
-        return (label){0};
+        return "";
     switch (c->format) {
     case TIME: return time_text(value);
-    case ERROR: return label_of("%.1e", value);
-    case PERCENT: return label_of("%.*f%%", value < 10, value);
+    case ERROR: return format("%.1e", value);
+    case PERCENT: return format("%.*f%%", value < 10, value);
     default: return ratio_text(value);
     }
 }

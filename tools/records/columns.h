@@ -14,6 +14,6 @@
 const char *column_heading(const char *name);
 
 /** Empty if the row has no value for it. */
-label column_text(const csv_table *s, size_t row, const char *name);
+const char *column_text(const csv_table *s, size_t row, const char *name);
 
 #endif

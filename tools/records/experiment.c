@@ -1,33 +1,35 @@
 #include "records/experiment.h"
 
+#include "driver/step_id.h"
 #include "host/card.h"
+#include "host/fail.h"
 #include "host/memory.h"
 #include "host/process.h"
 #include "profiler/nsight.h"
+#include "toolchain/days.h"
+#include "toolchain/source.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 experiment_list experiments_read(void)
 {
-    const path name = path_of("%s/docs/results/experiments.txt", course_root());
-    FILE *file = fopen(name.chars, "r");
+    source s = source_read(format("%s/docs/results/experiments.txt", course_root()));
     experiment_list list = {0};
 
-    if (file == NULL)
-        fail(EXIT_FAILED, "cannot read '%s'", name.chars);
-    for (message line; fgets(line.chars, sizeof line, file) != NULL;) {
-        experiment e = {0};
+    for (size_t i = 0; i < s.count; i++) {
+        const words line = words_split(s.lines[i], " \t");
 
-        if (line.chars[0] != '#' && sscanf(line.chars, "%79s %79s %1023[^\r\n]", e.name.chars,
-                                           e.kind.chars, e.arguments.chars) >= 2)
-            *APPEND(list.lines, list.count) = e;
+        if (s.lines[i][0] != '#' && line.count >= 2)
+            *APPEND(list.lines, list.count) =
+                (experiment){line.at[0], line.at[1], {line.at + 2, line.count - 2}};
     }
-    fclose(file);
+    source_free(&s);
     return list;
 }
 
 /** The first call for a backend builds all of the days' programs, side by side. */
-static path program_of(const build *b, const char *day)
+static const char *program_of(const build *b, const char *day)
 {
     static bool is_built[2];
 
@@ -36,77 +38,63 @@ static path program_of(const build *b, const char *day)
     if (!is_built[b->simulated])
         build_program(b, "days");
     is_built[b->simulated] = true;
-    return path_of("%s/%.5s%s", b->folder.chars, day, b->simulated ? "_sim" : "");
-}
-
-static void keep_the_end(const char *line, void *text)
-{
-    const size_t length = strlen(((message *)text)->chars);
-
-    *(message *)text =
-        message_of("%s%s", ((message *)text)->chars + (length > 600 ? length - 600 : 0), line);
+    return format("%s/%s%s", b->folder, day_of(day), b->simulated ? "_sim" : "");
 }
 
 /** A script that has done without something says so in its last line. */
-static message left_out_by(const message *output)
+static const char *left_out_by(const char *output)
 {
     static const char start[] = "left out: ";
-    const char *said = strstr(output->chars, start);
+    const char *said = strstr(output, start);
 
     if (said == NULL)
-        return (message){0};
+        return "";
     said += strlen(start);
-    return message_of("%.*s", (int)strcspn(said, "\n"), said);
+    return format("%.*s", (int)strcspn(said, "\n"), said);
 }
 
 static experiment_outcome run_for_rows(words command, csv_table *rows)
 {
-    const path csv = scratch_path();
+    const char *csv = scratch_path();
     const size_t before = rows->count;
-    message output = {0};
+    const char *output = "";
 
-    words_add_all(&command, ARGUMENTS("--csv", csv.chars));
+    WORDS_ADD(&command, "--csv", csv);
 
-    const int status = process_read(command.at, keep_the_end, &output);
-    csv_table_read(rows, csv.chars);
-    if (status == EXIT_LACKS_A_PACKAGE || status == 127) {
-        output.chars[strcspn(output.chars, "\n")] = '\0';
-        return (experiment_outcome){
-            false, status == 127 ? message_of("there is no %s", command.at[0]) : output};
-    }
+    const int status = process_capture(command.at, &output);
+    csv_table_read(rows, csv);
+    if (status == EXIT_LACKS_A_PACKAGE || status == 127)
+        return (experiment_outcome){false, status == 127 ? format("there is no %s", command.at[0])
+                                                         : next_line(&output)};
     // A small card may refuse every size of a line, and then has rows that say so.
     if (status == 0 || (status == EXIT_BAD_INPUT && rows->count > before))
-        return (experiment_outcome){false, left_out_by(&output)};
-    fprintf(stderr, "%s failed:\n%s\n", command.at[0], output.chars);
+        return (experiment_outcome){false, left_out_by(output)};
+    fprintf(stderr, "%s failed:\n%s\n", command.at[0], output);
     return (experiment_outcome){true};
 }
 
 experiment_outcome experiment_run(const experiment *e, const build *gpu, csv_table *rows)
 {
-    const bool counts = strcmp(e->kind.chars, "count") == 0,
-               is_peer = starts_with(e->kind.chars, "peer");
-    const path script =
-        path_of("%s/day19_profile/%s.py", course_root(), is_peer ? "peer" : "models");
-    message arguments = e->arguments;
+    const bool counts = strcmp(e->kind, "count") == 0, is_peer = starts_with(e->kind, "peer");
+    const char *script = script_of_a_day(is_peer ? "peer.py" : "models.py");
     words command = {0};
 
     if (!counts && gpu->simulated)
-        return (experiment_outcome){false, {"it needs a GPU"}};
-    if (strcmp(e->kind.chars, "models") == 0) {
-        words_add_all(&command, ARGUMENTS("python3", script.chars));
+        return (experiment_outcome){false, "it needs a GPU"};
+    if (strcmp(e->kind, "models") == 0) {
+        WORDS_ADD(&command, "python3", script);
         return run_for_rows(command, rows);
     }
 
     const build b = counts ? build_choose("sim", ARCH_WITHOUT_CARD) : *gpu;
-    const path program =
-        e->program != NULL ? path_of("%s", e->program) : program_of(&b, arguments.chars);
+    const char *program = e->program != NULL ? e->program : program_of(&b, e->arguments.at[0]);
     // Each shape that is measured is still verified. The edge shapes are for `run` and `test`.
-    words_add_all(&command, is_peer ? ARGUMENTS("python3", script.chars, b.folder.chars)
-                                    : ARGUMENTS(program.chars, "--without-edges"));
-    words_add_all(&command, words_split(arguments.chars, " ").at);
+    words_add_all(&command, is_peer ? ARGUMENTS("python3", script, b.folder)
+                                    : ARGUMENTS(program, "--without-edges"));
+    words_add_all(&command, e->arguments.at);
     if (counts)
-        words_add(&command, "--kernels-only");
-    if (strstr(e->kind.chars, "profile") == NULL)
+        WORDS_ADD(&command, "--kernels-only");
+    if (strstr(e->kind, "profile") == NULL)
         return run_for_rows(command, rows);
-    return (experiment_outcome){false, nsight_profile(rows, command)};
+    return (experiment_outcome){false, nsight_profile(rows, command).why_not};
 }

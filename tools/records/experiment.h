@@ -9,11 +9,12 @@
 #define TOOLS_RECORDS_EXPERIMENT_H
 
 #include "host/csv_table.h"
+#include "host/words.h"
 #include "toolchain/build.h"
 
 typedef struct {
-    label name, kind;
-    message arguments;
+    const char *name, *kind;
+    words arguments;
     const char *program; /**< NULL for that of the day which the arguments name first. */
 } experiment;
 
@@ -26,7 +27,7 @@ experiment_list experiments_read(void);
 
 typedef struct {
     bool has_failed;
-    message left_out; /**< Why this machine cannot do it, if it cannot. */
+    const char *left_out; /**< Why this machine cannot do it, if it cannot. */
 } experiment_outcome;
 
 /** Appends its rows. `gpu` is simulated if no GPU works. */

@@ -15,20 +15,19 @@ enum { SECTOR_BYTES = 32 };
 /** With `--counters`, a GPU's rows are followed by the simulator's, which are not its ladder. */
 static bool is_rung(const result *r, const result_list *results)
 {
-    return strstr(r->step.chars, "/fwt/") != NULL &&
-           strcmp(r->card.chars, results->rows[0].card.chars) == 0;
+    return strstr(r->step, "/fwt/") != NULL && strcmp(r->card, results->rows[0].card) == 0;
 }
 
 static bool is_same_rung(const result *a, const result *b)
 {
-    return strcmp(a->step.chars, b->step.chars) == 0 && strcmp(a->dtype.chars, b->dtype.chars) == 0;
+    return strcmp(a->step, b->step) == 0 && strcmp(a->dtype, b->dtype) == 0;
 }
 
-static const result *find(const result_list *results, const result *like, const label *size)
+static const result *find(const result_list *results, const result *like, const char *size)
 {
     for (const result *r = results->rows; r < results->rows + results->count; r++)
         if (is_rung(r, results) && (like == NULL || is_same_rung(r, like)) &&
-            (size == NULL || strcmp(r->size.chars, size->chars) == 0))
+            (size == NULL || strcmp(r->size, size) == 0))
             return r;
     return NULL;
 }
@@ -38,44 +37,42 @@ static void print_cell(FILE *to, const result *r, bool is_timed)
     if (r == NULL || r->status == STATUS_SKIP)
         fprintf(to, SIZE_COLUMNS, "-", "");
     else if (has_counts(r))
-        fprintf(
-            to, SIZE_COLUMNS, "verified",
-            ratio_text(SECTOR_BYTES * (double)r->counts.of[GLOBAL_SECTORS] / r->copy_bytes).chars);
+        fprintf(to, SIZE_COLUMNS, "verified",
+                ratio_text(SECTOR_BYTES * (double)r->counts.of[GLOBAL_SECTORS] / r->copy_bytes));
     else if (r->status == STATUS_FAIL || !is_timed)
         fprintf(to, SIZE_COLUMNS, r->status == STATUS_FAIL ? "FAIL" : "verified", "");
     else
-        fprintf(to, SIZE_COLUMNS, time_text(r->time.median_us / (double)r->batch).chars,
-                ratio_text(r->ratio).chars);
+        fprintf(to, SIZE_COLUMNS, time_text(r->time.median_us / (double)r->batch),
+                ratio_text(r->ratio));
 }
 
 void ladder_print(FILE *to, const result_list *results)
 {
     const result *first = find(results, NULL, NULL), *end = results->rows + results->count;
-    label *sizes = NULL;
+    const char **sizes = NULL;
     size_t size_count = 0;
 
     if (first == NULL)
         return;
     for (const result *r = first; r < end; r++)
-        if (find(results, NULL, &r->size) == r)
+        if (find(results, NULL, r->size) == r)
             *APPEND(sizes, size_count) = r->size;
 
-    const bool is_timed = first->baseline.chars[0] != '\0';
-    fprintf(to, "\nThe ladder on %s%s\n" STEP_COLUMNS, first->card.chars,
+    const bool is_timed = has_text(first->baseline);
+    fprintf(to, "\nThe ladder on %s%s\n" STEP_COLUMNS, first->card,
             is_timed ? ": time for one vector, and in copies of the same array"
                      : ": sectors asked for, over those of a copy. Times need a GPU.",
             "step", "", "type");
     for (size_t i = 0; i < size_count; i++)
-        fprintf(to, SIZE_COLUMNS, label_of("N = %s", sizes[i].chars).chars,
-                is_timed ? "copies" : "traffic");
+        fprintf(to, SIZE_COLUMNS, format("N = %s", sizes[i]), is_timed ? "copies" : "traffic");
     fputc('\n', to);
 
     for (const result *r = first; r < end; r++) {
         if (find(results, r, NULL) != r)
             continue;
-        fprintf(to, STEP_COLUMNS, r->step.chars, r->title.chars, r->dtype.chars);
+        fprintf(to, STEP_COLUMNS, r->step, r->title, r->dtype);
         for (size_t i = 0; i < size_count; i++)
-            print_cell(to, find(results, r, &sizes[i]), is_timed);
+            print_cell(to, find(results, r, sizes[i]), is_timed);
         fputc('\n', to);
     }
     free(sizes);
@@ -96,9 +93,8 @@ void ladder_print_estimates(FILE *to, const result_list *results)
             "bound by");
     for (const result *r = first; r < end; r++)
         if (is_rung(r, results) && r->estimate.time_us > 0)
-            fprintf(to, STEP_COLUMNS ESTIMATE_COLUMNS, r->step.chars, r->title.chars,
-                    r->dtype.chars, r->shape.chars, time_text(r->estimate.time_us).chars,
-                    time_text(recorded_time_of(&record, r)).chars,
+            fprintf(to, STEP_COLUMNS ESTIMATE_COLUMNS, r->step, r->title, r->dtype, r->shape,
+                    time_text(r->estimate.time_us), time_text(recorded_time_of(&record, r)),
                     bottleneck_title(r->estimate.bound));
     csv_table_free(&record);
 }

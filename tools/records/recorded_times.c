@@ -25,9 +25,9 @@ static bool is_kernel_time(const csv_table *all, size_t row)
            (*csv_table_text(all, row, "cache") != '\0' || *csv_table_text(all, row, "set") != '\0');
 }
 
-path recorded_folder(estimate_card which)
+const char *recorded_folder(estimate_card which)
 {
-    return path_of("%s/docs/results%s", course_root(), which == ESTIMATE_FOR_H200 ? "/h200" : "");
+    return format("%s/docs/results%s", course_root(), which == ESTIMATE_FOR_H200 ? "/h200" : "");
 }
 
 estimate_card nearer_recorded_card(double bytes_per_sm_clock)
@@ -41,11 +41,9 @@ csv_table recorded_times(estimate_card which)
 {
     static const char *const kept[] = {"step", "shape", "dtype", "size",   "batch",
                                        "tune", "card",  "set",   "time_us"};
-    const path folder = glob_escaped(recorded_folder(which).chars);
     csv_table all = {0}, times = {0};
-    glob_t files;
+    glob_t files = find_files(recorded_folder(which), "{day*,library,ordinary}.csv");
 
-    glob(path_of("%s/{day*,library,ordinary}.csv", folder.chars).chars, GLOB_BRACE, NULL, &files);
     for (size_t i = 0; i < files.gl_pathc; i++)
         csv_table_read(&all, files.gl_pathv[i]);
     globfree(&files);
@@ -65,7 +63,7 @@ csv_table recorded_times(estimate_card which)
 
 double recorded_time_of(const csv_table *times, const result *r)
 {
-    const size_t row = find(times, r->step.chars, r->shape.chars, r->dtype.chars);
+    const size_t row = find(times, r->step, r->shape, r->dtype);
 
     return row < times->count ? csv_table_number(times, row, "time_us") : NAN;
 }

@@ -7,10 +7,10 @@
 
 #include "driver/result.h"
 #include "host/csv_table.h"
-#include "toolchain/paths.h"
+#include "toolchain/folders.h"
 
 /** Where that card's results are. */
-path recorded_folder(estimate_card which);
+const char *recorded_folder(estimate_card which);
 
 /**
  * The recorded card whose ratios a reader's should be nearer to. A ratio to a copy depends on how

@@ -8,12 +8,12 @@
 #ifndef TOOLS_TOOLCHAIN_BUILD_H
 #define TOOLS_TOOLCHAIN_BUILD_H
 
-#include "toolchain/paths.h"
+#include "toolchain/folders.h"
 
 typedef struct {
     int arch;
     bool simulated;
-    path folder;
+    const char *folder;
 } build;
 
 /**
@@ -35,6 +35,6 @@ bool build_try_target(const build *b, const char *target);
 bool build_finds_mpi(const build *b);
 
 /** Builds a program for the backend, and returns its path. */
-path build_program(const build *b, const char *name);
+const char *build_program(const build *b, const char *name);
 
 #endif

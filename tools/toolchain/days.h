@@ -5,15 +5,8 @@
 #ifndef TOOLS_TOOLCHAIN_DAYS_H
 #define TOOLS_TOOLCHAIN_DAYS_H
 
-#include "host/text.h"
+#include "host/words.h"
 #include "toolchain/build.h"
-
-#include <glob.h>
-
-typedef struct {
-    label *names;
-    size_t count;
-} day_list;
 
 /** In a handout, an exercise's starter takes the place of its solution, with this for `.cu`. */
 #define STARTER_EXTENSION ".starter"
@@ -21,12 +14,18 @@ typedef struct {
 bool is_starter_file(const char *file);
 
 /** The day of an ID, or all days for NULL. Ends the program if there is none. */
-day_list select_days(const char *typed);
+words select_days(const char *typed);
 
 /** The file of each step of an ID, in order. Ends the program if there is none. Use globfree(). */
 glob_t find_steps(const char *typed);
 
 /** The same, for an ID that must be one step. */
-path file_of_step(const char *typed);
+const char *file_of_step(const char *typed);
+
+/** The path of a script, such as `plots.py`, in whichever day's folder has it. */
+const char *script_of_a_day(const char *name);
+
+/** The words of the lines of `common/course.txt` that start with `kind` and a colon. */
+words course_facts(const char *kind);
 
 #endif

@@ -8,12 +8,12 @@
 #ifndef TOOLS_TOOLCHAIN_INSTALLATIONS_H
 #define TOOLS_TOOLCHAIN_INSTALLATIONS_H
 
-#include "toolchain/paths.h"
+#include "toolchain/folders.h"
 
 /** The toolkit's folder, such as `/usr/local/cuda-13.0`. Empty if `nvcc` does not name one. */
-path installation_of_nvcc(const char *nvcc);
+const char *installation_of_nvcc(const char *nvcc);
 
 /** The prefix of a gcc or g++, such as `/opt/gcc`. Empty if `gcc` does not name one. */
-path installation_of_gcc(const char *gcc);
+const char *installation_of_gcc(const char *gcc);
 
 #endif

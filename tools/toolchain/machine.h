@@ -17,9 +17,9 @@ typedef struct {
     card card;
 } machine;
 
-/** Something that stands in the way. Both texts are empty if nothing does. */
+/** Something that stands in the way. Both texts are NULL if nothing does. */
 typedef struct {
-    message cause, cure;
+    const char *cause, *cure;
 } obstacle;
 
 machine machine_probe(void);
@@ -35,10 +35,10 @@ obstacle counter_obstacle(const char *parameter_path, bool is_root);
 
 static inline bool is_obstacle(const obstacle *o)
 {
-    return o->cause.chars[0] != '\0';
+    return has_text(o->cause);
 }
 
 /** "13.2" for 13020. */
-label cuda_version_text(int version);
+const char *cuda_version_text(int version);
 
 #endif

@@ -93,6 +93,29 @@ install_headers() {
     rm -rf "$fetched"
 }
 
+# Prints the libraries, cublas and curand, whose headers are included by a source in the current
+# folder or near a path among the arguments. The course's own sources do not count.
+included_libraries() {
+    for place in . "$@"; do
+        [ ! -f "$place" ] || place=$(dirname -- "$place")
+        place=$(cd -- "$place" 2>/dev/null && pwd -P) || continue
+        find "$place" -maxdepth 3 \( -name '.?*' -o -path "$root/[cdt]*" -o -path "$root/build" \) ! -path "$place" -prune \
+            -o -type f \( -name '*.c*' -o -name '*.h*' \) -exec grep -Ehos '^ *# *include *["<]cu(blas|rand)' {} + 2>/dev/null
+    done | sed 's/.*["<]//' | sort -u
+}
+
+# A build may not need what its folder includes, so it goes ahead even if these are not installed.
+install_for_program() {
+    for library in $(included_libraries "$@"); do
+        case $CUDACXX in
+        "$toolkit"/*) [ -e "$toolkit/nvidia/cu13/include/$library.h" ] || (install_headers "$library") || true ;;
+        esac
+        if [ "$library" = cublas ] && ! /sbin/ldconfig -p | grep 'libblas[.]so[.]3' >/dev/null; then
+            (install_packages libopenblas0) || true
+        fi
+    done
+}
+
 # Takes the command and its arguments.
 set_up() {
     CUDACXX=${CUDACXX:-$(find_nvcc)}
@@ -126,6 +149,9 @@ set_up() {
 
     if $builds_kernels && lacks_wheels; then
         install_wheels
+    fi
+    if $builds_kernels && { [ "$1" = sim ] || [ "$1" = with ]; }; then
+        install_for_program "$@"
     fi
     if [ -n "$CUDACXX" ]; then export CUDACXX; else unset CUDACXX; fi
 }

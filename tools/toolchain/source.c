@@ -13,7 +13,7 @@
 source source_read(const char *name)
 {
     FILE *file = fopen(name, "r");
-    source s = {path_of("%s", name)};
+    source s = {format("%s", name)};
     char *line = NULL;
     size_t capacity = 0;
 
@@ -50,7 +50,7 @@ size_t source_find(const source *s, size_t start, const char *text)
 
 void source_fail(const source *s, size_t line, const char *mistake)
 {
-    fail(EXIT_BAD_INPUT, "%s:%zu: %s", from_current_folder(s->name.chars), line + 1, mistake);
+    fail(EXIT_BAD_INPUT, "%s:%zu: %s", from_current_folder(s->name), line + 1, mistake);
 }
 
 size_t indent_of(const char *line)
@@ -66,48 +66,48 @@ const char *mark_in(const char *line)
     return starts_with(line, mark) ? line + strlen(mark) : NULL;
 }
 
-path text_after(const char *file, const char *opening)
+const char *text_after(const char *file, const char *opening)
 {
     source s = source_read(file);
     const size_t line = source_find(&s, 0, opening);
     const char *start = line < s.count ? strstr(s.lines[line], opening) + strlen(opening) : "";
-    const path text = path_of("%.*s", (int)strcspn(start, "\""), start);
+    const char *text = format("%.*s", (int)strcspn(start, "\""), start);
 
     source_free(&s);
     return text;
 }
 
-path heading_field(const char *file, const char *opening)
+const char *heading_field(const char *file, const char *opening)
 {
     char start[4096] = {0};
     FILE *text = fopen(file, "r"); // It may be anything, so it is not read as lines.
 
     if (text == NULL)
-        return (path){0};
+        return "";
     (void)!fread(start, 1, sizeof start - 1, text);
     fclose(text);
 
     const char *field = strstr(start, opening),
                *value = field != NULL ? field + strlen(opening) : "";
-    return path_of("%.*s", (int)strcspn(value, "\r\n"), value);
+    return format("%.*s", (int)strcspn(value, "\r\n"), value);
 }
 
-label title_in(const char *file)
+const char *title_in(const char *file)
 {
-    return label_of("%s", text_after(file, TITLE_FIELD).chars);
+    return text_after(file, TITLE_FIELD);
 }
 
-label predecessor_of(const char *id)
+const char *predecessor_of(const char *id)
 {
     const char *digits = strrchr(id, '/') + 1;
     const long number = strtol(digits, NULL, 10);
 
-    return number > 1 ? label_of("%.*s%02ld", (int)(digits - id), id, number - 1) : (label){0};
+    return number > 1 ? format("%.*s%02ld", (int)(digits - id), id, number - 1) : "";
 }
 
-label parent_of(const char *id)
+const char *parent_of(const char *id)
 {
-    const label named = label_of("%s", text_after(file_of_step(id).chars, PARENT_FIELD).chars);
+    const char *named = text_after(file_of_step(id), PARENT_FIELD);
 
-    return named.chars[0] != '\0' ? named : predecessor_of(id);
+    return has_text(named) ? named : predecessor_of(id);
 }

@@ -13,7 +13,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct {
-    path name;
+    const char *name;
     char **lines; /**< Without their ends, and without any spaces before those. */
     size_t count;
 } source;
@@ -35,21 +35,21 @@ size_t indent_of(const char *line);
 const char *mark_in(const char *line);
 
 /** What follows the first `opening` in a file, up to a quote or the line's end. Else empty. */
-path text_after(const char *file, const char *opening);
+const char *text_after(const char *file, const char *opening);
 
 /** The rest of the line after `opening`, near the start of a student's file. Else empty. */
-path heading_field(const char *file, const char *opening);
+const char *heading_field(const char *file, const char *opening);
 
 /** What comes before a step's title in its file, and before its parent if it names one. */
 #define TITLE_FIELD ".title = \""
 #define PARENT_FIELD " * Parent: "
 
-label title_in(const char *file);
+const char *title_in(const char *file);
 
 /** The step before that one in its track. Empty if there is none. */
-label predecessor_of(const char *id);
+const char *predecessor_of(const char *id);
 
 /** The step that this one changes: the one that it names as `Parent:`, or else its predecessor. */
-label parent_of(const char *id);
+const char *parent_of(const char *id);
 
 #endif

@@ -4,7 +4,7 @@
 #include "toolchain/installations.h"
 
 #include <dlfcn.h>
-#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,75 +12,72 @@
 static const char *const tools[] = {"g++", "gcc", "as", "ld", "objcopy", "addr2line", "sh", "env"};
 
 /** Where the shell would find a command. Empty if nowhere. */
-static path find_command(const char *name)
+static const char *find_command(const char *name)
 {
     if (name == NULL || strchr(name, '/') != NULL)
-        return path_of("%s", name != NULL ? name : "");
-    for (const char *rest = getenv("PATH"); rest != NULL && *rest != '\0';) {
-        const int length = (int)strcspn(rest, ":");
-        const path file = path_of("%.*s/%s", length, rest, name);
+        return or_empty(name);
 
-        if (*rest == '/' && access(file.chars, X_OK) == 0)
-            return file;
-        rest += length + (rest[length] == ':');
-    }
-    return (path){0};
+    const words folders = words_split(or_empty(getenv("PATH")), ":");
+    for (size_t i = 0; i < folders.count; i++)
+        if (folders.at[i][0] == '/' && access(format("%s/%s", folders.at[i], name), X_OK) == 0)
+            return format("%s/%s", folders.at[i], name);
+    return "";
 }
 
 /** The folder that a program is installed under: `/opt/gcc` for `/opt/gcc/bin/g++`. */
-static path prefix_of(const char *program)
+static const char *prefix_of(const char *program)
 {
-    path real;
-
-    return realpath(program, real.chars) != NULL ? path_of("%s", dirname(dirname(real.chars)))
-                                                 : (path){0};
+    return real_path(program) != NULL ? folder_of(folder_of(real_path(program))) : "";
 }
 
 /** The folder of the NVIDIA driver's libraries. Empty if there is no driver. */
-static path driver_folder(void)
+static const char *driver_folder(void)
 {
     void *driver = dlopen("libcuda.so.1", RTLD_NOW);
-    path folder = {0};
+    char folder[PATH_MAX] = "";
 
     if (driver != NULL)
-        dlinfo(driver, RTLD_DI_ORIGIN, folder.chars);
-    return folder;
+        dlinfo(driver, RTLD_DI_ORIGIN, folder);
+    return format("%s", folder);
 }
 
-static void add_matches(glob_t *files, const char *prefix, const char *pattern)
+static void add_matches(words *files, const char *folder, const char *pattern)
 {
-    glob(path_of("%s%s", glob_escaped(prefix).chars, pattern).chars,
-         GLOB_BRACE | (files->gl_pathc > 0 ? GLOB_APPEND : 0), NULL, files);
+    glob_t found = find_files(folder, pattern);
+
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        WORDS_ADD(files, format("%s", found.gl_pathv[i]));
+    globfree(&found);
 }
 
-static void add_installation(glob_t *files, const char *prefix)
+static void add_installation(words *files, const char *prefix)
 {
-    add_matches(files, prefix, "/{bin,include,lib,lib64,libexec,nvvm,targets,*-linux-gnu}");
+    add_matches(files, prefix, "{bin,include,lib,lib64,libexec,nvvm,targets,*-linux-gnu}");
 }
 
-static void add_command(glob_t *files, const char *name)
+static void add_command(words *files, const char *name)
 {
-    const path command = find_command(name);
+    const char *command = find_command(name);
 
-    if (command.chars[0] == '\0')
+    if (!has_text(command))
         return;
-    add_matches(files, command.chars, "");
-    add_installation(files, prefix_of(command.chars).chars);
+    add_matches(files, command, "");
+    add_installation(files, prefix_of(command));
 }
 
-static void add_compilers_behind_scripts(glob_t *files)
+static void add_compilers_behind_scripts(words *files)
 {
     const char *const host_compilers[] = {"g++", "gcc", getenv("NVCC_CCBIN")};
 
     if (getenv("CUDACXX") != NULL)
-        add_installation(files, installation_of_nvcc(getenv("CUDACXX")).chars);
+        add_installation(files, installation_of_nvcc(getenv("CUDACXX")));
     for (size_t i = 0; i < COUNT_OF(host_compilers) && host_compilers[i] != NULL; i++)
-        add_installation(files, installation_of_gcc(host_compilers[i]).chars);
+        add_installation(files, installation_of_gcc(host_compilers[i]));
 }
 
-glob_t system_files_to_read(bool uses_the_gpu)
+words system_files_to_read(bool uses_the_gpu)
 {
-    glob_t files = {0};
+    words files = {0};
 
     add_installation(&files, "");
     add_installation(&files, "/usr");
@@ -90,44 +87,43 @@ glob_t system_files_to_read(bool uses_the_gpu)
     add_command(&files, getenv("NVCC_CCBIN"));
     for (size_t i = 0; i < COUNT_OF(tools); i++)
         add_command(&files, tools[i]);
-    add_matches(&files, "/etc/", "{ld.so.cache,nvcc.profile}");
-    add_matches(&files, "/", "{dev/{zero,urandom},proc/meminfo,sys/fs/cgroup/memory.max}");
+    add_matches(&files, "/etc", "{ld.so.cache,nvcc.profile}");
+    add_matches(&files, "", "{dev/{zero,urandom},proc/meminfo,sys/fs/cgroup/memory.max}");
     if (uses_the_gpu) {
-        add_matches(&files, driver_folder().chars, "");
-        add_matches(&files, "/proc/", "{cpuinfo,devices,driver,modules,sys/vm}");
-        add_matches(&files, "/sys/", "{bus/pci,devices,module}");
+        add_matches(&files, driver_folder(), "");
+        add_matches(&files, "/proc", "{cpuinfo,devices,driver,modules,sys/vm}");
+        add_matches(&files, "/sys", "{bus/pci,devices,module}");
     }
     return files;
 }
 
-glob_t system_files_to_write(bool uses_the_gpu)
+words system_files_to_write(bool uses_the_gpu)
 {
-    glob_t files = {0};
+    words files = {0};
 
-    add_matches(&files, "/", uses_the_gpu ? "{dev/{null,nvidia*,dxg},proc/self}" : "dev/null");
+    add_matches(&files, "", uses_the_gpu ? "{dev/{null,nvidia*,dxg},proc/self}" : "dev/null");
     return files;
 }
 
-char **system_environment(bool uses_the_gpu)
+words system_environment(bool uses_the_gpu)
 {
     static const char *const passed_on[] = {"NVCC_CCBIN", "CUDA_VISIBLE_DEVICES",
                                             "CUDA_DEVICE_ORDER"};
-    const path compiler = installation_of_gcc("g++");
-    char **entries = allocate(COUNT_OF(passed_on) + 3, sizeof *entries), **next = entries;
-    path folders = {0};
+    const char *compiler = installation_of_gcc("g++");
+    words entries = {0};
+    const char *folders = "";
 
     for (size_t i = 0; i < COUNT_OF(tools); i++) {
-        path command = find_command(tools[i]);
+        const char *command = find_command(tools[i]);
 
-        if (command.chars[0] != '\0')
-            folders = path_of("%s%s:", folders.chars, dirname(command.chars));
+        if (has_text(command))
+            folders = format("%s%s:", folders, folder_of(command));
     }
-    *next++ = strdup(path_of("PATH=%s/usr/bin:/bin", folders.chars).chars);
-    *next++ = strdup(path_of("LD_LIBRARY_PATH=%s/lib64:%s/lib%s%s", compiler.chars, compiler.chars,
-                             uses_the_gpu ? ":" : "", uses_the_gpu ? driver_folder().chars : "")
-                         .chars);
+    WORDS_ADD(&entries, format("PATH=%s/usr/bin:/bin", folders));
+    WORDS_ADD(&entries, format("LD_LIBRARY_PATH=%s/lib64:%s/lib%s%s", compiler, compiler,
+                               uses_the_gpu ? ":" : "", uses_the_gpu ? driver_folder() : ""));
     for (size_t i = 0; i < (uses_the_gpu ? COUNT_OF(passed_on) : 1); i++)
         if (getenv(passed_on[i]) != NULL)
-            *next++ = strdup(path_of("%s=%s", passed_on[i], getenv(passed_on[i])).chars);
+            WORDS_ADD(&entries, format("%s=%s", passed_on[i], getenv(passed_on[i])));
     return entries;
 }

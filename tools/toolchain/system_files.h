@@ -7,16 +7,15 @@
 #ifndef TOOLS_TOOLCHAIN_SYSTEM_FILES_H
 #define TOOLS_TOOLCHAIN_SYSTEM_FILES_H
 
-#include <glob.h>
-#include <stdbool.h>
+#include "host/words.h"
 
 /** The toolchain, the system's libraries, and what tells the size of the machine. */
-glob_t system_files_to_read(bool uses_the_gpu);
+words system_files_to_read(bool uses_the_gpu);
 
 /** Devices, and for a GPU the calling process's own folder in `/proc`. */
-glob_t system_files_to_write(bool uses_the_gpu);
+words system_files_to_write(bool uses_the_gpu);
 
-/** Entries such as `PATH=/usr/bin`, and then NULL. They are never freed. */
-char **system_environment(bool uses_the_gpu);
+/** Entries such as `PATH=/usr/bin`. */
+words system_environment(bool uses_the_gpu);
 
 #endif

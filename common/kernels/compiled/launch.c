@@ -22,7 +22,7 @@ void __cudaRegisterFunction(void **handle, const void *key, const char *symbol, 
 /** Kernel number i gives each thread 2^i float4. The runtime knows it by the address of its name.
  */
 enum { KERNELS = 5 };
-static label names[KERNELS];
+static const char *names[KERNELS];
 
 __attribute__((constructor)) static void register_kernels(void)
 {
@@ -33,9 +33,9 @@ __attribute__((constructor)) static void register_kernels(void)
     void **handle = __cudaRegisterFatBinary(&wrapper);
 
     for (int i = 0; i < KERNELS; i++) {
-        names[i] = label_of("_ZN9block_fwt9transformILi%dEEEv7fwt_job", 1 << i);
-        __cudaRegisterFunction(handle, &names[i], names[i].chars, names[i].chars, -1, NULL, NULL,
-                               NULL, NULL, NULL);
+        names[i] = format("_ZN9block_fwt9transformILi%dEEEv7fwt_job", 1 << i);
+        __cudaRegisterFunction(handle, &names[i], names[i], names[i], -1, NULL, NULL, NULL, NULL,
+                               NULL);
     }
     __cudaRegisterFatBinaryEnd(handle);
 }

@@ -87,7 +87,7 @@ const char *sim_launch_verdict(const sim_launch_group *g)
     if (e->failure != NULL)
         return format("%s%s: no estimate, since %s.", sim_launch_text(l), times, e->failure);
     return format("%s%s: an estimated %s%s, bound by %s%s%s.", sim_launch_text(l), times,
-                  time_text(e->total.time_us).chars, g->count > 1 ? " each" : "",
+                  time_text(e->total.time_us), g->count > 1 ? " each" : "",
                   bottleneck_title(e->total.bound), doubt[0] != '\0' ? ".\n  But " : "", doubt);
 }
 
@@ -107,9 +107,9 @@ const char *sim_launch_doubt(const sim_launch *l)
 const char *sim_launch_remarks(const sim_launch *l)
 {
     const sim_estimate *e = &l->estimate;
-    const char *dram = e->total.dram_bytes > 0 ? format("About %s go to and from DRAM",
-                                                        bytes_text(e->total.dram_bytes).chars)
-                                               : "Its data fits in L2";
+    const char *dram = e->total.dram_bytes > 0
+                           ? format("About %s go to and from DRAM", bytes_text(e->total.dram_bytes))
+                           : "Its data fits in L2";
 
     return format("%s. An SM has room for %d of its blocks. %lu of %lu blocks were run.", dram,
                   e->blocks_per_sm, e->sampled_blocks, volume(l->grid_size));
@@ -120,7 +120,7 @@ static void print_need(FILE *to, const sim_estimate *e, bottleneck part)
     const sim_need *need = &e->needs[part];
     const int length = (int)lround(BAR_LENGTH * need->time_us / e->total.time_us);
 
-    fprintf(to, "  %-21s %9s  ", bottleneck_title(part), time_text(need->time_us).chars);
+    fprintf(to, "  %-21s %9s  ", bottleneck_title(part), time_text(need->time_us));
     for (int i = 0; i < BAR_LENGTH; i++)
         fputc(i < length ? '#' : '.', to);
     if (need->line_share > 0 && need->line.file != NULL)

@@ -165,18 +165,17 @@ int os_look_up_lines(void *const *frames, int count,
                      void (*on_line)(const char *file, uint32_t line, void *context), void *context)
 {
     const struct link_map *object = object_of(frames[0]);
-    argument_list addr2line = {0};
+    words addr2line = {0};
     const char *output;
     int taken = 0;
 
     if (object == NULL)
         return 1;
-    ADD_ARGUMENTS(&addr2line, "addr2line", "--inlines", "--exe",
-                  object->l_name[0] != '\0' ? object->l_name : format("/proc/%d/exe", getpid()));
+    WORDS_ADD(&addr2line, "addr2line", "--inlines", "--exe",
+              object->l_name[0] != '\0' ? object->l_name : format("/proc/%d/exe", getpid()));
     for (; taken < count && object_of(frames[taken]) == object; taken++)
-        ADD_ARGUMENTS(&addr2line, format("%#lx", (uintptr_t)frames[taken] - 1 - object->l_addr));
-    process_capture(addr2line.words, &output);
-    arguments_free(&addr2line);
+        WORDS_ADD(&addr2line, format("%#lx", (uintptr_t)frames[taken] - 1 - object->l_addr));
+    process_capture(addr2line.at, &output);
     for (const char *line; (line = next_line(&output)) != NULL;) {
         const char *colon = strrchr(line, ':');
 

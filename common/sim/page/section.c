@@ -23,7 +23,7 @@ static void put_bars(FILE *html, const sim_estimate *e, long section)
         const sim_need *need = &e->needs[order[place]];
 
         fprintf(html, "<tr><td>%s<td>%s<td><div class=\"bar\" style=\"width: %.1f%%\"></div><td>",
-                bottleneck_title(order[place]), time_text(need->time_us).chars,
+                bottleneck_title(order[place]), time_text(need->time_us),
                 100 * need->time_us / e->total.time_us);
         if (need->line_share > 0 && need->line.file != NULL) {
             fprintf(html, "%.0f%% at ", 100 * need->line_share);
@@ -54,7 +54,7 @@ static void put_estimates(FILE *html, const sim_profile *p, long section)
     if (p->launch_count > 1 && all.time_us > 0)
         fprintf(html,
                 "<p>All launches, with copies and memsets on the device: an estimated %s.</p>\n",
-                time_text(all.time_us).chars);
+                time_text(all.time_us));
     free(groups);
 }
 

@@ -62,8 +62,7 @@ static const char *count_text(uint64_t count)
 
     if (thousands == 0)
         return count > 0 ? format("%lu", count) : "";
-    return format("%s %c", ratio_text((double)count / pow(1000, thousands)).chars,
-                  " kMGTPE"[thousands]);
+    return format("%s %c", ratio_text((double)count / pow(1000, thousands)), " kMGTPE"[thousands]);
 }
 
 /** The heat is the line's share of all that its column has counted. */

@@ -37,14 +37,10 @@ void counts_add(counts *sum, const counts *more)
         sum->of[i] += more->of[i];
 }
 
-void counts_put_csv(FILE *csv, const counts *c)
+void counts_set_in_row(csv_table *rows, size_t row, const counts *c)
 {
-    for (int i = 0; i < COUNTER_COUNT; i++) {
-        if (c == NULL)
-            fprintf(csv, ",%s", counters[i].name);
-        else
-            fprintf(csv, ",%lu", c->of[i]);
-    }
+    for (int i = 0; i < COUNTER_COUNT; i++)
+        csv_table_set(rows, row, counters[i].name, c != NULL ? format("%lu", c->of[i]) : "");
 }
 
 void counts_print(FILE *to, const counts *c, counter_set shown)

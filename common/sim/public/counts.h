@@ -5,8 +5,9 @@
 #ifndef SIM_PUBLIC_COUNTS_H
 #define SIM_PUBLIC_COUNTS_H
 
+#include "host/csv_table.h"
+
 #include <stdint.h>
-#include <stdio.h>
 
 typedef enum {
     GLOBAL_REQUESTS,
@@ -45,8 +46,8 @@ const char *counter_heading(counter which);
 
 void counts_add(counts *sum, const counts *more);
 
-/** Each field starts with a comma. NULL gives the columns' names. */
-void counts_put_csv(FILE *csv, const counts *c);
+/** A column for each counter. NULL leaves them empty. */
+void counts_set_in_row(csv_table *rows, size_t row, const counts *c);
 
 /** Columns of a table. NULL gives their headings. */
 void counts_print(FILE *to, const counts *c, counter_set shown);

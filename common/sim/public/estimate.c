@@ -74,21 +74,11 @@ const char *estimate_caveat(void)
            "factor of two.";
 }
 
-void estimate_put_csv(FILE *csv, const estimate *e)
-{
-    if (e == NULL)
-        fputs(",estimate_us,bound,dram_bytes", csv);
-    else if (e->time_us > 0)
-        fprintf(csv, ",%.4g,%s,%.0f", e->time_us, bottleneck_name(e->bound), e->dram_bytes);
-    else
-        fputs(",,,", csv);
-}
-
 void estimate_set_in_row(csv_table *rows, size_t row, const estimate *e)
 {
     const bool exists = e->time_us > 0;
 
-    csv_table_set(rows, row, "estimate_us", exists ? label_of("%.4g", e->time_us).chars : "");
+    csv_table_set(rows, row, "estimate_us", exists ? format("%.4g", e->time_us) : "");
     csv_table_set(rows, row, "bound", exists ? bottleneck_name(e->bound) : "");
-    csv_table_set(rows, row, "dram_bytes", exists ? label_of("%.0f", e->dram_bytes).chars : "");
+    csv_table_set(rows, row, "dram_bytes", exists ? format("%.0f", e->dram_bytes) : "");
 }

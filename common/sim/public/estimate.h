@@ -71,10 +71,7 @@ const char *bottleneck_title(bottleneck which);
 /** A sentence that says how far an estimate can be trusted. */
 const char *estimate_caveat(void);
 
-/** Three fields, each after a comma. NULL gives the columns' names. */
-void estimate_put_csv(FILE *csv, const estimate *e);
-
-/** The same three columns. */
+/** The columns `estimate_us`, `bound` and `dram_bytes`. */
 void estimate_set_in_row(csv_table *rows, size_t row, const estimate *e);
 
 #endif

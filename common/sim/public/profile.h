@@ -115,8 +115,8 @@ void sim_profile_free(sim_profile *p);
 /** A table with a row for each group. */
 void sim_profile_print(FILE *to, const sim_profile *p, grouping by);
 
-/** A row for each launch of the ::sim_profile, in order. Suits output_write(). */
-void sim_profile_put_csv(FILE *csv, const void *p);
+/** A row for each launch, in order. */
+void sim_profile_write_csv(const sim_profile *p, const char *path);
 
 /** For a copy or a memset within the device, which reads and writes so many bytes in all. */
 estimate sim_estimate_transfer(double bytes, estimate_card card);

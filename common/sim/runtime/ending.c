@@ -34,8 +34,7 @@ static void note_leak(allocation *a)
 {
     if (a->made_at != NULL && a->kind != REGISTERED_MEMORY)
         report_note(runtime_device, host_site_line(a->made_at),
-                    "an allocation of %s is never freed with %s.",
-                    bytes_text((double)a->bytes).chars,
+                    "an allocation of %s is never freed with %s.", bytes_text((double)a->bytes),
                     a->kind == PINNED_MEMORY ? "cudaFreeHost" : "cudaFree");
 }
 

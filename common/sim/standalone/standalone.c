@@ -7,7 +7,6 @@
  * `_ORDER`, `_NO_CHECKS`, `_CARD` and `_HTML`.
  */
 #include "host/fail.h"
-#include "host/output_file.h"
 #include "host/process.h"
 #include "sim/public/html.h"
 #include "sim/public/sim.h"
@@ -30,7 +29,7 @@ static void print_estimates(void)
     sim_profile_print_estimates(stderr, &counted);
     if (counted.launch_count > 1 && all.time_us > 0)
         fprintf(stderr, "\nAll launches, with copies and memsets on the device: an estimated %s.",
-                time_text(all.time_us).chars);
+                time_text(all.time_us));
     else if (counted.launch_count > 1)
         fputs("\nThere is no estimate for all launches together, since some have none.", stderr);
     fprintf(stderr, "\n%s\nNo races or undefined values were looked for.\n", estimate_caveat());
@@ -85,7 +84,7 @@ static void conclude(void)
         sim_waste_draw(stderr, worst);
     }
     if (csv != NULL && sim_settings()->profile != NULL)
-        output_write(csv, sim_profile_put_csv, &counted);
+        sim_profile_write_csv(&counted, csv);
     if (reports.hazards > 0) {
         fprintf(stderr, "\nerror: there %s %zu report%s, so the results cannot be trusted.\n",
                 reports.hazards > 1 ? "were" : "was", reports.hazards,

@@ -22,7 +22,7 @@ enum { STEP_LIMIT = 1 << 25 };
 enum { FEW_BLOCKS = 4 };
 
 static const exercise *task;
-static grade *own_grade;
+static grade *current_grade;
 static const track *bound_track;
 
 /** How the two calls of a trial run. */
@@ -39,7 +39,7 @@ static void prepare_and_run(const step *s, const problem *p, const operands *o)
 {
     const size_t bytes_before = sim_device_bytes();
 
-    own_grade->order = sim_settings()->order =
+    current_grade->order = sim_settings()->order =
         o->exact ? present.on_integers : present.on_random_input;
     sim_settings()->resident_limit = sim_settings()->order != ORDER_FORWARD ? FEW_BLOCKS : 0;
     sim_settings()->profile = o->exact ? NULL : present.counted;
@@ -60,20 +60,20 @@ static void prepare_and_run(const step *s, const problem *p, const operands *o)
 /** The order is named as a cause only if the step is right in the usual one. */
 static void choose_order_to_blame(trial *t, uint64_t seed)
 {
-    const block_order failing = own_grade->order;
+    const block_order failing = current_grade->order;
 
     present = (conditions){ORDER_FORWARD, ORDER_FORWARD};
     if (failing != ORDER_FORWARD && trial_verify(t, seed).passed)
         present = (conditions){failing, failing};
-    own_grade->order = present.on_integers;
+    current_grade->order = present.on_integers;
 }
 
 /** Fails if the step is wrong. Returns the problem, and its error in `*error`. */
 static problem verify(shape at, element_type type, uint64_t seed, conditions c, double *error)
 {
-    own_grade->order = ORDER_FORWARD;
+    current_grade->order = ORDER_FORWARD;
 
-    trial t = rules_open(at, type, own_grade);
+    trial t = rules_open(at, type, current_grade);
 
     present = c;
     t.skips_random_input = c.skips_random_input;
@@ -81,7 +81,7 @@ static problem verify(shape at, element_type type, uint64_t seed, conditions c, 
     const verdict v = trial_verify(&t, seed);
     if (!v.passed)
         choose_order_to_blame(&t, seed);
-    rules_judge(&t, &v, seed, own_grade);
+    rules_judge(&t, &v, seed, current_grade);
     trial_close(&t);
     if (error != NULL)
         *error = v.error;
@@ -165,7 +165,7 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     sim_settings()->step_limit = STEP_LIMIT;
     sim_settings()->shows_notes = true;
     task = e;
-    own_grade = g;
+    current_grade = g;
     bound_track = s->track;
     counted_track = *bound_track;
     counted_track.prepare = NULL;

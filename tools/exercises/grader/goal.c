@@ -27,21 +27,21 @@ static bool is_same_kind(measure a, measure b)
 }
 
 /** Unless the goal has its own word on that measure. */
-static void add_guard(bound *goal, measure which, uint64_t most)
+static void add_hidden_bound(bound *goal, measure which, uint64_t most)
 {
     while (goal->is_set && !is_same_kind(goal->of, which))
         goal++;
     if (!goal->is_set)
-        *goal = (bound){which, most, true, .is_guard = true};
+        *goal = (bound){which, most, true, .is_hidden = true};
 }
 
 /** Atomics and copies move data too, and no request or sector counts that. */
-static void add_standing_guards(bound *goal, const problem *p)
+static void add_standing_bounds(bound *goal, const problem *p)
 {
     const uint64_t few = (p->input_counts[0] + p->input_counts[1]) / 16;
 
-    add_guard(goal, ATOMICS, few);
-    add_guard(goal, COPIED_BYTES, few * facts_of(p->shape.type).scalar_bytes);
+    add_hidden_bound(goal, ATOMICS, few);
+    add_hidden_bound(goal, COPIED_BYTES, few * facts_of(p->shape.type).scalar_bytes);
 }
 
 /** No line is to blame for what is not there. */
@@ -59,7 +59,8 @@ static const char *lack_of(measure which)
 
 static void explain_misses(grade *g, const sim_profile *counted)
 {
-    FILE *to = fmemopen(g->evidence, sizeof g->evidence - 1, "w");
+    text_builder evidence;
+    FILE *to = text_begin(&evidence);
     const sim_waste *drawn = NULL;
 
     for (const bound *b = g->goal; b->is_set; b++) {
@@ -70,14 +71,13 @@ static void explain_misses(grade *g, const sim_profile *counted)
         drawn = drawn != NULL ? drawn : w;
         if (b->is_floor)
             fprintf(to, "%s\n", lack_of(b->of));
-        g->why = message_of("%s%s%s is %lu, and %s %lu", g->why.chars,
-                            g->why.chars[0] != '\0' ? "; " : "", measure_name(b->of),
-                            g->found[b - g->goal], b->is_floor ? "must be at least" : "may be",
-                            b->limit);
+        g->why = format("%s%s%s is %lu, and %s %lu", or_empty(g->why), has_text(g->why) ? "; " : "",
+                        measure_name(b->of), g->found[b - g->goal],
+                        b->is_floor ? "must be at least" : "may be", b->limit);
     }
     if (drawn != NULL)
         sim_waste_draw(to, drawn);
-    fclose(to);
+    g->evidence = text_end(&evidence);
 }
 
 bool goal_is_met(const exercise *e, const problem *p, const sim_profile *counted, grade *g)
@@ -90,9 +90,9 @@ bool goal_is_met(const exercise *e, const problem *p, const sim_profile *counted
     if (is_at_other_shape(e, g))
         scale_bounds(g->goal,
                      (double)elements_of(t, &p->shape) / (double)elements_of(t, &e->counted));
-    add_standing_guards(g->goal, p);
+    add_standing_bounds(g->goal, p);
     for (const bound *b = g->goal; b->is_set; b++)
         g->found[b - g->goal] = measure_of(counted, b->of);
     explain_misses(g, counted);
-    return g->why.chars[0] == '\0';
+    return !has_text(g->why);
 }

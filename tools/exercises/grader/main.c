@@ -2,7 +2,8 @@
  * @file
  * The `main` of the program that `./course check` builds from a student's file.
  *
- * Its argument is the source's path, and its channel a file that holds an ::attempt.
+ * Its arguments are the source's path, the exercise's ID and, for an instructor's problem, its
+ * folder. Its channel is a file that holds an ::attempt.
  */
 #include "exercises/confine.h"
 #include "exercises/grader/examine.h"
@@ -17,14 +18,16 @@ static attempt *current;
 __attribute__((constructor(101))) static void open_channel(void)
 {
     current =
-        mmap(NULL, sizeof *current, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_DESCRIPTOR, 0);
+        mmap(NULL, ATTEMPT_FILE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_DESCRIPTOR, 0);
     if (current == MAP_FAILED)
         fail(EXIT_BAD_INPUT, "this program is for './course check' to start");
     close(CHANNEL_DESCRIPTOR);
+    current->address = (uintptr_t)current;
+    format_into(text_pool_at(current->texts, ATTEMPT_FILE_BYTES - sizeof *current));
     current->has_started = true;
     shortages = &current->shortages;
     examine_share_shortages();
-    fail_into(current->grade.why.chars, sizeof current->grade.why.chars);
+    fail_into(&current->grade.why);
     setvbuf(stdout, NULL, _IOLBF, 0); // What it prints before a crash is what the student needs.
 }
 
@@ -38,6 +41,9 @@ int main(int argc, char **argv)
             EXIT_FAILED,
             "it has %zu steps, and must have one. Keep the starter's last line, the one with _STEP",
             count);
-    examine(s, argv[argc - 1], &current->exercise, current->seeds, &current->grade);
+    (void)argc;
+    current->exercise.id = argv[2]; // The pointers in the file are the tool's.
+    current->exercise.folder = argv[3];
+    examine(s, argv[1], &current->exercise, current->seeds, &current->grade);
     return EXIT_SUCCESS;
 }

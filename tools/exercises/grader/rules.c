@@ -31,19 +31,18 @@ static void require_dimensions(const track *t, const shape *at, const char *fiel
     for (int d = 0; d < MAX_DIMENSIONS; d++)
         if ((at->size[d] > 0) != (d < t->dimensions))
             fail_machine("goals.txt has '%s: %s', but by reference.c a shape is %s", field,
-                         size_option(*at).chars, t->size_form);
+                         size_option(*at), t->size_form);
 }
 
 step *rules_bind(const step *s, const exercise *e)
 {
-    if (strstr(is_instructors_own(e) ? "/own/" : e->id.chars,
-               label_of("/%s/", s->track->name).chars) == NULL)
+    if (strstr(is_custom_problem(e) ? "/own/" : e->id, format("/%s/", s->track->name)) == NULL)
         fail(EXIT_FAILED, "it is a step of the track %s, and the exercise is %s", s->track->name,
-             e->id.chars);
+             e->id);
     if (s->runs_on != ON_GPU)
         fail(EXIT_FAILED, "it runs on the CPU, and the exercise asks for a kernel");
 
-    if (is_instructors_own(e)) {
+    if (is_custom_problem(e)) {
         require_dimensions(s->track, &e->counted, "counted");
         require_dimensions(s->track, &e->timed, "timed");
     }
@@ -70,9 +69,9 @@ static shape completed(shape at, element_type type)
     return at;
 }
 
-static label with_type(label name, element_type type)
+static const char *with_type(const char *name, element_type type)
 {
-    return task->types != 0 ? label_of("%s %s", name.chars, facts_of(type).name) : name;
+    return task->types != 0 ? format("%s %s", name, facts_of(type).name) : format("%s", name);
 }
 
 trial rules_open(shape at, element_type type, grade *g)
@@ -82,19 +81,19 @@ trial rules_open(shape at, element_type type, grade *g)
     g->shape = with_type(p.name, type);
     if (!(step_types(&bound_step) & TYPE(type)))
         fail(EXIT_FAILED, "it does not take %s", facts_of(type).name);
-    if (p.refusal.chars[0] != '\0')
-        fail(EXIT_FAILED, "it refuses a shape that the exercise needs: %s", p.refusal.chars);
+    if (has_text(p.refusal))
+        fail(EXIT_FAILED, "it refuses a shape that the exercise needs: %s", p.refusal);
     return trial_open(&bound_step, p.shape);
 }
 
 void rules_judge(const trial *t, const verdict *v, uint64_t seed, grade *g)
 {
     if (!v->passed) {
-        const message why =
+        const char *why =
             shrink_failure(&bound_step, t->problem.shape, v, task->smallest, seed, &g->shape);
 
         g->shape = with_type(g->shape, t->problem.shape.type);
-        fail(EXIT_FAILED, "%s", why.chars);
+        fail(EXIT_FAILED, "%s", why);
     }
     g->shapes_passed++;
 }

@@ -22,7 +22,7 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     if (s->needs.arch > BUILT_FOR)
         fail(EXIT_FAILED, "this card does not have %s", s->needs.feature);
     CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-    g->card = label_of("%s", device.name);
+    g->card = format("%s", device.name);
 
     trial t = rules_open(e->timed, __builtin_ctz(rules_types()), g);
     const verdict v = trial_verify(&t, seed);

@@ -2,7 +2,6 @@
  * @file
  * A profile, for people and for spreadsheets.
  */
-#include "host/csv.h"
 #include "host/memory.h"
 #include "sim/observers/counters/access_cost.h"
 #include "sim/observers/counters/lane_map.h"
@@ -174,24 +173,25 @@ void sim_waste_draw(FILE *to, const sim_waste *line)
     draw_row(to, r->is_shared ? "word" : "line", r, r->is_shared ? word_in_bank : line_of);
 }
 
-void sim_profile_put_csv(FILE *csv, const void *p)
+static void set_row(csv_table *rows, size_t row, const sim_launch *l)
 {
-    const sim_profile *self = p;
+    csv_table_set(rows, row, "launch", format("%zu", row + 1));
+    csv_table_set(rows, row, "kernel", l->kernel);
+    csv_table_set(rows, row, "source", sim_location_text(l->where));
+    csv_table_set(rows, row, "grid", size_text(l->grid_size));
+    csv_table_set(rows, row, "block", size_text(l->block_size));
+    counts_set_in_row(rows, row, &l->counts);
+    estimate_set_in_row(rows, row, &l->estimate.total);
+    csv_table_set(rows, row, "note", sim_launch_doubt(l));
+}
 
-    fputs("launch,kernel,source,grid,block", csv);
-    counts_put_csv(csv, NULL);
-    estimate_put_csv(csv, NULL);
-    fputs(",note", csv);
-    for (size_t i = 0; i < self->launch_count; i++) {
-        const sim_launch *l = &self->launches[i];
+void sim_profile_write_csv(const sim_profile *p, const char *path)
+{
+    csv_table rows = {0};
 
-        fprintf(csv, "\n%zu", i + 1);
-        csv_put_text(csv, l->kernel);
-        csv_put_text(csv, sim_location_text(l->where));
-        fprintf(csv, ",%s,%s", size_text(l->grid_size), size_text(l->block_size));
-        counts_put_csv(csv, &l->counts);
-        estimate_put_csv(csv, &l->estimate.total);
-        csv_put_text(csv, sim_launch_doubt(l));
-    }
-    fputc('\n', csv);
+    set_row(&rows, CSV_NO_ROW, &(sim_launch){0});
+    for (size_t i = 0; i < p->launch_count; i++)
+        set_row(&rows, csv_table_add_row(&rows), &p->launches[i]);
+    csv_table_write(&rows, path);
+    csv_table_free(&rows);
 }

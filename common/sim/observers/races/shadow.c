@@ -41,7 +41,7 @@ cell *shadow_unfold(shadow *s, shadow_line *line)
     if (budget->unfolded_count >= budget->max_unfolded)
         fail_machine("the search for races needs more than the %s of memory that this machine can "
                      "spare. Free some, or take a smaller size",
-                     bytes_text((double)budget->max_unfolded * sizeof(cell[WARP_SIZE])).chars);
+                     bytes_text((double)budget->max_unfolded * sizeof(cell[WARP_SIZE])));
     budget->unfolded_count++;
     s->unfolded_count++;
 

@@ -1,0 +1,30 @@
+/**
+ * @file
+ * Paths as strings of format().
+ */
+#ifndef HOST_PATHS_H
+#define HOST_PATHS_H
+
+#include "host/text.h"
+
+#include <glob.h>
+
+/** Like `realpath`. NULL, with `errno` set, if there is no such file. */
+const char *real_path(const char *path);
+
+/** Like `dirname`. */
+const char *folder_of(const char *path);
+
+/** What follows the last slash. */
+const char *name_of(const char *path);
+
+/** What a pattern of glob(), with braces, matches within `folder`, in order. Use globfree(). */
+glob_t find_files(const char *folder, const char *pattern);
+
+/** False if either is not there, or `second` is NULL. */
+bool is_same_file(const char *first, const char *second);
+
+/** Whether `file` is `folder` or lies in it. Neither may have links or `..` in it. */
+bool is_within(const char *file, const char *folder);
+
+#endif

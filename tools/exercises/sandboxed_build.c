@@ -1,0 +1,312 @@
+#include "exercises/sandboxed_build.h"
+
+#include "exercises/includes.h"
+#include "exercises/migration.h"
+#include "host/fail.h"
+#include "host/memory.h"
+#include "host/process.h"
+#include "host/words.h"
+#include "toolchain/simulated_toolkit.h"
+#include "toolchain/user_program.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/**
+ * nvcc reads `<cmath>` three times, and C++17's Bessel functions and their kin take a quarter of a
+ * small file's time. No exercise needs them, so their header is marked as read.
+ */
+#define WITHOUT_SPECIAL_FUNCTIONS "-D_GLIBCXX_BITS_SPECFUN_H"
+
+const char *sandboxed_file(const sandboxed_build *w, const char *name)
+{
+    return format("%s/%s", w->folder, name);
+}
+
+const char *sandboxed_output(const sandboxed_build *w, const char *name)
+{
+    return format("%s/output/%s", w->folder, name);
+}
+
+sandboxed_build sandboxed_make(const exercise *e, const char *student_folder, bool is_confined)
+{
+    const char *folder = scratch_folder();
+    sandboxed_build w = {e, folder,
+                         .confined = {{folder, .is_enforced = is_confined},
+                                      confine_memory_file(),
+                                      .health = health_begin()}};
+
+    if (mkdir(sandboxed_output(&w, ""), 0700) != 0)
+        fail_machine("cannot make a folder in '%s': %s", temporary_folder(), strerror(errno));
+    if (student_folder != NULL)
+        sandbox_allow(&w.confined.box, student_folder);
+    w.has_student_folder = student_folder != NULL;
+    sandbox_allow(&w.confined.box, folder);
+    includes_allow_headers(&w.confined.box, e);
+    return w;
+}
+
+void sandboxed_clear(sandboxed_build *w)
+{
+    free(w->confined.box.readable);
+    fclose(w->confined.log);
+    process_run(ARGUMENTS("rm", "-rf", w->folder));
+}
+
+/** Of a line that is longer, only the start is shown. A program may print megabytes. */
+enum { LOG_LINE_BYTES = 1000 };
+
+/** Reads the log's next line into `line`, without its newline. False at the log's end. */
+static bool read_log_line(FILE *log, char line[static LOG_LINE_BYTES + sizeof " ..."])
+{
+    size_t length = 0;
+    int c;
+
+    while ((c = getc(log)) != EOF && c != '\n')
+        if (length++ < LOG_LINE_BYTES)
+            line[length - 1] = (char)c;
+    if (length > LOG_LINE_BYTES)
+        memcpy(line + LOG_LINE_BYTES, " ...", sizeof " ...");
+    else
+        line[length] = '\0';
+    return c != EOF || length > 0;
+}
+
+const char *sandboxed_take_log(const sandboxed_build *w, bool only_the_end)
+{
+    enum { START_BYTES = 6144, END_BYTES = 2048 };
+    FILE *log = w->confined.log;
+    const char *wrapper = sandboxed_file(w, "wrapper.c");
+    char line[LOG_LINE_BYTES + sizeof " ..."];
+    text_builder text;
+
+    text_begin(&text);
+    if (only_the_end && fseek(log, -END_BYTES, SEEK_END) == 0)
+        read_log_line(log, line); // What is left of a line that was cut.
+    else
+        rewind(log);
+    while (ftell(text.stream) < START_BYTES && read_log_line(log, line))
+        if (strstr(line, wrapper) == NULL)
+            fprintf(text.stream, "%s\n", from_current_folder(line));
+    rewind(log);
+    (void)!ftruncate(fileno(log), 0);
+    return text_end(&text);
+}
+
+/** The log's first line that matches a pattern of fnmatch(). Empty if there is none. */
+static const char *first_line_like(const sandboxed_build *w, const char *pattern)
+{
+    char line[LOG_LINE_BYTES + sizeof " ..."];
+
+    rewind(w->confined.log);
+    while (read_log_line(w->confined.log, line))
+        if (fnmatch(pattern, line, FNM_EXTMATCH) == 0 && has_text(line))
+            return format("%s", from_current_folder(line));
+    return "";
+}
+
+bool sandboxed_log_names_a_cause(const sandboxed_build *w)
+{
+    return has_text(first_line_like(
+        w, "*@(:[0-9]*: ?(fatal )error|, line [0-9]*; error|undefined reference to|multiple "
+           "definition of|ptxas error)*"));
+}
+
+/** `extra_flag` goes to nvcc after the usual flags, unless it is NULL. */
+static int compile(sandboxed_build *w, const char *file, const char *object, int arch,
+                   const char *extra_flag, limits l)
+{
+    const exercise *e = w->exercise;
+    const char *solution = exercise_source(e);
+
+    // A starter's variables are unused until its gaps are filled, and a file may have a main of
+    // its own for './course sim'.
+    return confine_run(
+        &w->confined,
+        ARGUMENTS(getenv("CUDACXX"), format("-arch=sm_%d", arch), COURSE_DIALECT, SIMULATOR_FLAGS,
+                  WITHOUT_SPECIAL_FUNCTIONS, "--default-stream=per-thread",
+                  "--diag-suppress=177,550", "-Dmain=own_main",
+                  format("-DSTEP_ID=\"%s%s\"", is_custom_problem(e) ? "own/" : "", e->id), "-I",
+                  folder_of(solution), "-I", format("%s/common", course_root()), "-MD", "-MF",
+                  sandboxed_file(w, "dependencies"), "-c", file, "-o", sandboxed_file(w, object),
+                  extra_flag),
+        l);
+}
+
+/** Writes the file for nvcc, which includes `source` or its migrated copy. */
+static const char *write_wrapper(const sandboxed_build *w, const char *source, const char *name)
+{
+    const exercise *e = w->exercise;
+    const char *wrapper = sandboxed_file(w, name);
+
+    wrapper_write(wrapper,
+                  migrate(source, is_custom_problem(e) ? e->folder : NULL, &w->confined.box));
+    return wrapper;
+}
+
+/** The reference is the instructor's own code, and what it includes a student may include too. */
+static void compile_reference(sandboxed_build *w, int arch, limits l)
+{
+    const char *reference = format("%s/reference.c", w->exercise->folder);
+    sandbox *box = &w->confined.box;
+    const bool is_enforced = box->is_enforced;
+
+    sandbox_allow(box, reference);
+    box->is_enforced = false;
+    if (compile(w, write_wrapper(w, reference, "wrapper.c"), "reference.o", arch, NULL, l) != 0)
+        fail(EXIT_BAD_INPUT, "the exercise's own reference does not compile: %s",
+             first_line_like(w, "* error*"));
+    box->is_enforced = is_enforced;
+    includes_allow_listed(box, sandboxed_file(w, "dependencies"));
+}
+
+/**
+ * The flag for `__device__` lambdas doubles a small file's compile time, and few files need it. So
+ * a file gets it if its text, or that of a header beside it, looks as if it might have one: a name
+ * with "device" or "host" in it follows a `]`, or a macro stands for `__device__`.
+ */
+static bool may_have_device_lambda(const sandbox *box, const char *file, int depth)
+{
+    enum { MAX_BYTES = 1 << 20, MAX_DEPTH = 3, MAX_HEADERS = 8 };
+    FILE *from = sandbox_has(box, file) ? fopen(file, "rb") : NULL;
+    regex_t sign;
+    regmatch_t match[1];
+    int headers = 0;
+
+    if (from == NULL)
+        return false;
+
+    char *text = allocate(MAX_BYTES + 1, 1);
+    bool found = fread(text, 1, MAX_BYTES, from) == MAX_BYTES || depth > MAX_DEPTH;
+    fclose(from);
+    regcomp(&sign,
+            "][[:space:]\\]*[a-z_]*(device|host)|#[ \t]*define([^\n]|\\\r?\n)*__device__"
+            "|#[ \t]*include[ \t]*\"",
+            REG_EXTENDED | REG_ICASE);
+    for (const char *rest = text; !found && regexec(&sign, rest, 1, match, 0) == 0;) {
+        rest += match->rm_eo;
+        found = rest[-1] != '"' || ++headers > MAX_HEADERS ||
+                may_have_device_lambda(
+                    box, format("%s/%.*s", folder_of(file), (int)strcspn(rest, "\"\n"), rest),
+                    depth + 1);
+    }
+    regfree(&sign);
+    free(text);
+    return found;
+}
+
+static const char *forbidden(const char *file)
+{
+    return format("it includes %s, which is neither one of the student's own files nor a "
+                  "header that this exercise may use",
+                  from_current_folder(file));
+}
+
+static const char *explain_compiler(sandboxed_build *w, int status, limits l)
+{
+    static const char opening[] = "fatal error: ";
+    const char *refused = first_line_like(w, "*: fatal error: *: Permission denied");
+
+    if (status < 0)
+        return format("the compiler was stopped: %s", confine_breach(status, l));
+    if (has_text(refused)) {
+        const char *file = strstr(refused, opening) + strlen(opening);
+
+        return forbidden(format("%.*s", (int)(strrchr(file, ':') - file), file));
+    }
+    // nvcc's front end writes "file(line): error", and only about the text that it was given.
+    w->blames_the_file = has_text(first_line_like(w, "*[(][0-9]*): error*"));
+    return format("it does not compile: %s", first_line_like(w, "* error*"));
+}
+
+const char *sandboxed_compile(sandboxed_build *w, const char *file, int arch, limits l)
+{
+    const bool is_for_cpu = fnmatch("*.c", exercise_source(w->exercise), 0) == 0;
+    const char *refusal = source_refusal(file, &w->source);
+
+    w->blames_the_file = true;
+    if (has_text(refusal))
+        return refusal;
+    if (format_of(file) > CURRENT_FORMAT)
+        return format("it is of format %zu, and this course reads up to %d. Update the course",
+                      format_of(file), CURRENT_FORMAT);
+    if (!w->has_student_folder)
+        includes_allow_loose_file(&w->confined.box, w->source);
+    if (is_custom_problem(w->exercise))
+        compile_reference(w, arch, l);
+
+    w->blames_the_file = false;
+    const char *wrapper = write_wrapper(w, w->source, is_for_cpu ? "wrapper.c" : "wrapper.cu");
+    const int status = compile(
+        w, wrapper, "step.o", arch,
+        may_have_device_lambda(&w->confined.box, w->source, 0) ? WITH_DEVICE_LAMBDAS : NULL, l);
+    if (status != 0)
+        return explain_compiler(w, status, l);
+
+    // The file's globals become its own, so that they may have a name that the grader uses too.
+    if (confine_run(&w->confined,
+                    ARGUMENTS("objcopy", "--wildcard", "-G", "_*", "-G", "DW.*",
+                              sandboxed_file(w, "step.o")),
+                    l) != 0)
+        return format("objcopy has failed: %s", first_line_like(w, "*objcopy*"));
+    return "";
+}
+
+const char *sandboxed_check_includes(sandboxed_build *w)
+{
+    const char *found = includes_find_forbidden(&w->confined.box, w->exercise,
+                                                sandboxed_file(w, "dependencies"), w->source);
+
+    w->blames_the_file = has_text(found);
+    return w->blames_the_file ? forbidden(found) : "";
+}
+
+/** In a handout, day 16's kernel is an archive, for those exercises that may include its header. */
+static const char *compiled_kernel(const sandboxed_build *w, const build *b)
+{
+    const char *archive = format("%s/common/kernels/compiled/libcompiled_kernel.a", b->folder);
+    const char *header = format("%s/common/kernels/block_fwt.cuh", course_root());
+
+    return access(archive, F_OK) == 0 && sandbox_has(&w->confined.box, header) ? archive : "";
+}
+
+const char *sandboxed_link(sandboxed_build *w, const build *b, const char *archive,
+                           const char *program, limits l)
+{
+    const char *object = sandboxed_file(w, "step.o"), *reference = sandboxed_file(w, "reference.o"),
+               *kernel = compiled_kernel(w, b), *rest = format("@%s/%s.link", b->folder, archive);
+    sandbox *box = &w->confined.box;
+    words command = {0};
+
+    WORDS_ADD(&command, "g++", "-o", program, object);
+    if (is_custom_problem(w->exercise))
+        WORDS_ADD(&command, reference);
+    if (has_text(kernel))
+        WORDS_ADD(&command, kernel);
+    WORDS_ADD(&command, rest);
+
+    // Only the linker may read the course's build, which has the solutions' objects too.
+    box->folder = w->folder;
+    sandbox_allow(box, b->folder);
+    const int status = confine_run(&w->confined, command.at, l);
+    box->readable_count--;
+    if (status == 0 && chmod(program, 0700) == 0) // The sandbox lets no program change a mode.
+        return "";
+
+    const char *missing = first_line_like(w, "*undefined reference to `*");
+    return !has_text(missing)
+               ? format("it does not link: %s", first_line_like(w, "*"))
+               : format("neither the file nor the simulator has %s", strrchr(missing, '`'));
+}
+
+int sandboxed_run(sandboxed_build *w, const char *const *arguments, bool uses_the_gpu, limits l)
+{
+    w->confined.box.folder = sandboxed_output(w, "");
+    w->confined.box.uses_the_gpu = uses_the_gpu;
+    return confine_run(&w->confined, arguments, l);
+}

@@ -1,0 +1,155 @@
+#include "exercises/workspace.h"
+
+#include "driver/step_id.h"
+#include "exercises/starter.h"
+#include "host/fail.h"
+#include "host/process.h"
+#include "toolchain/days.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+exercise_range select_exercises(const char *typed)
+{
+    static exercise own;
+
+    if (is_problem_folder(typed)) {
+        own = custom_problem_read(typed);
+        return (exercise_range){
+            exercise_of(exercise_name(&own)) != NULL ? exercise_of(own.id) : &own, 1};
+    }
+    if (exercise_of(typed) != NULL)
+        return (exercise_range){exercise_of(typed), 1};
+
+    const char *id = step_id_normalise(typed);
+    glob_t steps = find_steps(typed); // Refuses an ID that names nothing.
+    const exercise_range all = all_exercises();
+    exercise_range range = {0};
+
+    globfree(&steps);
+    for (const exercise *e = all.first; e < all.first + all.count; e++) {
+        if (step_id_selects(id, e->id) && range.count++ == 0)
+            range.first = e;
+    }
+    if (range.count == 0)
+        fail(EXIT_BAD_INPUT,
+             "%s has no exercise, since its idea shows in no counter.\nAnswer the lesson's "
+             "question, and then measure: ./course run %s",
+             id, id);
+    return range;
+}
+
+const char *workspace_name(const exercise *e)
+{
+    const char *file = exercise_source(e);
+    const char *name = is_custom_problem(e) ? e->id : strrchr(file, '/') + 1;
+
+    return format("%.*s.cu", (int)strcspn(name, "."), name);
+}
+
+static const char *workspace_folder(void)
+{
+    const char *chosen = getenv("COURSE_EXERCISES");
+
+    return has_text(chosen) ? chosen : format("%s/exercises", course_root());
+}
+
+const char *workspace_folder_of(const exercise *e, const char *file)
+{
+    return is_same_file(file, workspace_file(e)) ? workspace_folder() : NULL;
+}
+
+static const char *in_workspace(const exercise *e, const char *prefix, const char *suffix)
+{
+    const char *name = workspace_name(e);
+    const int within = is_custom_problem(e) ? 0 : (int)(strrchr(e->id, '/') + 1 - e->id);
+
+    return format("%s/%.*s%s%s%s", workspace_folder(), within, e->id, prefix, name, suffix);
+}
+
+const char *workspace_file(const exercise *e)
+{
+    return in_workspace(e, "", "");
+}
+
+static const char *passed_copy(const exercise *e)
+{
+    return in_workspace(e, ".", ".passed");
+}
+
+const exercise *workspace_awaited(const exercise *e)
+{
+    const exercise *parent = is_starter_file(exercise_source(e)) ? starter_parent(e) : NULL;
+
+    return parent != NULL && access(passed_copy(parent), R_OK) != 0 ? parent : NULL;
+}
+
+/** It is made whole first, since a mistake in the solution's file ends the program. */
+static const char *starter_text(const exercise *e)
+{
+    const exercise *parent = starter_parent(e);
+    text_builder text;
+
+    starter_put(text_begin(&text), e, parent != NULL ? passed_copy(parent) : NULL);
+    return text_end(&text);
+}
+
+bool workspace_start(const exercise *e)
+{
+    const char *name = workspace_file(e);
+
+    if (workspace_standing(e) != NOT_STARTED)
+        return false;
+
+    const char *text = starter_text(e);
+    if (process_run(ARGUMENTS("mkdir", "-p", "--", folder_of(name))) != 0)
+        exit(EXIT_BAD_INPUT); // It has said why.
+
+    FILE *file = fopen(name, "wx");
+    if (file == NULL)
+        fail(EXIT_BAD_INPUT, "cannot write '%s': %s", name, strerror(errno));
+    fputs(text, file);
+    if (ferror(file) | fclose(file)) {
+        const int error = errno;
+
+        unlink(name); // Or half a starter would pass for the student's work.
+        fail(EXIT_BAD_INPUT, "cannot write '%s': %s", name, strerror(error));
+    }
+    return true;
+}
+
+standing workspace_standing(const exercise *e)
+{
+    const char *file = workspace_file(e), *copy = passed_copy(e);
+
+    if (access(file, F_OK) != 0)
+        return NOT_STARTED;
+    if (access(copy, F_OK) != 0)
+        return STARTED;
+    return process_run(ARGUMENTS("cmp", "-s", "--", file, copy)) == 0 ? PASSED
+                                                                      : CHANGED_SINCE_PASSING;
+}
+
+void workspace_mark_passed(const exercise *e)
+{
+    const char *copy = passed_copy(e), *unfinished = in_workspace(e, ".", ".unfinished");
+
+    // The last copy stays if the disk is full, and a link in its place is replaced, not followed.
+    if (process_run(ARGUMENTS("cp", "--remove-destination", "--", workspace_file(e), unfinished)) !=
+            0 ||
+        rename(unfinished, copy) != 0)
+        unlink(unfinished);
+}
+
+const exercise *workspace_next(const exercise *e)
+{
+    const exercise_range all = all_exercises();
+    const size_t start = e != NULL && e == exercise_of(e->id) ? e - all.first + 1 : 0;
+
+    for (size_t i = 0; i < all.count; i++)
+        if (workspace_standing(&all.first[(start + i) % all.count]) != PASSED)
+            return &all.first[(start + i) % all.count];
+    return NULL;
+}
