@@ -64,7 +64,7 @@ static const char *all_measures(void)
     return list;
 }
 
-/** Returns what is wrong with it, or NULL. */
+/** Appends the bound in `text` to `goal`. Returns what is wrong with the text, or NULL. */
 static const char *parse_bound(const char *text, bound *goal, bool is_hidden)
 {
     const words parts = words_split(text, " \t");
@@ -98,7 +98,7 @@ static bool parse_error(const char *text, double *error)
     return *end == '\0' && *error > 0 && *error < 1;
 }
 
-/** Returns what the line should have been, or NULL if it is right. */
+/** Sets a field of the exercise. Returns what is wrong with its name or value, or NULL. */
 static const char *set_field(exercise *e, const char *field, const char *value)
 {
 #define FIELD(name, is_right, form) \
@@ -246,7 +246,7 @@ exercise_range all_exercises(void)
     if (list != NULL)
         qsort_r(list, count, sizeof *list, in_teaching_order, &last_tracks);
 
-    // A handout has an instructor's own exercises at its top.
+    // A handout has its custom problems in its top folder.
     files = find_files(course_root(), "*/goals.txt");
     for (size_t i = 0; i < files.gl_pathc; i++)
         *APPEND(list, count) = custom_problem_read(folder_of(files.gl_pathv[i]));

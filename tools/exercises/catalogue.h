@@ -18,10 +18,10 @@ typedef struct {
 /** In the order in which they are taught. The files are read on the first call. */
 exercise_range all_exercises(void);
 
-/** NULL if that step is no exercise. */
+/** The exercise with that ID. NULL if there is none. */
 const exercise *exercise_of(const char *id);
 
-/** Whether that is meant as an instructor's own exercise, which docs/teaching.md describes. */
+/** Whether the folder is meant as a custom problem, even if some of its files are missing. */
 bool is_problem_folder(const char *folder);
 
 exercise custom_problem_read(const char *folder);

@@ -19,11 +19,11 @@
 typedef enum { NOT_AT_ALL, BY_NOTHING_ELSE, BY_HEADING, BY_NAME, BY_PATH } certainty;
 
 typedef struct {
-    const exercise *exercise; /**< NULL if the file says nothing of itself. */
+    const exercise *exercise; /**< NULL if the file's path, name and heading match no exercise. */
     certainty certainty;
 } claim;
 
-/** `names` has the name of each of the exercises' files. */
+/** Which exercise a file is meant for. `names` has workspace_name() of each of `exercises`. */
 static claim claim_of(const FTSENT *file, exercise_range exercises, const char *const *names)
 {
     const exercise *by_path = exercise_of(step_id_normalise(file->fts_path));
@@ -33,7 +33,7 @@ static claim claim_of(const FTSENT *file, exercise_range exercises, const char *
 
     if (by_path != NULL)
         return (claim){by_path, BY_PATH};
-    // Two tracks may have a file of one name, and then the heading decides.
+    // Two tracks may have files of the same name, and then the heading decides.
     if (best.exercise != NULL && strcasecmp(workspace_name(best.exercise), file->fts_name) == 0)
         return (claim){best.exercise, BY_NAME};
     for (size_t i = 0; i < exercises.count; i++) {
@@ -47,10 +47,7 @@ static claim claim_of(const FTSENT *file, exercise_range exercises, const char *
     return best.exercise != NULL ? best : (claim){NULL, BY_NOTHING_ELSE};
 }
 
-/**
- * Hidden files and what archivers add are skipped. So is a copy of the course, but for its
- * exercises.
- */
+/** Skips hidden files, `__MACOSX`, and the folders of a copy of the course but `exercises/`. */
 static bool is_skipped(const FTSENT *entry)
 {
     const int folder_length = (int)(entry->fts_pathlen - entry->fts_namelen);
@@ -62,7 +59,7 @@ static bool is_skipped(const FTSENT *entry)
                     F_OK) == 0));
 }
 
-/** The next byte that an editor's choice of line ends and of a byte order mark does not change. */
+/** Like getc(), but skips carriage returns and a byte order mark, which depend on the editor. */
 static int next_of_text(FILE *file)
 {
     int c;

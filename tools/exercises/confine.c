@@ -17,7 +17,7 @@
 
 enum { POLLS_PER_SECOND = 200, LOOKS_PER_SECOND = 10 };
 
-/** A program that has had so small a share of a core has been starved by the machine. */
+/** A program that lasts this many times its `total_seconds` is starved by a busy machine. */
 enum { MAX_SLOWDOWN = 20 };
 
 static volatile sig_atomic_t is_interrupted;
@@ -48,7 +48,7 @@ FILE *confine_memory_file(void)
     return file;
 }
 
-/** As far as the user's own hard limit allows. */
+/** Like setrlimit(), but lowers both limits to the user's hard limit where they exceed it. */
 static void set_limit(int resource, rlim_t soft, rlim_t hard)
 {
     struct rlimit users;
@@ -74,7 +74,7 @@ static _Noreturn void become(const confinement *c, const char *const *arguments,
     set_limit(RLIMIT_CORE, 0, 0);
     set_limit(RLIMIT_STACK, USUAL_STACK_BYTES, RLIM_INFINITY);
     set_limit(RLIMIT_FSIZE, MAX_FILE_BYTES, MAX_FILE_BYTES);
-    signal(SIGXFSZ, SIG_IGN); // Printing too much loses the output, and not the grade.
+    signal(SIGXFSZ, SIG_IGN); // Printing too much then loses output, and not the grade.
     sandbox_enter(&c->box);
     if (!c->box.uses_the_gpu) // CUDA reserves more addresses than any limit on memory allows.
         set_limit(RLIMIT_AS, MAX_MEMORY_BYTES, MAX_MEMORY_BYTES);
@@ -82,7 +82,7 @@ static _Noreturn void become(const confinement *c, const char *const *arguments,
     process_become(arguments);
 }
 
-/** Starts a process that ends the group if this one dies first, even by SIGKILL. */
+/** Starts a process that kills the process group if the caller dies first, even by SIGKILL. */
 static pid_t start_watchdog(pid_t group)
 {
     const pid_t parent = getpid(), watchdog = process_fork(0);
@@ -104,7 +104,7 @@ typedef struct {
     unsigned looks;
 } stopwatch;
 
-/** Returns the status for a limit that the program has passed, or 0. */
+/** Updates `time`. Returns the status of a limit that the program has exceeded, or 0. */
 static int look(confinement *c, pid_t group, limits l, stopwatch *time)
 {
     const group_usage usage = usage_of_group(group);
@@ -121,7 +121,7 @@ static int look(confinement *c, pid_t group, limits l, stopwatch *time)
                                                                : 0;
 }
 
-/** The kernel sends SIGXCPU at the limit, and SIGKILL a second later. */
+/** At the limit on CPU time the kernel sends SIGXCPU, and a second later SIGKILL. */
 static int status_after_signal(confinement *c, int number, const struct rusage *used, limits l)
 {
     const bool has_used_its_time =

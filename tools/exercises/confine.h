@@ -12,12 +12,12 @@
 
 typedef struct {
     unsigned cpu_seconds;
-    unsigned total_seconds; /**< Of work and of sleep. Waiting for a busy machine does not count. */
+    unsigned total_seconds; /**< Elapsed time, not counting waits for a core or the disk. */
 } limits;
 
 enum { MAX_PROCESSES = 32 };
 
-/** Statuses of a program that was ended, beside those of process_run(). */
+/** What confine_run() returns in place of an exit status when the program exceeds a limit. */
 enum { RAN_OUT_OF_TIME = -1, STARTED_TOO_MANY = -2, WROTE_TOO_MUCH = -3 };
 
 /** The descriptor under which a program gets its `channel`. */
@@ -27,13 +27,13 @@ typedef struct {
     sandbox box;
     FILE *log;     /**< Gets the program's output and errors. */
     FILE *channel; /**< One more open file for the program, or NULL. */
-    health health; /**< Of the machine, while programs ran. */
+    health health; /**< What was seen to be wrong with the machine while programs ran. */
 } confinement;
 
-/** Like process_run(), but with no input. */
+/** Like process_run(), but in the sandbox, within the limits, and with /dev/null as input. */
 int confine_run(confinement *c, const char *const *arguments, limits l);
 
-/** Why a program with that status was ended. Empty if it ended by itself. */
+/** In words, the limit that a status of confine_run() stands for. Empty for an exit status. */
 const char *confine_breach(int status, limits l);
 
 /** A file in memory, which needs no disk and has no name that a program could open. */

@@ -1,8 +1,9 @@
 /**
  * @file
- * An exercise: a step, and the rules by which a student's version of it passes.
+ * An exercise: a step, and the rules by which a submission, a student's version of it, passes.
  *
- * Each track describes its exercises in `exercises.txt`, which catalogue.h reads.
+ * Each track describes its exercises in `exercises.txt`, which catalogue.h reads. A *custom
+ * problem* is an instructor's own exercise folder; see docs/teaching.md.
  */
 #ifndef TOOLS_EXERCISES_EXERCISE_H
 #define TOOLS_EXERCISES_EXERCISE_H
@@ -11,37 +12,38 @@
 #include "toolchain/folders.h"
 #include "verify/track.h"
 
-/** A goal ends with an unused place, and the grader may add two guards of its own. */
+/** A goal's array also has room for two hidden bounds of the grader's, and for a terminator. */
 enum { MAX_GOAL_BOUNDS = 10, MAX_BOUNDS = MAX_GOAL_BOUNDS + 3 };
 
 typedef struct {
     measure of;
     uint64_t limit;
-    bool is_set;   /**< False in the unused places of a goal. */
-    bool is_floor; /**< The measure must be at least the limit. Else at most. */
-    /** It only shuts out a way round the idea, and is not shown unless it is broken. */
+    bool is_set;   /**< False in the unused elements that end a goal's array. */
+    bool is_floor; /**< The measure must be at least `limit`. If false, at most `limit`. */
+    /** A hidden bound (`guard:`) rules out dodging the exercise's idea. Shown only if broken. */
     bool is_hidden;
 } bound;
 
-/** Nothing in here comes from a student's file. */
+/** No field comes from a submission, so the grader can trust them all. */
 typedef struct {
     const char *id;
-    const char
-        *folder; /**< Of an instructor's own exercise, whose ID is that folder's name. Else NULL. */
+    const char *folder;  /**< A custom problem's folder, whose name is its ID. Else NULL. */
     const char *task;    /**< What the starter asks for, in lines that end with a newline. */
     const char *starter; /**< A file beside the step that has the starter's code, or NULL. */
-    /** The problem whose counters are held to the goal. Its batch is 0 in a track with none. */
+    /** The shape at which the goal is stated. Its batch is 0 in a track without batches. */
     shape counted;
-    shape timed; /**< On a GPU. */
+    shape timed; /**< The large shape at which a submission is timed on a GPU. */
     bound goal[MAX_BOUNDS];
-    /** It must be right at the edge shapes between these two. `largest` is all zero for any. */
+    /** The range of shapes at which a submission must be right. A `largest` of 0 is no limit. */
     shape smallest, largest;
-    type_set types;      /**< 0 for the track's own. */
-    double error;        /**< Relative L2, on random input. 0 for what float32 keeps easily. */
-    size_t kept_bits;    /**< Small integers must be exact up to these bits. 0 for the type's. */
-    bool only_sums;      /**< Of a reduction's operators. */
-    bool consumes_input; /**< It may overwrite it. */
-    bool frees_memory;   /**< It must free all of the device's memory that it allocates. */
+    type_set types; /**< The element types to grade. 0 for the track's default type. */
+    /** The relative L2 error allowed on random input. 0 for what float32 keeps easily. */
+    double error;
+    /** Integer sums of up to this many bits must be exact. 0 for the type's precision. */
+    size_t kept_bits;
+    bool only_sums;      /**< A reduction need only add, and may lack the other operators. */
+    bool consumes_input; /**< A submission may overwrite its input. */
+    bool frees_memory;   /**< A submission must free all device memory that it allocates. */
 } exercise;
 
 static inline double exercise_error(const exercise *e)
@@ -49,7 +51,7 @@ static inline double exercise_error(const exercise *e)
     return e->error > 0 ? e->error : 1e-5;
 }
 
-/** As `--size` takes it. */
+/** The shape's sizes as `--size` takes them: "64x64". */
 static inline const char *size_option(shape at)
 {
     const char *text = format("%zu", at.size[0]);
@@ -59,7 +61,7 @@ static inline const char *size_option(shape at)
     return text;
 }
 
-/** A problem in words: "4 vectors of N = 12". Its batch is 0 in a track that has none. */
+/** A shape in words: "4 vectors of N = 12". `at.batch` must be 0 in a track without batches. */
 static inline const char *problem_text(shape at)
 {
     const char *size = size_option(at);
@@ -74,12 +76,12 @@ static inline bool is_custom_problem(const exercise *e)
     return has_text(e->folder);
 }
 
-/** Its solution or, in a handout, its starter. */
+/** The path of the exercise's solution or, in a handout, of its starter. */
 const char *exercise_source(const exercise *e);
 
 const char *exercise_title(const exercise *e);
 
-/** What a command takes for it: its ID, or the path of a folder outside the course. */
+/** The exercise on a command line: its ID, or the path of a custom problem outside the course. */
 const char *exercise_name(const exercise *e);
 
 #endif

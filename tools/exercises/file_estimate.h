@@ -1,7 +1,7 @@
 /**
  * @file
- * `check --estimate`: a file that is right is linked again, as for `./course run`, and sampled at
- * its exercise's large shape.
+ * `check --estimate`: a submission whose results are right is linked again, as for `./course run`.
+ * The simulator runs a sample of its blocks at the exercise's `timed` shape, to estimate its time.
  */
 #ifndef TOOLS_EXERCISES_FILE_ESTIMATE_H
 #define TOOLS_EXERCISES_FILE_ESTIMATE_H
@@ -12,11 +12,11 @@
 
 typedef struct {
     estimate total;
-    const char *bars;  /**< The drawing of its bars, or the reason why there is no estimate. */
-    const char *doubt; /**< That reason too, or why the estimate cannot be relied on. */
+    const char *bars;  /**< The estimate's bar chart as text, or why there is no estimate. */
+    const char *doubt; /**< For a CSV row's note: why the estimate is missing or unreliable. */
 } file_estimate;
 
-/** `w` has the compiled file. */
+/** Call it after sandboxed_compile() has succeeded. */
 file_estimate sandboxed_estimate(sandboxed_build *w, const build *b, estimate_card which,
                                  unsigned seconds);
 

@@ -1,6 +1,6 @@
 /**
  * @file
- * What became of one file at one exercise.
+ * The result of grading one submission, and the record in which its program reports that result.
  */
 #ifndef TOOLS_EXERCISES_GRADE_H
 #define TOOLS_EXERCISES_GRADE_H
@@ -12,7 +12,7 @@
 #include <stddef.h>
 #include <string.h>
 
-/** Zero is no pass, so a program that ends early has failed without saying so. */
+/** The outcome starts as zero, `CUT_SHORT`, so a program that ends early cannot pass. */
 typedef enum {
     CUT_SHORT,
     MISSING,
@@ -24,61 +24,64 @@ typedef enum {
 } outcome;
 
 /**
- * The program that is built from the file keeps it up to date in a mapped file,
- * so even a crash leaves the shape at which it happened. It sets the texts only through format().
- * A text that is not set is NULL.
+ * The submission's program keeps its grade up to date in an ::attempt, so even a crash leaves the
+ * shape at which it happened. The program must make the strings with format(), which puts them into
+ * the attempt too. A string that is not set is NULL or empty.
  */
 typedef struct {
     outcome outcome;
-    const char *shape; /**< The last that was tried. */
-    block_order order; /**< In which the blocks were started there. */
+    const char *shape; /**< The name of the last shape that was tried. */
+    block_order order; /**< The order in which the blocks were started at that shape. */
     size_t shapes_passed;
     const char *why;
-    bool rests_on_seed; /**< It is wrong on the input of `seed`, and right on all other input. */
+    bool rests_on_seed; /**< The submission has failed only on the input drawn from `seed`. */
     uint64_t seed;
 
     double error;                     /**< At the counted or the timed shape. */
     uint64_t measured[MEASURE_COUNT]; /**< At the counted shape. */
 
-    /** The counted shape or, if the goal was met there and missed at the other one, that. */
+    /** The shape of `goal` and `found`: the counted one, or the second if only that missed. */
     shape judged;
-    bound goal[MAX_BOUNDS]; /**< As it holds there, with the guards that every exercise has. */
+    bound goal[MAX_BOUNDS]; /**< The bounds at that shape, with the grader's two hidden bounds. */
     uint64_t found[MAX_BOUNDS];
-    const char *evidence; /**< Where the counts that miss the goal come from. */
+    const char *evidence; /**< Names the source lines or kernels that cause a missed goal. */
 
     double time_us;
     const char *card;
 } grade;
 
-/** The places of its texts, and then NULL. */
+/** The addresses of a grade's string fields, in an array that ends with NULL. */
 #define GRADE_TEXTS(g)                                       \
     (const char **[])                                        \
     {                                                        \
         &(g).shape, &(g).why, &(g).evidence, &(g).card, NULL \
     }
 
-/** A longer text can only come from a stray write of the program's. */
+/** A longer string in a grade can only come from a stray write by the submission. */
 enum { MAX_GRADE_TEXT_BYTES = 1 << 15 };
 
-/** From `first` to `last`. */
+/** Both `first` and `last` are included. */
 typedef struct {
     uint64_t first, last;
 } seed_range;
 
-/** What that file holds: the tool writes the first two fields, and the program the others. */
+/**
+ * The contents of the file in memory that `./course` and a submission's program both map.
+ * `./course` writes the first two fields, and the program the others.
+ */
 typedef struct {
     exercise exercise;
     seed_range seeds;
     bool has_started;
     shortage shortages;
     grade grade;
-    uintptr_t address;                  /**< At which the program has mapped it. */
+    uintptr_t address;                  /**< Where the program has mapped the file. */
     _Alignas(max_align_t) char texts[]; /**< The program's ::text_pool, up to the file's end. */
 } attempt;
 
 enum { ATTEMPT_FILE_BYTES = 16 << 20 };
 
-/** It got as far as being right everywhere, and has its counts. */
+/** Whether the results were right at every shape, so that the grade has its measures. */
 static inline bool is_right(const grade *g)
 {
     return g->outcome >= MISSES_THE_GOAL;

@@ -40,7 +40,7 @@ void health_look(health *h, const char *folder)
         h->trouble = lack_of_room(ENOSPC);
 }
 
-/** A quota shows only when it is met. Returns the error, or 0. */
+/** Tries to allocate a file, since statvfs() does not show a quota. Returns `errno`, or 0. */
 static int try_room(const char *folder)
 {
     char *name = strdup(format("%s/room-XXXXXX", folder));
@@ -95,7 +95,7 @@ static int by_value(const void *first, const void *second)
            (*(const unsigned *)first < *(const unsigned *)second);
 }
 
-/** Sorting is like simulating in that it is made of branches and calls through pointers. */
+/** Times a sort, which like the simulator consists of branches and calls through pointers. */
 unsigned health_slowness(void)
 {
     enum { COUNT = 1 << 17, USUAL_MICROSECONDS = 12000 };

@@ -59,7 +59,7 @@ void includes_allow_loose_file(sandbox *box, const char *file)
     sandbox_allow_matches(box, folder_of(file), HEADERS);
 }
 
-/** A line has one path, with a backslash before each space in it and another at its end. */
+/** The path in a line of nvcc's dependency file, in which a backslash escapes each space. */
 static const char *named_in(const char *line)
 {
     text_builder name;

@@ -24,7 +24,7 @@ enum {
     MEASURE_COUNT,
 };
 
-/** Its CSV column. */
+/** The measure's name in a goal, which is also its CSV column. */
 static inline const char *measure_name(measure which)
 {
     static const char *const names[] = {

@@ -27,19 +27,19 @@ static const char *const replacements[][2] = {
     {"timing/baselines.h", "tracks/baselines.h"},
 };
 
-/** Nothing has taken this macro's place, so a copy that uses it gets its definition. */
+/** This macro of formats 1 and 2 has no successor, so a copy that uses it gets its definition. */
 #define QUAD_LOOP "FOR_MY_QUADS"
 static const char quad_loop_definition[] =
     "#define " QUAD_LOOP "(i, n) _Pragma(\"unroll 8\") for (unsigned turns = quads_per_thread(n), "
     "i = threadIdx.x; turns > 0; turns--, i += blockDim.x)\n";
 
-/** An include, a name, or a literal, which is matched so that no name is looked for in it. */
+/** Matches an include, a name, or a literal. Literals are matched only so that they are skipped. */
 static const char token_pattern[] = "#[ \t]*include[ \t]*([\"<][^\">\r\n]*[\">])"
                                     "|([A-Za-z0-9_]+)"
                                     "|\"([^\"\\\\\r\n]|\\\\.)*\"|'\\\\?\"'";
 enum { INCLUDED = 1, NAME = 2, GROUPS = 3 };
 
-/** No student's file comes near this, and a larger one is compiled as it is. */
+/** No real submission comes near this size. A larger file is compiled without being migrated. */
 enum { MAX_MIGRATED_BYTES = 1 << 20 };
 
 typedef struct {
@@ -75,7 +75,7 @@ static const char *replacement_for(migration *m, const char *name)
     return name;
 }
 
-/** Where the copy of a file goes. One that is new is added to the list. */
+/** The path of a file's migrated copy. Adds the file to `m->files` if it is not there yet. */
 static const char *copy_of(migration *m, const char *original)
 {
     size_t number = 0;

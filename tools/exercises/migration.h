@@ -1,9 +1,9 @@
 /**
  * @file
- * Brings an exercise's file of an earlier format up to date, in a copy that only the compiler sees.
+ * Brings a submission of an earlier format up to date, in a copy that only the compiler sees.
  *
- * A starter states its format in its heading. A file that states none is of format 1 or 2. Those
- * could use names and headers that have since been replaced, and migration.c has their one list.
+ * A starter states its format in its heading. A file that states none is of format 1 or 2. Such
+ * files may use names and headers that have since been replaced, which migration.c lists.
  */
 #ifndef TOOLS_EXERCISES_MIGRATION_H
 #define TOOLS_EXERCISES_MIGRATION_H

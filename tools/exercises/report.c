@@ -41,7 +41,7 @@ void report_rules(FILE *to, const char *prefix, const exercise *e)
         fprintf(to, "%s    %-22s at most %.0e\n", prefix, "error", e->error);
 }
 
-/** Why it failed, and at which shape if that matters. */
+/** Why the submission failed, and at which shape and order of blocks if those matter. */
 static const char *reason_of(const grade *g)
 {
     const char *order =
@@ -70,7 +70,7 @@ static const char *on_one_line(const char *text)
     return text_end(&line);
 }
 
-/** A wrong result's arrays need lines of their own. */
+/** Cuts off the arrays that illustrate a wrong result, which do not fit in a one-line note. */
 static const char *without_example(const char *reason)
 {
     const char *example = strstr(reason, EXAMPLE_START);

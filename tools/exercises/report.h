@@ -8,16 +8,16 @@
 #include "exercises/submission.h"
 #include "host/csv_table.h"
 
-/** What it takes to pass. Each line starts with `prefix`. */
+/** Prints what it takes to pass the exercise. Each line starts with `prefix`. */
 void report_rules(FILE *to, const char *prefix, const exercise *e);
 
-/** All that is known about one file, for its author. */
+/** Prints all that is known about one submission, for its author. */
 void report_in_full(FILE *to, const submission *s);
 
-/** One line. */
+/** Prints the verdict and its reason as one line of standard output. */
 void report_briefly(const submission *s);
 
-/** `seed` is the run's first. A file that is wrong with a later one gets that. */
+/** Adds a row. Its seed is the one that made the submission fail or, if none did, `seed`. */
 void report_as_row(csv_table *rows, const submission *s, uint64_t seed);
 
 #endif

@@ -25,7 +25,7 @@ enum {
     TO_READ =
         LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR,
     TO_USE = TO_READ | LANDLOCK_ACCESS_FS_WRITE_FILE,
-    // Links and pipes are left out, since the tool afterwards opens files in that folder.
+    // No right to make links or pipes, since `./course` later opens files in that folder.
     TO_WRITE = TO_USE | LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE |
                LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_REMOVE_DIR,
 };

@@ -19,7 +19,7 @@
 
 /**
  * nvcc reads `<cmath>` three times, and C++17's Bessel functions and their kin take a quarter of a
- * small file's time. No exercise needs them, so their header is marked as read.
+ * small file's compile time. No exercise needs them, so this defines their header's include guard.
  */
 #define WITHOUT_SPECIAL_FUNCTIONS "-D_GLIBCXX_BITS_SPECFUN_H"
 
@@ -58,7 +58,7 @@ void sandboxed_clear(sandboxed_build *w)
     process_run(ARGUMENTS("rm", "-rf", w->folder));
 }
 
-/** Of a line that is longer, only the start is shown. A program may print megabytes. */
+/** A longer line of the log is cut to this length, since a program may print megabytes. */
 enum { LOG_LINE_BYTES = 1000 };
 
 /** Reads the log's next line into `line`, without its newline. False at the log's end. */
@@ -87,7 +87,7 @@ const char *sandboxed_take_log(const sandboxed_build *w, bool only_the_end)
 
     text_begin(&text);
     if (only_the_end && fseek(log, -END_BYTES, SEEK_END) == 0)
-        read_log_line(log, line); // What is left of a line that was cut.
+        read_log_line(log, line); // Skips the rest of the line in which the seek has landed.
     else
         rewind(log);
     while (ftell(text.stream) < START_BYTES && read_log_line(log, line))
@@ -124,8 +124,8 @@ static int compile(sandboxed_build *w, const char *file, const char *object, int
     const exercise *e = w->exercise;
     const char *solution = exercise_source(e);
 
-    // A starter's variables are unused until its gaps are filled, and a file may have a main of
-    // its own for './course sim'.
+    // The warnings are off because a starter's variables are unused until its gaps are filled.
+    // `main` is renamed because a submission may have one, for './course sim'.
     return confine_run(
         &w->confined,
         ARGUMENTS(getenv("CUDACXX"), format("-arch=sm_%d", arch), COURSE_DIALECT, SIMULATOR_FLAGS,
@@ -149,7 +149,10 @@ static const char *write_wrapper(const sandboxed_build *w, const char *source, c
     return wrapper;
 }
 
-/** The reference is the instructor's own code, and what it includes a student may include too. */
+/**
+ * Compiles a custom problem's reference.c, which is the instructor's code and so needs no sandbox.
+ * The submission may then include whatever the reference includes.
+ */
 static void compile_reference(sandboxed_build *w, int arch, limits l)
 {
     const char *reference = format("%s/reference.c", w->exercise->folder);
@@ -219,7 +222,7 @@ static const char *explain_compiler(sandboxed_build *w, int status, limits l)
 
         return forbidden(format("%.*s", (int)(strrchr(file, ':') - file), file));
     }
-    // nvcc's front end writes "file(line): error", and only about the text that it was given.
+    // Errors of the form "file(line): error" come from nvcc's front end, and are about the source.
     w->blames_the_file = has_text(first_line_like(w, "*[(][0-9]*): error*"));
     return format("it does not compile: %s", first_line_like(w, "* error*"));
 }
@@ -248,7 +251,7 @@ const char *sandboxed_compile(sandboxed_build *w, const char *file, int arch, li
     if (status != 0)
         return explain_compiler(w, status, l);
 
-    // The file's globals become its own, so that they may have a name that the grader uses too.
+    // Make the submission's unmangled globals local, so that they cannot clash with the grader's.
     if (confine_run(&w->confined,
                     ARGUMENTS("objcopy", "--wildcard", "-G", "_*", "-G", "DW.*",
                               sandboxed_file(w, "step.o")),
@@ -266,7 +269,10 @@ const char *sandboxed_check_includes(sandboxed_build *w)
     return w->blames_the_file ? forbidden(found) : "";
 }
 
-/** In a handout, day 16's kernel is an archive, for those exercises that may include its header. */
+/**
+ * The archive that stands in for day 16's kernel in a handout. Empty if there is none, or if the
+ * exercise may not include that kernel's header.
+ */
 static const char *compiled_kernel(const sandboxed_build *w, const build *b)
 {
     const char *archive = format("%s/common/kernels/compiled/libcompiled_kernel.a", b->folder);

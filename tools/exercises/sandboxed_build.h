@@ -1,6 +1,6 @@
 /**
  * @file
- * Builds a student's file into a program and runs that, in a folder and a sandbox of its own.
+ * Builds a submission into a program and runs the program, in a temporary folder and a sandbox.
  */
 #ifndef TOOLS_EXERCISES_SANDBOXED_BUILD_H
 #define TOOLS_EXERCISES_SANDBOXED_BUILD_H
@@ -12,34 +12,34 @@
 typedef struct {
     const exercise *exercise;
     const char *folder;
-    const char *source; /**< The student's file, as the compiler names it. */
+    const char *source; /**< The submission's absolute path, as the compiler names it. */
     confinement confined;
     bool has_student_folder;
-    /** Whether the last failure to build is certainly the file's, and so not the toolchain's. */
+    /** The last failure to build is certainly the submission's fault, and not the toolchain's. */
     bool blames_the_file;
 } sandboxed_build;
 
 /**
- * `student_folder` has the student's own files. If it is NULL, they are the one file and the
- * headers beside it.
+ * The submission may include any file in `student_folder`. If that is NULL, the student's files are
+ * taken to be the submission and the headers beside it.
  */
 sandboxed_build sandboxed_make(const exercise *e, const char *student_folder, bool is_confined);
 
-/** Removes its folder. */
+/** Removes the build's folder, and frees its log and its sandbox. */
 void sandboxed_clear(sandboxed_build *w);
 
-/** A file in its folder. */
+/** The path of a file in the build's folder. */
 const char *sandboxed_file(const sandboxed_build *w, const char *name);
 
-/** Returns why the file does not compile as the exercise's step, or nothing. */
+/** Compiles a submission as the exercise's step. Returns why that failed, or an empty string. */
 const char *sandboxed_compile(sandboxed_build *w, const char *file, int arch, limits l);
 
-/** After it has compiled: returns which file it should not have included, or nothing. */
+/** After compiling: returns a message if the submission includes a forbidden file, or else "". */
 const char *sandboxed_check_includes(sandboxed_build *w);
 
 /**
- * Links it with one of the archives of grader/CMakeLists.txt, which must have been built. Returns
- * why it cannot, or nothing.
+ * Links the compiled submission with one of the archives of grader/CMakeLists.txt, which must have
+ * been built. Returns why that failed, or an empty string.
  */
 const char *sandboxed_link(sandboxed_build *w, const build *b, const char *archive,
                            const char *program, limits l);
@@ -47,11 +47,10 @@ const char *sandboxed_link(sandboxed_build *w, const build *b, const char *archi
 /** Runs a program that has been linked. It can write only in the folder of sandboxed_output(). */
 int sandboxed_run(sandboxed_build *w, const char *const *arguments, bool uses_the_gpu, limits l);
 
-/** A file that such a program can write. */
+/** The path of a file that a program under sandboxed_run() can write. */
 const char *sandboxed_output(const sandboxed_build *w, const char *name);
 
-/** Returns the first few KiB of what the tools or the program have printed, or the last, and
- * forgets it. */
+/** Returns the first or last few KiB that compiler, linker or program printed. Clears the log. */
 const char *sandboxed_take_log(const sandboxed_build *w, bool only_the_end);
 
 /** Whether the compiler or the linker has named a line or a symbol as the cause of its failure. */

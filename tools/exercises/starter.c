@@ -12,12 +12,12 @@
 #include <string.h>
 #include <unistd.h>
 
-/** How a handout's starter opens the lines that do not go into the student's file. */
+/** In a handout's starter, opens the lines that are not copied into the workspace. */
 #define FOR_THE_TOOL "//<"
-/** In place of this line goes the student's answer to the exercise before, as it has passed. */
+/** In the workspace, this line is replaced by the student's passing answer to starter_parent(). */
 #define FROM_PARENT FOR_THE_TOOL " Insert: "
 
-/** A paragraph takes in the blocks that it opens, blank lines and all. */
+/** The line after the paragraph at `start`. Blank lines within a nested block do not end it. */
 static size_t paragraph_end(const source *s, size_t start, size_t indent)
 {
     size_t end = start;
@@ -74,7 +74,7 @@ static void put_with_cuts(FILE *to, const source *s, const exercise *e, exercise
     }
 }
 
-/** Another file's code, without its heading and under the exercise's title. */
+/** Prints the code of `file` without its heading, marks and TODOs, under the exercise's title. */
 static void put_code_of(FILE *to, const char *file, const exercise *e)
 {
     source s = source_read(file);
@@ -94,7 +94,7 @@ static void put_code_of(FILE *to, const char *file, const exercise *e)
     source_free(&s);
 }
 
-/** The headers that it includes, which say what a job holds and what helpers there are. */
+/** Prints a `Read:` line for each quoted include, since those declare the job and the helpers. */
 static void put_headers(FILE *to, const source *s, const exercise *e, const char *folder)
 {
     for (size_t i = 0; i < s->count; i++) {
@@ -191,7 +191,8 @@ void starter_put(FILE *to, const exercise *e, const char *parents_answer)
         if (starts_with(s.lines[i], FROM_PARENT))
             put_code_of(to, parents_answer, e);
         else if (starts_with(s.lines[i], FORMAT_FIELD) && parents_answer != NULL)
-            fprintf(to, FORMAT_FIELD "%zu\n", format_of(parents_answer)); // It is that file's code.
+            // The code comes from the parent's answer, so it has that answer's format.
+            fprintf(to, FORMAT_FIELD "%zu\n", format_of(parents_answer));
         else if (!starts_with(s.lines[i], FOR_THE_TOOL))
             fprintf(to, "%s\n", s.lines[i]);
     }

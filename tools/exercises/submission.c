@@ -32,7 +32,7 @@ void grader_prepare(const grader *g)
         fail_machine("the grader cannot be built, for the cause above. Try './course doctor'");
 }
 
-/** Returns why it cannot, or nothing. */
+/** Compiles and links a submission. Returns why that failed, or an empty string. */
 static const char *build_program_of(sandboxed_build *w, const char *file, const grader *with)
 {
     const limits l = {6 * with->seconds, 6 * with->seconds};
@@ -72,8 +72,8 @@ static void judge_ending(attempt *a, int status, limits l)
 }
 
 /**
- * Copies the program's record from `file`, and gives it texts that are valid in this process. False
- * if a stray write of the program's has damaged the texts or the numbers that the tool uses.
+ * Copies the attempt from the mapped `file`, with its strings made valid in this process. False if
+ * a stray write by the submission has damaged the strings, or numbers that serve as indices.
  */
 static bool read_attempt(const attempt *file, attempt *a)
 {
@@ -102,7 +102,7 @@ static attempt run_program(sandboxed_build *w, const grader *with)
     const bool on_gpu = !with->build.simulated;
     const unsigned seconds =
         with->seconds * (1 + (with->seeds.last - with->seeds.first) / SEEDS_IN_ONE_LIMIT);
-    // Beside a GPU, the reference for a large problem keeps every core busy.
+    // In a run on the GPU, computing the reference for the large shape keeps every core busy.
     const limits l = {(on_gpu ? 1000 : 1) * seconds, 3 * seconds};
     FILE *channel = w->confined.channel = confine_memory_file();
     attempt *file =
@@ -120,7 +120,7 @@ static attempt run_program(sandboxed_build *w, const grader *with)
                                                sandboxed_file(w, "program"), w->source,
                                                w->exercise->id, w->exercise->folder),
                                      on_gpu, l);
-    // The program could have cut the file short, and to read past its end would crash the tool.
+    // The program may have truncated the file, and a read past its end would crash this process.
     if (ftruncate(fileno(channel), ATTEMPT_FILE_BYTES) != 0 || !read_attempt(file, &a))
         a = (attempt){.has_started = true};
     munmap(file, ATTEMPT_FILE_BYTES);
@@ -130,7 +130,7 @@ static attempt run_program(sandboxed_build *w, const grader *with)
     return a;
 }
 
-/** Calls fail() if the machine may be the reason why the file has not passed. */
+/** Calls fail() if the machine may be the reason why the submission has not passed. */
 static void require_fit_machine(sandboxed_build *w, const attempt *a)
 {
     const size_t refused = a->shortages.refused_bytes;
@@ -149,11 +149,11 @@ static void require_fit_machine(sandboxed_build *w, const attempt *a)
         fail_machine("%s", trouble);
 }
 
-/** How sure it is that a grade is the file's own, and that the toolchain has not caused it. */
+/** How sure it is that a grade is due to the submission, and not to a broken toolchain. */
 typedef enum {
     CERTAIN,
-    IF_TOOLCHAIN_WORKS, /**< A tool has named a cause, which a broken toolchain could also give. */
-    UNEXPLAINED,        /**< A tool has failed with no word about the file. */
+    IF_TOOLCHAIN_WORKS, /**< The build's log names a cause, which a broken toolchain could too. */
+    UNEXPLAINED,        /**< The build or the start failed, and the log names no cause. */
 } certainty;
 
 static certainty try_grading(submission *s, const grader *with)

@@ -1,9 +1,9 @@
 /**
  * @file
- * Builds one file with the grader of grader/, and runs it in a sandbox.
+ * Builds one submission with the grader of grader/, and runs it in a sandbox.
  *
  * The exercise goes in and the grade comes back through shared memory, so nothing that the program
- * prints can pass for a grade. Whatever the file does, it gets a grade. If the machine or the
+ * prints can pass for a grade. Whatever the submission does, it gets a grade. If the machine or the
  * toolchain fails, it gets none, and these functions call fail().
  */
 #ifndef TOOLS_EXERCISES_SUBMISSION_H
@@ -17,23 +17,24 @@
 typedef struct {
     const exercise *exercise;
     const char *file;           /**< Empty if there is none to grade. The grade then says why. */
-    const char *student;        /**< In a class. Else NULL. */
+    const char *student;        /**< The student's name, when a class is graded. Else NULL. */
     const char *student_folder; /**< See sandboxed_make(). */
-    const char *error;      /**< Why it has no grade, through no fault of its own. Else empty. */
-    struct timespec saved;  /**< When the file was last written, before it was read. */
-    grade grade;            /**< From the simulator. It alone decides. */
-    grade timed, solution;  /**< From a GPU. All zero if they were not run. */
-    const char *output;     /**< The start of the compiler's, and the end of the program's. */
-    file_estimate estimate; /**< If one was asked for. */
+    const char *error;          /**< The failure of the machine that prevented a grade, or NULL. */
+    struct timespec saved;      /**< The file's modification time when grading began. */
+    grade grade;                /**< From the simulator. Only this grade counts. */
+    /** The runs of the submission and of the solution on a GPU. All zero if there were none. */
+    grade timed, solution;
+    const char *output; /**< The start of the compiler's output, and the end of the program's. */
+    file_estimate estimate; /**< All zero unless an estimate was asked for. */
 } submission;
 
-/** A grader's `seconds`, on a machine that is not slow. */
+/** The default for a grader's `seconds`, before it is multiplied by health_slowness(). */
 enum { USUAL_SECONDS = 10 };
 
 typedef struct {
     build build;
     seed_range seeds;
-    unsigned seconds; /**< Of a CPU's time, for the program. The other limits follow from it. */
+    unsigned seconds; /**< The program's limit on CPU time. The other time limits are multiples. */
     bool is_confined;
     estimate_card estimates_for;
 } grader;
@@ -41,11 +42,13 @@ typedef struct {
 /** For an exercise that has not been handed in. */
 submission submission_missing(const exercise *e);
 
-/** Builds the course's part of every submission's program. */
+/** Builds the archives that submissions are linked with. */
 void grader_prepare(const grader *g);
 
-/** Fills in `saved`, `grade` and `output`, and the estimate of a file that is right.
- * With a GPU's grader, the grade is the time at the exercise's large shape. */
+/**
+ * Fills in `saved`, `grade`, `output` and, if asked for and the results are right, `estimate`. A
+ * grader for the GPU verifies and times the submission at the exercise's `timed` shape only.
+ */
 void submission_grade(submission *s, const grader *with);
 
 /** False if the file has been saved again since its grading began. */

@@ -153,7 +153,7 @@ const char *submission_file_build_confined(const submission_file *own, const bui
 {
     sandboxed_build w = build_of(own, !has_text(sandbox_obstacle()));
 
-    // Nothing is graded, and a version of a later step may need the kernels that it builds on.
+    // Nothing is graded here, so the submission may include the steps and kernels it builds on.
     sandbox_allow_matches(&w.confined.box, course_root(), "{common,day[0-9][0-9]_*}");
     return build_in(w, own, b, false);
 }
@@ -172,7 +172,7 @@ bool submission_file_count(const submission_file *own, const char *program, word
     const int status = sandboxed_run(&w, command.at, false, patient);
     csv_table_read(rows, csv);
 
-    // A step that refuses every size has rows that say so.
+    // A step that refuses every size exits with EXIT_BAD_INPUT, but writes rows that say why.
     const bool has_run = status == 0 || (status == EXIT_BAD_INPUT && rows->count > 0);
     if (!has_run)
         fprintf(stderr, "%s failed:\n%s\n", from_current_folder(own->file),

@@ -1,10 +1,10 @@
 /**
  * @file
- * Tells a user's own files from the course's steps, where a command takes an ID.
+ * Tells submissions from the course's steps, where a command takes an ID or a path.
  *
- * The path of a step is only another way to write its ID. Any other file is meant itself, and so
- * are the exercises' files in any other folder. A handout has no solutions, so there an exercise's
- * ID stands for the student's file.
+ * The path of one of the course's steps is only another way to write its ID. Any other file is a
+ * submission, and any other folder stands for the submissions in it. A handout has no solutions, so
+ * there an exercise's ID stands for its submission in the workspace.
  */
 #ifndef TOOLS_EXERCISES_SUBMISSION_FILES_H
 #define TOOLS_EXERCISES_SUBMISSION_FILES_H
@@ -16,7 +16,8 @@
 
 typedef struct {
     const char *file;
-    exercise step; /**< What it is a version of. A step that is no exercise has only its ID. */
+    /** The step that the file is a version of. Only `id` is set if that is no exercise. */
+    exercise step;
 } submission_file;
 
 typedef struct {
@@ -24,27 +25,31 @@ typedef struct {
     size_t count;
 } submission_file_list;
 
-/** Empty if it names the course's steps. Ends the program if it is a path with nothing there. */
+/**
+ * The submissions at a path. None if `typed` names the course's steps or a custom problem. Ends the
+ * program if `typed` looks like a submission's path, and nothing is there.
+ */
 submission_file_list submission_files_at(const char *typed);
 
-/** In a handout, the student's files of the exercises that an ID names, or of all for NULL. */
+/** In a handout, the workspace's submissions for the exercises of an ID, or all for NULL. */
 submission_file_list submission_files_in_handout(const char *typed);
 
-/**
- * For a command that takes one step or one file. The `file` is NULL for one of the course's own.
- */
+/** For a command that takes one step or one submission. `file` is NULL if `typed` names a step. */
 submission_file one_submission_file(const char *typed);
 
-/** Builds it into a day's program with that one step. Ends the program if it does not build. */
+/**
+ * Builds a day's program whose only step is the submission, and returns its path. Ends the program
+ * if the build fails.
+ */
 const char *submission_file_build(const submission_file *own, const build *b,
                                   bool with_simulated_twin);
 
-/** The same in a sandbox, for a command that an instructor may give a student's file. */
+/** Like submission_file_build(), but in a sandbox, since the file may be someone else's. */
 const char *submission_file_build_confined(const submission_file *own, const build *b);
 
 /**
- * Runs that program in a sandbox, for the simulator's rows. False,
- * once the cause is printed, if it fails.
+ * Runs a simulated `program` from submission_file_build_confined() in a sandbox, and reads its
+ * counters into `rows`. If it fails, prints the cause and returns false.
  */
 bool submission_file_count(const submission_file *own, const char *program, words options,
                            csv_table *rows);

@@ -19,7 +19,7 @@ typedef struct {
     const grader *with;
 } grading;
 
-/** Shared with the grading processes: one of them has met a failure of the machine. */
+/** In shared memory: whether any grading process has met a failure of the machine. */
 static bool *has_met_error;
 
 static bool should_stop(void)
@@ -30,7 +30,7 @@ static bool should_stop(void)
 /** For the texts that the grading processes hand back. */
 static text_pool *shared_texts;
 
-/** What the grading process has in hand, and where fail() leaves its message. */
+/** In a grading process: its submission, and the message that fail() leaves. */
 static submission *being_graded;
 static const char *failure;
 
@@ -40,7 +40,7 @@ static void hand_back_failure(void)
     *has_met_error = true;
 }
 
-/** Runs in a process of its own. If that ends early, the submission keeps an error. */
+/** Runs in a child process. The error is set first, so that it remains if the child is killed. */
 static void grade_one(size_t number, const void *context)
 {
     const grading *g = context;
@@ -63,7 +63,7 @@ static void grade_one(size_t number, const void *context)
     *s = graded;
 }
 
-/** A time is not graded, so an error only becomes the reason why there is none. */
+/** Times a submission. Times are not graded, so an error is only reported in place of the time. */
 static grade time_file(submission s, const grader *gpu)
 {
     static submission *timed;
@@ -111,7 +111,7 @@ void submissions_grade(submission *all, size_t count, const grader *simulator, c
     grader_prepare(simulator);
     if (gpu != NULL)
         grader_prepare(gpu);
-    scratch_path(); // The folder must be this process's, which outlives those that grade.
+    scratch_path(); // Creates the scratch folder here, since it is removed when its creator exits.
 
     const size_t text_bytes = count * 16 * MAX_GRADE_TEXT_BYTES;
     shared_texts = text_pool_at(allocate_shared(text_bytes), text_bytes);

@@ -12,12 +12,12 @@ typedef struct {
     size_t count;
 } submission_list;
 
-/** Room for that many, which the grading processes share. Zeroed. */
+/** A zeroed array of submissions, in memory that the grading processes share. */
 submission *submissions_allocate(size_t count);
 
 /**
- * `gpu` is NULL for no times. On Ctrl-C, or if the machine has failed, it ends the program before
- * any grade is shown or written.
+ * Grades all submissions and, unless `gpu` is NULL, times those whose results are right. On Ctrl-C,
+ * or if the machine has failed, it ends the program before any grade is shown or written.
  */
 void submissions_grade(submission *all, size_t count, const grader *simulator, const grader *gpu);
 

@@ -23,7 +23,7 @@
 
 // clang-format off
 static const int always_allowed[] = {
-    // Files, which Landlock guards.
+    // Files. Landlock decides which ones can be opened.
     SYS_openat, SYS_close, SYS_close_range, SYS_read, SYS_readv, SYS_pread64, SYS_write, SYS_writev,
     SYS_pwrite64, SYS_lseek, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_fstat, SYS_newfstatat,
     SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
@@ -36,13 +36,13 @@ static const int always_allowed[] = {
     SYS_clone, SYS_execve, SYS_wait4, SYS_waitid, SYS_exit, SYS_exit_group, SYS_futex, SYS_rseq,
     SYS_set_tid_address, SYS_set_robust_list, SYS_sched_yield, SYS_rt_sigaction, SYS_rt_sigreturn,
     SYS_rt_sigprocmask, SYS_rt_sigsuspend, SYS_sigaltstack, SYS_restart_syscall,
-    // Questions, and the time.
+    // Queries about the process and the machine; clocks and sleeping.
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_uname, SYS_sysinfo, SYS_getrusage, SYS_getrandom, SYS_getcpu, SYS_sched_getaffinity,
     SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_times, SYS_gettimeofday,
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_setitimer,
 #ifdef __x86_64__
-    // Older forms of the same.
+    // Older forms of the calls above.
     SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir,
     SYS_unlink, SYS_rename, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_fork, SYS_vfork,
     SYS_arch_prctl, SYS_pause, SYS_alarm, SYS_time, SYS_getpgrp,
@@ -53,7 +53,7 @@ static const int always_allowed[] = {
 static const int allowed_for_the_gpu[] = {SYS_ioctl, SYS_bind, SYS_listen, SYS_setsockopt};
 // clang-format on
 
-/** Matches a call whose argument of that number, masked, has that value. */
+/** Matches system call `call` if its argument number `argument`, under `mask`, equals `value`. */
 typedef struct {
     unsigned call, argument, mask, value;
 } pattern;
@@ -89,7 +89,7 @@ static void add_rule(filter *f, pattern p, unsigned action)
 static void add_refusals(filter *f)
 {
     static const pattern refused[] = {
-        // Landlock takes these opens for a read, or for no access at all.
+        // Landlock does not check these opens as writes: one truncates, one asks for no access.
         {SYS_openat, 2, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC},
         {SYS_openat, 2, O_ACCMODE, O_ACCMODE},
 #ifdef __x86_64__
@@ -112,8 +112,9 @@ bool system_calls_restrict(bool uses_the_gpu)
         {SYS_prlimit64, 0, ALL_BITS, 0},
         {SYS_sched_setaffinity, 0, ALL_BITS, 0},
         {SYS_prctl, 0, ALL_BITS, PR_SET_NAME},
-        {SYS_prctl, 0, ALL_BITS, PR_SET_SYSCALL_USER_DISPATCH}, // The simulator watches calls so.
-        {SYS_fcntl, 1, ~7U, 0}, // The first eight commands. The next would aim signals at others.
+        // The simulator uses this to trap the program's system calls.
+        {SYS_prctl, 0, ALL_BITS, PR_SET_SYSCALL_USER_DISPATCH},
+        {SYS_fcntl, 1, ~7U, 0}, // Commands 0 to 7. Number 8, F_SETOWN, could signal others.
         {SYS_fcntl, 1, ALL_BITS, F_DUPFD_CLOEXEC},
     };
     filter f = {0};
@@ -130,7 +131,7 @@ bool system_calls_restrict(bool uses_the_gpu)
         add_rule(&f, (pattern){allowed_for_the_gpu[i]}, SECCOMP_RET_ALLOW);
     if (uses_the_gpu)
         add_rule(&f, (pattern){SYS_socket, 0, ALL_BITS, AF_UNIX}, SECCOMP_RET_ALLOW);
-    // With this error, the C library falls back from a new call to an older one.
+    // Any other call gets ENOSYS, which makes the C library fall back on an older call.
     emit(&f, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS));
 
     return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){f.length, f.code}) == 0;

@@ -11,7 +11,7 @@
 
 #include <stdbool.h>
 
-/** For this process and all that it starts. False if the kernel cannot filter. */
+/** Installs the filter for this process and its future children. False if the kernel cannot. */
 bool system_calls_restrict(bool uses_the_gpu);
 
 #endif

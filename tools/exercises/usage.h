@@ -10,8 +10,8 @@
 
 typedef struct {
     unsigned processes;
-    double cpu_seconds; /**< With those of the children that they have waited for. */
-    bool wants_to_run;  /**< One of them is running, or waits only for a core or for the disk. */
+    double cpu_seconds; /**< Includes the time of children that have ended and been waited for. */
+    bool wants_to_run;  /**< Some process is running, or waits only for a core or for the disk. */
 } group_usage;
 
 group_usage usage_of_group(pid_t group);

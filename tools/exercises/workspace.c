@@ -86,7 +86,7 @@ const exercise *workspace_awaited(const exercise *e)
     return parent != NULL && access(passed_copy(parent), R_OK) != 0 ? parent : NULL;
 }
 
-/** It is made whole first, since a mistake in the solution's file ends the program. */
+/** The text is made before its file is opened, since a mistake in the solution ends the program. */
 static const char *starter_text(const exercise *e)
 {
     const exercise *parent = starter_parent(e);
@@ -105,7 +105,7 @@ bool workspace_start(const exercise *e)
 
     const char *text = starter_text(e);
     if (process_run(ARGUMENTS("mkdir", "-p", "--", folder_of(name))) != 0)
-        exit(EXIT_BAD_INPUT); // It has said why.
+        exit(EXIT_BAD_INPUT); // mkdir has printed the reason.
 
     FILE *file = fopen(name, "wx");
     if (file == NULL)
@@ -136,7 +136,7 @@ void workspace_mark_passed(const exercise *e)
 {
     const char *copy = passed_copy(e), *unfinished = in_workspace(e, ".", ".unfinished");
 
-    // The last copy stays if the disk is full, and a link in its place is replaced, not followed.
+    // By renaming, a full disk keeps the earlier copy, and a link is replaced and not followed.
     if (process_run(ARGUMENTS("cp", "--remove-destination", "--", workspace_file(e), unfinished)) !=
             0 ||
         rename(unfinished, copy) != 0)

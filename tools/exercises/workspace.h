@@ -1,8 +1,8 @@
 /**
  * @file
- * A student's own files, and how far each has come.
+ * The workspace: the folder of a student's submissions, and how far each has come.
  *
- * They are in `exercises/`, or in `$COURSE_EXERCISES`. Beside a file that has passed lies a hidden
+ * It is `exercises/`, or `$COURSE_EXERCISES`. Beside a submission that has passed lies a hidden
  * copy of it, so a later change shows, and the version that passed is not lost.
  */
 #ifndef TOOLS_EXERCISES_WORKSPACE_H
@@ -13,19 +13,16 @@
 
 typedef enum { NOT_STARTED, STARTED, CHANGED_SINCE_PASSING, PASSED } standing;
 
-/**
- * The exercises of a day, a track, a step or an instructor's folder. Ends the program if there is
- * none.
- */
+/** The exercises of a day, a track, a step or a custom problem. Ends the program if none. */
 exercise_range select_exercises(const char *typed);
 
-/** The name of its file, such as `03_padding.cu`. */
+/** The name of the exercise's file in the workspace, such as `03_padding.cu`. */
 const char *workspace_name(const exercise *e);
 
-/** Where its file is, or would be. */
+/** The path of the exercise's file in the workspace, whether or not it exists. */
 const char *workspace_file(const exercise *e);
 
-/** The folder of all the student's files, if `file` is the exercise's file in it. Else NULL. */
+/** The workspace's path, if `file` is the workspace's submission for `e`. Else NULL. */
 const char *workspace_folder_of(const exercise *e, const char *file);
 
 /** In a handout, the exercise that must pass before this one can be started. Else NULL. */
@@ -36,10 +33,13 @@ bool workspace_start(const exercise *e);
 
 standing workspace_standing(const exercise *e);
 
-/** Notes that the file passes as it is now. */
+/** Records that the submission passes, by making its hidden copy. */
 void workspace_mark_passed(const exercise *e);
 
-/** The first that has not passed, after `e` or from the beginning for NULL. NULL if all have. */
+/**
+ * The first exercise after `e` that has not passed, wrapping round at the end. If `e` is NULL, the
+ * search starts at the beginning. Returns NULL if all have passed.
+ */
 const exercise *workspace_next(const exercise *e);
 
 #endif

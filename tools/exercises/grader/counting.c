@@ -2,12 +2,12 @@
  * @file
  * On the simulator: verifies a step at every shape of its exercise, and holds it to the goal.
  *
- * A trial calls the step twice. Once its blocks start in the order of their numbers, and once in
- * another, on a card that has room for only a few of them.
+ * A trial calls the step twice. In one call the blocks start in the order of their numbers. In the
+ * other they start in reverse or random order, and only a few are resident at a time.
  *
- * The shapes and their input are the same in every run, so a count or a rounding error is too. The
- * run's seed only draws more small integers, on which a right answer is exact whatever they are.
- * That shuts out an answer that has learnt the outputs by heart.
+ * The shapes and their input are the same in every run, and so are the counts and rounding errors.
+ * The run's seed only draws extra inputs of small integers, on which any right answer is exact.
+ * They catch a submission that has its outputs hard-coded.
  */
 #include "exercises/grader/examine.h"
 #include "exercises/grader/goal.h"
@@ -17,7 +17,7 @@
 #include "host/fail.h"
 #include "sim/public/sim.h"
 
-/** A few seconds' worth, so that an endless kernel is named before the program's time is up. */
+/** Simulator steps worth a few seconds, so that an endless kernel is reported before a timeout. */
 enum { STEP_LIMIT = 1 << 25 };
 enum { FEW_BLOCKS = 4 };
 
@@ -29,12 +29,12 @@ static const track *bound_track;
 typedef struct {
     block_order on_integers, on_random_input;
     bool skips_random_input;
-    sim_profile *counted; /**< Where the call on random input is counted, or NULL. */
+    sim_profile *counted; /**< Gets the counts of the call on random input. May be NULL. */
 } conditions;
 
 static conditions present;
 
-/** What a step does in `prepare` is not timed. It is counted, or all the work could hide there. */
+/** A track's `prepare` is never timed, but is counted here, or a step could hide its work there. */
 static void prepare_and_run(const step *s, const problem *p, const operands *o)
 {
     const size_t bytes_before = sim_device_bytes();
@@ -57,7 +57,7 @@ static void prepare_and_run(const step *s, const problem *p, const operands *o)
              sim_device_bytes() - bytes_before);
 }
 
-/** The order is named as a cause only if the step is right in the usual one. */
+/** A failure is blamed on the blocks' order only if the step passes in forward order. */
 static void choose_order_to_blame(trial *t, uint64_t seed)
 {
     const block_order failing = current_grade->order;
@@ -117,7 +117,7 @@ static void verify_on_fresh_input(element_type type, seed_range seeds, grade *g)
     g->shapes_passed = shapes_passed;
 }
 
-/** Returns whether it meets the goal there. Fills in the grade's table, error and measures. */
+/** Returns whether the step meets the goal at that shape. Also sets the error and measures. */
 static bool count(shape at, element_type type, grade *g)
 {
     sim_profile counted = {0};

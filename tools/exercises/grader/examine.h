@@ -11,7 +11,7 @@
 void examine(const step *student, const char *source, const exercise *e, seed_range seeds,
              grade *g);
 
-/** Makes the backend note its shortages where the grader does. */
+/** Makes the backend record a lack of memory, or another failure of the machine, in `shortages`. */
 void examine_share_shortages(void);
 
 #endif

@@ -14,8 +14,7 @@ static void scale_bounds(bound *goal, double growth)
         const double limit = (double)b->limit;
 
         if (b->of == LAUNCHES || b->of == BARRIERS_PER_BLOCK)
-            continue; // The other shape has no more stages or terms than the counted one.
-        // A warp's instructions grow too, since a grid-stride loop keeps the number of warps.
+            continue; // The second shape has no more stages or terms than the counted one.
         b->limit = (uint64_t)(b->is_floor ? limit * growth / MORE_ROOM
                                           : limit * fmax(growth, 1) * MORE_ROOM);
     }
@@ -26,7 +25,7 @@ static bool is_same_kind(measure a, measure b)
     return a == b || (b == ATOMICS && (a == SHARED_ATOMICS || a == GLOBAL_ATOMICS));
 }
 
-/** Unless the goal has its own word on that measure. */
+/** Adds the bound, unless the goal already has a bound on that kind of measure. */
 static void add_hidden_bound(bound *goal, measure which, uint64_t most)
 {
     while (goal->is_set && !is_same_kind(goal->of, which))
@@ -35,7 +34,7 @@ static void add_hidden_bound(bound *goal, measure which, uint64_t most)
         *goal = (bound){which, most, true, .is_hidden = true};
 }
 
-/** Atomics and copies move data too, and no request or sector counts that. */
+/** Bounds atomics and copies in every exercise, since they move data that no sector count shows. */
 static void add_standing_bounds(bound *goal, const problem *p)
 {
     const uint64_t few = (p->input_counts[0] + p->input_counts[1]) / 16;
@@ -44,7 +43,7 @@ static void add_standing_bounds(bound *goal, const problem *p)
     add_hidden_bound(goal, COPIED_BYTES, few * facts_of(p->shape.type).scalar_bytes);
 }
 
-/** No line is to blame for what is not there. */
+/** Advice for a missed lower bound, for which no source line can be blamed. */
 static const char *lack_of(measure which)
 {
     switch (which) {

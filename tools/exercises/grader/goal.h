@@ -2,8 +2,9 @@
  * @file
  * Holds the counts of one call to an exercise's goal.
  *
- * The goal is written for the counted shape. At any other, its bounds grow with the elements, and
- * leave a quarter more room. Those on launches and barriers stay as they are.
+ * The goal is stated for the counted shape. At any other shape, its bounds are scaled with the
+ * number of elements, though an upper bound is never lowered, and then loosened by a quarter. The
+ * bounds on launches and barriers stay as they are.
  */
 #ifndef TOOLS_EXERCISES_GRADER_GOAL_H
 #define TOOLS_EXERCISES_GRADER_GOAL_H
@@ -12,7 +13,8 @@
 #include "sim/public/profile.h"
 
 /**
- * Returns whether they meet it. Fills in the grade's table, and else its reason and evidence too.
+ * Returns whether the counts meet the goal. Sets the grade's `judged`, `goal` and `found`, and
+ * explains a miss in its `why` and `evidence`.
  */
 bool goal_is_met(const exercise *e, const problem *p, const sim_profile *counted, grade *g);
 

@@ -1,9 +1,9 @@
 /**
  * @file
- * The `main` of the program that `./course check` builds from a student's file.
+ * The `main` of the program that `./course check` builds from a submission.
  *
- * Its arguments are the source's path, the exercise's ID and, for an instructor's problem, its
- * folder. Its channel is a file that holds an ::attempt.
+ * Its arguments are the submission's path, the exercise's ID and, for a custom problem, its folder.
+ * It inherits a file that holds an ::attempt, open as ::CHANNEL_DESCRIPTOR.
  */
 #include "exercises/confine.h"
 #include "exercises/grader/examine.h"
@@ -14,7 +14,7 @@
 
 static attempt *current;
 
-/** Runs before the student's own constructors, which so never see the channel. */
+/** Runs before the submission's constructors, so that they find the descriptor closed. */
 __attribute__((constructor(101))) static void open_channel(void)
 {
     current =
@@ -28,7 +28,7 @@ __attribute__((constructor(101))) static void open_channel(void)
     shortages = &current->shortages;
     examine_share_shortages();
     fail_into(&current->grade.why);
-    setvbuf(stdout, NULL, _IOLBF, 0); // What it prints before a crash is what the student needs.
+    setvbuf(stdout, NULL, _IOLBF, 0); // A crash must not lose what the student has printed.
 }
 
 int main(int argc, char **argv)
@@ -42,7 +42,7 @@ int main(int argc, char **argv)
             "it has %zu steps, and must have one. Keep the starter's last line, the one with _STEP",
             count);
     (void)argc;
-    current->exercise.id = argv[2]; // The pointers in the file are the tool's.
+    current->exercise.id = argv[2]; // The attempt's pointers are valid only in `./course`.
     current->exercise.folder = argv[3];
     examine(s, argv[1], &current->exercise, current->seeds, &current->grade);
     return EXIT_SUCCESS;

@@ -33,7 +33,7 @@ static uint64_t volume(sim_dim3 size)
     return (uint64_t)size.x * size.y * size.z;
 }
 
-/** The blocks, warps or threads of all launches: their threads, in groups of that size. */
+/** Counts the groups of `group_size` threads in all launches. UINT32_MAX counts the blocks. */
 static uint64_t groups_launched(const sim_profile *p, uint64_t group_size)
 {
     uint64_t groups = 0;
@@ -43,7 +43,7 @@ static uint64_t groups_launched(const sim_profile *p, uint64_t group_size)
     return groups;
 }
 
-/** Of one line, or of all for NULL. */
+/** A measure's value over one source line, or over all lines if `line` is NULL. */
 static uint64_t total_of(const sim_profile *p, measure which, const sim_location *line)
 {
     const uint64_t among = which == INSTRUCTIONS_PER_WARP ? groups_launched(p, SIM_WARP_SIZE)
@@ -57,7 +57,7 @@ static uint64_t total_of(const sim_profile *p, measure which, const sim_location
     return among > 0 ? (total + among - 1) / among : 0;
 }
 
-/** What one launch adds to a measure that is not of instructions. */
+/** What one launch adds to a measure for which is_of_launches() holds. */
 static uint64_t share_of_launch(const sim_launch *l, measure which)
 {
     return which == THREADS        ? volume(l->grid_size) * volume(l->block_size)
@@ -70,7 +70,7 @@ static bool is_of_launches(measure which)
     return which == LAUNCHES || which == THREADS || which == BUSIEST_WARP;
 }
 
-/** Of one kernel, or of all for NULL. */
+/** A measure's sum over one kernel's launches, or over all launches if `kernel` is NULL. */
 static uint64_t total_of_launches(const sim_profile *p, measure which, const char *kernel)
 {
     uint64_t total = 0;
@@ -115,7 +115,7 @@ static void explain_by_kernel(FILE *to, const sim_profile *p, measure which)
                 worst->kernel, most, measure_name(which));
 }
 
-/** The line's worst request, if that is in the memory that the measure is about. */
+/** The line's excess sectors or wavefronts, if the measure is about the same memory. Else NULL. */
 static const sim_waste *waste_at(const sim_profile *p, measure which, sim_location line)
 {
     const bool of_shared = which == SHARED_WAVEFRONTS || which == BANK_CONFLICTS;

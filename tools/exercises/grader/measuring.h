@@ -13,7 +13,10 @@
 
 uint64_t measure_of(const sim_profile *p, measure which);
 
-/** Says which line or kernel adds most to it. Returns what that line wastes of it, or NULL. */
+/**
+ * Prints which source line or kernel adds most to the measure. Returns that line's wasted memory
+ * accesses, for the caller to draw, or NULL if it has none that bear on the measure.
+ */
 const sim_waste *measure_explain(FILE *to, const sim_profile *p, measure which);
 
 #endif

@@ -23,8 +23,8 @@ static problem describe(const step *s, shape at)
 }
 
 /**
- * An instructor's own exercise has its shapes in one file, and their dimensions in another. If they
- * disagree, no student is to blame.
+ * A custom problem states its shapes in goals.txt, and their number of dimensions in reference.c.
+ * If the two disagree, no student is to blame.
  */
 static void require_dimensions(const track *t, const shape *at, const char *field)
 {

@@ -1,9 +1,9 @@
 /**
  * @file
- * A student's step on the course's terms.
+ * Verifies a submission's step by the rules of its exercise.
  *
  * A step describes itself: its limits, its precision, whether it may overwrite its input. The
- * verifier trusts that, and the grader must not.
+ * verifier trusts that description, and the grader must not.
  */
 #ifndef TOOLS_EXERCISES_GRADER_RULES_H
 #define TOOLS_EXERCISES_GRADER_RULES_H
@@ -11,16 +11,19 @@
 #include "exercises/grade.h"
 #include "verify/trial.h"
 
-/** A copy of the step that is bound to the exercise. Fails if it is no answer to that. */
+/**
+ * Returns a copy of the step, which takes its precision and its right to overwrite the input from
+ * the exercise. Calls fail() if the step is of another track, or runs on the CPU. Call it first.
+ */
 step *rules_bind(const step *s, const exercise *e);
 
-/** The types in which it must be right. */
+/** The element types in which the step must be right. */
 type_set rules_types(void);
 
-/** Fails if the step does not take that shape. Close the trial afterwards. */
+/** Opens a trial, for the caller to close. Calls fail() if the step refuses the shape or type. */
 trial rules_open(shape at, element_type type, grade *g);
 
-/** If the verdict is against it, fails with the smallest shape at which it is wrong. */
+/** Counts a shape that has passed, or calls fail() with the smallest failing shape it can find. */
 void rules_judge(const trial *t, const verdict *v, uint64_t seed, grade *g);
 
 #endif

@@ -9,7 +9,7 @@ enum { MAX_USUAL_ELEMENTS = 1 << 17, MAX_LONG_ELEMENTS = 1 << 19 };
 enum { DRAWN_SHAPES = 3, MAX_USUAL_BATCH = 5000 };
 enum { LONG_SIDE = 1 << 16, LONGEST_SIDE = 1 << 21, LONG_EXCESS = 2000 };
 
-/** A product's third size is the length of its sums. A long one would only test the rounding. */
+/** Only M and N of a matrix product are made long. A long K would only test the rounding. */
 enum { OUTER_DIMENSIONS = 2 };
 
 static size_t smaller(size_t a, size_t b)
@@ -60,7 +60,7 @@ static shape draw_shape(const track *t, const exercise *e, uint64_t *state)
 
     if (t->has_batch) {
         at.size[0] = draw(state, e->smallest.size[0], smaller(most_of(e, 0), 14));
-        // The goal's shape says how much of this work is quick, which for H x is very little.
+        // Stay near the counted shape's size, which is small for a costly method such as dense H x.
         const size_t elements = smaller(MAX_USUAL_ELEMENTS / 2, 8 * elements_of(t, &e->counted));
         at.batch = draw(state, 1, smaller(200, (elements >> at.size[0]) + 1));
         return at;
@@ -109,7 +109,7 @@ shape_list usual_shapes(const track *t, const exercise *e)
     return list;
 }
 
-/** A problem that is one long array is cheap, so it goes on to where a capped grid runs out. */
+/** One long array is cheap to simulate, so it is made long enough to expose a capped grid size. */
 static size_t long_side(const track *t, const exercise *e)
 {
     const bool is_one_array = t->dimensions == 1 || (t->dimensions == 2 && most_of(e, 0) == 1);
@@ -145,8 +145,8 @@ shape other_goal_shape(const track *t, const exercise *e)
     shape at = e->counted;
 
     if (t->has_batch) {
-        // Half as long where the exercise allows it, so that the goal's launches and trips are
-        // still enough.
+        // Twice as many vectors, of half the length if the exercise allows that. Longer vectors
+        // could need more launches, or trips through memory, than the goal allows.
         const size_t n = at.size[0] > e->smallest.size[0] ? at.size[0] - 1 : at.size[0];
 
         return (shape){{n}, 2 * at.batch};

@@ -10,23 +10,27 @@
 
 #include "exercises/exercise.h"
 
-/** For the shapes that are drawn, and for the input that is the same in every run. */
+/** Seeds the random shapes, and the input that is the same in every run. */
 enum { FIXED_SEED = 1 };
 
 shape_list drawn_shapes(const track *t, const exercise *e);
 
-/** Those within the exercise's range: the edge shapes, smallest first, and the drawn ones. */
+/** The track's edge shapes within the exercise's range, smallest first, and then drawn_shapes(). */
 shape_list usual_shapes(const track *t, const exercise *e);
 
 /**
- * With one side past 2^16 if the range allows, which finds a fixed grid and an index of 16 bits.
+ * Long, thin shapes, with one side past 2^16 if the exercise's range allows. They expose a grid of
+ * fixed size, and an index of 16 bits.
  */
 shape_list long_shapes(const track *t, const exercise *e);
 
-/** A second shape for the goal, of whole tiles like the first. Its batch is 0 if that one's is. */
+/**
+ * The second shape at which the goal must hold. Like the counted shape, it is made of whole tiles,
+ * and its batch is 0 in a track without batches.
+ */
 shape other_goal_shape(const track *t, const exercise *e);
 
-/** The product of its sizes, or the elements of its batch. */
+/** The product of a shape's sizes or, in a track with batches, the elements of all its vectors. */
 size_t elements_of(const track *t, const shape *at);
 
 #endif

@@ -9,7 +9,7 @@
 
 void examine_share_shortages(void)
 {
-    // CUDA's runtime notes none, and a file's time is not graded.
+    // CUDA's runtime keeps no record of shortages, and no grade depends on a run on the GPU.
 }
 
 void examine(const step *student, const char *source, const exercise *e, seed_range seeds, grade *g)
