@@ -12,17 +12,17 @@ enum { OLDEST_ARCH = 75, ARCH_WITHOUT_CARD = 90 };
 
 typedef struct {
     bool has_driver;
-    int driver_version; /**< The newest CUDA that it runs: 13000 for 13.0. */
+    int driver_version; /**< The newest CUDA that the driver supports: 13000 for 13.0. */
     int driver_error;   /**< A `CUresult`; 0 when there is a card to talk to. */
     char name[128];
     int arch; /**< 0 without a card. */
-    /** What its memory can move in one clock of one SM. 0 if the driver does not say. */
+    /** Peak memory bandwidth, in bytes per SM and SM clock cycle. 0 if the driver does not say. */
     double bytes_per_sm_clock;
 } card;
 
 card card_probe(void);
 
-/** The architecture to build for: the card's, if the course can use it. */
+/** The architecture to build for: the card's if it is supported, or else `ARCH_WITHOUT_CARD`. */
 int card_target(const card *c);
 
 #endif

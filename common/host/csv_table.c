@@ -72,7 +72,7 @@ double csv_table_number(const csv_table *s, size_t row, const char *column)
     return is_number ? number : NAN;
 }
 
-/** Splits a record in place. Returns the number of fields, of which `room` are stored at most. */
+/** Splits a record in place. Returns the number of fields, and stores at most `room` of them. */
 static size_t split_record(char *line, const char **fields, size_t room)
 {
     char *out = line;

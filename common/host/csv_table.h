@@ -13,7 +13,7 @@
 #include <stdio.h>
 
 typedef struct {
-    const char **cells; /**< One for each column that the csv_table had when it was last set. */
+    const char **cells; /**< May be shorter than the table is wide. Missing cells are empty. */
     size_t count;
 } csv_table_row;
 
@@ -26,13 +26,13 @@ typedef struct {
 /** Appends a file's rows, and the columns that are new. False if it cannot be opened. */
 bool csv_table_read(csv_table *s, const char *csv);
 
-/** Writes it with output_write(), so that a spreadsheet takes no cell for a formula. */
+/** Writes the table with output_write(), so that a spreadsheet takes no cell for a formula. */
 void csv_table_write(const csv_table *s, const char *path);
 
 /** Returns the new row's number. */
 size_t csv_table_add_row(csv_table *s);
 
-/** In place of a row's number: only the column is added, for a file that may get no rows. */
+/** As the `row` of csv_table_set(): only adds the column, so that an empty table has a header. */
 #define CSV_NO_ROW ((size_t)-1)
 
 /** `text` may be NULL, for an empty cell. */
@@ -42,10 +42,10 @@ void csv_table_set(csv_table *s, size_t row, const char *column, const char *tex
 void csv_table_set_number(csv_table *s, size_t row, const char *column, const char *pattern,
                           double number);
 
-/** Empty where there is nothing. */
+/** A cell's text. Empty if the cell is not set, or the table has no such column. */
 const char *csv_table_text(const csv_table *s, size_t row, const char *column);
 
-/** NaN where there is none. Separators of thousands are allowed. */
+/** A cell's number, or NaN if it holds none. Commas between thousands are allowed. */
 double csv_table_number(const csv_table *s, size_t row, const char *column);
 
 void csv_table_free(csv_table *s);

@@ -5,14 +5,13 @@
 #ifndef HOST_EXIT_STATUS_H
 #define HOST_EXIT_STATUS_H
 
-/** 0 says that all has passed. */
+/** A status of 0 means that everything has passed. */
 enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
-/** For a full disk or the like. Like bad input, it is no verdict, and so has the same status. */
+/** For a full disk or the like. It shares the status of bad input, since neither is a verdict. */
 enum { EXIT_MACHINE_FAILED = EXIT_BAD_INPUT };
 
-/** With this one, a script says that something optional is not installed. Its first line says what.
- */
+/** A script lacks an optional package, which the first line of its output names. */
 enum { EXIT_LACKS_A_PACKAGE = 3 };
 
 #endif

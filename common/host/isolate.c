@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/** For the strings that the child makes. Only those that it does make take memory. */
+/** Room for the strings that the child makes. Only the pages that it fills take memory. */
 enum { TEXT_BYTES = 16 << 20 };
 
 typedef struct {

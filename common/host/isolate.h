@@ -11,10 +11,10 @@
 #include "host/text.h"
 
 /**
- * Calls `work(state)` in a child process. What it writes to the `size` bytes at `state` comes
- * back, even if it ends early, and so do the strings that it makes with format().
- * Returns false if it has ended early, with the reason in `why`.
- * The calling process must not have used CUDA.
+ * Calls `work(state)` in a child process. What the child writes to the `size` bytes at `state` is
+ * copied back even if it ends early, and the strings that it makes with format() stay valid.
+ * Returns false if the child has ended early, with the reason in `why`. The calling process must
+ * not have used CUDA.
  */
 bool isolate(void (*work)(void *state), void *state, size_t size, const char **why);
 

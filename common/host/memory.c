@@ -56,7 +56,7 @@ void *allocate(size_t count, size_t element_size)
 
 void *allocate_pages(size_t bytes)
 {
-    enum { PAGE_BYTES = 1 << 16 }; // The largest in use.
+    enum { PAGE_BYTES = 1 << 16 }; // The largest base page size in use.
     void *memory;
 
     return checked(posix_memalign(&memory, PAGE_BYTES, bytes + 1) == 0 ? memory : NULL, bytes, 1);

@@ -16,17 +16,17 @@ size_t host_free_bytes(void);
 /** Zeroed memory for `count` elements. Ends the program if there is none. */
 void *allocate(size_t count, size_t element_size);
 
-/** Starts on a page, and is not zeroed. Use free(). */
+/** Page-aligned memory that is not zeroed. Release it with free(). */
 void *allocate_pages(size_t bytes);
 
 /**
- * The same, in huge pages if the system has them, which are far quicker to touch for the first
- * time. Not for arrays whose use is timed: strides of a power of two then collide in the CPU's
- * caches.
+ * Like allocate_pages(), but in huge pages if the system has them, which are far quicker to touch
+ * for the first time. Not for arrays whose use is timed: strides of a power of two then collide in
+ * the CPU's caches.
  */
 void *allocate_huge_pages(size_t bytes);
 
-/** Zeroed, and shared with the processes that are forked afterwards. Use munmap(). */
+/** Zeroed memory, shared with the processes that are forked later. Release it with munmap(). */
 void *allocate_shared(size_t bytes);
 
 /**

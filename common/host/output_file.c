@@ -48,14 +48,14 @@ static target inspect(const char *path)
     return t;
 }
 
-/** Standard output may be a log that others write to, so it is added to even if it is a file. */
+/** Standard output may be a log that others write to, so it is never replaced, even if a file. */
 static bool is_standard_output(const char *path)
 {
     return strcmp(path, "/dev/stdout") == 0;
 }
 
 static const struct {
-    const char *name, *beginnings; /**< The second is a pattern for fnmatch(). */
+    const char *name, *beginnings; /**< `beginnings` is a pattern for fnmatch(). */
 } kinds[] = {
     [CSV_OUTPUT] = {"CSV file", "@(step|launch|card|program),*"},
     [HTML_OUTPUT] = {"page", "<!DOCTYPE html>*<h1>What the simulator saw</h1>*"},
@@ -151,7 +151,7 @@ void output_write(const char *path, void (*write)(FILE *stream, const void *cont
         return;
     }
 
-    // Ctrl-C waits until the temporary file is gone, one way or the other.
+    // Signals are held back until the temporary file has been renamed or removed.
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
 

@@ -1,6 +1,6 @@
 /**
  * @file
- * Paths as strings of format().
+ * Helpers for paths. The strings that they return need not be freed.
  */
 #ifndef HOST_PATHS_H
 #define HOST_PATHS_H
@@ -21,7 +21,7 @@ const char *name_of(const char *path);
 /** What a pattern of glob(), with braces, matches within `folder`, in order. Use globfree(). */
 glob_t find_files(const char *folder, const char *pattern);
 
-/** False if either is not there, or `second` is NULL. */
+/** Whether two paths lead to one file. False if either does not exist, or `second` is NULL. */
 bool is_same_file(const char *first, const char *second);
 
 /** Whether `file` is `folder` or lies in it. Neither may have links or `..` in it. */

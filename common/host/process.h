@@ -10,18 +10,18 @@
 #include <sys/types.h>
 
 /**
- * The course's one `fork`. Returns 0 in the child, which gets that signal if this process dies
- * first, unless it is 0. Ends the program if the machine refuses.
+ * Use this in place of `fork`. Returns 0 in the child, which gets `signal_if_orphaned`, unless that
+ * is 0, if its parent dies first. Ends the program if the machine refuses.
  */
 pid_t process_fork(int signal_if_orphaned);
 
-/** Replaces this process by that program. If it cannot start, the exit status is 127. */
+/** Replaces this process by the program `arguments[0]`. If that cannot start, exits with 127. */
 _Noreturn void process_become(const char *const *arguments);
 
 /** Waits for a child, and returns its status as process_run() does. */
 int process_wait(pid_t child);
 
-/** Returns its exit status: 127 if it cannot start, and 128 plus the signal if one ended it. */
+/** Runs a program and returns its exit status: 127 if it cannot start, 128 + N after signal N. */
 int process_run(const char *const *arguments);
 
 /** Like process_run(), but `output` gets all that the program prints, errors included. */
@@ -31,7 +31,7 @@ int process_capture(const char *const *arguments, const char **output);
 int process_read(const char *const *arguments, void (*on_line)(const char *line, void *context),
                  void *context);
 
-/** Like process_run(), but safe in a signal's handler. It says nothing of how the program did. */
+/** Like process_run(), but safe in a signal handler, and without the exit status. */
 void process_run_in_handler(const char *const *arguments);
 
 /** `$TMPDIR`, or else /tmp. */

@@ -8,7 +8,7 @@
 /** Replaces the progress line. */
 __attribute__((format(printf, 1, 2))) void progress(const char *pattern, ...);
 
-/** Erases it, before something else is printed. */
+/** Erases the progress line. Call it before printing anything else. */
 void progress_clear(void);
 
 #endif

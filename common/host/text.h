@@ -1,6 +1,6 @@
 /**
  * @file
- * Strings that nobody has to own, and small helpers for reading and showing them.
+ * Strings that need never be freed, and small helpers for reading and showing them.
  */
 #ifndef HOST_TEXT_H
 #define HOST_TEXT_H
@@ -19,7 +19,7 @@ __attribute__((format(printf, 1, 2), returns_nonnull)) const char *format(const 
 __attribute__((format(printf, 1, 0), returns_nonnull)) const char *vformat(const char *pattern,
                                                                            va_list arguments);
 
-/** For a string that is printed in many pieces. */
+/** Builds a string from many pieces, which are printed between text_begin() and text_end(). */
 typedef struct {
     FILE *stream;
     char *chars;
@@ -29,22 +29,22 @@ typedef struct {
 /** Returns the stream to print to. */
 FILE *text_begin(text_builder *b);
 
-/** Returns all that was printed, as format() would. */
+/** Closes the stream, and returns all that was printed as a string like those of format(). */
 const char *text_end(text_builder *b);
 
 /** Room for strings, in memory that several processes have mapped. */
 typedef struct text_pool text_pool;
 
-/** Makes a pool of zeroed memory such as allocate_shared() gives. */
+/** Turns zeroed memory, such as allocate_shared() gives, into a pool. */
 text_pool *text_pool_at(void *memory, size_t bytes);
 
-/** NULL stays NULL. Ends the program if the pool is full. */
+/** Returns a copy of `text` in the pool, or NULL for NULL. Ends the program if the pool is full. */
 const char *text_pool_copy(text_pool *pool, const char *text);
 
-/** From now on format() puts new strings there, so that another process can read them. */
+/** From now on format() puts new strings into `pool`, so that another process can read them. */
 void format_into(text_pool *pool);
 
-/** A string that has not been set is NULL. It counts as empty. */
+/** False for an empty string, and for NULL, the value of a string that has not been set. */
 static inline bool has_text(const char *text)
 {
     return text != NULL && *text != '\0';
@@ -72,10 +72,10 @@ const char *next_line(const char **text);
 /** Prints each line of `text` after `indent` spaces. */
 void print_indented(int indent, const char *text);
 
-/** Names the user's current folder to a program that runs in a scratch folder. */
+/** The environment variable that gives the user's current folder to a program in a sandbox. */
 #define USERS_FOLDER_VARIABLE "COURSE_USERS_FOLDER"
 
-/** The path without the user's current folder, if it starts with that. */
+/** `path` relative to the user's current folder if it lies in that folder, or else unchanged. */
 const char *from_current_folder(const char *path);
 
 /** Reads the decimal digits at `*text` and moves past them. False if none, or on overflow. */

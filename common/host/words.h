@@ -1,16 +1,16 @@
 /**
  * @file
- * A list of strings, such as a command line. Like a string of format(), it is never freed.
+ * A list of strings, such as a command line. Like a string from format(), it is never freed.
  */
 #ifndef HOST_WORDS_H
 #define HOST_WORDS_H
 
 #include "host/text.h"
 
-/** A list that is known at once, as an array that ends with NULL: `ARGUMENTS("nvcc", "-V")`. */
+/** An array literal of strings that ends with NULL: `ARGUMENTS("nvcc", "-V")`. */
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/** It starts as zeros. To add to one copy of it does not change another. */
+/** Initialise it with zeros. Adding to a copy of a list leaves the original unchanged. */
 typedef struct {
     const char *const *at; /**< Ends with NULL, once anything has been added. */
     size_t count;

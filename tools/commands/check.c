@@ -1,6 +1,6 @@
 /**
  * @file
- * `./course check`: grades a student's own file, or the files given, or shows the progress.
+ * `./course check`: grades the workspace's submissions or the files given, or shows the progress.
  */
 #include "commands/commands.h"
 #include "driver/options.h"
@@ -137,7 +137,7 @@ static int show_progress(void)
     return EXIT_SUCCESS;
 }
 
-/** For a record of grades, an exercise that has not been started counts too. */
+/** The workspace's submissions. With `is_for_record`, unstarted exercises count as missing. */
 static submission_list workspace_files(const char *typed, bool is_for_record)
 {
     const exercise_range range = select_exercises(typed);
@@ -195,7 +195,7 @@ static submission_list choose_files(char *const *typed, size_t count, const sett
     return p;
 }
 
-/** Ends the program if other people's files would run with the user's rights, unasked. */
+/** Whether to use the sandbox. Ends the program if it is unavailable for others' files. */
 static bool choose_confinement(const settings *s, bool grades_others)
 {
     const char *obstacle = s->is_unconfined ? "" : sandbox_obstacle();
@@ -261,7 +261,7 @@ static void show_class_grades(const submission_list *p, size_t exercise_count)
                item->student);
 }
 
-/** `exercise_count` is each student's, in a class. */
+/** `exercise_count` is the number of exercises for each student, and is used only for a class. */
 static void write_rows(const submission_list *p, const settings *s, size_t exercise_count)
 {
     csv_table rows = {0};
@@ -310,7 +310,7 @@ int command_check(int argc, char **argv)
         show_class_grades(&p, set.count);
     else
         show_student_grades(&p, &s);
-    fflush(stdout); // A path may be /dev/stdout.
+    fflush(stdout); // --csv or --gradescope may name /dev/stdout.
     if (s.csv != NULL)
         write_rows(&p, &s, set.count);
     if (s.gradescope != NULL)

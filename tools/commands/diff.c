@@ -32,7 +32,7 @@ static _Noreturn void show_usage(const char *command, int ending)
     exit(ending);
 }
 
-/** The options, as words for a day's program, which is the one to judge them. */
+/** Returns the options as arguments for a day's program, which checks their values. */
 static words parse_settings(int argc, char **argv)
 {
     static const struct option known[] = {{"size", required_argument},
@@ -52,7 +52,7 @@ static words parse_settings(int argc, char **argv)
     return settings;
 }
 
-/** One side of a comparison: a step of the course, or a user's version of one. */
+/** One side of a comparison: a step of the course, or a submission. */
 typedef struct {
     submission_file source;
     bool is_own;
@@ -129,7 +129,7 @@ static void print_counters(const csv_table *before, size_t old, const csv_table 
     }
 }
 
-/** An exercise's marks are no part of a step's idea. */
+/** A temporary copy of the file without its `//>` marks, which would only clutter the diff. */
 static FILE *without_marks(const char *file)
 {
     FILE *copy = scratch_file();
@@ -154,7 +154,7 @@ static void show_code(const char *first, const char *second)
     fclose(after);
 }
 
-/** Returns whether the two have counts at any size in common. */
+/** Returns whether the two versions have counts at any size in common. */
 static bool show_counters(version *first, version *second, words settings)
 {
     csv_table before = count_step(first, settings), after = count_step(second, settings);
@@ -177,7 +177,10 @@ static bool show_counters(version *first, version *second, words settings)
     return is_shown;
 }
 
-/** An exercise is counted at a shape that shows its idea, which the default sizes may not. */
+/**
+ * Compares at the exercise's counted shape, which shows its idea as the default sizes may not.
+ * False unless `second` is an exercise, and `first` is its parent or another version of it.
+ */
 static bool show_counters_as_graded(version *first, version *second)
 {
     const char *before = first->source.step.id, *id = second->source.step.id;

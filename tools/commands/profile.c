@@ -100,7 +100,7 @@ static const char *program_for(const options *o, const submission_file *own, con
     return build_program(b, day_of(step_id_normalise(o->id)));
 }
 
-/** What the simulator can say in a profiler's place. */
+/** Where no profiler can run, prints the simulator's estimate of what holds the kernels back. */
 static int print_estimates(options o, const submission_file *own)
 {
     static result_list results;

@@ -1,6 +1,6 @@
 /**
  * @file
- * `./course run`: builds and runs the days' programs or a user's own files, and gathers their rows.
+ * `./course run`: builds and runs the days' programs or submissions, and gathers their rows.
  */
 #include "commands/commands.h"
 #include "driver/day_process.h"
@@ -11,7 +11,7 @@
 #include "toolchain/build.h"
 #include "toolchain/days.h"
 
-/** False where a handout has only starters. Ends the program if the ID names nothing. */
+/** Whether an ID has a step that is not a handout's starter. Ends the program if it has no step. */
 static bool has_code(const char *id)
 {
     glob_t steps = find_steps(id);

@@ -1,6 +1,6 @@
 /**
  * @file
- * `./course sim FILE...`: runs a user's whole program on the simulator.
+ * `./course sim FILE...`: builds a user program, and runs it on the simulator.
  */
 #include "commands/commands.h"
 #include "commands/sim_options.h"
@@ -19,7 +19,7 @@
 
 #define SYNOPSIS "FILE... [OPTION...] [-- ARGUMENT...]"
 
-/** Sorts the words before any "--" into ours and nvcc's. Returns the program's own arguments. */
+/** Sorts the words before any "--" into this command's and nvcc's. Returns the words after it. */
 static const char *const *sort_words(const char *const *next, words *ours, words *for_nvcc)
 {
     WORDS_ADD(ours, *next++);
@@ -37,7 +37,7 @@ static const char *const *sort_words(const char *const *next, words *ours, words
     return next + (*next != NULL);
 }
 
-/** Returns the target of an `-arch=sm_NN` among them, if the course has it. Else 0. */
+/** Checks that nvcc's input files exist. Returns the NN of a supported `-arch=sm_NN`, or 0. */
 static int check_arguments(const char *command, const char *const *next)
 {
     size_t files = 0, arch = 0;

@@ -8,12 +8,13 @@
 
 #include <stdbool.h>
 
-/** Whether the word is one of these options, and whether the next one is then its value. */
+/** Whether `word` is one of these options. `takes_next` says if the next word is its value. */
 bool is_sim_option(const char *word, bool *takes_next);
 
 /**
- * Takes options up to the first other word, and leaves `optind` there. Returns `--arch`, or 0.
- * `command_line` has all of the command's words, and `usage` is the start of the help.
+ * Parses options up to the first other word, and leaves `optind` there. Returns the architecture to
+ * build for, or 0 for the card's. `command_line` has all of the command's words, and `usage` is the
+ * start of the help.
  */
 int sim_options_parse(int argc, char **argv, char *const *command_line, const char *usage);
 

@@ -34,7 +34,7 @@ int command_start(int argc, char **argv)
     if (range.first == NULL)
         fail(EXIT_BAD_INPUT, "every exercise has passed, so there is no next one");
 
-    // Here, so that the first check is as quick as the later ones.
+    // Build the grader already, so that the first check is as quick as the later ones.
     const build b = build_choose("sim", ARCH_WITHOUT_CARD);
     grader_prepare(&(grader){b});
 

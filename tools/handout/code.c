@@ -25,7 +25,7 @@ static void write_starter(const edition *e, const exercise *of, const char *name
     edition_close(file);
 }
 
-/** With only the sections of the exercises that the edition has. */
+/** Copies a track's `exercises.txt`, with only the sections of the handout's exercises. */
 static void write_goals(const edition *e, const char *track_id, const char *original)
 {
     source s = source_read(original);
@@ -42,7 +42,7 @@ static void write_goals(const edition *e, const char *track_id, const char *orig
     source_free(&s);
 }
 
-/** Whether a step that is no exercise has the answer to one of the edition's. */
+/** Whether a step that is no exercise contains the answer to one of the handout's exercises. */
 static bool gives_answer_away(const edition *e, const char *file)
 {
     const exercise_set handed_out = {e->exercises, e->exercise_count};
@@ -61,7 +61,7 @@ static void write_track(const edition *e, const char *id)
 {
     glob_t steps = find_steps(id);
     const char *folder = folder_of(steps.gl_pathv[0]), *day = folder_of(folder);
-    // There a step in C calls the library, which is the answer to that day's exercises.
+    // In a day with a library, a step in C calls that library, which answers the day's exercises.
     const bool has_library = access(format("%s/lib", day), F_OK) == 0;
     bool follows_exercise = false;
 

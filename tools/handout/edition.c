@@ -68,7 +68,7 @@ static const char *prepare(const edition *e, const char *name)
     const char *file = format("%s/%s", e->folder, name);
 
     if (process_run(ARGUMENTS("mkdir", "-p", "--", folder_of(file))) != 0)
-        exit(EXIT_FAILED); // It has said why.
+        exit(EXIT_FAILED); // mkdir has printed the reason.
     return file;
 }
 

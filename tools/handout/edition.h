@@ -1,6 +1,6 @@
 /**
  * @file
- * The students' edition of the course: a folder that works by itself, and has no solution.
+ * A handout, or *edition*: a copy of the course that works by itself, and has no solutions.
  */
 #ifndef TOOLS_HANDOUT_EDITION_H
 #define TOOLS_HANDOUT_EDITION_H
@@ -16,20 +16,20 @@ typedef struct {
 } edition;
 
 /**
- * Adds what an ID or an instructor's folder names, and the exercises whose answers those start
- * from.
+ * Adds the tracks and exercises of an ID, or a custom problem. If an exercise starts from the
+ * answer to an earlier one, the earlier one is added too.
  */
 void edition_add(edition *e, const char *typed);
 
 bool edition_has(const edition *e, const char *exercise_id);
 
-/** Copies a file or a folder to `name` within the edition. */
+/** Copies a file or a folder to `name` within the handout. */
 void edition_copy_file(const edition *e, const char *file, const char *name);
 
-/** Copies what the pattern matches within `from`, to the same place within the edition's `to`. */
+/** Copies what the pattern matches within `from`, to the same place within the handout's `to`. */
 void edition_copy(const edition *e, const char *from, const char *pattern, const char *to);
 
-/** Opens a new file there, and makes the folders that it needs. Close it with edition_close(). */
+/** Creates a file in the handout, with the folders that it needs. Close it with edition_close(). */
 FILE *edition_create(const edition *e, const char *name);
 void edition_close(FILE *file);
 

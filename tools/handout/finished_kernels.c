@@ -16,7 +16,7 @@ static const char *header_of(const char *kernel)
     return format("%s/common/kernels/%s.cuh", course_root(), kernel);
 }
 
-/** A finished kernel also meets the goals of its track's exercises on earlier days. */
+/** A finished kernel answers the exercises of its track, on its day and on all earlier days. */
 static bool is_withheld(const edition *e, const char *kernel)
 {
     const char *solved = step_solved_by(header_of(kernel));
@@ -43,7 +43,7 @@ bool needs_withheld_kernel(const edition *e, const char *step_file)
             has_match("block_fwt::transform|namespace block_fwt", step_file));
 }
 
-/** The header, with a call of compiled/launch.c in place of its namespace's contents. */
+/** Writes block_fwt.cuh with the kernel's source replaced by a call into compiled/launch.c. */
 static void write_declarations(const edition *e)
 {
     source s = source_read(header_of("block_fwt"));
@@ -67,7 +67,7 @@ static void write_declarations(const edition *e)
     source_free(&s);
 }
 
-/** For the oldest card and the oldest toolkit that a student may have. */
+/** Compiles day 16's kernel to PTX, for the oldest card and toolkit that a student may have. */
 static void write_ptx(const edition *e)
 {
     const char *folder = scratch_folder(), *wrapper = format("%s/block_fwt.cu", folder),

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/** A link to a file that is not there becomes its text. */
+/** Prints a line of Markdown, in which a link to a missing file is replaced by the link's text. */
 static void put_line(FILE *to, const char *line, const char *folder)
 {
     for (const char *middle; (middle = strstr(line, "](")) != NULL;) {
@@ -41,7 +41,7 @@ static void strip_page(const edition *e, const char *name)
         is_in_code ^= starts_with(line, "```");
         if (is_solution)
             i = source_find(&page, i, "</details>");
-        // The comments are for our tests, and those on mistakes quote the solutions.
+        // HTML comments are dropped too: they are for the tests, and some quote the solutions.
         if (is_solution || starts_with(line, "<!-- "))
             i += i + 1 < page.count && page.lines[i + 1][0] == '\0';
         else if (is_in_code)
@@ -93,7 +93,7 @@ static void write_front_page(const edition *e)
     edition_close(to);
 }
 
-/** The ID of its step in the workflow, which may have no slash. */
+/** The ID of the workflow step that checks the exercise. Such an ID may have no slash. */
 static const char *runner_id(const exercise *e, bool in_capitals)
 {
     text_builder id;

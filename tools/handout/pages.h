@@ -1,6 +1,6 @@
 /**
  * @file
- * The pages of a students' edition, and what a repository of it needs.
+ * The Markdown pages of a handout, and the files that it needs as a git repository.
  */
 #ifndef TOOLS_HANDOUT_PAGES_H
 #define TOOLS_HANDOUT_PAGES_H
@@ -8,8 +8,8 @@
 #include "handout/edition.h"
 
 /**
- * Writes its README and the workflow that grades it on GitHub. From the lessons that have been
- * copied, it takes out the explained solutions, and the links to files that are not there.
+ * Writes the handout's README and the workflow that grades it on GitHub. Removes the explained
+ * solutions from the lessons that have been copied, and the links to files that are not there.
  */
 void edition_write_pages(const edition *e);
 

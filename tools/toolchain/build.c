@@ -52,7 +52,7 @@ build build_for(int arch, bool simulated)
     return (build){arch, simulated, format("%s/build/course/sm_%d", course_root(), arch)};
 }
 
-/** What CMake says about its own progress is shown in passing. All else is for the user to read. */
+/** Shows CMake's percentages on the progress line, drops its chatter, and prints all else. */
 static void show_line(const char *line, void *target)
 {
     if (line[0] == '[') {
@@ -68,7 +68,7 @@ static int take_lock(void)
 {
     const int lock = open(format("%s/build/course/lock", course_root()), O_RDONLY | O_CLOEXEC);
 
-    flock(lock, LOCK_EX); // The same one that ./course takes.
+    flock(lock, LOCK_EX); // The script ./course takes this lock too.
     return lock;
 }
 
@@ -108,7 +108,8 @@ bool build_try_target(const build *b, const char *target)
     const char *unfinished = format("%s/build/course/unfinished", course_root());
     const int lock = take_lock();
 
-    close(creat(unfinished, 0666)); // If this is left, ./course clears up after the build.
+    // If the build is killed, this file stays, and tells ./course to clean up.
+    close(creat(unfinished, 0666));
     progress("Building %s", target);
     // Once there is a Makefile, the build itself configures again when it must.
     int status = 0;

@@ -8,7 +8,7 @@
 #include "host/words.h"
 #include "toolchain/build.h"
 
-/** In a handout, an exercise's starter takes the place of its solution, with this for `.cu`. */
+/** In a handout, a starter replaces its solution, and has this extension in place of `.cu`. */
 #define STARTER_EXTENSION ".starter"
 
 bool is_starter_file(const char *file);
@@ -19,7 +19,7 @@ words select_days(const char *typed);
 /** The file of each step of an ID, in order. Ends the program if there is none. Use globfree(). */
 glob_t find_steps(const char *typed);
 
-/** The same, for an ID that must be one step. */
+/** Like find_steps(), but ends the program unless the ID names exactly one step. */
 const char *file_of_step(const char *typed);
 
 /** The path of a script, such as `plots.py`, in whichever day's folder has it. */

@@ -1,6 +1,6 @@
 /**
  * @file
- * The course's own folder, and temporary files and folders.
+ * The course's root folder, and temporary files and folders.
  *
  * All temporary paths of a command lie in one folder under `$TMPDIR`. That folder is removed when
  * the command ends, also by Ctrl-C, SIGTERM or SIGHUP, so no caller has to clean up.

@@ -56,7 +56,7 @@ obstacle toolkit_obstacle(const machine *m)
 static obstacle driver_obstacle(const machine *m)
 {
     const card *c = &m->card;
-    const bool is_cuda_12 = m->toolkit_version / 1000 == 12; // With none, set-up will fetch 13.
+    const bool is_cuda_12 = m->toolkit_version / 1000 == 12; // Without nvcc, set-up fetches 13.
 
     if (!c->has_driver)
         return (obstacle){"there is no NVIDIA driver (libcuda.so.1)",

@@ -17,7 +17,7 @@ typedef struct {
     card card;
 } machine;
 
-/** Something that stands in the way. Both texts are NULL if nothing does. */
+/** Why something cannot work on this machine, and what to do. Both are NULL if it can work. */
 typedef struct {
     const char *cause, *cure;
 } obstacle;
@@ -27,7 +27,7 @@ machine machine_probe(void);
 /** What keeps the course's kernels from being compiled. */
 obstacle toolkit_obstacle(const machine *m);
 
-/** What keeps them from running on the card. */
+/** What keeps the course's kernels from running on the card. */
 obstacle gpu_obstacle(const machine *m);
 
 /** What keeps Nsight Compute from the card's counters, given the driver's parameter file. */

@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/** Those that take a value, and those that the course looks for. Any other is passed on as it is.
- */
+/** The options that take a value, and those that the course looks for. Others are passed on. */
 static const struct {
     const char *name, *long_name;
     bool takes_value;

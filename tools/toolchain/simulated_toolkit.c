@@ -21,7 +21,7 @@ static void link_into(const char *folder, const char *name, const char *target)
         fail(EXIT_FAILED, "cannot make '%s': %s", place, strerror(errno));
 }
 
-/** A folder that looks like the toolkit's, for builds that take its place from the environment. */
+/** Makes a look-alike of the toolkit's folder, for builds that go by `CUDA_HOME` or the like. */
 static const char *make_toolkit(const build *b, const char *nvcc)
 {
     static const char *const parts[] = {"include", "lib", "lib64", "nvvm", "targets"};

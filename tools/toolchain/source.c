@@ -80,7 +80,7 @@ const char *text_after(const char *file, const char *opening)
 const char *heading_field(const char *file, const char *opening)
 {
     char start[4096] = {0};
-    FILE *text = fopen(file, "r"); // It may be anything, so it is not read as lines.
+    FILE *text = fopen(file, "r"); // The file may be binary, which source_read() refuses.
 
     if (text == NULL)
         return "";

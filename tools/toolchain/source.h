@@ -14,7 +14,7 @@
 
 typedef struct {
     const char *name;
-    char **lines; /**< Without their ends, and without any spaces before those. */
+    char **lines; /**< Without line breaks or trailing white space. */
     size_t count;
 } source;
 
@@ -31,13 +31,13 @@ _Noreturn void source_fail(const source *s, size_t line, const char *mistake);
 
 size_t indent_of(const char *line);
 
-/** The words of an exercise's mark, which is a comment that opens with `//>`. Otherwise NULL. */
+/** If the line is a mark (see starter.h), the text after its `//>`. Otherwise NULL. */
 const char *mark_in(const char *line);
 
 /** What follows the first `opening` in a file, up to a quote or the line's end. Else empty. */
 const char *text_after(const char *file, const char *opening);
 
-/** The rest of the line after `opening`, near the start of a student's file. Else empty. */
+/** The rest of the line after `opening`, in the first 4 KiB of a submission. Empty if not found. */
 const char *heading_field(const char *file, const char *opening);
 
 /** What comes before a step's title in its file, and before its parent if it names one. */
@@ -46,10 +46,10 @@ const char *heading_field(const char *file, const char *opening);
 
 const char *title_in(const char *file);
 
-/** The step before that one in its track. Empty if there is none. */
+/** The ID of the step before `id` in its track. Empty if there is none. */
 const char *predecessor_of(const char *id);
 
-/** The step that this one changes: the one that it names as `Parent:`, or else its predecessor. */
+/** The step that `id` builds on: the one that its file names as `Parent:`, or its predecessor. */
 const char *parent_of(const char *id);
 
 #endif

@@ -9,7 +9,7 @@
 
 #include "host/words.h"
 
-/** The toolchain, the system's libraries, and what tells the size of the machine. */
+/** The toolchain, the system's libraries, and the files that say how much memory there is. */
 words system_files_to_read(bool uses_the_gpu);
 
 /** Devices, and for a GPU the calling process's own folder in `/proc`. */

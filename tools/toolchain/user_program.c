@@ -66,8 +66,7 @@ static bool is_compiled(const char *file)
     return is_among(extension_of(file), " .o .a .so ");
 }
 
-/** Gives nvcc the file under a plain name in `folder`. False, once it has said why, if it cannot.
- */
+/** Adds the file to `command` under a plain name in `folder`. False after printing an error. */
 static bool add_file(words *command, const char *file, const char *folder, bool is_alone)
 {
     // A file that is alone is CUDA, whatever it is called.

@@ -1,8 +1,9 @@
 /**
  * @file
- * Building a user's whole CUDA program for the simulator, from the arguments that nvcc would get.
+ * Building a *user program*, a whole CUDA program given to `./course sim`, from nvcc's arguments.
  *
- * nvcc would pass an odd file name through a shell. So it compiles wrappers that include the files.
+ * nvcc passes file names through a shell, which an odd name would upset. So nvcc is given wrappers
+ * with plain names, which include the user's files.
  */
 #ifndef TOOLS_TOOLCHAIN_USER_PROGRAM_H
 #define TOOLS_TOOLCHAIN_USER_PROGRAM_H
@@ -10,17 +11,17 @@
 #include "host/text.h"
 #include "toolchain/folders.h"
 
-/** The dialect of the course. */
+/** The C++ standard and the optimisation level of the course's kernels. */
 #define COURSE_STANDARD "-std=c++17"
 #define COURSE_OPTIMISATION "-O2"
 #define COURSE_DIALECT COURSE_STANDARD, COURSE_OPTIMISATION
 /** Lets host code pass a `__device__` lambda to a kernel. */
 #define WITH_DEVICE_LAMBDAS "--extended-lambda"
 
-/** Why nvcc cannot be given that source file. Else nothing, and `absolute` is its full path. */
+/** Why nvcc cannot be given that source file. Empty if it can, and `absolute` is then its path. */
 const char *source_refusal(const char *source, const char **absolute);
 
-/** nvcc hands its file's name to a shell. So it gets a file of ours, which includes the user's. */
+/** Writes the file `wrapper`, which only includes `absolute`. */
 void wrapper_write(const char *wrapper, const char *absolute);
 
 /**
