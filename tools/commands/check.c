@@ -141,27 +141,27 @@ static int show_progress(void)
 static submission_list workspace_files(const char *typed, bool is_for_record)
 {
     const exercise_range range = select_exercises(typed);
-    submission_list p = {submissions_allocate(range.count)};
+    submission_list list = {submissions_allocate(range.count)};
 
     for (const exercise *e = range.first; e < range.first + range.count; e++) {
         if (workspace_standing(e) != NOT_STARTED)
-            p.items[p.count++] = (submission){e, workspace_file(e)};
+            list.items[list.count++] = (submission){e, workspace_file(e)};
         else if (is_for_record)
-            p.items[p.count++] = submission_missing(e);
+            list.items[list.count++] = submission_missing(e);
     }
-    if (p.count == 0)
+    if (list.count == 0)
         fail(EXIT_BAD_INPUT, "you have no file for that yet. './course start %s' writes one",
              exercise_name(range.first));
-    if (p.count < range.count)
+    if (list.count < range.count)
         printf("%zu of these %zu exercises are not started, and are left out.\n",
-               range.count - p.count, range.count);
-    return p;
+               range.count - list.count, range.count);
+    return list;
 }
 
 static submission_list given_files(const char *typed, char *const *files, size_t count)
 {
     const exercise_range range = select_exercises(typed);
-    const submission_list p = {submissions_allocate(count), count};
+    const submission_list list = {submissions_allocate(count), count};
 
     if (range.count > 1)
         fail(EXIT_BAD_INPUT,
@@ -170,29 +170,29 @@ static submission_list given_files(const char *typed, char *const *files, size_t
     if (count == 1 && access(files[0], R_OK) != 0)
         fail(EXIT_BAD_INPUT, "cannot read '%s': %s", files[0], strerror(errno));
     for (size_t i = 0; i < count; i++)
-        p.items[i] = (submission){range.first, format("%s", files[i])};
-    return p;
+        list.items[i] = (submission){range.first, format("%s", files[i])};
+    return list;
 }
 
 static submission_list choose_files(char *const *typed, size_t count, const settings *s)
 {
-    static submission_file_list own;
+    static submission_file_list submissions;
 
     if (count > 1)
         return given_files(typed[0], typed + 1, count - 1);
-    own = submission_files_at(typed[0]);
-    if (own.count == 0)
+    submissions = submission_files_at(typed[0]);
+    if (submissions.count == 0)
         return workspace_files(typed[0], s->csv != NULL || s->gradescope != NULL);
 
-    const submission_list p = {submissions_allocate(own.count), own.count};
-    for (size_t i = 0; i < own.count; i++) {
-        const exercise *its_step = &own.files[i].step;
+    const submission_list list = {submissions_allocate(submissions.count), submissions.count};
+    for (size_t i = 0; i < submissions.count; i++) {
+        const exercise *its_step = &submissions.files[i].step;
 
-        p.items[i] = (submission){
+        list.items[i] = (submission){
             is_custom_problem(its_step) ? its_step : select_exercises(its_step->id).first,
-            own.files[i].file};
+            submissions.files[i].file};
     }
-    return p;
+    return list;
 }
 
 /** Whether to use the sandbox. Ends the program if it is unavailable for others' files. */
@@ -208,7 +208,7 @@ static bool choose_confinement(const settings *s, bool grades_others)
     return !s->is_unconfined && !has_text(obstacle);
 }
 
-static void grade_all(const submission_list *p, const settings *s, bool grades_others)
+static void grade_all(const submission_list *list, const settings *s, bool grades_others)
 {
     const bool is_confined = choose_confinement(s, grades_others);
     const unsigned seconds = s->seconds > 0 ? s->seconds : USUAL_SECONDS * health_slowness();
@@ -217,18 +217,19 @@ static void grade_all(const submission_list *p, const settings *s, bool grades_o
                               s->estimates_for};
     const grader gpu = {chosen, s->seeds, seconds, is_confined};
 
-    for (submission *item = p->items; item < p->items + p->count && s->class == NULL; item++)
+    for (submission *item = list->items; item < list->items + list->count && s->class == NULL;
+         item++)
         item->student_folder = workspace_folder_of(item->exercise, item->file);
-    submissions_grade(p->items, p->count, &simulator, chosen.simulated ? NULL : &gpu);
+    submissions_grade(list->items, list->count, &simulator, chosen.simulated ? NULL : &gpu);
 }
 
-static void show_student_grades(const submission_list *p, const settings *s)
+static void show_student_grades(const submission_list *list, const settings *s)
 {
     const exercise *newly_passed = NULL;
     size_t passed = 0;
 
-    for (const submission *item = p->items; item < p->items + p->count; item++) {
-        if (p->count == 1)
+    for (const submission *item = list->items; item < list->items + list->count; item++) {
+        if (list->count == 1)
             report_in_full(stdout, item);
         else
             report_briefly(item);
@@ -240,44 +241,45 @@ static void show_student_grades(const submission_list *p, const settings *s)
                  is_same_file(item->file, workspace_file(item->exercise)))
             workspace_mark_passed(newly_passed = item->exercise);
     }
-    if (p->count > 1 && s->estimates_for != NO_ESTIMATE)
+    if (list->count > 1 && s->estimates_for != NO_ESTIMATE)
         printf("\n%s\n", estimate_caveat());
-    if (p->count > 1)
-        printf("\n%zu passed, %zu failed\n", passed, p->count - passed);
+    if (list->count > 1)
+        printf("\n%zu passed, %zu failed\n", passed, list->count - passed);
     if (newly_passed != NULL && newly_passed == exercise_of(newly_passed->id))
         print_next(newly_passed);
 }
 
-static void show_class_grades(const submission_list *p, size_t exercise_count)
+static void show_class_grades(const submission_list *list, size_t exercise_count)
 {
-    for (const submission *item = p->items; item < p->items + p->count; item++) {
-        if ((item - p->items) % exercise_count == 0)
-            printf("%s%s\n", item > p->items ? "\n" : "", item->student);
+    for (const submission *item = list->items; item < list->items + list->count; item++) {
+        if ((item - list->items) % exercise_count == 0)
+            printf("%s%s\n", item > list->items ? "\n" : "", item->student);
         report_briefly(item);
     }
     puts("\nScores");
-    for (const submission *item = p->items; item < p->items + p->count; item += exercise_count)
-        printf("%3zu of %zu  %s\n", class_score(p, item, exercise_count), exercise_count,
+    for (const submission *item = list->items; item < list->items + list->count;
+         item += exercise_count)
+        printf("%3zu of %zu  %s\n", class_score(list, item, exercise_count), exercise_count,
                item->student);
 }
 
 /** `exercise_count` is the number of exercises for each student, and is used only for a class. */
-static void write_rows(const submission_list *p, const settings *s, size_t exercise_count)
+static void write_rows(const submission_list *list, const settings *s, size_t exercise_count)
 {
     csv_table rows = {0};
 
-    for (size_t row = 0; row < p->count; row++) {
-        const submission *item = &p->items[row];
+    for (size_t row = 0; row < list->count; row++) {
+        const submission *item = &list->items[row];
 
         report_as_row(&rows, item, s->seeds.first);
         if (item->student == NULL)
             continue;
         csv_table_set(&rows, row, "student", item->student);
-        csv_table_set(&rows, row, "score", format("%zu", class_score(p, item, exercise_count)));
+        csv_table_set(&rows, row, "score", format("%zu", class_score(list, item, exercise_count)));
         csv_table_set(&rows, row, "out_of", format("%zu", exercise_count));
     }
-    for (size_t row = 0; row < p->count && s->estimates_for != NO_ESTIMATE; row++)
-        estimate_set_in_row(&rows, row, &p->items[row].estimate.total);
+    for (size_t row = 0; row < list->count && s->estimates_for != NO_ESTIMATE; row++)
+        estimate_set_in_row(&rows, row, &list->items[row].estimate.total);
     csv_table_write(&rows, s->csv);
     csv_table_free(&rows);
 }
@@ -299,24 +301,24 @@ int command_check(int argc, char **argv)
     const exercise_range set = s.class == NULL  ? (exercise_range){0}
                                : word_count > 0 ? select_exercises(argv[optind])
                                                 : all_exercises();
-    const submission_list p =
+    const submission_list list =
         s.class != NULL ? class_collect(s.class, set) : choose_files(argv + optind, word_count, &s);
 
-    if (s.class != NULL && s.gradescope != NULL && p.count > set.count)
+    if (s.class != NULL && s.gradescope != NULL && list.count > set.count)
         fail(EXIT_BAD_INPUT, "--gradescope is for one student, and '%s' has several", s.class);
     // Several files for one exercise are those of several students.
-    grade_all(&p, &s, s.class != NULL || word_count > 2);
+    grade_all(&list, &s, s.class != NULL || word_count > 2);
     if (s.class != NULL)
-        show_class_grades(&p, set.count);
+        show_class_grades(&list, set.count);
     else
-        show_student_grades(&p, &s);
+        show_student_grades(&list, &s);
     fflush(stdout); // --csv or --gradescope may name /dev/stdout.
     if (s.csv != NULL)
-        write_rows(&p, &s, set.count);
+        write_rows(&list, &s, set.count);
     if (s.gradescope != NULL)
-        gradescope_write(s.gradescope, &p);
-    for (size_t i = 0; i < p.count; i++)
-        if (p.items[i].grade.outcome != PASSES)
+        gradescope_write(s.gradescope, &list);
+    for (size_t i = 0; i < list.count; i++)
+        if (list.items[i].grade.outcome != PASSES)
             return EXIT_FAILED;
     return EXIT_SUCCESS;
 }

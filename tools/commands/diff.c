@@ -55,16 +55,16 @@ static words parse_settings(int argc, char **argv)
 /** One side of a comparison: a step of the course, or a submission. */
 typedef struct {
     submission_file source;
-    bool is_own;
+    bool is_submission;
     const char *program; /**< NULL until it has been built. */
 } version;
 
 static version version_of(const char *typed)
 {
-    const submission_file own = one_submission_file(typed);
+    const submission_file submitted = one_submission_file(typed);
 
-    if (has_text(own.file))
-        return (version){own, true};
+    if (has_text(submitted.file))
+        return (version){submitted, true};
 
     const char *file = file_of_step(typed);
     return (version){{file, {step_id_normalise(file)}}};
@@ -80,18 +80,18 @@ static csv_table count_step(version *v, words settings)
     if (!has_text(v->program)) {
         const build b = build_choose("sim", ARCH_WITHOUT_CARD);
 
-        v->program = v->is_own ? submission_file_build_confined(&v->source, &b)
-                               : build_program(&b, day_of(its_step->id));
+        v->program = v->is_submission ? submission_file_build_confined(&v->source, &b)
+                                      : build_program(&b, day_of(its_step->id));
     }
 
     experiment e = {.kind = "count", .program = v->program};
-    WORDS_ADD(&e.arguments, v->is_own ? NULL : its_step->id);
+    WORDS_ADD(&e.arguments, v->is_submission ? NULL : its_step->id);
     for (size_t i = 0; i < settings.count; i++)
         WORDS_ADD(&e.arguments, settings.at[i]);
-    if (v->is_own ? !submission_file_count(&v->source, e.program, e.arguments, &rows)
-                  : experiment_run(&e, &(build){0}, &rows).has_failed)
+    if (v->is_submission ? !submission_file_count(&v->source, e.program, e.arguments, &rows)
+                         : experiment_run(&e, &(build){0}, &rows).has_failed)
         exit(rows.count > 0 ? EXIT_FAILED : EXIT_BAD_INPUT);
-    for (size_t row = 0; v->is_own && row < rows.count; row++)
+    for (size_t row = 0; v->is_submission && row < rows.count; row++)
         csv_table_set(&rows, row, "step", format("your %s", its_step->id));
     return rows;
 }
@@ -222,7 +222,7 @@ static bool show_against_parent(const exercise *its_step, const char *file, word
 
 int command_diff(int argc, char **argv)
 {
-    static submission_file_list own;
+    static submission_file_list submissions;
     const words settings = parse_settings(argc, argv);
     size_t shown = 0;
 
@@ -231,17 +231,18 @@ int command_diff(int argc, char **argv)
         return EXIT_SUCCESS;
     }
 
-    own = submission_files_at(argv[optind]);
-    for (size_t i = 0; i < own.count; i++)
-        shown += show_against_parent(&own.files[i].step, own.files[i].file, settings);
+    submissions = submission_files_at(argv[optind]);
+    for (size_t i = 0; i < submissions.count; i++)
+        shown +=
+            show_against_parent(&submissions.files[i].step, submissions.files[i].file, settings);
 
-    glob_t files = own.count == 0 ? find_steps(argv[optind]) : (glob_t){0};
+    glob_t files = submissions.count == 0 ? find_steps(argv[optind]) : (glob_t){0};
     for (size_t i = 0; i < files.gl_pathc; i++)
         shown += show_against_parent(&(exercise){step_id_normalise(files.gl_pathv[i])},
                                      files.gl_pathv[i], settings);
     globfree(&files);
     if (shown == 0)
         fail(EXIT_BAD_INPUT, "%s opens its track. Name the step to compare it with as well",
-             own.count > 0 ? argv[optind] : step_id_normalise(argv[optind]));
+             submissions.count > 0 ? argv[optind] : step_id_normalise(argv[optind]));
     return EXIT_SUCCESS;
 }

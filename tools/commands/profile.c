@@ -93,23 +93,23 @@ static void print_recorded(const char *typed)
     csv_table_free(&recorded);
 }
 
-static const char *program_for(const options *o, const submission_file *own, const build *b)
+static const char *program_for(const options *o, const submission_file *submitted, const build *b)
 {
-    if (has_text(own->file))
-        return submission_file_build(own, b, false);
+    if (has_text(submitted->file))
+        return submission_file_build(submitted, b, false);
     return build_program(b, day_of(step_id_normalise(o->id)));
 }
 
 /** Where no profiler can run, prints the simulator's estimate of what holds the kernels back. */
-static int print_estimates(options o, const submission_file *own)
+static int print_estimates(options o, const submission_file *submitted)
 {
     static result_list results;
     const build b = build_for(ESTIMATE_ARCH, true);
-    const char *program = program_for(&o, own, &b);
+    const char *program = program_for(&o, submitted, &b);
 
     o.estimates_for = estimate_card_after(o.estimates_for, NULL);
     o.counters = o.kernels_only = true;
-    if (has_text(own->file))
+    if (has_text(submitted->file))
         o.id = NULL;
     printf("\nThe simulator estimates what holds the kernels back. %s\n", estimate_caveat());
     day_process_run(program, &o, &results);
@@ -121,7 +121,7 @@ static int print_estimates(options o, const submission_file *own)
 }
 
 static nsight_outcome profile_here(csv_table *profiles, const options *o,
-                                   const submission_file *own)
+                                   const submission_file *submitted)
 {
     const machine m = machine_probe();
     const obstacle gpu = gpu_obstacle(&m);
@@ -130,8 +130,8 @@ static nsight_outcome profile_here(csv_table *profiles, const options *o,
         return (nsight_outcome){is_obstacle(&gpu) ? gpu.cause : "the simulator has no clock"};
 
     const build b = build_choose("gpu", o->arch);
-    const bool is_own = has_text(own->file);
-    const char *program = program_for(o, own, &b);
+    const bool is_submission = has_text(submitted->file);
+    const char *program = program_for(o, submitted, &b);
     const char *batch = format("%zu", o->batch);
     const char *const settings[][2] = {{"--size", o->size_text},
                                        {"--dtype", o->types_text},
@@ -140,7 +140,7 @@ static nsight_outcome profile_here(csv_table *profiles, const options *o,
                                        {"--op", reduction_name(o->op)}};
     words command = {0};
 
-    WORDS_ADD(&command, program, is_own ? NULL : o->id);
+    WORDS_ADD(&command, program, is_submission ? NULL : o->id);
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         if (settings[i][1] != NULL)
             WORDS_ADD(&command, settings[i][0], settings[i][1]);
@@ -159,22 +159,22 @@ int command_profile(int argc, char **argv)
     if (o.id == NULL)
         fail(EXIT_BAD_INPUT, "%s needs an ID, such as day19/diagnose", argv[0]);
 
-    const submission_file own = one_submission_file(o.id);
-    if (!has_text(own.file)) {
+    const submission_file submitted = one_submission_file(o.id);
+    if (!has_text(submitted.file)) {
         glob_t steps = find_steps(o.id);
 
         globfree(&steps);
     }
 
-    const nsight_outcome outcome = profile_here(&profiles, &o, &own);
+    const nsight_outcome outcome = profile_here(&profiles, &o, &submitted);
     if (outcome.failed_status != 0)
         fail(outcome.failed_status == EXIT_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED, "%s",
              outcome.why_not);
     if (outcome.why_not != NULL) {
         printf("Cannot profile here: %s.\n", outcome.why_not);
-        if (!has_text(own.file))
+        if (!has_text(submitted.file))
             print_recorded(o.id);
-        return print_estimates(o, &own);
+        return print_estimates(o, &submitted);
     }
     if (profiles.count == 0)
         fail(EXIT_BAD_INPUT, "%s launched no kernel", o.id);

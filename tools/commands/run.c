@@ -37,11 +37,12 @@ static void run_days(const words *days, const build *b, const options *o, result
 static void run_submission_files(const submission_file_list *list, const build *b, options o,
                                  result_list *results)
 {
-    for (const submission_file *own = list->files; own < list->files + list->count; own++) {
-        const char *program = submission_file_build(own, b, o.counters);
+    for (const submission_file *submitted = list->files; submitted < list->files + list->count;
+         submitted++) {
+        const char *program = submission_file_build(submitted, b, o.counters);
 
-        o.id = is_custom_problem(&own->step) ? NULL : own->step.id;
-        printf("\nYour file %s:\n", from_current_folder(own->file));
+        o.id = is_custom_problem(&submitted->step) ? NULL : submitted->step.id;
+        printf("\nYour file %s:\n", from_current_folder(submitted->file));
         day_process_run(program, &o, results);
     }
 }
@@ -49,16 +50,16 @@ static void run_submission_files(const submission_file_list *list, const build *
 int command_run(int argc, char **argv)
 {
     words days = {0};
-    static submission_file_list own;
+    static submission_file_list submissions;
     static result_list results;
     options o = options_parse(argc, argv, argv[0], FOR_COURSE);
 
     if (o.id != NULL)
-        own = submission_files_at(o.id);
-    if (own.count == 0) {
+        submissions = submission_files_at(o.id);
+    if (submissions.count == 0) {
         const exercise *e = o.id != NULL ? exercise_of(o.id) : NULL;
 
-        own = submission_files_in_handout(o.id);
+        submissions = submission_files_in_handout(o.id);
         if (e == NULL || !is_custom_problem(e))
             days = select_days(o.id);
     }
@@ -66,7 +67,7 @@ int command_run(int argc, char **argv)
     const build b = build_choose(o.backend, o.arch);
     FILE *sections = page_begin(&o);
     run_days(&days, &b, &o, &results);
-    run_submission_files(&own, &b, o, &results);
+    run_submission_files(&submissions, &b, o, &results);
     if (results.count == 0)
         fail(EXIT_BAD_INPUT, "you have no file for that yet. './course start %s' writes one",
              o.id != NULL ? o.id : "");

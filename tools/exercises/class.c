@@ -118,7 +118,7 @@ static int by_name(const FTSENT **first, const FTSENT **second)
 }
 
 /** Fills in one submission for each exercise. */
-static void collect_student(submission *own, const char *folder, exercise_range exercises,
+static void collect_student(submission *submissions, const char *folder, exercise_range exercises,
                             const char *const *names)
 {
     certainty *best = allocate(exercises.count, sizeof *best);
@@ -143,14 +143,14 @@ static void collect_student(submission *own, const char *folder, exercise_range 
 
             is_stray = c.exercise == NULL && exercises.count > 1;
             for (size_t i = 0; i < exercises.count && !is_stray; i++)
-                if (c.exercise == own[i].exercise || c.exercise == NULL)
-                    offer(&own[i], &best[i], entry->fts_path, c.certainty);
+                if (c.exercise == submissions[i].exercise || c.exercise == NULL)
+                    offer(&submissions[i], &best[i], entry->fts_path, c.certainty);
         }
         if (is_stray)
             strays = format("%s%s%s%s", strays, has_text(strays) ? ", " : "", entry->fts_path,
                             is_link ? " (a link, which is not followed)" : "");
     }
-    for (submission *s = own; s < own + exercises.count; s++) {
+    for (submission *s = submissions; s < submissions + exercises.count; s++) {
         if (s->grade.outcome == NOT_BUILT)
             s->file = "";
         if (s->grade.outcome == MISSING && has_text(strays))
@@ -178,19 +178,21 @@ submission_list class_collect(const char *folder, exercise_range exercises)
     for (size_t i = 0; i < exercises.count; i++)
         names[i] = workspace_name(&exercises.first[i]);
     for (int i = 0; i < entry_count; i++) {
-        const char *own = format("%s/%s", folder, entries[i]->d_name);
+        const char *student_folder = format("%s/%s", folder, entries[i]->d_name);
         struct stat status;
 
-        if (stat(own, &status) != 0 || !S_ISDIR(status.st_mode)) {
-            fprintf(stderr, "note: '%s' is no student's folder, and is not graded.\n", own);
+        if (stat(student_folder, &status) != 0 || !S_ISDIR(status.st_mode)) {
+            fprintf(stderr, "note: '%s' is no student's folder, and is not graded.\n",
+                    student_folder);
             continue;
         }
         for (size_t k = 0; k < exercises.count; k++) {
             list.items[list.count] = submission_missing(&exercises.first[k]);
-            list.items[list.count].student_folder = own;
+            list.items[list.count].student_folder = student_folder;
             list.items[list.count++].student = entries[i]->d_name;
         }
-        collect_student(&list.items[list.count - exercises.count], own, exercises, names);
+        collect_student(&list.items[list.count - exercises.count], student_folder, exercises,
+                        names);
     }
     free(names);
     if (list.count == 0)

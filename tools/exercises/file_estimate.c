@@ -3,12 +3,13 @@
 #include "driver/result.h"
 #include "host/words.h"
 
-file_estimate sandboxed_estimate(sandboxed_build *w, const build *b, estimate_card which,
+file_estimate sandboxed_estimate(sandboxed_build *sandboxed, const build *b, estimate_card which,
                                  unsigned seconds)
 {
-    const exercise *e = w->exercise;
+    const exercise *e = sandboxed->exercise;
     const limits l = {6 * seconds, 12 * seconds};
-    const char *program = sandboxed_file(w, "runner"), *rows = sandboxed_output(w, "rows");
+    const char *program = sandboxed_file(sandboxed, "runner"),
+               *rows = sandboxed_output(sandboxed, "rows");
     words command = {0};
 
     WORDS_ADD(&command, program, "--without-edges", "--results", rows, "--card",
@@ -17,10 +18,10 @@ file_estimate sandboxed_estimate(sandboxed_build *w, const build *b, estimate_ca
         WORDS_ADD(&command, "--batch", format("%zu", e->timed.batch));
     if (e->types != 0)
         WORDS_ADD(&command, "--dtype", facts_of(__builtin_ctz(e->types)).name);
-    if (!has_text(sandboxed_link(w, b, "runner_sim", program, l)))
-        sandboxed_run(w, command.at, false, l);
+    if (!has_text(sandboxed_link(sandboxed, b, "runner_sim", program, l)))
+        sandboxed_run(sandboxed, command.at, false, l);
 
-    const char *bars = sandboxed_take_log(w, false);
+    const char *bars = sandboxed_take_log(sandboxed, false);
     FILE *file = fopen(rows, "rb");
     result row;
     const bool is_whole = file != NULL && result_receive(file, &row) &&

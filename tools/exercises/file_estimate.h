@@ -17,7 +17,7 @@ typedef struct {
 } file_estimate;
 
 /** Call it after sandboxed_compile() has succeeded. */
-file_estimate sandboxed_estimate(sandboxed_build *w, const build *b, estimate_card which,
+file_estimate sandboxed_estimate(sandboxed_build *sandboxed, const build *b, estimate_card which,
                                  unsigned seconds);
 
 #endif

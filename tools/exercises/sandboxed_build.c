@@ -23,39 +23,39 @@
  */
 #define WITHOUT_SPECIAL_FUNCTIONS "-D_GLIBCXX_BITS_SPECFUN_H"
 
-const char *sandboxed_file(const sandboxed_build *w, const char *name)
+const char *sandboxed_file(const sandboxed_build *sandboxed, const char *name)
 {
-    return format("%s/%s", w->folder, name);
+    return format("%s/%s", sandboxed->folder, name);
 }
 
-const char *sandboxed_output(const sandboxed_build *w, const char *name)
+const char *sandboxed_output(const sandboxed_build *sandboxed, const char *name)
 {
-    return format("%s/output/%s", w->folder, name);
+    return format("%s/output/%s", sandboxed->folder, name);
 }
 
 sandboxed_build sandboxed_make(const exercise *e, const char *student_folder, bool is_confined)
 {
     const char *folder = scratch_folder();
-    sandboxed_build w = {e, folder,
-                         .confined = {{folder, .is_enforced = is_confined},
-                                      confine_memory_file(),
-                                      .health = health_begin()}};
+    sandboxed_build sandboxed = {e, folder,
+                                 .confined = {{folder, .is_enforced = is_confined},
+                                              confine_memory_file(),
+                                              .health = health_begin()}};
 
-    if (mkdir(sandboxed_output(&w, ""), 0700) != 0)
+    if (mkdir(sandboxed_output(&sandboxed, ""), 0700) != 0)
         fail_machine("cannot make a folder in '%s': %s", temporary_folder(), strerror(errno));
     if (student_folder != NULL)
-        sandbox_allow(&w.confined.box, student_folder);
-    w.has_student_folder = student_folder != NULL;
-    sandbox_allow(&w.confined.box, folder);
-    includes_allow_headers(&w.confined.box, e);
-    return w;
+        sandbox_allow(&sandboxed.confined.box, student_folder);
+    sandboxed.has_student_folder = student_folder != NULL;
+    sandbox_allow(&sandboxed.confined.box, folder);
+    includes_allow_headers(&sandboxed.confined.box, e);
+    return sandboxed;
 }
 
-void sandboxed_clear(sandboxed_build *w)
+void sandboxed_clear(sandboxed_build *sandboxed)
 {
-    free(w->confined.box.readable);
-    fclose(w->confined.log);
-    process_run(ARGUMENTS("rm", "-rf", w->folder));
+    free(sandboxed->confined.box.readable);
+    fclose(sandboxed->confined.log);
+    process_run(ARGUMENTS("rm", "-rf", sandboxed->folder));
 }
 
 /** A longer line of the log is cut to this length, since a program may print megabytes. */
@@ -77,11 +77,11 @@ static bool read_log_line(FILE *log, char line[static LOG_LINE_BYTES + sizeof " 
     return c != EOF || length > 0;
 }
 
-const char *sandboxed_take_log(const sandboxed_build *w, bool only_the_end)
+const char *sandboxed_take_log(const sandboxed_build *sandboxed, bool only_the_end)
 {
     enum { START_BYTES = 6144, END_BYTES = 2048 };
-    FILE *log = w->confined.log;
-    const char *wrapper = sandboxed_file(w, "wrapper.c");
+    FILE *log = sandboxed->confined.log;
+    const char *wrapper = sandboxed_file(sandboxed, "wrapper.c");
     char line[LOG_LINE_BYTES + sizeof " ..."];
     text_builder text;
 
@@ -99,53 +99,55 @@ const char *sandboxed_take_log(const sandboxed_build *w, bool only_the_end)
 }
 
 /** The log's first line that matches a pattern of fnmatch(). Empty if there is none. */
-static const char *first_line_like(const sandboxed_build *w, const char *pattern)
+static const char *first_line_like(const sandboxed_build *sandboxed, const char *pattern)
 {
     char line[LOG_LINE_BYTES + sizeof " ..."];
 
-    rewind(w->confined.log);
-    while (read_log_line(w->confined.log, line))
+    rewind(sandboxed->confined.log);
+    while (read_log_line(sandboxed->confined.log, line))
         if (fnmatch(pattern, line, FNM_EXTMATCH) == 0 && has_text(line))
             return format("%s", from_current_folder(line));
     return "";
 }
 
-bool sandboxed_log_names_a_cause(const sandboxed_build *w)
+bool sandboxed_log_names_a_cause(const sandboxed_build *sandboxed)
 {
     return has_text(first_line_like(
-        w, "*@(:[0-9]*: ?(fatal )error|, line [0-9]*; error|undefined reference to|multiple "
-           "definition of|ptxas error)*"));
+        sandboxed,
+        "*@(:[0-9]*: ?(fatal )error|, line [0-9]*; error|undefined reference to|multiple "
+        "definition of|ptxas error)*"));
 }
 
 /** `extra_flag` goes to nvcc after the usual flags, unless it is NULL. */
-static int compile(sandboxed_build *w, const char *file, const char *object, int arch,
+static int compile(sandboxed_build *sandboxed, const char *file, const char *object, int arch,
                    const char *extra_flag, limits l)
 {
-    const exercise *e = w->exercise;
+    const exercise *e = sandboxed->exercise;
     const char *solution = exercise_source(e);
 
     // The warnings are off because a starter's variables are unused until its gaps are filled.
     // `main` is renamed because a submission may have one, for './course sim'.
     return confine_run(
-        &w->confined,
+        &sandboxed->confined,
         ARGUMENTS(getenv("CUDACXX"), format("-arch=sm_%d", arch), COURSE_DIALECT, SIMULATOR_FLAGS,
                   WITHOUT_SPECIAL_FUNCTIONS, "--default-stream=per-thread",
                   "--diag-suppress=177,550", "-Dmain=own_main",
                   format("-DSTEP_ID=\"%s%s\"", is_custom_problem(e) ? "own/" : "", e->id), "-I",
                   folder_of(solution), "-I", format("%s/common", course_root()), "-MD", "-MF",
-                  sandboxed_file(w, "dependencies"), "-c", file, "-o", sandboxed_file(w, object),
-                  extra_flag),
+                  sandboxed_file(sandboxed, "dependencies"), "-c", file, "-o",
+                  sandboxed_file(sandboxed, object), extra_flag),
         l);
 }
 
 /** Writes the file for nvcc, which includes `source` or its migrated copy. */
-static const char *write_wrapper(const sandboxed_build *w, const char *source, const char *name)
+static const char *write_wrapper(const sandboxed_build *sandboxed, const char *source,
+                                 const char *name)
 {
-    const exercise *e = w->exercise;
-    const char *wrapper = sandboxed_file(w, name);
+    const exercise *e = sandboxed->exercise;
+    const char *wrapper = sandboxed_file(sandboxed, name);
 
-    wrapper_write(wrapper,
-                  migrate(source, is_custom_problem(e) ? e->folder : NULL, &w->confined.box));
+    wrapper_write(wrapper, migrate(source, is_custom_problem(e) ? e->folder : NULL,
+                                   &sandboxed->confined.box));
     return wrapper;
 }
 
@@ -153,19 +155,20 @@ static const char *write_wrapper(const sandboxed_build *w, const char *source, c
  * Compiles a custom problem's reference.c, which is the instructor's code and so needs no sandbox.
  * The submission may then include whatever the reference includes.
  */
-static void compile_reference(sandboxed_build *w, int arch, limits l)
+static void compile_reference(sandboxed_build *sandboxed, int arch, limits l)
 {
-    const char *reference = format("%s/reference.c", w->exercise->folder);
-    sandbox *box = &w->confined.box;
+    const char *reference = format("%s/reference.c", sandboxed->exercise->folder);
+    sandbox *box = &sandboxed->confined.box;
     const bool is_enforced = box->is_enforced;
 
     sandbox_allow(box, reference);
     box->is_enforced = false;
-    if (compile(w, write_wrapper(w, reference, "wrapper.c"), "reference.o", arch, NULL, l) != 0)
+    if (compile(sandboxed, write_wrapper(sandboxed, reference, "wrapper.c"), "reference.o", arch,
+                NULL, l) != 0)
         fail(EXIT_BAD_INPUT, "the exercise's own reference does not compile: %s",
-             first_line_like(w, "* error*"));
+             first_line_like(sandboxed, "* error*"));
     box->is_enforced = is_enforced;
-    includes_allow_listed(box, sandboxed_file(w, "dependencies"));
+    includes_allow_listed(box, sandboxed_file(sandboxed, "dependencies"));
 }
 
 /**
@@ -210,10 +213,10 @@ static const char *forbidden(const char *file)
                   from_current_folder(file));
 }
 
-static const char *explain_compiler(sandboxed_build *w, int status, limits l)
+static const char *explain_compiler(sandboxed_build *sandboxed, int status, limits l)
 {
     static const char opening[] = "fatal error: ";
-    const char *refused = first_line_like(w, "*: fatal error: *: Permission denied");
+    const char *refused = first_line_like(sandboxed, "*: fatal error: *: Permission denied");
 
     if (status < 0)
         return format("the compiler was stopped: %s", confine_breach(status, l));
@@ -223,96 +226,104 @@ static const char *explain_compiler(sandboxed_build *w, int status, limits l)
         return forbidden(format("%.*s", (int)(strrchr(file, ':') - file), file));
     }
     // Errors of the form "file(line): error" come from nvcc's front end, and are about the source.
-    w->blames_the_file = has_text(first_line_like(w, "*[(][0-9]*): error*"));
-    return format("it does not compile: %s", first_line_like(w, "* error*"));
+    sandboxed->blames_the_file = has_text(first_line_like(sandboxed, "*[(][0-9]*): error*"));
+    return format("it does not compile: %s", first_line_like(sandboxed, "* error*"));
 }
 
-const char *sandboxed_compile(sandboxed_build *w, const char *file, int arch, limits l)
+const char *sandboxed_compile(sandboxed_build *sandboxed, const char *file, int arch, limits l)
 {
-    const bool is_for_cpu = fnmatch("*.c", exercise_source(w->exercise), 0) == 0;
-    const char *refusal = source_refusal(file, &w->source);
+    const bool is_for_cpu = fnmatch("*.c", exercise_source(sandboxed->exercise), 0) == 0;
+    const char *refusal = source_refusal(file, &sandboxed->source);
 
-    w->blames_the_file = true;
+    sandboxed->blames_the_file = true;
     if (has_text(refusal))
         return refusal;
     if (format_of(file) > CURRENT_FORMAT)
         return format("it is of format %zu, and this course reads up to %d. Update the course",
                       format_of(file), CURRENT_FORMAT);
-    if (!w->has_student_folder)
-        includes_allow_loose_file(&w->confined.box, w->source);
-    if (is_custom_problem(w->exercise))
-        compile_reference(w, arch, l);
+    if (!sandboxed->has_student_folder)
+        includes_allow_loose_file(&sandboxed->confined.box, sandboxed->source);
+    if (is_custom_problem(sandboxed->exercise))
+        compile_reference(sandboxed, arch, l);
 
-    w->blames_the_file = false;
-    const char *wrapper = write_wrapper(w, w->source, is_for_cpu ? "wrapper.c" : "wrapper.cu");
+    sandboxed->blames_the_file = false;
+    const char *wrapper =
+        write_wrapper(sandboxed, sandboxed->source, is_for_cpu ? "wrapper.c" : "wrapper.cu");
     const int status = compile(
-        w, wrapper, "step.o", arch,
-        may_have_device_lambda(&w->confined.box, w->source, 0) ? WITH_DEVICE_LAMBDAS : NULL, l);
+        sandboxed, wrapper, "step.o", arch,
+        may_have_device_lambda(&sandboxed->confined.box, sandboxed->source, 0) ? WITH_DEVICE_LAMBDAS
+                                                                               : NULL,
+        l);
     if (status != 0)
-        return explain_compiler(w, status, l);
+        return explain_compiler(sandboxed, status, l);
 
     // Make the submission's unmangled globals local, so that they cannot clash with the grader's.
-    if (confine_run(&w->confined,
+    if (confine_run(&sandboxed->confined,
                     ARGUMENTS("objcopy", "--wildcard", "-G", "_*", "-G", "DW.*",
-                              sandboxed_file(w, "step.o")),
+                              sandboxed_file(sandboxed, "step.o")),
                     l) != 0)
-        return format("objcopy has failed: %s", first_line_like(w, "*objcopy*"));
+        return format("objcopy has failed: %s", first_line_like(sandboxed, "*objcopy*"));
     return "";
 }
 
-const char *sandboxed_check_includes(sandboxed_build *w)
+const char *sandboxed_check_includes(sandboxed_build *sandboxed)
 {
-    const char *found = includes_find_forbidden(&w->confined.box, w->exercise,
-                                                sandboxed_file(w, "dependencies"), w->source);
+    const char *found =
+        includes_find_forbidden(&sandboxed->confined.box, sandboxed->exercise,
+                                sandboxed_file(sandboxed, "dependencies"), sandboxed->source);
 
-    w->blames_the_file = has_text(found);
-    return w->blames_the_file ? forbidden(found) : "";
+    sandboxed->blames_the_file = has_text(found);
+    return sandboxed->blames_the_file ? forbidden(found) : "";
 }
 
 /**
  * The archive that stands in for day 16's kernel in a handout. Empty if there is none, or if the
  * exercise may not include that kernel's header.
  */
-static const char *compiled_kernel(const sandboxed_build *w, const build *b)
+static const char *compiled_kernel(const sandboxed_build *sandboxed, const build *b)
 {
     const char *archive = format("%s/common/kernels/compiled/libcompiled_kernel.a", b->folder);
     const char *header = format("%s/common/kernels/block_fwt.cuh", course_root());
 
-    return access(archive, F_OK) == 0 && sandbox_has(&w->confined.box, header) ? archive : "";
+    return access(archive, F_OK) == 0 && sandbox_has(&sandboxed->confined.box, header) ? archive
+                                                                                       : "";
 }
 
-const char *sandboxed_link(sandboxed_build *w, const build *b, const char *archive,
+const char *sandboxed_link(sandboxed_build *sandboxed, const build *b, const char *archive,
                            const char *program, limits l)
 {
-    const char *object = sandboxed_file(w, "step.o"), *reference = sandboxed_file(w, "reference.o"),
-               *kernel = compiled_kernel(w, b), *rest = format("@%s/%s.link", b->folder, archive);
-    sandbox *box = &w->confined.box;
+    const char *object = sandboxed_file(sandboxed, "step.o"),
+               *reference = sandboxed_file(sandboxed, "reference.o"),
+               *kernel = compiled_kernel(sandboxed, b),
+               *rest = format("@%s/%s.link", b->folder, archive);
+    sandbox *box = &sandboxed->confined.box;
     words command = {0};
 
     WORDS_ADD(&command, "g++", "-o", program, object);
-    if (is_custom_problem(w->exercise))
+    if (is_custom_problem(sandboxed->exercise))
         WORDS_ADD(&command, reference);
     if (has_text(kernel))
         WORDS_ADD(&command, kernel);
     WORDS_ADD(&command, rest);
 
     // Only the linker may read the course's build, which has the solutions' objects too.
-    box->folder = w->folder;
+    box->folder = sandboxed->folder;
     sandbox_allow(box, b->folder);
-    const int status = confine_run(&w->confined, command.at, l);
+    const int status = confine_run(&sandboxed->confined, command.at, l);
     box->readable_count--;
     if (status == 0 && chmod(program, 0700) == 0) // The sandbox lets no program change a mode.
         return "";
 
-    const char *missing = first_line_like(w, "*undefined reference to `*");
+    const char *missing = first_line_like(sandboxed, "*undefined reference to `*");
     return !has_text(missing)
-               ? format("it does not link: %s", first_line_like(w, "*"))
+               ? format("it does not link: %s", first_line_like(sandboxed, "*"))
                : format("neither the file nor the simulator has %s", strrchr(missing, '`'));
 }
 
-int sandboxed_run(sandboxed_build *w, const char *const *arguments, bool uses_the_gpu, limits l)
+int sandboxed_run(sandboxed_build *sandboxed, const char *const *arguments, bool uses_the_gpu,
+                  limits l)
 {
-    w->confined.box.folder = sandboxed_output(w, "");
-    w->confined.box.uses_the_gpu = uses_the_gpu;
-    return confine_run(&w->confined, arguments, l);
+    sandboxed->confined.box.folder = sandboxed_output(sandboxed, "");
+    sandboxed->confined.box.uses_the_gpu = uses_the_gpu;
+    return confine_run(&sandboxed->confined, arguments, l);
 }

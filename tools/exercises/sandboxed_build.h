@@ -26,34 +26,35 @@ typedef struct {
 sandboxed_build sandboxed_make(const exercise *e, const char *student_folder, bool is_confined);
 
 /** Removes the build's folder, and frees its log and its sandbox. */
-void sandboxed_clear(sandboxed_build *w);
+void sandboxed_clear(sandboxed_build *sandboxed);
 
 /** The path of a file in the build's folder. */
-const char *sandboxed_file(const sandboxed_build *w, const char *name);
+const char *sandboxed_file(const sandboxed_build *sandboxed, const char *name);
 
 /** Compiles a submission as the exercise's step. Returns why that failed, or an empty string. */
-const char *sandboxed_compile(sandboxed_build *w, const char *file, int arch, limits l);
+const char *sandboxed_compile(sandboxed_build *sandboxed, const char *file, int arch, limits l);
 
 /** After compiling: returns a message if the submission includes a forbidden file, or else "". */
-const char *sandboxed_check_includes(sandboxed_build *w);
+const char *sandboxed_check_includes(sandboxed_build *sandboxed);
 
 /**
  * Links the compiled submission with one of the archives of grader/CMakeLists.txt, which must have
  * been built. Returns why that failed, or an empty string.
  */
-const char *sandboxed_link(sandboxed_build *w, const build *b, const char *archive,
+const char *sandboxed_link(sandboxed_build *sandboxed, const build *b, const char *archive,
                            const char *program, limits l);
 
 /** Runs a program that has been linked. It can write only in the folder of sandboxed_output(). */
-int sandboxed_run(sandboxed_build *w, const char *const *arguments, bool uses_the_gpu, limits l);
+int sandboxed_run(sandboxed_build *sandboxed, const char *const *arguments, bool uses_the_gpu,
+                  limits l);
 
 /** The path of a file that a program under sandboxed_run() can write. */
-const char *sandboxed_output(const sandboxed_build *w, const char *name);
+const char *sandboxed_output(const sandboxed_build *sandboxed, const char *name);
 
 /** Returns the first or last few KiB that compiler, linker or program printed. Clears the log. */
-const char *sandboxed_take_log(const sandboxed_build *w, bool only_the_end);
+const char *sandboxed_take_log(const sandboxed_build *sandboxed, bool only_the_end);
 
 /** Whether the compiler or the linker has named a line or a symbol as the cause of its failure. */
-bool sandboxed_log_names_a_cause(const sandboxed_build *w);
+bool sandboxed_log_names_a_cause(const sandboxed_build *sandboxed);
 
 #endif

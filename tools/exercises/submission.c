@@ -33,16 +33,17 @@ void grader_prepare(const grader *g)
 }
 
 /** Compiles and links a submission. Returns why that failed, or an empty string. */
-static const char *build_program_of(sandboxed_build *w, const char *file, const grader *with)
+static const char *build_program_of(sandboxed_build *sandboxed, const char *file,
+                                    const grader *with)
 {
     const limits l = {6 * with->seconds, 6 * with->seconds};
-    const char *why = sandboxed_compile(w, file, with->build.arch, l);
+    const char *why = sandboxed_compile(sandboxed, file, with->build.arch, l);
 
     if (!has_text(why))
-        why = sandboxed_check_includes(w);
+        why = sandboxed_check_includes(sandboxed);
     if (!has_text(why))
-        why = sandboxed_link(w, &with->build, grader_name(&with->build),
-                             sandboxed_file(w, "program"), l);
+        why = sandboxed_link(sandboxed, &with->build, grader_name(&with->build),
+                             sandboxed_file(sandboxed, "program"), l);
     return why;
 }
 
@@ -96,7 +97,7 @@ static bool read_attempt(const attempt *file, attempt *a)
            memchr(a->shortages.failure, 0, sizeof a->shortages.failure) != NULL;
 }
 
-static attempt run_program(sandboxed_build *w, const grader *with)
+static attempt run_program(sandboxed_build *sandboxed, const grader *with)
 {
     enum { SEEDS_IN_ONE_LIMIT = 20 };
     const bool on_gpu = !with->build.simulated;
@@ -104,7 +105,7 @@ static attempt run_program(sandboxed_build *w, const grader *with)
         with->seconds * (1 + (with->seeds.last - with->seeds.first) / SEEDS_IN_ONE_LIMIT);
     // In a run on the GPU, computing the reference for the large shape keeps every core busy.
     const limits l = {(on_gpu ? 1000 : 1) * seconds, 3 * seconds};
-    FILE *channel = w->confined.channel = confine_memory_file();
+    FILE *channel = sandboxed->confined.channel = confine_memory_file();
     attempt *file =
         ftruncate(fileno(channel), ATTEMPT_FILE_BYTES) == 0
             ? mmap(NULL, ATTEMPT_FILE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fileno(channel), 0)
@@ -113,38 +114,38 @@ static attempt run_program(sandboxed_build *w, const grader *with)
 
     if (file == MAP_FAILED)
         fail_machine("cannot write a file in memory: %s", strerror(errno));
-    *file = (attempt){*w->exercise, with->seeds};
+    *file = (attempt){*sandboxed->exercise, with->seeds};
 
-    const int status = sandboxed_run(w,
-                                     ARGUMENTS("env", on_gpu ? "--" : "OMP_NUM_THREADS=1",
-                                               sandboxed_file(w, "program"), w->source,
-                                               w->exercise->id, w->exercise->folder),
-                                     on_gpu, l);
+    const int status = sandboxed_run(
+        sandboxed,
+        ARGUMENTS("env", on_gpu ? "--" : "OMP_NUM_THREADS=1", sandboxed_file(sandboxed, "program"),
+                  sandboxed->source, sandboxed->exercise->id, sandboxed->exercise->folder),
+        on_gpu, l);
     // The program may have truncated the file, and a read past its end would crash this process.
     if (ftruncate(fileno(channel), ATTEMPT_FILE_BYTES) != 0 || !read_attempt(file, &a))
         a = (attempt){.has_started = true};
     munmap(file, ATTEMPT_FILE_BYTES);
     fclose(channel);
-    w->confined.channel = NULL;
+    sandboxed->confined.channel = NULL;
     judge_ending(&a, status, l);
     return a;
 }
 
 /** Calls fail() if the machine may be the reason why the submission has not passed. */
-static void require_fit_machine(sandboxed_build *w, const attempt *a)
+static void require_fit_machine(sandboxed_build *sandboxed, const attempt *a)
 {
     const size_t refused = a->shortages.refused_bytes;
 
     if (a->shortages.failure[0] != '\0')
         fail_machine("%s", a->shortages.failure);
-    if (is_right(&a->grade) || w->blames_the_file)
+    if (is_right(&a->grade) || sandboxed->blames_the_file)
         return;
     if (refused > 0 && refused <= MAX_MEMORY_BYTES && !health_has_memory())
         fail_machine("the machine had no memory for %s more", bytes_text((double)refused));
-    if (a->grade.outcome == WRONG || usage_of_folder(w->folder) > MAX_FOLDER_BYTES)
+    if (a->grade.outcome == WRONG || usage_of_folder(sandboxed->folder) > MAX_FOLDER_BYTES)
         return;
 
-    const char *trouble = health_conclude(&w->confined.health, w->folder);
+    const char *trouble = health_conclude(&sandboxed->confined.health, sandboxed->folder);
     if (has_text(trouble))
         fail_machine("%s", trouble);
 }
@@ -158,22 +159,23 @@ typedef enum {
 
 static certainty try_grading(submission *s, const grader *with)
 {
-    sandboxed_build w = sandboxed_make(s->exercise, s->student_folder, with->is_confined);
-    attempt a = {.grade = {NOT_BUILT, .why = build_program_of(&w, s->file, with)}};
-    const bool has_cause = sandboxed_log_names_a_cause(&w);
-    const char *compiler_output = sandboxed_take_log(&w, false);
+    sandboxed_build sandboxed = sandboxed_make(s->exercise, s->student_folder, with->is_confined);
+    attempt a = {.grade = {NOT_BUILT, .why = build_program_of(&sandboxed, s->file, with)}};
+    const bool has_cause = sandboxed_log_names_a_cause(&sandboxed);
+    const char *compiler_output = sandboxed_take_log(&sandboxed, false);
 
     if (!has_text(a.grade.why))
-        a = run_program(&w, with);
-    s->output = format("%s%s", compiler_output, sandboxed_take_log(&w, true));
-    require_fit_machine(&w, &a);
+        a = run_program(&sandboxed, with);
+    s->output = format("%s%s", compiler_output, sandboxed_take_log(&sandboxed, true));
+    require_fit_machine(&sandboxed, &a);
     s->grade = a.grade;
     if (is_right(&s->grade) && with->estimates_for != NO_ESTIMATE)
-        s->estimate = sandboxed_estimate(&w, &with->build, with->estimates_for, with->seconds);
-    sandboxed_clear(&w);
-    return a.has_started || w.blames_the_file ? CERTAIN
-           : has_cause                        ? IF_TOOLCHAIN_WORKS
-                                              : UNEXPLAINED;
+        s->estimate =
+            sandboxed_estimate(&sandboxed, &with->build, with->estimates_for, with->seconds);
+    sandboxed_clear(&sandboxed);
+    return a.has_started || sandboxed.blames_the_file ? CERTAIN
+           : has_cause                                ? IF_TOOLCHAIN_WORKS
+                                                      : UNEXPLAINED;
 }
 
 /** Calls fail() unless a file with nothing wrong in it builds and starts. */

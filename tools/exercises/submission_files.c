@@ -27,21 +27,21 @@ static submission_file identify(const char *file)
     const char *id = step_id_normalise(file);
     const char *named = heading_field(file, CHECK_FIELD);
     const char *folder = folder_of(file);
-    submission_file own = {format("%s", file), {id}};
+    submission_file submitted = {format("%s", file), {id}};
 
     if (exercise_of(id) != NULL)
-        own.step = *exercise_of(id);
+        submitted.step = *exercise_of(id);
     else if (has_text(named))
-        own.step = *select_exercises(named).first;
+        submitted.step = *select_exercises(named).first;
     else if (is_problem_folder(folder))
-        own.step = custom_problem_read(folder);
+        submitted.step = custom_problem_read(folder);
     else if (!has_text(id))
         fail(EXIT_BAD_INPUT,
              "cannot tell which step '%s' is a version of. Keep its starter's heading, or a path "
              "such as mine/day16/reduce/03_shared_memory.cu. For a whole program, use './course "
              "sim'",
              file);
-    return own;
+    return submitted;
 }
 
 static submission_file_list files_in_folder(const char *folder)
@@ -99,84 +99,87 @@ submission_file one_submission_file(const char *typed)
 {
     submission_file_list list = submission_files_at(typed);
     const exercise *e = exercise_of(step_id_normalise(typed));
-    submission_file own = {0};
+    submission_file submitted = {0};
 
     if (list.count > 1)
         fail(EXIT_BAD_INPUT, "'%s' has %zu files, and here it must be one", typed, list.count);
     if (list.count == 1)
-        own = list.files[0];
+        submitted = list.files[0];
     else if (e != NULL && is_starter_file(exercise_source(e)))
-        own = (submission_file){workspace_file(e), *e};
-    if (list.count == 0 && has_text(own.file) && workspace_standing(e) == NOT_STARTED)
+        submitted = (submission_file){workspace_file(e), *e};
+    if (list.count == 0 && has_text(submitted.file) && workspace_standing(e) == NOT_STARTED)
         fail(EXIT_BAD_INPUT, "you have no file for %s yet. './course start %s' writes one", e->id,
              e->id);
     free(list.files);
-    return own;
+    return submitted;
 }
 
 static const limits patient = {600, 600};
 
-static const char *build_in(sandboxed_build w, const submission_file *own, const build *b,
-                            bool with_simulated_twin)
+static const char *build_in(sandboxed_build sandboxed, const submission_file *submitted,
+                            const build *b, bool with_simulated_twin)
 {
-    const char *program = sandboxed_file(&w, "program"), *twin = sandboxed_file(&w, "program_sim");
+    const char *program = sandboxed_file(&sandboxed, "program"),
+               *twin = sandboxed_file(&sandboxed, "program_sim");
 
-    progress("Compiling %s", from_current_folder(own->file));
-    const char *why = sandboxed_compile(&w, own->file, b->arch, patient);
+    progress("Compiling %s", from_current_folder(submitted->file));
+    const char *why = sandboxed_compile(&sandboxed, submitted->file, b->arch, patient);
     for (int simulated = 0; simulated < 2 && !has_text(why); simulated++) {
         const char *archive = simulated ? "runner_sim" : "runner_gpu";
 
         if (simulated != b->simulated && !(simulated && with_simulated_twin))
             continue;
         build_target(b, archive);
-        why = sandboxed_link(&w, b, archive, simulated ? twin : program, patient);
+        why = sandboxed_link(&sandboxed, b, archive, simulated ? twin : program, patient);
     }
     progress_clear();
-    fputs(sandboxed_take_log(&w, false), stderr);
+    fputs(sandboxed_take_log(&sandboxed, false), stderr);
     if (has_text(why))
-        fail(EXIT_FAILED, "%s: %s", from_current_folder(own->file), why);
+        fail(EXIT_FAILED, "%s: %s", from_current_folder(submitted->file), why);
     return b->simulated ? twin : program;
 }
 
-static sandboxed_build build_of(const submission_file *own, bool is_confined)
+static sandboxed_build build_of(const submission_file *submitted, bool is_confined)
 {
-    return sandboxed_make(&own->step, workspace_folder_of(&own->step, own->file), is_confined);
+    return sandboxed_make(&submitted->step, workspace_folder_of(&submitted->step, submitted->file),
+                          is_confined);
 }
 
-const char *submission_file_build(const submission_file *own, const build *b,
+const char *submission_file_build(const submission_file *submitted, const build *b,
                                   bool with_simulated_twin)
 {
-    return build_in(build_of(own, false), own, b, with_simulated_twin);
+    return build_in(build_of(submitted, false), submitted, b, with_simulated_twin);
 }
 
-const char *submission_file_build_confined(const submission_file *own, const build *b)
+const char *submission_file_build_confined(const submission_file *submitted, const build *b)
 {
-    sandboxed_build w = build_of(own, !has_text(sandbox_obstacle()));
+    sandboxed_build sandboxed = build_of(submitted, !has_text(sandbox_obstacle()));
 
     // Nothing is graded here, so the submission may include the steps and kernels it builds on.
-    sandbox_allow_matches(&w.confined.box, course_root(), "{common,day[0-9][0-9]_*}");
-    return build_in(w, own, b, false);
+    sandbox_allow_matches(&sandboxed.confined.box, course_root(), "{common,day[0-9][0-9]_*}");
+    return build_in(sandboxed, submitted, b, false);
 }
 
-bool submission_file_count(const submission_file *own, const char *program, words options,
+bool submission_file_count(const submission_file *submitted, const char *program, words options,
                            csv_table *rows)
 {
-    sandboxed_build w = sandboxed_make(&own->step, NULL, !has_text(sandbox_obstacle()));
-    const char *csv = sandboxed_output(&w, "rows.csv");
+    sandboxed_build sandboxed =
+        sandboxed_make(&submitted->step, NULL, !has_text(sandbox_obstacle()));
+    const char *csv = sandboxed_output(&sandboxed, "rows.csv");
     words command = {0};
 
-    sandbox_allow(&w.confined.box, program);
+    sandbox_allow(&sandboxed.confined.box, program);
     WORDS_ADD(&command, program, "--without-edges", "--kernels-only", "--csv", csv);
     words_add_all(&command, options.at);
 
-    const int status = sandboxed_run(&w, command.at, false, patient);
+    const int status = sandboxed_run(&sandboxed, command.at, false, patient);
     csv_table_read(rows, csv);
 
     // A step that refuses every size exits with EXIT_BAD_INPUT, but writes rows that say why.
     const bool has_run = status == 0 || (status == EXIT_BAD_INPUT && rows->count > 0);
     if (!has_run)
-        fprintf(stderr, "%s failed:\n%s\n", from_current_folder(own->file),
-                sandboxed_take_log(&w, true));
-    sandboxed_clear(&w);
+        fprintf(stderr, "%s failed:\n%s\n", from_current_folder(submitted->file),
+                sandboxed_take_log(&sandboxed, true));
+    sandboxed_clear(&sandboxed);
     return has_run;
 }

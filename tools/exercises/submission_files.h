@@ -41,17 +41,17 @@ submission_file one_submission_file(const char *typed);
  * Builds a day's program whose only step is the submission, and returns its path. Ends the program
  * if the build fails.
  */
-const char *submission_file_build(const submission_file *own, const build *b,
+const char *submission_file_build(const submission_file *submitted, const build *b,
                                   bool with_simulated_twin);
 
 /** Like submission_file_build(), but in a sandbox, since the file may be someone else's. */
-const char *submission_file_build_confined(const submission_file *own, const build *b);
+const char *submission_file_build_confined(const submission_file *submitted, const build *b);
 
 /**
  * Runs a simulated `program` from submission_file_build_confined() in a sandbox, and reads its
  * counters into `rows`. If it fails, prints the cause and returns false.
  */
-bool submission_file_count(const submission_file *own, const char *program, words options,
+bool submission_file_count(const submission_file *submitted, const char *program, words options,
                            csv_table *rows);
 
 #endif

@@ -85,10 +85,11 @@ static void time_in_turn(submission *all, size_t count, const grader *gpu)
         if (!is_right(&s->grade))
             continue;
 
-        const char *ours = exercise_source(s->exercise);
+        const char *solution_file = exercise_source(s->exercise);
         if (timed != s->exercise)
-            solution = is_starter_file(ours) ? (grade){MISSING}
-                                             : time_file((submission){s->exercise, ours}, gpu);
+            solution = is_starter_file(solution_file)
+                           ? (grade){MISSING}
+                           : time_file((submission){s->exercise, solution_file}, gpu);
         timed = s->exercise;
         s->solution = solution;
         s->timed = time_file(*s, gpu);

@@ -16,9 +16,9 @@
 #include <unistd.h>
 
 #ifdef __x86_64__
-#define OWN_ARCHITECTURE AUDIT_ARCH_X86_64
+#define NATIVE_ARCHITECTURE AUDIT_ARCH_X86_64
 #else
-#define OWN_ARCHITECTURE AUDIT_ARCH_AARCH64
+#define NATIVE_ARCHITECTURE AUDIT_ARCH_AARCH64
 #endif
 
 // clang-format off
@@ -120,7 +120,7 @@ bool system_calls_restrict(bool uses_the_gpu)
     filter f = {0};
 
     emit_load(&f, offsetof(struct seccomp_data, arch));
-    emit(&f, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, OWN_ARCHITECTURE, 1, 0));
+    emit(&f, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, NATIVE_ARCHITECTURE, 1, 0));
     emit(&f, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS));
     add_refusals(&f);
     for (size_t i = 0; i < COUNT_OF(always_allowed); i++)

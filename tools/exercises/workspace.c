@@ -13,12 +13,12 @@
 
 exercise_range select_exercises(const char *typed)
 {
-    static exercise own;
+    static exercise custom;
 
     if (is_problem_folder(typed)) {
-        own = custom_problem_read(typed);
+        custom = custom_problem_read(typed);
         return (exercise_range){
-            exercise_of(exercise_name(&own)) != NULL ? exercise_of(own.id) : &own, 1};
+            exercise_of(exercise_name(&custom)) != NULL ? exercise_of(custom.id) : &custom, 1};
     }
     if (exercise_of(typed) != NULL)
         return (exercise_range){exercise_of(typed), 1};

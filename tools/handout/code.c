@@ -70,12 +70,12 @@ static void write_track(const edition *e, const char *id)
                  within_course(folder));
     for (size_t i = 0; i < steps.gl_pathc; i++) {
         const char *file = steps.gl_pathv[i];
-        const exercise *its_own = exercise_of(step_id_normalise(file));
+        const exercise *its_exercise = exercise_of(step_id_normalise(file));
         const bool is_for_cpu = fnmatch("*.c", file, 0) == 0;
 
-        follows_exercise |= its_own != NULL;
-        if (its_own != NULL && edition_has(e, its_own->id))
-            write_starter(e, its_own, within_course(file));
+        follows_exercise |= its_exercise != NULL;
+        if (its_exercise != NULL && edition_has(e, its_exercise->id))
+            write_starter(e, its_exercise, within_course(file));
         else if ((!follows_exercise || (is_for_cpu && !has_library)) && !gives_answer_away(e, file))
             edition_copy_file(e, file, within_course(file));
     }
@@ -101,13 +101,13 @@ void edition_write_code(const edition *e)
     for (size_t i = 0; i < e->tracks.count; i++)
         write_track(e, e->tracks.at[i]);
     for (size_t i = 0; i < e->exercise_count; i++) {
-        const exercise *own = e->exercises[i];
+        const exercise *custom = e->exercises[i];
 
-        if (!is_custom_problem(own))
+        if (!is_custom_problem(custom))
             continue;
-        edition_copy(e, own->folder, "{README.md,*.svg,*.png,*.h,*.cuh,reference.c,goals.txt}",
-                     own->id);
-        write_starter(e, own, format("%s/solution.cu", own->id));
+        edition_copy(e, custom->folder, "{README.md,*.svg,*.png,*.h,*.cuh,reference.c,goals.txt}",
+                     custom->id);
+        write_starter(e, custom, format("%s/solution.cu", custom->id));
     }
     finished_kernels_write(e);
 }

@@ -41,15 +41,15 @@ static void add_track(edition *e, const char *step_id)
 void edition_add(edition *e, const char *typed)
 {
     if (is_problem_folder(typed)) {
-        exercise *own = allocate(1, sizeof *own);
+        exercise *custom = allocate(1, sizeof *custom);
 
-        *own = custom_problem_read(typed);
-        if (edition_has(e, own->id) ||
+        *custom = custom_problem_read(typed);
+        if (edition_has(e, custom->id) ||
             fnmatch("@(build|common|course|docs|exercises|teaching|tests|tools|day[0-9][0-9]*)",
-                    own->id, FNM_EXTMATCH) == 0)
+                    custom->id, FNM_EXTMATCH) == 0)
             fail(EXIT_BAD_INPUT, "a handout has a use for the name '%s' already. Rename the folder",
-                 own->id);
-        add_exercise(e, own);
+                 custom->id);
+        add_exercise(e, custom);
         return;
     }
 

@@ -66,8 +66,8 @@ static void explain_misses(grade *g, const sim_profile *counted)
         if (!is_missed(g, b))
             continue;
 
-        const sim_waste *w = b->is_floor ? NULL : measure_explain(to, counted, b->of);
-        drawn = drawn != NULL ? drawn : w;
+        const sim_waste *waste = b->is_floor ? NULL : measure_explain(to, counted, b->of);
+        drawn = drawn != NULL ? drawn : waste;
         if (b->is_floor)
             fprintf(to, "%s\n", lack_of(b->of));
         g->why = format("%s%s%s is %lu, and %s %lu", or_empty(g->why), has_text(g->why) ? "; " : "",

@@ -122,9 +122,10 @@ static const sim_waste *waste_at(const sim_profile *p, measure which, sim_locati
 
     if (!of_shared && which != GLOBAL_SECTORS && which != GLOBAL_LINES)
         return NULL;
-    for (const sim_waste *w = p->lines; w < p->lines + p->line_count; w++)
-        if (sim_is_same_line(w->where, line) && w->excess > 0 && w->example.is_shared == of_shared)
-            return w;
+    for (const sim_waste *waste = p->lines; waste < p->lines + p->line_count; waste++)
+        if (sim_is_same_line(waste->where, line) && waste->excess > 0 &&
+            waste->example.is_shared == of_shared)
+            return waste;
     return NULL;
 }
 
