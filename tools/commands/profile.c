@@ -105,7 +105,7 @@ static int print_estimates(options o, const submission_file *submitted)
 {
     static result_list results;
     const build b = build_for(ESTIMATE_ARCH, true);
-    const char *program = program_for(&o, submitted, &b);
+    const char *program = program_for(&o, submitted, &b), *typed = o.id;
 
     o.estimates_for = estimate_card_after(o.estimates_for, NULL);
     o.counters = o.kernels_only = true;
@@ -114,7 +114,7 @@ static int print_estimates(options o, const submission_file *submitted)
     printf("\nThe simulator estimates what holds the kernels back. %s\n", estimate_caveat());
     day_process_run(program, &o, &results);
     if (results.count == 0)
-        fail(EXIT_BAD_INPUT, "%s launches no kernel", o.id);
+        fail(EXIT_BAD_INPUT, "%s launches no kernel", typed);
     if (o.csv != NULL)
         results_write_csv(&results, o.csv);
     return results_conclude(&results);
