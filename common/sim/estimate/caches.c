@@ -19,11 +19,18 @@ static const double usable_l2_share = 0.6;
 /** Between these shares of L2, a launch's arrays go from all being found there to none. */
 static const double warm_l2_share = 0.55, cold_l2_share = 0.75;
 
+typedef enum { LOADED, STORED, BYTE_KINDS } byte_kind;
+
+static byte_kind kind_of(const instruction_traffic *i)
+{
+    return i->written_lines > 0 ? STORED : LOADED;
+}
+
 /** An array's bytes over the whole grid. Reads and writes are apart, since both go to DRAM. */
 typedef struct {
     double span;
-    double first_seen[2]; /**< Bytes that the sample had not touched before. */
-    double kept[2];       /**< The factor that turns those into bytes of DRAM. */
+    double first_seen[BYTE_KINDS]; /**< Bytes that the sample had not touched before. */
+    double dram_share[BYTE_KINDS]; /**< The factor that turns those into bytes of DRAM. */
 } array_total;
 
 typedef struct {
@@ -32,7 +39,7 @@ typedef struct {
      * L2's hits are taken from the sampled blocks whose neighbours in the grid were sampled too, or
      * from the other blocks if there are none such. This indexes the sums that are kept for both.
      */
-    bool neighbours_were_sampled;
+    neighbourhood neighbours;
     double local_misses_l1, local_misses_l2; /**< Shares of the accesses to local memory. */
     double cold_share; /**< Of the arrays, what an earlier launch cannot have left in L2. */
     array_total *arrays;
@@ -64,7 +71,7 @@ static double span_of(const workload *w, const array_use *a)
  * Each byte of the array comes once. If the blocks ask for more than that, blocks that the sample
  * has left out have asked before, and L2 holds as much of the array as it has room for.
  */
-static double kept_share(double first_seen, double array_bytes, double trips, double room)
+static double dram_share_of(double first_seen, double array_bytes, double trips, double room)
 {
     const double again = fmax(0, first_seen - trips * array_bytes);
 
@@ -74,27 +81,27 @@ static double kept_share(double first_seen, double array_bytes, double trips, do
 static void total_arrays(cache_state *c, const workload *w, const traffic *t)
 {
     const double room = usable_l2_share * w->rates->l2_bytes;
-    double footprint = 0;
+    double all_spans = 0;
 
     c->arrays = allocate(t->array_count, sizeof *c->arrays);
     for (size_t pc = 0; pc < w->launch->config.program->code_length; pc++) {
         const instruction_traffic *i = t->by_pc[pc];
 
         if (i != NULL && i->requests > 0)
-            c->arrays[i->array].first_seen[i->written_lines > 0] +=
-                i->l2_bytes[c->neighbours_were_sampled].by_interval[NEVER_USED] * w->blocks /
-                t->blocks[c->neighbours_were_sampled];
+            c->arrays[i->array].first_seen[kind_of(i)] +=
+                i->l2_bytes[c->neighbours].by_interval[NEVER_USED] * w->blocks /
+                t->blocks[c->neighbours];
     }
     for (size_t n = 0; n < t->array_count; n++) {
         const array_use *use = &t->arrays[n];
         const bool is_fetched = use->has_atomics || use->partial_bytes > use->block_bytes / 4;
         array_total *a = &c->arrays[n];
 
-        footprint += a->span = span_of(w, use);
-        a->kept[0] = kept_share(a->first_seen[0], a->span, 1, room);
-        a->kept[1] = kept_share(a->first_seen[1], a->span, 1 + is_fetched, room);
+        all_spans += a->span = span_of(w, use);
+        a->dram_share[LOADED] = dram_share_of(a->first_seen[LOADED], a->span, 1, room);
+        a->dram_share[STORED] = dram_share_of(a->first_seen[STORED], a->span, 1 + is_fetched, room);
     }
-    c->cold_share = fmin(1, fmax(0, (footprint / w->rates->l2_bytes - warm_l2_share) /
+    c->cold_share = fmin(1, fmax(0, (all_spans / w->rates->l2_bytes - warm_l2_share) /
                                         (cold_l2_share - warm_l2_share)));
 }
 
@@ -108,17 +115,19 @@ static cache_state state_of(const workload *w, const traffic *t)
 {
     const double running = fmin(w->blocks, w->blocks_per_sm * w->launch->device->card.sm_count);
     const double l2_room = usable_l2_share * w->rates->l2_bytes / running;
-    cache_state c = {.neighbours_were_sampled = t->blocks[1] > 0};
+    cache_state c = {.neighbours =
+                         t->blocks[WITH_NEIGHBOURS] > 0 ? WITH_NEIGHBOURS : WITHOUT_NEIGHBOURS};
     cached_array *in_l2 = allocate(t->array_count, sizeof *in_l2);
 
     total_arrays(&c, w, t);
     for (size_t n = 0; n < t->array_count; n++)
-        in_l2[n] = (cached_array){&t->arrays[n].l2_lines[c.neighbours_were_sampled],
+        in_l2[n] = (cached_array){&t->arrays[n].l2_lines[c.neighbours],
                                   (double)t->arrays[n].allocation->bytes / LINE_BYTES / running};
     c.l1_lifetime = reuse_lifetime(&(cached_array){&t->l1_lines, INFINITY}, 1,
-                                   t->time[0] + t->time[1], l1_lines_per_block(w));
-    c.l2_lifetime = reuse_lifetime(in_l2, t->array_count, t->time[c.neighbours_were_sampled],
-                                   l2_room / LINE_BYTES);
+                                   t->time[WITHOUT_NEIGHBOURS] + t->time[WITH_NEIGHBOURS],
+                                   l1_lines_per_block(w));
+    c.l2_lifetime =
+        reuse_lifetime(in_l2, t->array_count, t->time[c.neighbours], l2_room / LINE_BYTES);
     free(in_l2);
     if (t->end_of_local > 0) {
         const double block_bytes = (double)(t->end_of_local - t->lowest_local) *
@@ -133,20 +142,20 @@ static cache_state state_of(const workload *w, const traffic *t)
 /** For an average block. */
 static double dram_bytes_of(const cache_state *c, const traffic *t, const instruction_traffic *i)
 {
-    const reuses *bytes = &i->l2_bytes[c->neighbours_were_sampled];
+    const reuses *bytes = &i->l2_bytes[c->neighbours];
     const double first = bytes->by_interval[NEVER_USED];
     const double evicted = reuse_misses(bytes, c->l2_lifetime) - first;
 
-    return c->cold_share * (first * c->arrays[i->array].kept[i->written_lines > 0] + evicted) /
-           t->blocks[c->neighbours_were_sampled];
+    return c->cold_share * (first * c->arrays[i->array].dram_share[kind_of(i)] + evicted) /
+           t->blocks[c->neighbours];
 }
 
 /** DRAM's time for these accesses, over its time for as many bytes in whole lines. */
 static double scatter_cost(const cache_state *c, const instruction_traffic *i)
 {
-    const double fetched = i->l2_bytes[c->neighbours_were_sampled].by_interval[NEVER_USED];
+    const double fetched = i->l2_bytes[c->neighbours].by_interval[NEVER_USED];
 
-    return fetched > 0 ? 1 + i->idle_bytes[c->neighbours_were_sampled] / fetched : 1;
+    return fetched > 0 ? 1 + i->idle_bytes[c->neighbours] / fetched : 1;
 }
 
 /** L2 takes as long for one sector of a line as for two. */

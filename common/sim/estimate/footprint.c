@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void release_version(void *kept)
+static void free_version(void *kept)
 {
     (void)kept;
 }
@@ -13,14 +13,14 @@ static void release_version(void *kept)
 /** No two versions on a device are the same, so a new array is never taken for a freed one. */
 static uint64_t new_version(device *d)
 {
-    uint64_t *last = attachment_in(&d->attachments, sizeof *last, release_version);
+    uint64_t *last = attachment_in(&d->attachments, sizeof *last, free_version);
 
     return ++*last;
 }
 
 static uint64_t *version_in(allocation *a)
 {
-    uint64_t *version = attachment_in(&a->attachments, sizeof *version, release_version);
+    uint64_t *version = attachment_in(&a->attachments, sizeof *version, free_version);
 
     if (*version == 0)
         *version = new_version(a->device);

@@ -82,7 +82,7 @@ const history *history_of(const launch *l)
     return &((const recorder *)state_in(l, &history_observer))->recorded;
 }
 
-static void release(void *state)
+static void free_state(void *state)
 {
     const history *h = &((recorder *)state)->recorded;
 
@@ -93,7 +93,7 @@ static void release(void *state)
 
 const observer history_observer = {
     .state_bytes = sizeof(recorder),
-    .release = release,
+    .free_state = free_state,
     .cluster_starts = start_cluster,
     .cluster_ends = end_cluster,
     .instructions_ran = note_run,

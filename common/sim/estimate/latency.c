@@ -12,7 +12,7 @@ enum {
     BARRIER_CYCLES = 30,
     /** A branch over no more instructions than these is none on a card. */
     LONGEST_PREDICATED = 12,
-    UNROLLED_LAPS = 4,
+    UNROLL_FACTOR = 4,
     COPY_GROUPS = 16,
 };
 
@@ -22,19 +22,29 @@ typedef struct {
     uint32_t pc;
 } moment;
 
+/** A store can hold up only the loads of its own class. */
+typedef enum { OUTSIDE_SHARED, IN_SHARED, ALIAS_CLASSES } alias_class;
+
 typedef struct {
     moment *ready; /**< By register. */
     double region_start, region_cycles;
     moment last_start; /**< Of any instruction so far. */
-    moment last_store[2];
-    uint32_t last_store_base[2]; /**< Both are by whether it went to shared memory. */
-    moment copies[COPY_GROUPS];  /**< When each of the last groups of `cp.async` has landed. */
-    unsigned copy_group, laps;
+    moment last_store[ALIAS_CLASSES];
+    uint32_t last_store_base[ALIAS_CLASSES]; /**< Both are by whether it went to shared memory. */
+    moment copies[COPY_GROUPS]; /**< When each of the last groups of `cp.async` has landed. */
+    unsigned copy_group, region_number;
 } warp_clock;
 
 /** What a replay needs to know of an instruction. */
 typedef struct {
-    enum { GOES_ON, ENDS_REGION, ENDS_UNROLLED_LAP, COPIES, COMMITS, AWAITS_COPIES } role;
+    enum {
+        STAYS_IN_REGION,
+        ENDS_REGION,
+        ENDS_UNROLLED_ITERATION,
+        COPIES,
+        COMMITS,
+        AWAITS_COPIES
+    } role;
     bool is_load, is_store, may_pass_stores;
     double warp_cycles; /**< For which it keeps its warp's scheduler or pipe busy. */
     double latency;
@@ -59,12 +69,12 @@ static int role_of(const program *p, const instruction *in)
                : opcode_is(in, "cp.async.wait") ? AWAITS_COPIES
                                                 : COPIES;
     if (in->flow == FLOW_BRANCH && in->target > pc)
-        return in->target - pc <= LONGEST_PREDICATED ? GOES_ON : ENDS_REGION;
+        return in->target - pc <= LONGEST_PREDICATED ? STAYS_IN_REGION : ENDS_REGION;
     if (in->flow == FLOW_BRANCH)
-        return ends_counted_loop(p, in) ? ENDS_UNROLLED_LAP : ENDS_REGION;
+        return ends_counted_loop(p, in) ? ENDS_UNROLLED_ITERATION : ENDS_REGION;
     if (opcode_is(in, "membar") || opcode_is(in, "fence"))
         return ENDS_REGION;
-    return in->flow == FLOW_NEXT || in->flow == FLOW_COLLECTIVE ? GOES_ON : ENDS_REGION;
+    return in->flow == FLOW_NEXT || in->flow == FLOW_COLLECTIVE ? STAYS_IN_REGION : ENDS_REGION;
 }
 
 static timing timing_of(const workload *w, const instruction *in)
@@ -74,14 +84,14 @@ static timing timing_of(const workload *w, const instruction *in)
     const bool is_access =
         (in->is_plain_access && in->space != PARAMETER) || (in->flags & IS_ATOMIC);
     const double runs = fmax(d->runs, 1e-9);
-    const double own_pipe = d->cost.pipe == BY_L1 ? 0 : SCHEDULERS * d->cost.pipe_cycles;
+    const double pipe_cycles = d->cost.pipe == BY_L1 ? 0 : SCHEDULERS * d->cost.pipe_cycles;
 
     return (timing){
         .role = role_of(p, in),
         .is_load = is_access && !(in->flags & IS_STORE),
         .is_store = is_access && (in->flags & (IS_STORE | IS_ATOMIC)),
         .may_pass_stores = opcode_is(in, "ld.global.nc") || in->space == CONSTANT,
-        .warp_cycles = fmax(d->cost.instructions, own_pipe),
+        .warp_cycles = fmax(d->cost.instructions, pipe_cycles),
         .latency = d->cost.latency + 2 * (d->spends[BY_L1] + d->spends[BY_CONSTANT_CACHE]) / runs,
     };
 }
@@ -103,9 +113,9 @@ static double latency_now(const replay *r, const warp_clock *c, uint32_t pc)
     if (d->misses_l1 == 0)
         return r->by_pc[pc].latency;
 
-    const double luck = (uint32_t)(c->laps * 0x9e3779b9U) * 0x1p-32;
-    const double ns = luck < d->misses_l2   ? rates->dram_latency_ns
-                      : luck < d->misses_l1 ? rates->l2_latency_ns
+    const double draw = (uint32_t)(c->region_number * 0x9e3779b9U) * 0x1p-32;
+    const double ns = draw < d->misses_l2   ? rates->dram_latency_ns
+                      : draw < d->misses_l1 ? rates->l2_latency_ns
                                             : 0;
     return r->by_pc[pc].latency + ns * rates->cycles_per_ns;
 }
@@ -119,20 +129,25 @@ static void end_region(replay *r, warp_clock *c)
             (c->last_start.time - busy_until) * r->weight;
     c->region_start = fmax(c->last_start.time, busy_until) + BRANCH_CYCLES;
     c->region_cycles = 0;
-    c->laps++;
+    c->region_number++;
+}
+
+static alias_class alias_class_of(const instruction *in)
+{
+    return in->space == SHARED ? IN_SHARED : OUTSIDE_SHARED;
 }
 
 static moment start_of(const warp_clock *c, const instruction *in, const timing *t, uint32_t pc)
 {
-    const bool is_shared = in->space == SHARED;
+    const alias_class aliases = alias_class_of(in);
     moment start = later((moment){c->region_start, pc}, c->ready[in->predicate]);
 
     FOR_OPERANDS (o, in)
         if (!o->is_written)
             start = later(start, c->ready[o->reg]);
     // The compiler cannot tell whether a store through another pointer has changed what is loaded.
-    if (t->is_load && !t->may_pass_stores && c->last_store_base[is_shared] != in->a)
-        start = later(start, c->last_store[is_shared]);
+    if (t->is_load && !t->may_pass_stores && c->last_store_base[aliases] != in->a)
+        start = later(start, c->last_store[aliases]);
     return start;
 }
 
@@ -168,8 +183,8 @@ static void replay_instruction(replay *r, warp_clock *c, uint32_t pc, unsigned *
         if (o->is_written)
             c->ready[o->reg] = done;
     if (t->is_store) {
-        c->last_store[in->space == SHARED] = start;
-        c->last_store_base[in->space == SHARED] = in->a;
+        c->last_store[alias_class_of(in)] = start;
+        c->last_store_base[alias_class_of(in)] = in->a;
     }
     c->last_start = later(c->last_start, t->role == ENDS_REGION ? done : start);
     c->region_cycles += t->warp_cycles;
@@ -177,7 +192,7 @@ static void replay_instruction(replay *r, warp_clock *c, uint32_t pc, unsigned *
     if (t->role >= COPIES)
         follow_copies(c, in, t->role, done);
     if (t->role == ENDS_REGION || t->role == AWAITS_COPIES ||
-        (t->role == ENDS_UNROLLED_LAP && ++*unrolled % UNROLLED_LAPS == 0))
+        (t->role == ENDS_UNROLLED_ITERATION && ++*unrolled % UNROLL_FACTOR == 0))
         end_region(r, c);
 }
 
@@ -202,7 +217,7 @@ static void replay_block(replay *r, const block_history *b, unsigned number)
     r->last_barrier = 0;
     for (warp_clock *c = r->warps; c < r->warps + r->warp_count; c++) {
         memset(c->ready, 0, r->program->register_count * sizeof *c->ready);
-        *c = (warp_clock){c->ready, .laps = number};
+        *c = (warp_clock){c->ready, .region_number = number};
     }
     for (const stretch *s = b->stretches; s < b->stretches + b->count; s++) {
         if (s->first_pc == s->end_pc)

@@ -18,7 +18,7 @@ typedef struct {
     uint8_t patch, warp;
     uint8_t touched_by_block, in_l1, in_l2, dirty;
     bool is_contended; /**< More than one block has updated it. */
-    uint8_t place;     /**< Among the lines of the request at hand, from 1. Else 0. */
+    uint8_t touch;     /**< Among the lines of the request at hand, from 1. Else 0. */
 } line_use;
 
 typedef struct {

@@ -25,9 +25,10 @@ static void add_instructions(const workload *w)
     for (size_t pc = 0; pc < p->code_length; pc++) {
         const merging *m = &merged[pc];
         // Accesses that the compiler merges are one instruction between them.
-        const double share = m->is_absorbed         ? 0
-                             : m->bytes_per_lap > 0 ? (double)m->bytes_per_lap / m->bytes
-                                                    : 1;
+        const double share = m->is_absorbed ? 0
+                             : m->bytes_per_iteration > 0
+                                 ? (double)m->bytes_per_iteration / m->bytes
+                                 : 1;
         demand *d = &w->by_pc[pc];
 
         d->cost = instruction_cost_of(p, &p->code[pc]);
@@ -116,8 +117,8 @@ static double overlapped_us(const sim_estimate *e, const workload *w)
     const double busiest = fmax(on_chip, fmax(computing, off_chip));
     const double warps = w->blocks_per_sm * warps_in_block(w);
     // A warp's own instructions are a part of its latency, and must not count twice.
-    const double own = busiest == computing ? computing / ceil(warps / SCHEDULERS) : 0;
-    const double waiting = fmax(0, e->needs[BY_LATENCY].time_us - own);
+    const double counted_twice = busiest == computing ? computing / ceil(warps / SCHEDULERS) : 0;
+    const double waiting = fmax(0, e->needs[BY_LATENCY].time_us - counted_twice);
     const double elsewhere = unhidden_share * (on_chip + computing + off_chip - busiest);
 
     return fmax(e->needs[BY_LATENCY].time_us,

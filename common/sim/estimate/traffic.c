@@ -51,7 +51,7 @@ const traffic *traffic_of(const launch *l)
     return &((const traffic_meter *)state_in(l, &traffic_observer))->seen;
 }
 
-static void release(void *state)
+static void free_state(void *state)
 {
     traffic_meter *self = state;
 
@@ -64,9 +64,10 @@ static void release(void *state)
     free(self->warp_times);
 }
 
-static bool neighbours_were_sampled(const launch *l)
+static neighbourhood neighbourhood_of(const launch *l)
 {
-    return l->sample->is_in_order || l->sample->neighbours_were_sampled;
+    return l->sample->is_in_order || l->sample->neighbours_were_sampled ? WITH_NEIGHBOURS
+                                                                        : WITHOUT_NEIGHBOURS;
 }
 
 static void start_cluster(void *state, const cluster *c)
@@ -105,8 +106,8 @@ static void end_cluster(void *state, const cluster *c)
 
     for (const block *b = c->blocks; b < c->blocks + l->blocks_per_cluster; b++) {
         self->last_block_time = catch_up(self, b) + 1;
-        self->seen.time[neighbours_were_sampled(l)] += self->last_block_time;
-        self->seen.blocks[neighbours_were_sampled(l)]++;
+        self->seen.time[neighbourhood_of(l)] += self->last_block_time;
+        self->seen.blocks[neighbourhood_of(l)]++;
     }
 }
 
@@ -141,12 +142,12 @@ static unsigned gather_lines(traffic_meter *self, const warp_access *a, lanes me
     FOR_LANES (lane, members) {
         if (use == NULL || use->line != a->addresses[lane] / LINE_BYTES)
             use = line_table_find(&self->lines, a->addresses[lane] / LINE_BYTES);
-        if (use->place == 0) {
+        if (use->touch == 0) {
             touches[count++] = (touch){use};
-            use->place = count;
+            use->touch = count;
         }
-        touches[use->place - 1].sectors |= 1 << a->addresses[lane] % LINE_BYTES / SECTOR_BYTES;
-        touches[use->place - 1].words |= words << a->addresses[lane] % LINE_BYTES / BANK_BYTES;
+        touches[use->touch - 1].sectors |= 1 << a->addresses[lane] % LINE_BYTES / SECTOR_BYTES;
+        touches[use->touch - 1].words |= words << a->addresses[lane] % LINE_BYTES / BANK_BYTES;
     }
     return count;
 }
@@ -159,17 +160,17 @@ typedef struct {
     uint32_t block, time; /**< Blocks count from 1 here, since 0 stands for none. */
     uint32_t last_store_time;
     uint8_t patch;
-    bool neighbours_were_sampled;
+    neighbourhood neighbours;
 } request;
 
 /** A warp issues the loads between two stores in a burst, so what it has only just used is there
  * still. */
-static uint64_t since(const request *r, const line_use *use)
+static uint64_t reuse_interval(const request *r, const line_use *use)
 {
     const uint64_t time = r->time > use->time ? r->time - use->time : use->time - r->time;
-    const bool is_own = use->block == r->block && use->warp == r->access->warp->index;
+    const bool is_same_warp = use->block == r->block && use->warp == r->access->warp->index;
 
-    return is_own && use->time > r->last_store_time && time <= ACCESSES_IN_FLIGHT ? 0 : time;
+    return is_same_warp && use->time > r->last_store_time && time <= ACCESSES_IN_FLIGHT ? 0 : time;
 }
 
 /** Returns the bin of the time for which the warp would have to wait. */
@@ -178,11 +179,11 @@ static int note_in_l1(traffic_meter *self, const request *r, touch t)
     const warp_access *a = r->access;
     const bool skips_l1 = (a->in->flags & (SKIPS_L1 | IS_ORDERED)) != 0;
     const bool is_small = r->array->allocation->bytes <= SMALL_ARRAY_BYTES && self->has_many_waves;
-    const int bin = t.use->block == r->block ? reuse_bin(since(r, t.use)) : NEVER_USED;
+    const int bin = t.use->block == r->block ? reuse_bin(reuse_interval(r, t.use)) : NEVER_USED;
     const bool is_there = !skips_l1 && (is_small || (t.sectors & ~t.use->in_l1) == 0);
     const bool is_on_its_way = t.use->warp != a->warp->index &&
                                t.use->interval == a->warp->block->interval &&
-                               since(r, t.use) < ACCESSES_IN_FLIGHT;
+                               reuse_interval(r, t.use) < ACCESSES_IN_FLIGHT;
 
     if (!skips_l1 && !is_small) {
         self->seen.l1_lines.by_interval[bin]++;
@@ -212,7 +213,7 @@ static void add_reuse(traffic_meter *self, reuses *to, double amount, const requ
         blocks_back / (self->clusters_at_once * r->access->warp->block->launch->blocks_per_cluster);
     const double in_earlier_wave = blocks_back > INT32_MAX ? 0 : fmin(1, waves_back);
 
-    to->by_interval[reuse_bin(since(r, use))] += amount * (1 - in_earlier_wave);
+    to->by_interval[reuse_bin(reuse_interval(r, use))] += amount * (1 - in_earlier_wave);
     if (in_earlier_wave > 0)
         to->by_interval[reuse_bin((uint64_t)(self->last_block_time * fmax(1, waves_back)))] +=
             amount * in_earlier_wave;
@@ -246,7 +247,7 @@ static double idle_bytes(unsigned sectors)
 
 static void note_in_l2(traffic_meter *self, const request *r, touch t)
 {
-    reuses *bytes = &r->sums->l2_bytes[r->neighbours_were_sampled];
+    reuses *bytes = &r->sums->l2_bytes[r->neighbours];
     const unsigned sectors = in_pairs(t.sectors);
     // A line that is written goes back to DRAM once, however often that happens while it stays.
     const unsigned known = r->access->kind == READS ? t.use->in_l2 : t.use->dirty;
@@ -257,12 +258,12 @@ static void note_in_l2(traffic_meter *self, const request *r, touch t)
     const double completing = bytes_of(partial) - bytes_of(partial_before);
 
     if (t.use->in_l2 == 0)
-        r->array->l2_lines[r->neighbours_were_sampled].by_interval[NEVER_USED]++;
+        r->array->l2_lines[r->neighbours].by_interval[NEVER_USED]++;
     else
-        add_reuse(self, &r->array->l2_lines[r->neighbours_were_sampled], 1, r, t.use);
+        add_reuse(self, &r->array->l2_lines[r->neighbours], 1, r, t.use);
     bytes->by_interval[NEVER_USED] += trips * bytes_of(sectors & ~known) + completing;
     r->array->partial_bytes += completing;
-    r->sums->idle_bytes[r->neighbours_were_sampled] +=
+    r->sums->idle_bytes[r->neighbours] +=
         trips * (idle_bytes(known | sectors) - idle_bytes(known)) + idle_bytes(partial) -
         idle_bytes(partial_before);
     if ((sectors & known) != 0)
@@ -313,7 +314,7 @@ static void note_global(traffic_meter *self, const warp_access *a, const extent 
                        ++clock->now,
                        clock->last_store,
                        b->launch->sample->patch,
-                       neighbours_were_sampled(b->launch)};
+                       neighbourhood_of(b->launch)};
     for (const touch *t = touches; t < touches + count; t++) {
         line_use *use = t->use;
 
@@ -328,7 +329,7 @@ static void note_global(traffic_meter *self, const warp_access *a, const extent 
         r.array->lowest = use->line < r.array->lowest ? use->line : r.array->lowest;
         r.array->highest = use->line > r.array->highest ? use->line : r.array->highest;
         use->block = r.block, use->time = r.time, use->interval = b->interval;
-        use->patch = r.patch, use->warp = a->warp->index, use->place = 0;
+        use->patch = r.patch, use->warp = a->warp->index, use->touch = 0;
     }
     if (a->kind != READS)
         clock->last_store = clock->now;
@@ -367,7 +368,7 @@ static void note_access(void *state, const warp_access *a)
 
 const observer traffic_observer = {
     .state_bytes = sizeof(traffic_meter),
-    .release = release,
+    .free_state = free_state,
     .launch_starts = start_launch,
     .cluster_starts = start_cluster,
     .cluster_ends = end_cluster,

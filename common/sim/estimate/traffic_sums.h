@@ -9,12 +9,18 @@
 #include "sim/estimate/reuse.h"
 #include "sim/machine/heap.h"
 
+/**
+ * Whether a block's neighbours in the grid were sampled before it. Only then does the block find in
+ * L2 what it would on a card, so the sums about L2 are kept apart for the two cases.
+ */
+typedef enum { WITHOUT_NEIGHBOURS, WITH_NEIGHBOURS, NEIGHBOURHOODS } neighbourhood;
+
 /** The part of an allocation that the sample has touched. */
 typedef struct {
     const allocation *allocation;
     uint64_t lowest, highest;
-    double partial_bytes; /**< Of sectors that were written only in part. */
-    reuses l2_lines[2];   /**< Like an instruction's `l2_bytes`. */
+    double partial_bytes;            /**< Of sectors that were written only in part. */
+    reuses l2_lines[NEIGHBOURHOODS]; /**< Like an instruction's `l2_bytes`. */
     bool has_atomics;
     double block_bytes; /**< What each block has touched, added up. */
 } array_use;
@@ -30,14 +36,14 @@ typedef struct {
     double written_lines, written_sectors;
     double atomic_turns;
     /** What DRAM could have moved in the time that it loses on parts of lines. Like `l2_bytes`. */
-    double idle_bytes[2];
+    double idle_bytes[NEIGHBOURHOODS];
     double local_requests, local_lines, local_sectors;
     bool is_local_store;
     bool is_combined;       /**< An atomic whose lanes' values the compiler adds up first. */
     bool is_for_whole_warp; /**< The compiler knows that all lanes come with one address. */
     bool has_fixed_address;
     /** Bytes, by when any block last used them: of blocks without their neighbours, and with. */
-    reuses l2_bytes[2];
+    reuses l2_bytes[NEIGHBOURHOODS];
 } instruction_traffic;
 
 typedef struct {
@@ -45,7 +51,7 @@ typedef struct {
     array_use *arrays;
     size_t array_count;
     reuses l1_lines;
-    double blocks[2], time[2]; /**< Like `l2_bytes`. */
+    double blocks[NEIGHBOURHOODS], time[NEIGHBOURHOODS]; /**< Like `l2_bytes`. */
     atomic_load atomics;
     uint64_t lowest_local, end_of_local; /**< Of the addresses that threads have used there. */
     bool reaches_the_host;

@@ -28,14 +28,14 @@ typedef struct {
     allocation *wanted;
 } sample_watch;
 
-static void release_flag(void *state)
+static void free_host_flag(void *state)
 {
     (void)state;
 }
 
 static bool *has_reached_host(device *d)
 {
-    return attachment_in(&d->attachments, sizeof(bool), release_flag);
+    return attachment_in(&d->attachments, sizeof(bool), free_host_flag);
 }
 
 static void drop_producer(void *kept)
@@ -77,7 +77,7 @@ static bool has_deciding_result(sample_watch *self, const instruction *in)
 static void find_deciding_registers(sample_watch *self, const launch *l)
 {
     const program *p = l->config.program;
-    bool is_loaded_again[2] = {false}, has_changed = true;
+    bool shared_decides = false, local_decides = false, has_changed = true;
 
     self->decides = allocate(p->register_count, sizeof *self->decides);
     while (has_changed) {
@@ -85,11 +85,11 @@ static void find_deciding_registers(sample_watch *self, const launch *l)
         for (const instruction *in = p->code + p->code_length; in-- > p->code;) {
             const bool is_on_chip = in->space == SHARED || in->space == LOCAL ||
                                     (in->space == PARAMETER && p->routine_count > 1);
-            bool *again = &is_loaded_again[in->space == SHARED];
-            const bool matters = has_deciding_result(self, in) || (is_on_chip && *again);
+            bool *space_decides = in->space == SHARED ? &shared_decides : &local_decides;
+            const bool matters = has_deciding_result(self, in) || (is_on_chip && *space_decides);
 
-            has_changed |= is_on_chip && matters && !*again;
-            *again |= is_on_chip && matters;
+            has_changed |= is_on_chip && matters && !*space_decides;
+            *space_decides |= is_on_chip && matters;
             has_changed |= !self->decides[in->predicate];
             self->decides[in->predicate] = true;
             FOR_OPERANDS (o, in)
@@ -106,7 +106,7 @@ static void start_launch(void *state, const launch *l)
     find_deciding_registers(state, l);
 }
 
-static void release(void *state)
+static void free_state(void *state)
 {
     sample_watch *self = state;
 
@@ -315,7 +315,7 @@ bool uncomputed_has_reached_host(device *d)
 
 const observer uncomputed_observer = {
     .state_bytes = sizeof(sample_watch),
-    .release = release,
+    .free_state = free_state,
     .launch_starts = start_launch,
     .memory_accessed = note_access,
 };

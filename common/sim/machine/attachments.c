@@ -7,18 +7,18 @@
 
 struct attachment {
     attachment *next;
-    void (*release)(void *state);
+    void (*free_state)(void *state);
     uint64_t state[];
 };
 
-void *attachment_in(attachment **list, size_t bytes, void (*release)(void *state))
+void *attachment_in(attachment **list, size_t bytes, void (*free_state)(void *state))
 {
     for (attachment *known = *list; known != NULL; known = known->next)
-        if (known->release == release)
+        if (known->free_state == free_state)
             return known->state;
 
     attachment *added = allocate(1, sizeof *added + bytes);
-    *added = (attachment){*list, release};
+    *added = (attachment){*list, free_state};
     *list = added;
     return added->state;
 }
@@ -29,7 +29,7 @@ void attachments_free(attachment **list)
         attachment *first = *list;
 
         *list = first->next;
-        first->release(first->state);
+        first->free_state(first->state);
         free(first);
     }
 }

@@ -11,10 +11,10 @@
 typedef struct attachment attachment;
 
 /**
- * Finds the attachment that has this `release` function, or adds one of `bytes` zeroed bytes.
- * `release` gets those bytes when the list is freed, and frees what they point to.
+ * Finds the attachment that has this `free_state` function, or adds one of `bytes` zeroed bytes.
+ * `free_state` gets those bytes when the list is freed, and frees what they point to.
  */
-void *attachment_in(attachment **list, size_t bytes, void (*release)(void *state));
+void *attachment_in(attachment **list, size_t bytes, void (*free_state)(void *state));
 
 void attachments_free(attachment **list);
 

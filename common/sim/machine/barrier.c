@@ -162,9 +162,10 @@ void collectives_release(warp *w)
         lanes group = 0;
 
         FOR_LANES (lane, unseen) {
-            const instruction *own = instruction_at(w, lane);
+            const instruction *at_lane = instruction_at(w, lane);
 
-            if (mask_of(w, lane) == mask && own->execute == in->execute && own->mode == in->mode)
+            if (mask_of(w, lane) == mask && at_lane->execute == in->execute &&
+                at_lane->mode == in->mode)
                 group |= 1U << lane;
         }
         unseen &= ~group;

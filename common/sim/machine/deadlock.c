@@ -17,7 +17,7 @@ static uint64_t mixed_with(uint64_t hash, const void *data, size_t bytes)
 /** A hash of the places, registers and local memory of all running threads. */
 static uint64_t fingerprint(const launch *l, const warp **waiter)
 {
-    const size_t storage_bytes = l->config.program->place_counts[false] * sizeof(warp_register);
+    const size_t storage_bytes = l->config.program->warp_place_count * sizeof(warp_register);
     uint64_t hash = l->running_count;
 
     for (size_t i = 0; i < l->running_count * l->blocks_per_cluster; i++) {

@@ -19,7 +19,7 @@ struct warp_access;
 typedef struct observer {
     size_t state_bytes;
     /** Frees what the state points to, when the launch is freed. That may be before its end. */
-    void (*release)(void *state);
+    void (*free_state)(void *state);
 
     void (*launch_starts)(void *state, const launch *l);
     /** Its last thread has ended, or a fault is about to be reported. The last chance to report. */

@@ -38,7 +38,7 @@ static void prepare(launch *l, bool shows_pace)
     l->blocks_per_cluster = (unsigned)volume(l->config.cluster_size);
     l->shared_bytes = p->dynamic_shared_offset + l->config.dynamic_shared_bytes;
     l->stack_bytes = p->routines[0].frame_bytes + (p->routine_count > 1 ? CALL_STACK_BYTES : 0);
-    l->common_storage = storage_allocate(p->place_counts[true]);
+    l->common_storage = storage_allocate(p->common_place_count);
     l->deadline = l->device->settings.step_limit;
     l->furthest = allocate(p->code_length, sizeof *l->furthest);
     schedule_create(l, shows_pace);
@@ -159,8 +159,8 @@ void launch_finish(launch *l)
 void launch_free(launch *l)
 {
     for (const listener *each = l->listeners; each->observer != NULL; each++) {
-        if (each->observer->release != NULL)
-            each->observer->release(each->state);
+        if (each->observer->free_state != NULL)
+            each->observer->free_state(each->state);
         free(each->state);
     }
     if (l->grid_barrier != 0)

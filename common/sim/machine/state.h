@@ -67,7 +67,7 @@ typedef struct warp {
 
     bool has_polled; /**< It has looked for another thread's write in this lap of its loop. */
     const instruction *waiting_loop; /**< The jump back at which its lanes last yielded. */
-    unsigned idle_laps;
+    unsigned polls;
     uint64_t writes_seen;
 
     uint8_t *stacks; /**< The lanes' local memory, one after another. */

@@ -30,12 +30,12 @@ static vector_clock *share(vector_clock *c)
     return c;
 }
 
-static void release(vector_clock *c)
+static void drop(vector_clock *c)
 {
     if (c == NULL || --c->users > 0)
         return;
-    release(c->children[0]);
-    release(c->children[1]);
+    drop(c->children[0]);
+    drop(c->children[1]);
     free(c);
 }
 
@@ -74,8 +74,8 @@ static vector_clock *joined(vector_clock *a, vector_clock *b, int depth)
         return new_node((vector_clock){.children = {left, right}});
 
     vector_clock *unchanged = has_children(b, left, right) ? b : a;
-    release(left);
-    release(right);
+    drop(left);
+    drop(right);
     return share(unchanged);
 }
 // NOLINTEND(clang-analyzer-unix.Malloc)
@@ -101,7 +101,7 @@ void clock_advance(vector_clock **c, uint64_t actor, epoch time)
 
     vector_clock *leaf = new_node((vector_clock){.time = time, .actor = actor});
     clock_join(c, leaf);
-    release(leaf);
+    drop(leaf);
 }
 
 void clock_join(vector_clock **c, vector_clock *other)
@@ -109,7 +109,7 @@ void clock_join(vector_clock **c, vector_clock *other)
     vector_clock *before = *c;
 
     *c = joined(before, other, 0);
-    release(before);
+    drop(before);
 }
 
 void clock_assign(vector_clock **c, vector_clock *other)
@@ -117,5 +117,5 @@ void clock_assign(vector_clock **c, vector_clock *other)
     vector_clock *before = *c;
 
     *c = share(other);
-    release(before);
+    drop(before);
 }

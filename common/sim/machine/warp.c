@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 /** A loop that polls gives others a turn: soon if nothing is being written, and else at last. */
-enum { IDLE_LAPS_BEFORE_YIELD = 4, LAPS_BEFORE_YIELD = 1024 };
+enum { IDLE_POLLS_BEFORE_YIELD = 4, POLLS_BEFORE_YIELD = 1024 };
 
 warp_register *storage_allocate(size_t count)
 {
@@ -26,7 +26,7 @@ void warp_create(warp *w, block *b, unsigned index)
 
     *w = (warp){.block = b, .code = p->code, .index = index};
     w->slot = b->slot * b->launch->warps_per_block + index;
-    w->storage = storage_allocate(p->place_counts[false]);
+    w->storage = storage_allocate(p->warp_place_count);
     w->registers = allocate(p->register_count, sizeof *w->registers);
     for (uint32_t r = 0; r < p->register_count; r++)
         w->registers[r] =
@@ -108,11 +108,11 @@ static void add_divergence(warp *w, uint32_t pc, lanes members)
 static bool reconverge(warp *w, uint32_t pc, lanes arrived)
 {
     for (int i = w->divergence_count; i-- > 0;) {
-        const divergence j = w->divergences[i];
+        const divergence d = w->divergences[i];
 
-        if (j.pc != pc || (j.members & arrived) == 0)
+        if (d.pc != pc || (d.members & arrived) == 0)
             continue;
-        if ((j.members & w->live & ~arrived) != 0)
+        if ((d.members & w->live & ~arrived) != 0)
             return false;
         w->divergences[i] = w->divergences[--w->divergence_count];
     }
@@ -141,11 +141,11 @@ static void end_lanes(warp *w, lanes ending)
 }
 
 /** Called at each jump backwards. True if the lanes should let others run. */
-static bool finish_lap(warp *w, const instruction *in, lanes looping)
+static bool finish_iteration(warp *w, const instruction *in, lanes looping)
 {
     launch *l = w->block->launch;
     const unsigned weight =
-        l->writes == w->writes_seen ? LAPS_BEFORE_YIELD / IDLE_LAPS_BEFORE_YIELD : 1;
+        l->writes == w->writes_seen ? POLLS_BEFORE_YIELD / IDLE_POLLS_BEFORE_YIELD : 1;
 
     if (l->sample != NULL)
         sample_check_steps(l);
@@ -158,12 +158,12 @@ static bool finish_lap(warp *w, const instruction *in, lanes looping)
                   "for one that the card has no room to start."
                 : "Check that this loop's condition can become false. If it is only long, give "
                   "its work to more blocks, or raise the --limit of './course sim'.");
-    w->idle_laps = w->has_polled ? w->idle_laps + weight : 0;
+    w->polls = w->has_polled ? w->polls + weight : 0;
     w->has_polled = false;
     w->writes_seen = l->writes;
-    if (w->idle_laps < LAPS_BEFORE_YIELD)
+    if (w->polls < POLLS_BEFORE_YIELD)
         return false;
-    w->idle_laps = 0;
+    w->polls = 0;
     w->waiting_loop = in;
     return true;
 }
@@ -256,7 +256,7 @@ static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
         announce_run(w, run_start, pc + 1, active);
 
         const bool yields =
-            in->flow == FLOW_BRANCH && in->target <= pc && finish_lap(w, in, enabled);
+            in->flow == FLOW_BRANCH && in->target <= pc && finish_iteration(w, in, enabled);
         if (in->flow == FLOW_BRANCH && enabled == active && !yields) {
             run_start = pc = in->target;
             if (l->steps < l->pause_at)

@@ -32,11 +32,11 @@ static const char *thread_of(const warp *w, unsigned lane)
 typedef struct {
     uint64_t interval;
     lanes visitors;
-} footprint;
+} visit;
 
 typedef struct {
-    uint64_t interval;     /**< Is never the same for two blocks. */
-    footprint *footprints; /**< By warp, then by `pc`. */
+    uint64_t interval; /**< Is never the same for two blocks. */
+    visit *visits;     /**< By warp, then by `pc`. */
 } block_trail;
 
 typedef struct {
@@ -45,36 +45,36 @@ typedef struct {
     uint64_t intervals_begun;
 } arrivals;
 
-static footprint *footprint_at(arrivals *self, const warp *w, uint32_t pc)
+static visit *visit_at(arrivals *self, const warp *w, uint32_t pc)
 {
     return &self->trails[w->block->slot]
-                .footprints[w->index * w->block->launch->config.program->code_length + pc];
+                .visits[w->index * w->block->launch->config.program->code_length + pc];
 }
 
 static lanes visitors_of(arrivals *self, const warp *w, uint32_t pc)
 {
-    const footprint *f = footprint_at(self, w, pc);
+    const visit *v = visit_at(self, w, pc);
 
-    return f->interval == self->trails[w->block->slot].interval ? f->visitors : 0;
+    return v->interval == self->trails[w->block->slot].interval ? v->visitors : 0;
 }
 
-static void leave_footprint(arrivals *self, const warp *w, uint32_t pc, lanes active)
+static void record_visit(arrivals *self, const warp *w, uint32_t pc, lanes active)
 {
-    *footprint_at(self, w, pc) =
-        (footprint){self->trails[w->block->slot].interval, visitors_of(self, w, pc) | active};
+    *visit_at(self, w, pc) =
+        (visit){self->trails[w->block->slot].interval, visitors_of(self, w, pc) | active};
 }
 
 static void note_branch(void *state, const warp *w, uint32_t first_pc, uint32_t end_pc,
                         lanes active)
 {
     if (end_pc > first_pc && w->code[end_pc - 1].predicate != ZERO_REGISTER)
-        leave_footprint(state, w, end_pc - 1, active);
+        record_visit(state, w, end_pc - 1, active);
 }
 
 static void note_access(void *state, const warp_access *a)
 {
     if (a->in->space != PARAMETER)
-        leave_footprint(state, a->warp, (uint32_t)(a->in - a->warp->code), a->active);
+        record_visit(state, a->warp, (uint32_t)(a->in - a->warp->code), a->active);
 }
 
 static bool have_written_shared(arrivals *self, const warp *w, lanes these)
@@ -225,24 +225,24 @@ static void start_cluster(void *state, const cluster *c)
     const launch *l = c->blocks->launch;
 
     while (self->trail_count < (c->slot + 1) * l->blocks_per_cluster)
-        APPEND(self->trails, self->trail_count)->footprints =
-            allocate(l->warps_per_block * l->config.program->code_length, sizeof(footprint));
+        APPEND(self->trails, self->trail_count)->visits =
+            allocate(l->warps_per_block * l->config.program->code_length, sizeof(visit));
     for (unsigned rank = 0; rank < l->blocks_per_cluster; rank++)
         self->trails[c->blocks[rank].slot].interval = ++self->intervals_begun;
 }
 
-static void release(void *state)
+static void free_state(void *state)
 {
     arrivals *self = state;
 
     for (size_t i = 0; i < self->trail_count; i++)
-        free(self->trails[i].footprints);
+        free(self->trails[i].visits);
     free(self->trails);
 }
 
 const observer arrivals_observer = {
     .state_bytes = sizeof(arrivals),
-    .release = release,
+    .free_state = free_state,
     .cluster_starts = start_cluster,
     .cluster_stalls = check_for_deadlock,
     .instructions_ran = note_branch,

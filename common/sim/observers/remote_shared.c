@@ -31,14 +31,14 @@ static void report_once(culprit who, const char *text)
 static void check_access(void *state, const warp_access *a)
 {
     remote_uses *self = state;
-    const block *own = a->warp->block;
+    const block *accessor = a->warp->block;
 
-    for (int i = 0; own->launch->blocks_per_cluster > 1 && i < a->part_count; i++) {
+    for (int i = 0; accessor->launch->blocks_per_cluster > 1 && i < a->part_count; i++) {
         const block *owner = a->parts[i].extent.shared_by;
         const culprit who = culprit_of(a->warp, a->in, first_lane(a->parts[i].members));
-        cluster_state *c = &self->clusters[own->cluster->slot];
+        cluster_state *c = &self->clusters[accessor->cluster->slot];
 
-        if (owner == NULL || owner == own)
+        if (owner == NULL || owner == accessor)
             continue;
         if (!c->has_met)
             report_once(who, "may not have started yet.\nCall cluster.sync() before it.");
@@ -80,14 +80,14 @@ static void end_cluster(void *state, const cluster *c)
                     "may have ended by then.\nEnd the kernel with a cluster.sync().");
 }
 
-static void release(void *state)
+static void free_state(void *state)
 {
     free(((remote_uses *)state)->clusters);
 }
 
 const observer remote_shared_observer = {
     .state_bytes = sizeof(remote_uses),
-    .release = release,
+    .free_state = free_state,
     .cluster_starts = start_cluster,
     .cluster_ends = end_cluster,
     .memory_accessed = check_access,

@@ -61,9 +61,9 @@ typedef struct {
 static register_place take_place(program *p, vacancies *vacant, bool is_common)
 {
     vacancies *v = &vacant[is_common];
+    uint32_t *place_count = is_common ? &p->common_place_count : &p->warp_place_count;
 
-    return (register_place){is_common,
-                            v->count > 0 ? v->indices[--v->count] : p->place_counts[is_common]++};
+    return (register_place){is_common, v->count > 0 ? v->indices[--v->count] : (*place_count)++};
 }
 
 static void vacate_if_over(lifetime *l, register_place place, vacancies *vacant, uint32_t pc)

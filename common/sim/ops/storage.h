@@ -13,7 +13,7 @@
 
 #include "sim/machine/instruction.h"
 
-/** Sets `places` and `place_counts` in a program that has been decoded. */
+/** Sets `places` and their two counts in a program that has been decoded. */
 void storage_assign(program *p);
 
 #endif

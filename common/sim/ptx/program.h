@@ -108,8 +108,8 @@ typedef struct {
     shared_array *shared;
     size_t code_length, routine_count, preset_count, shared_count;
     uint32_t register_count;
-    register_place *places;      /**< One for each register, once the program is loaded. */
-    uint32_t place_counts[2];    /**< By `is_common`. */
+    register_place *places; /**< One for each register, once the program is loaded. */
+    uint32_t warp_place_count, common_place_count;
     uint32_t arguments_register; /**< Holds the address of the kernel's arguments. */
     uint32_t argument_bytes;
     /** The driver's part of shared memory, if the program uses it. It comes first, zeroed. */

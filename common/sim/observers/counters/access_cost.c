@@ -110,27 +110,27 @@ sim_cost cost_of(const sim_request *r)
 }
 
 /** Whether all that this lane's line gives goes to one line, with the same bits flipped. */
-static bool is_swizzled(const sim_request *from, const sim_request *to, unsigned own)
+static bool is_swizzled(const sim_request *from, const sim_request *to, unsigned leader)
 {
     FOR_LANES (lane, from->active)
-        if ((from->addresses[lane] ^ from->addresses[own]) < LINE_BYTES &&
-            (from->addresses[lane] ^ from->addresses[own]) !=
-                (to->addresses[lane] ^ to->addresses[own]))
+        if ((from->addresses[lane] ^ from->addresses[leader]) < LINE_BYTES &&
+            (from->addresses[lane] ^ from->addresses[leader]) !=
+                (to->addresses[lane] ^ to->addresses[leader]))
             return false;
     return true;
 }
 
 /** The lanes whose 16 bytes travel from L2 into shared memory together with this lane's. */
-static lanes piece_of(const sim_request *from, const sim_request *to, unsigned own)
+static lanes piece_of(const sim_request *from, const sim_request *to, unsigned leader)
 {
-    const bool is_whole = is_swizzled(from, to, own);
+    const bool is_whole = is_swizzled(from, to, leader);
     lanes piece = 0;
 
     FOR_LANES (lane, from->active)
-        if ((from->addresses[lane] ^ from->addresses[own]) < LINE_BYTES &&
-            (to->addresses[lane] ^ to->addresses[own]) < LINE_BYTES &&
+        if ((from->addresses[lane] ^ from->addresses[leader]) < LINE_BYTES &&
+            (to->addresses[lane] ^ to->addresses[leader]) < LINE_BYTES &&
             (is_whole || to->addresses[lane] - from->addresses[lane] ==
-                             to->addresses[own] - from->addresses[own]))
+                             to->addresses[leader] - from->addresses[leader]))
             piece |= 1U << lane;
     return piece;
 }

@@ -177,7 +177,7 @@ static void count_access(void *state, const warp_access *a)
     if ((in_global | in_any_shared) == 0 || a->kind == LANDS || m->is_absorbed ||
         a->in->is_uncounted)
         return;
-    if (m->bytes_per_lap > 0 && a->addresses[0] % m->bytes >= m->bytes_per_lap)
+    if (m->bytes_per_iteration > 0 && a->addresses[0] % m->bytes >= m->bytes_per_iteration)
         return;
     if (a->kind == UPDATES) {
         uint64_t *of = counts_of(self, a->warp, a->in);
@@ -305,7 +305,7 @@ static void end_launch(void *state, const launch *l)
         add_launch(state, l->device->settings.profile, l);
 }
 
-static void release(void *state)
+static void free_state(void *state)
 {
     counters *self = state;
 
@@ -320,7 +320,7 @@ static void release(void *state)
 
 const observer counters_observer = {
     .state_bytes = sizeof(counters),
-    .release = release,
+    .free_state = free_state,
     .launch_starts = start_launch,
     .launch_ends = end_launch,
     .cluster_starts = start_cluster,

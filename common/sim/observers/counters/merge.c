@@ -82,7 +82,7 @@ static bool merge_from(merged_program *self, const instruction *first, const ins
 }
 
 /** Once a loop is unrolled, a load that walks along a row is next to that of the following lap. */
-static void merge_across_laps(merged_program *self, const program *p, const instruction *jump)
+static void merge_across_iterations(merged_program *self, const program *p, const instruction *jump)
 {
     const instruction *head = &self->code[jump->target];
 
@@ -90,18 +90,18 @@ static void merge_across_laps(merged_program *self, const program *p, const inst
         if ((in->space == SHARED || in->space == GENERIC) && (in->flags & (IS_STORE | IS_ATOMIC)))
             return;
 
-    low_bits_fact *first_lap = dataflow_low_bits(p, jump->target, jump - self->code);
+    low_bits_fact *first_iteration = dataflow_low_bits(p, jump->target, jump - self->code);
     for (const instruction *in = head; in < jump; in++) {
         merging *m = &self->merged[in - self->code];
         const unsigned bytes = m->bytes > 0 ? m->bytes : bytes_of(in);
         int64_t step;
 
         if ((m->bytes > 0 || is_candidate(self, in)) && bytes < WIDEST &&
-            (first_lap[in->a].known & (WIDEST - 1)) == WIDEST - 1 &&
-            lap_step(p, jump, in->a, &step) && step == bytes)
-            *m = (merging){.bytes = WIDEST, .bytes_per_lap = bytes};
+            (first_iteration[in->a].known & (WIDEST - 1)) == WIDEST - 1 &&
+            iteration_step(p, jump, in->a, &step) && step == bytes)
+            *m = (merging){.bytes = WIDEST, .bytes_per_iteration = bytes};
     }
-    free(first_lap);
+    free(first_iteration);
 }
 
 static void merge_all(merged_program *self, const program *p)
@@ -123,7 +123,7 @@ static void merge_all(merged_program *self, const program *p)
     }
     for (const instruction *in = p->code; in < p->code + p->code_length; in++)
         if (ends_unrolled_loop(p, in))
-            merge_across_laps(self, p, in);
+            merge_across_iterations(self, p, in);
     free(facts);
     free(is_entry);
 }

@@ -13,7 +13,7 @@ typedef struct {
     unsigned bytes;   /**< If not 0, it counts as an access this wide. */
     bool is_absorbed; /**< It is part of such an access, and does not count. */
     /** If it is merged with its later laps, its own share. Only the first of those laps counts. */
-    uint8_t bytes_per_lap;
+    uint8_t bytes_per_iteration;
 } merging;
 
 /** One for each instruction. It is worked out on the first call, and the device keeps it. */

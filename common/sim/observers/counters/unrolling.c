@@ -58,7 +58,7 @@ bool ends_counted_loop(const program *p, const instruction *jump)
     int64_t step;
 
     return test != NULL && jump - &p->code[jump->target] <= LONGEST_BODY &&
-           lap_step(p, jump, test->a, &step) && step != 0;
+           iteration_step(p, jump, test->a, &step) && step != 0;
 }
 
 /** The step of a register as `user` sees it. */
@@ -81,7 +81,7 @@ static bool step_at(const instruction *head, const instruction *jump, const inst
     return true;
 }
 
-bool lap_step(const program *p, const instruction *jump, uint32_t reg, int64_t *step)
+bool iteration_step(const program *p, const instruction *jump, uint32_t reg, int64_t *step)
 {
     return step_at(&p->code[jump->target], jump, jump, reg, step);
 }

@@ -20,6 +20,6 @@ bool ends_unrolled_loop(const program *p, const instruction *jump);
 bool ends_counted_loop(const program *p, const instruction *jump);
 
 /** What each lap of that loop adds to the register. False if that is not a constant. */
-bool lap_step(const program *p, const instruction *jump, uint32_t reg, int64_t *step);
+bool iteration_step(const program *p, const instruction *jump, uint32_t reg, int64_t *step);
 
 #endif

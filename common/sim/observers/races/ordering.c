@@ -157,7 +157,7 @@ static void start_launch(void *state, const launch *l)
     self->launch_started = self->now = keeper->now + 1;
 }
 
-static void release(void *state)
+static void free_state(void *state)
 {
     ordering *self = state;
 
@@ -236,20 +236,20 @@ static void block_meets(void *state, const warp *leader)
 /** Adds to `c` all that is certain to have come before the present, for those lanes. */
 static void add_past(ordering *self, vector_clock **c, const warp *w, lanes active)
 {
-    const warp_clocks *own = &self->warps[w->slot];
+    const warp_clocks *clocks = &self->warps[w->slot];
     const uint32_t first = thread_id(w, 0);
     const bool is_whole = (w->live & ~active) == 0;
 
     self->has_clocks = true;
     self->now++;
-    clock_join(c, own->knows.known);
+    clock_join(c, clocks->knows.known);
     clock_advance(c, BLOCK_ACTOR(first), self->blocks[w->block->slot].met);
-    clock_advance(c, WARP_ACTOR(first), is_whole ? self->now : own->all_met);
+    clock_advance(c, WARP_ACTOR(first), is_whole ? self->now : clocks->all_met);
     FOR_LANES (lane, is_whole ? 0 : active) {
         clock_advance(c, THREAD_ACTOR(first + lane), self->now);
         FOR_LANES (other, ~active)
-            if (own->met[lane][other] > own->all_met)
-                clock_advance(c, THREAD_ACTOR(first + other), own->met[lane][other]);
+            if (clocks->met[lane][other] > clocks->all_met)
+                clock_advance(c, THREAD_ACTOR(first + other), clocks->met[lane][other]);
     }
 }
 
@@ -385,11 +385,11 @@ static bool covers(const vector_clock *c, const access_record *r)
 order ordering_of(ordering *self, const warp_access *a, unsigned lane, const access_record *earlier)
 {
     const warp *w = a->warp;
-    const warp_clocks *own = &self->warps[w->slot];
-    const knowledge *k = &own->knows;
+    const warp_clocks *clocks = &self->warps[w->slot];
+    const knowledge *k = &clocks->knows;
 
     if (thread_id(w, lane) / WARP_SIZE == earlier->thread / WARP_SIZE &&
-        earlier->time < own->met[lane][earlier->thread % WARP_SIZE])
+        earlier->time < clocks->met[lane][earlier->thread % WARP_SIZE])
         return ORDERED;
     if (covers(k->known, earlier) ||
         ((w->code[earlier->pc].flags & IS_ORDERED) &&
@@ -407,7 +407,7 @@ order ordering_of(ordering *self, const warp_access *a, unsigned lane, const acc
 
 const observer ordering_observer = {
     .state_bytes = sizeof(ordering),
-    .release = release,
+    .free_state = free_state,
     .launch_starts = start_launch,
     .cluster_starts = start_cluster,
     .fence_passed = pass_fence,

@@ -65,12 +65,12 @@ static inline uint32_t thread_id(const warp *w, unsigned lane)
 /** The narrowest scope that has both the warp and that thread in it. */
 static inline memory_scope scope_between(const warp *w, uint32_t thread)
 {
-    const uint32_t own = thread_id(w, 0) >> THREAD_BITS, other = thread >> THREAD_BITS;
+    const uint32_t this_block = thread_id(w, 0) >> THREAD_BITS, other_block = thread >> THREAD_BITS;
     const unsigned per_cluster = w->block->launch->blocks_per_cluster;
 
-    return own == other                               ? BLOCK_SCOPE
-           : own / per_cluster == other / per_cluster ? CLUSTER_SCOPE
-                                                      : DEVICE_SCOPE;
+    return this_block == other_block                               ? BLOCK_SCOPE
+           : this_block / per_cluster == other_block / per_cluster ? CLUSTER_SCOPE
+                                                                   : DEVICE_SCOPE;
 }
 
 #endif

@@ -41,7 +41,7 @@ typedef struct {
     epoch fresh; /**< Older records are of an earlier launch, or of an earlier block's memory. */
     epoch block_met, warp_met;
     unsigned lane;
-    access_record own;
+    access_record current;
     ordering *ordering;
 } visit;
 
@@ -56,7 +56,7 @@ static bool is_plain_store(const instruction *in)
 }
 
 /** Whether the program means `in` to meet `other` without any order between them. */
-static bool expects_company(const instruction *in, const instruction *other)
+static bool tolerates_race(const instruction *in, const instruction *other)
 {
     if (!is_read(in))
         return in->flags & IS_ORDERED;
@@ -70,7 +70,7 @@ static bool expects_company(const instruction *in, const instruction *other)
 /** Decides nearly every case without a call. */
 static inline bool is_plainly_ordered(const visit *v, const access_record *earlier)
 {
-    const uint32_t apart = earlier->thread ^ v->own.thread;
+    const uint32_t apart = earlier->thread ^ v->current.thread;
 
     return earlier->time < v->fresh || apart == 0 ||
            (earlier->time < v->block_met && apart >> THREAD_BITS == 0) ||
@@ -89,7 +89,7 @@ static void check_against(const visit *v, const access_record *earlier)
     // An asynchronous copy is a store only to shared memory, and reads global memory.
     const bool was_write =
         !is_read(other) && (other->space != SHARED || v->extent->shared_by != NULL);
-    const bool are_meant_to_meet = expects_company(a->in, other) && expects_company(other, a->in);
+    const bool are_meant_to_meet = tolerates_race(a->in, other) && tolerates_race(other, a->in);
     const memory_scope apart = scope_between(a->warp, earlier->thread);
 
     // Many threads may set one flag, or store one answer: either order leaves the same value.
@@ -123,7 +123,7 @@ static inline void visit_cell(const visit *v, cell *c)
     }
 
     if (a->kind == READS) {
-        *(is_plainly_ordered(v, &c->first_read) ? &c->first_read : &c->last_read) = v->own;
+        *(is_plainly_ordered(v, &c->first_read) ? &c->first_read : &c->last_read) = v->current;
         return;
     }
     if (!is_plainly_ordered(v, &c->first_read))
@@ -139,9 +139,9 @@ static inline void visit_cell(const visit *v, cell *c)
         c->first_read = c->write;
     if (adds_to_other && (writer->flags & IS_ATOMIC) && !follows_write &&
         (a->in->unused_results & 1))
-        c->last_read = v->own;
+        c->last_read = v->current;
     else
-        c->write = v->own;
+        c->write = v->current;
 }
 
 /** A strong access passes on order, through the flag whose first cell is `c`. */
@@ -150,7 +150,7 @@ static void use_as_flag(const visit *v, const cell *c)
     const warp_access *a = v->access;
     const instruction *writer = last_writer(v, c);
     const bool is_set = writer != NULL && (writer->flags & IS_ORDERED);
-    const bool is_own_warps = (c->write.thread ^ v->own.thread) < WARP_SIZE;
+    const bool is_own_warps = (c->write.thread ^ v->current.thread) < WARP_SIZE;
 
     if (is_set && a->kind != WRITES && !(a->in->unused_results & 1))
         ordering_read_flag(v->ordering, a, v->lane, &c->write);
@@ -166,9 +166,9 @@ static inline bool record_if_plain(const visit *v, cell *c, bool reads)
         ((c->write.pc & IN_FLIGHT) && c->write.time >= v->fresh))
         return false;
     if (reads)
-        *(is_plainly_ordered(v, &c->first_read) ? &c->first_read : &c->last_read) = v->own;
+        *(is_plainly_ordered(v, &c->first_read) ? &c->first_read : &c->last_read) = v->current;
     else if (is_plainly_ordered(v, &c->first_read) && is_plainly_ordered(v, &c->last_read))
-        c->write = v->own;
+        c->write = v->current;
     else
         return false;
     return true;
@@ -199,7 +199,7 @@ record_plain_lanes(visit v, shadow *s, lanes these, bool reads, unsigned count)
 {
     const warp_access *a = v.access;
     const uint64_t origin = v.extent->address - v.extent->shared_offset;
-    const uint32_t first_thread = v.own.thread = thread_id(a->warp, 0);
+    const uint32_t first_thread = v.current.thread = thread_id(a->warp, 0);
     const unsigned cell_bits = s->cell_bits;
     cell *folded = these == ALL_LANES ? folded_cell(&v, s, origin) : NULL;
 
@@ -208,7 +208,7 @@ record_plain_lanes(visit v, shadow *s, lanes these, bool reads, unsigned count)
     FOR_LANES (lane, these) {
         cell *cells = shadow_cell(s, (a->addresses[lane] - origin) >> cell_bits);
 
-        v.own.thread = first_thread + lane;
+        v.current.thread = first_thread + lane;
         for (unsigned i = 0; i < count; i++)
             if (!record_if_plain(&v, &cells[i], reads))
                 return these >> lane << lane;
@@ -277,7 +277,7 @@ static void check_part(races *self, const warp_access *a, const extent *e, lanes
                e->shared_by != NULL ? h.cluster_started : h.launch_started,
                h.block_met,
                h.warp_met,
-               .own = {h.now, 0, pc},
+               .current = {h.now, 0, pc},
                self->ordering};
 
     shadow_prepare(s, a->bytes);
@@ -297,7 +297,7 @@ static void check_part(races *self, const warp_access *a, const extent *e, lanes
             shadow_cell(s, (e->shared_offset + a->addresses[lane] - e->address) >> s->cell_bits);
 
         v.lane = lane;
-        v.own.thread = thread_id(w, lane);
+        v.current.thread = thread_id(w, lane);
         if (a->in->flags & IS_ORDERED)
             use_as_flag(&v, cells);
         for (unsigned i = 0; i < count; i++)
@@ -333,7 +333,7 @@ static void start_cluster(void *state, const cluster *c)
         *APPEND(self->shared_shadows, self->block_count) = (shadow){self->budget, l->shared_bytes};
 }
 
-static void release(void *state)
+static void free_state(void *state)
 {
     races *self = state;
 
@@ -344,7 +344,7 @@ static void release(void *state)
 
 const observer races_observer = {
     .state_bytes = sizeof(races),
-    .release = release,
+    .free_state = free_state,
     .launch_starts = start_launch,
     .cluster_starts = start_cluster,
     .memory_accessed = check_access,

@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-static void release_budget(void *state)
+static void free_budget(void *state)
 {
     (void)state;
 }
 
 shadow_budget *shadow_budget_of(device *d)
 {
-    return attachment_in(&d->attachments, sizeof(shadow_budget), release_budget);
+    return attachment_in(&d->attachments, sizeof(shadow_budget), free_budget);
 }
 
 static size_t line_count(const shadow *s)

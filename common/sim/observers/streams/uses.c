@@ -118,21 +118,21 @@ typedef struct {
 
 static void report_race(const toucher *t, const use *rival, uint64_t address)
 {
-    const operation *own = t->operation, *other = rival->by;
+    const operation *current = t->operation, *other = rival->by;
     const extent e = extent_of(t->allocation);
 
     if (!hazard_is_new(t->allocation->device,
-                       t->who.in != NULL ? t->who.in->source->where : host_site_line(own->site),
+                       t->who.in != NULL ? t->who.in->source->where : host_site_line(current->site),
                        host_site_line(other->site)))
         return;
 
     const bool has_default =
-        own->stream->kind == LEGACY_STREAM || other->stream->kind == LEGACY_STREAM;
+        current->stream->kind == LEGACY_STREAM || other->stream->kind == LEGACY_STREAM;
     const char *text = format(
         "race between streams: %s %s %s, which %s%s may still be %s in another stream.\n%sPut both "
         "in one stream. Or record an event after the first, and before the second let its stream "
         "wait for that, with cudaStreamWaitEvent.%s",
-        t->who.in != NULL ? "this" : own->name, t->kind & USE_WRITES ? "writes" : "reads",
+        t->who.in != NULL ? "this" : current->name, t->kind & USE_WRITES ? "writes" : "reads",
         extent_place(&e, address), other->name, at_site(other->site),
         rival->kind & USE_WRITES ? "writing" : "reading",
         has_default ? "The default stream and a non-blocking one do not wait for each other. " : "",
@@ -140,7 +140,7 @@ static void report_race(const toucher *t, const use *rival, uint64_t address)
     if (t->who.in != NULL)
         hazard(t->who, "%s", text);
     else
-        host_hazard(own->site, "%s", text);
+        host_hazard(current->site, "%s", text);
 }
 
 static void check_rivals(const toucher *t, const use *list, uint64_t page, size_t start, size_t end)
@@ -157,12 +157,12 @@ static void touch(const toucher *t, uint64_t address, uint64_t end_address)
         const size_t start = address - page;
         const size_t end =
             end_address - page < USE_PAGE_BYTES ? end_address - page : USE_PAGE_BYTES;
-        use *own = t->operation->blocks_host ? NULL : current_use(t->operation, list, t->kind);
+        use *recorded = t->operation->blocks_host ? NULL : current_use(t->operation, list, t->kind);
 
-        if (own == NULL || own->has_rivals)
+        if (recorded == NULL || recorded->has_rivals)
             check_rivals(t, *list, page, start, end);
-        for (size_t word = start / 64; own != NULL && word * 64 < end; word++)
-            own->bytes[word] |= bits_of(word, start, end);
+        for (size_t word = start / 64; recorded != NULL && word * 64 < end; word++)
+            recorded->bytes[word] |= bits_of(word, start, end);
         address = page + end;
     }
 }

@@ -16,7 +16,7 @@ typedef struct {
     unsigned bytes;
 } watch;
 
-static void release_watches(void *state)
+static void free_watches(void *state)
 {
     (void)state;
 }
@@ -24,7 +24,7 @@ static void release_watches(void *state)
 /** They outlive the launches that they are about. */
 static watch *watches_of(device *d)
 {
-    return attachment_in(&d->attachments, sizeof(watch[PLACES]), release_watches);
+    return attachment_in(&d->attachments, sizeof(watch[PLACES]), free_watches);
 }
 
 static bool has_changed(device *d, const watch *w)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void release(void *kept)
+static void free_contents(void *kept)
 {
     contents_clear(kept);
 }
@@ -15,7 +15,7 @@ contents *contents_of(allocation *a)
     if (a == NULL || (a->kind != DEVICE_MEMORY && a->kind != KERNEL_HEAP))
         return NULL;
 
-    contents *c = attachment_in(&a->attachments, sizeof *c, release);
+    contents *c = attachment_in(&a->attachments, sizeof *c, free_contents);
     c->bytes = a->bytes;
     return c;
 }

@@ -88,12 +88,12 @@ bool is_fill_nan(uint64_t value, unsigned bits)
 
 static void settle_matrix(taints *self, const warp *w)
 {
-    warp_taints *own = &self->warps[w->slot];
-    const instruction *in = own->last_matrix;
+    warp_taints *state = &self->warps[w->slot];
+    const instruction *in = state->last_matrix;
 
-    own->last_matrix = NULL;
+    state->last_matrix = NULL;
     FOR_OPERANDS (o, in) {
-        taint t = {0, own->matrix_origin};
+        taint t = {0, state->matrix_origin};
 
         FOR_LANES (lane, o->is_written ? ALL_LANES : 0) {
             const uint64_t value = w->registers[o->reg][lane];

@@ -215,7 +215,7 @@ static void stop_launch(void *state, const launch *l)
     origins_report(&self->taints.origins);
 }
 
-static void release(void *state)
+static void free_state(void *state)
 {
     undefined_values *self = state;
 
@@ -227,7 +227,7 @@ static void release(void *state)
 
 const observer undefined_observer = {
     .state_bytes = sizeof(undefined_values),
-    .release = release,
+    .free_state = free_state,
     .launch_stops = stop_launch,
     .cluster_starts = start_cluster,
     .instruction_starts = follow_instruction,
