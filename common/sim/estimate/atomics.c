@@ -7,11 +7,11 @@
 
 enum {
     STRIPE_BYTES = 4 * LINE_BYTES,
-    /** Shared memory cannot add floats. It takes a loop of swaps, which one lane wins each time. */
+    /** Shared memory adds floats by a compare-and-swap loop: one lane wins in this many cycles. */
     SWAP_CYCLES = 11,
 };
 
-/** A sum of floats is ready so many turns later. Meanwhile, other sectors can have theirs. */
+/** The turns between two float additions to one word. Other sectors can use the turns between. */
 static const double float_turns = 2.3;
 
 static unsigned most_on_one_word(const warp_access *a, lanes members)
@@ -49,7 +49,8 @@ double atomics_add_global(atomic_load *load, const warp_access *a, lanes members
     for (lanes stripe; members != 0; members &= ~stripe) {
         line_use *use =
             line_table_find(&load->stripes, a->addresses[first_lane(members)] / STRIPE_BYTES);
-        // Neighbours may share a stripe that the rest of the grid leaves alone.
+        // Blocks of one patch (sample.h) may share a stripe that the rest of the grid leaves alone,
+        // so only a block from another patch shows contention. A sample in order has no patches.
         const bool is_far = use->patch != s->patch || s->is_in_order;
 
         stripe = lanes_beside_first(a, members, STRIPE_BYTES);
@@ -67,7 +68,7 @@ double atomics_add_global(atomic_load *load, const warp_access *a, lanes members
     return all;
 }
 
-/** The hardware counts the lanes that add 1 to the same word, and adds their number. */
+/** Whether the operand is the constant 1. Lanes that add 1 to one word then share a turn. */
 static bool only_counts(const instruction *in)
 {
     const operand *value = &in->source->operands[in->source->operand_count - 1];

@@ -14,14 +14,14 @@
 
 typedef struct {
     line_table stripes;
-    /** On the busiest stripe that one block has for itself, and on the busiest that many share. */
+    /** The turns on the busiest stripe that is not contended, and on the busiest that is. */
     double most_private_turns, most_contended_turns;
 } atomic_load;
 
-/** Adds those lanes' atomics on global memory, and returns how many turns they take. */
+/** Adds the global atomics of the lanes `members` to `load`, and returns the turns they take. */
 double atomics_add_global(atomic_load *load, const warp_access *a, lanes members);
 
-/** For which those lanes' atomics on shared memory keep their SM's L1 busy. */
+/** The cycles for which the shared-memory atomics of the lanes `members` keep L1 busy. */
 double atomics_shared_cycles(const warp_access *a, lanes members);
 
 #endif

@@ -10,13 +10,13 @@
 /** An SM has this much for L1 and shared memory together. */
 enum { L1_AND_SHARED_BYTES = 256 * 1024 };
 
-/** Between an SM and L2. */
+/** The bandwidth between one SM and L2. */
 enum { LINK_BYTES_PER_CYCLE = 64 };
 
-/** L2 has two halves, and what both halves' SMs read is kept in both. */
+/** Not all of L2 counts: it has two halves, and what SMs of both read is kept in both. */
 static const double usable_l2_share = 0.6;
 
-/** Between these shares of L2, a launch's arrays go from all being found there to none. */
+/** Arrays that fill less of L2 than the first share all hit there. Above the second, none do. */
 static const double warm_l2_share = 0.55, cold_l2_share = 0.75;
 
 typedef enum { LOADED, STORED, BYTE_KINDS } byte_kind;
@@ -26,22 +26,20 @@ static byte_kind kind_of(const instruction_traffic *i)
     return i->written_lines > 0 ? STORED : LOADED;
 }
 
-/** An array's bytes over the whole grid. Reads and writes are apart, since both go to DRAM. */
+/** An array's traffic, scaled to the whole grid. Loads and stores each go to DRAM separately. */
 typedef struct {
-    double span;
+    double span;                   /**< The bytes of the array that the grid touches. */
     double first_seen[BYTE_KINDS]; /**< Bytes that the sample had not touched before. */
-    double dram_share[BYTE_KINDS]; /**< The factor that turns those into bytes of DRAM. */
+    double dram_share[BYTE_KINDS]; /**< The share of `first_seen` that really goes to DRAM. */
 } array_total;
 
 typedef struct {
     double l1_lifetime, l2_lifetime;
-    /**
-     * L2's hits are taken from the sampled blocks whose neighbours in the grid were sampled too, or
-     * from the other blocks if there are none such. This indexes the sums that are kept for both.
-     */
+    /** Which sampled blocks L2's hits are taken from: those with neighbours, if there are any. */
     neighbourhood neighbours;
     double local_misses_l1, local_misses_l2; /**< Shares of the accesses to local memory. */
-    double cold_share; /**< Of the arrays, what an earlier launch cannot have left in L2. */
+    /** The share of the arrays that the previous launch cannot have left in L2. */
+    double cold_share;
     array_total *arrays;
 } cache_state;
 
@@ -57,8 +55,9 @@ static double l1_lines_per_block(const workload *w)
 static double span_of(const workload *w, const array_use *a)
 {
     const double seen = (double)(a->highest - a->lowest + 1) * LINE_BYTES;
-    // Patches reach both ends of the grid. A sample in order has seen only its start.
-    // So has one whose blocks' parts lie side by side all the same, since they have drawn tickets.
+    // Patches reach both ends of the grid, and so of the array. A sample in order has seen only the
+    // array's start. So has a sample whose blocks drew tickets for their parts: those parts then
+    // lie packed side by side, wherever the blocks are in the grid.
     const bool is_packed = seen > 0.9 * a->block_bytes && seen < 1.1 * a->block_bytes;
     const double growth =
         w->launch->sample->is_in_order || is_packed ? w->blocks / w->sampled_blocks : 1;
@@ -68,8 +67,9 @@ static double span_of(const workload *w, const array_use *a)
 }
 
 /**
- * Each byte of the array comes once. If the blocks ask for more than that, blocks that the sample
- * has left out have asked before, and L2 holds as much of the array as it has room for.
+ * The share of `first_seen` that goes to DRAM. Each byte of the array must make `trips` trips. Any
+ * more bytes only seemed new, because the blocks that touched them first were not sampled. Those
+ * bytes hit as far as the array fits into `room` bytes of L2.
  */
 static double dram_share_of(double first_seen, double array_bytes, double trips, double room)
 {
@@ -105,7 +105,7 @@ static void total_arrays(cache_state *c, const workload *w, const traffic *t)
                                         (cold_l2_share - warm_l2_share)));
 }
 
-/** The share of misses. An array that is gone through again and again soon keeps nothing. */
+/** The miss rate of `bytes` that are swept repeatedly: 0 if they fit, 1 from 1.5 times `room`. */
 static double overflow(double bytes, double room)
 {
     return fmin(1, fmax(0, 2 * (bytes / room - 1)));
@@ -139,7 +139,7 @@ static cache_state state_of(const workload *w, const traffic *t)
     return c;
 }
 
-/** For an average block. */
+/** The bytes that the instruction moves to or from DRAM in an average block. */
 static double dram_bytes_of(const cache_state *c, const traffic *t, const instruction_traffic *i)
 {
     const reuses *bytes = &i->l2_bytes[c->neighbours];
@@ -150,7 +150,7 @@ static double dram_bytes_of(const cache_state *c, const traffic *t, const instru
            t->blocks[c->neighbours];
 }
 
-/** DRAM's time for these accesses, over its time for as many bytes in whole lines. */
+/** DRAM's time for these accesses, divided by its time for as many bytes in whole lines. */
 static double scatter_cost(const cache_state *c, const instruction_traffic *i)
 {
     const double fetched = i->l2_bytes[c->neighbours].by_interval[NEVER_USED];
@@ -227,8 +227,7 @@ static void add_local_demand(demand *d, const workload *w, const cache_state *c,
     d->misses_l2 = c->local_misses_l2;
 }
 
-/** The busiest stripe sets the time. It is laid at the door of each atomic by its share of turns.
- */
+/** The busiest stripe sets the time, which is split among the instructions by their turns. */
 static void add_atomics(const workload *w, const traffic *t)
 {
     const double turns = fmax(t->atomics.most_private_turns,

@@ -11,11 +11,14 @@
 
 typedef struct {
     instruction_cost cost;
-    double runs; /**< By the warps of an average block. */
-    /** For an average block: cycles of its SM's parts, and nanoseconds of those that all share. */
+    double runs; /**< How often the warps of an average block run the instruction. */
+    /**
+     * An average block's time on each part: in cycles for an SM's parts and for latency, in
+     * nanoseconds for the parts that all SMs share.
+     */
     double spends[BOTTLENECK_COUNT];
     double dram_bytes; /**< Of an average block. */
-    /** The shares of its runs that must wait for L2 at least, and for DRAM. */
+    /** The shares of its runs that miss L1, and that miss L2 as well. */
     double misses_l1, misses_l2;
 } demand;
 
@@ -24,7 +27,7 @@ typedef struct {
     const launch *launch;
     const card_rates *rates;
     double blocks, sampled_blocks;
-    double blocks_per_sm; /**< That are there at once. */
+    double blocks_per_sm; /**< How many are resident at once. */
     demand *by_pc;
 } workload;
 

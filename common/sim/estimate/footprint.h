@@ -10,7 +10,7 @@
 
 #include "sim/machine/heap.h"
 
-/** So much of each array's start is saved before a launch. Counters and flags fit in that. */
+/** This much of each array's start is saved before a launch: enough for counters and flags. */
 enum { MAX_SAVED_BYTES = 1 << 16 };
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     size_t bytes;
     uint64_t version; /**< Before the launch. */
     bool is_read, is_written;
-    double stored_bytes; /**< By all of the launch's blocks, as far as its sample tells. */
+    double stored_bytes; /**< Scaled from the sample to the whole grid. */
     bool decides;        /**< A value from it has decided an address or a branch. */
     bool is_written_past_saved;
     uint8_t *saved; /**< The start of its contents before the launch. */
@@ -31,22 +31,22 @@ typedef struct {
     size_t count;
 } footprint;
 
-/** The array's entry, which is added if it is new. It stays valid until the next is added. */
+/** The array's entry, which is added if it is new. Adding another entry makes the pointer stale. */
 touched_array *footprint_entry(footprint *f, allocation *a);
 
 footprint footprint_copy(const footprint *f);
 
-/** The same arrays as they are now, for a launch that touches them in the same way. */
+/** The footprint for a repeat of `f`'s launch: the same uses, of the arrays' present contents. */
 footprint footprint_renew(const footprint *f);
 
 void footprint_free(footprint *f);
 
-/** NULL if it has been freed. */
+/** NULL if the array has been freed. */
 allocation *array_of(const touched_array *use);
 
 uint64_t version_of(allocation *a);
 
-/** Gives it a new version. */
+/** Gives the array a new version. */
 void array_has_changed(allocation *a);
 
 #endif

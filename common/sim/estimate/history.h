@@ -10,8 +10,7 @@
 
 #include "sim/machine/events.h"
 
-/** A warp has gone through these instructions. If there are none, the block has met at a barrier.
- */
+/** A straight run of one warp's instructions. An empty run stands for a barrier of the block. */
 typedef struct {
     uint32_t warp, first_pc, end_pc;
 } stretch;
@@ -19,7 +18,7 @@ typedef struct {
 typedef struct {
     stretch *stretches;
     size_t count;
-    /** The longest warp's instructions, over those of them that were recorded. */
+    /** If the record was cut short, the longest warp's length over the recorded length. Else 1. */
     double scale;
 } block_history;
 

@@ -6,15 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/** An SM's cycles for one instruction: 32 lanes, over the lanes that the pipe has. */
+/** A pipe, and its cycles for `count` instructions: 32 lanes each, over the pipe's width. */
 #define INTEGER(count) BY_INTEGER_PIPE, ((count)*32.0 / 64)
 #define FLOAT64(count) BY_FLOAT64_PIPE, ((count)*32.0 / 64)
 #define SPECIAL(count) BY_SPECIAL_PIPE, ((count)*32.0 / 16)
 #define WAVEFRONTS(count) BY_L1, (count)
 #define NO_PIPE BY_ISSUE, 0
 
-/** What `mma.sync` and `wmma` get out of an SM's Tensor Cores, counted by the bits of one factor.
- */
+/** An SM's Tensor Core rate with `mma.sync` or `wmma`: multiply-adds times a factor's bits. */
 enum { PRODUCT_BITS_PER_CYCLE = 16 * 1280 };
 
 typedef enum { ANY, INT32, INT64, FLOAT, DOUBLE } type_class;
@@ -34,13 +33,12 @@ static const struct {
     {" ex2 lg2 sin cos tanh rsqrt ", ANY, {2, SPECIAL(1), 25}},
     {" popc clz bfind brev ", ANY, {1, SPECIAL(1), 20}},
     {" add sub mul fma mad neg abs min max setp ", DOUBLE, {1, FLOAT64(1), 8}},
-    {" neg abs ", FLOAT, {0.2, NO_PIPE, 0}}, // The next instruction does it on the way.
+    {" neg abs ", FLOAT, {0.2, NO_PIPE, 0}}, // It folds into the next instruction.
     {" add sub mul fma mad ", FLOAT, {1, NO_PIPE, 4}},
-    {" add sub ", INT32, {0.8, INTEGER(0.4), 4}}, // Two may become one, and multipliers add too.
+    {" add sub ", INT32, {0.8, INTEGER(0.4), 4}}, // Two may fuse, and the multiplier can add too.
     {" mul mad ", INT32, {0.8, NO_PIPE, 4}},
-    {" add sub ",
-     INT64,
-     {1.3, INTEGER(0.8), 6}}, // With the scaling before it, an address takes two.
+    // With the scaling of its index, an address takes two instructions.
+    {" add sub ", INT64, {1.3, INTEGER(0.8), 6}},
     {" mul mad ", INT64, {3.5, INTEGER(2), 12}},
     {" shl ", INT64, {0.6, INTEGER(0.5), 2}},
     {" and or xor not shl ", INT32, {0.7, INTEGER(0.6), 4}},
@@ -86,7 +84,7 @@ static instruction_cost cost_of_conversion(const instruction *in)
 
     if (!is_float(to) && !is_float(from))
         return (instruction_cost){0.3, INTEGER(0.2), 1};
-    // Only what has 64 bits, or rounds to a whole number, needs the slow pipe.
+    // Only a conversion that involves 64 bits, or rounds to a whole number, needs the slow pipe.
     if (to.bits == 64 || from.bits == 64 || !is_float(to) || opcode_modifier(in, "i.") != NULL)
         return (instruction_cost){1, SPECIAL(1), 20};
     return (instruction_cost){1, INTEGER(1), 6};
@@ -109,7 +107,7 @@ instruction_cost instruction_cost_of(const program *p, const instruction *in)
     if (opcode_is(in, "cvt."))
         return cost_of_conversion(in);
     if (divides && is_integer(in->type) && is_by_constant(in))
-        return (instruction_cost){in->type.bits / 8.0, INTEGER(2), 16}; // It becomes a product.
+        return (instruction_cost){in->type.bits / 8.0, INTEGER(2), 16}; // It becomes a multiply.
     if (divides && class_of(in->type) == INT32 && is_loop_invariant(p, in, in->b))
         return (instruction_cost){9, INTEGER(4), 30}; // The reciprocal is found before the loop.
     if (is_float(in->type) &&

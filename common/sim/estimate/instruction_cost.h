@@ -3,7 +3,7 @@
  * What a PTX instruction costs a warp, once it has been compiled for the card.
  *
  * PTX is not what a card runs. A division becomes many instructions, and a `mov` usually none. So
- * each kind has a weight, which is what it comes to on average.
+ * each kind of instruction has the cost that it comes to on average.
  */
 #ifndef SIM_ESTIMATE_INSTRUCTION_COST_H
 #define SIM_ESTIMATE_INSTRUCTION_COST_H
@@ -12,13 +12,13 @@
 #include "sim/public/estimate.h"
 
 typedef struct {
-    double instructions; /**< Of the card's own. */
-    bottleneck pipe;     /**< What it needs besides being issued. */
-    double pipe_cycles;  /**< For which it keeps that part of the SM busy. */
-    double latency;      /**< In cycles, until its result can be used. */
+    double instructions; /**< How many machine instructions it becomes. */
+    bottleneck pipe;    /**< The part of the SM that executes it; `BY_ISSUE` if none is modelled. */
+    double pipe_cycles; /**< How long it keeps `pipe` busy. */
+    double latency;     /**< In cycles, until its result can be used. */
 } instruction_cost;
 
-/** An access costs what it would if L1 answered it. What its addresses add is not in here. */
+/** A memory access is costed as a hit in L1. Misses and conflicts are added elsewhere. */
 instruction_cost instruction_cost_of(const program *p, const instruction *in);
 
 #endif

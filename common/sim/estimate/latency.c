@@ -10,7 +10,7 @@
 enum {
     BRANCH_CYCLES = 12,
     BARRIER_CYCLES = 30,
-    /** A branch over no more instructions than these is none on a card. */
+    /** A forward branch over at most this many instructions is compiled into predicates. */
     LONGEST_PREDICATED = 12,
     UNROLL_FACTOR = 4,
     COPY_GROUPS = 16,
@@ -28,9 +28,9 @@ typedef enum { OUTSIDE_SHARED, IN_SHARED, ALIAS_CLASSES } alias_class;
 typedef struct {
     moment *ready; /**< By register. */
     double region_start, region_cycles;
-    moment last_start; /**< Of any instruction so far. */
+    moment last_start; /**< The latest start of any instruction so far. */
     moment last_store[ALIAS_CLASSES];
-    uint32_t last_store_base[ALIAS_CLASSES]; /**< Both are by whether it went to shared memory. */
+    uint32_t last_store_base[ALIAS_CLASSES]; /**< The address register of `last_store`. */
     moment copies[COPY_GROUPS]; /**< When each of the last groups of `cp.async` has landed. */
     unsigned copy_group, region_number;
 } warp_clock;
@@ -46,7 +46,7 @@ typedef struct {
         AWAITS_COPIES
     } role;
     bool is_load, is_store, may_pass_stores;
-    double warp_cycles; /**< For which it keeps its warp's scheduler or pipe busy. */
+    double warp_cycles; /**< How long it keeps its warp's scheduler or pipe busy. */
     double latency;
 } timing;
 
@@ -56,7 +56,7 @@ typedef struct {
     timing *by_pc;
     warp_clock *warps;
     unsigned warp_count;
-    double weight; /**< Of the block at hand, in the average. */
+    double weight; /**< The weight of the block being replayed, in the average over blocks. */
     double last_barrier;
 } replay;
 
@@ -102,8 +102,8 @@ static moment later(moment a, moment b)
 }
 
 /**
- * All loads of a region meet the same luck, since those that miss mostly do so together. The luck
- * goes evenly through [0, 1) from one region to the next.
+ * One draw decides hit or miss for all loads of a region, since loads mostly miss together. The
+ * draws of successive regions spread evenly over [0, 1).
  */
 static double latency_now(const replay *r, const warp_clock *c, uint32_t pc)
 {
@@ -196,7 +196,7 @@ static void replay_instruction(replay *r, warp_clock *c, uint32_t pc, unsigned *
         end_region(r, c);
 }
 
-/** All warps wait for the last. */
+/** A barrier: all warps wait for the slowest. */
 static void meet(replay *r)
 {
     double last = 0;

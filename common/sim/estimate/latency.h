@@ -5,7 +5,8 @@
  * Each warp's history is replayed with a clock. An instruction starts when its operands are ready.
  * The compiler moves independent instructions past those that wait, but only within a *region*,
  * which ends at a loop's jump back, at a barrier and at a long branch. So a thread with eight loads
- * in a row waits once, and one with a load in each of eight laps waits eight times.
+ * in a row waits once, and one with a load in each of eight iterations waits eight times, unless
+ * the compiler unrolls that loop.
  */
 #ifndef SIM_ESTIMATE_LATENCY_H
 #define SIM_ESTIMATE_LATENCY_H

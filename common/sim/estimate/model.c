@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/** Of the time that the other parts need, what a block spends in addition to its latency. */
+/** The share of the less busy parts' time that is not hidden, and adds to a block's latency. */
 static const double unhidden_share = 0.25;
 
 /** An SM sets up one warp of a new block after another. */
@@ -77,9 +77,10 @@ static void find_busiest_line(sim_need *need, const workload *w, bottleneck part
 }
 
 /**
- * The time of a queue in which `customers` need a part for `busy` in all, and each is elsewhere for
- * `away`. The part stands idle whenever all of them are away at once (Erlang's formula). So with
- * one customer the two times add up, and with many only the longer one counts.
+ * The total time for `customers` that queue for one part of the card. The part works for `busy` in
+ * all, and each customer spends `away` elsewhere. The part is idle whenever all are away at once
+ * (Erlang's loss formula). So with one customer the two times add up, and with many only the longer
+ * counts.
  */
 static double time_with_queue(double busy, double away, int customers)
 {
@@ -106,8 +107,8 @@ static double longest_need(const sim_estimate *e, bottleneck first, bottleneck e
 }
 
 /**
- * The customers are an SM's blocks, since the warps of one block mostly do the same at once. They
- * do drift apart a little, which counts as one customer more.
+ * The launch's time once its parts overlap. The queue's customers are an SM's blocks, since a
+ * block's warps mostly do the same thing at once. Their drifting apart counts as one customer more.
  */
 static double overlapped_us(const sim_estimate *e, const workload *w)
 {

@@ -17,7 +17,7 @@ static bool is_sum(const instruction *in)
     return found;
 }
 
-/** Whether lanes may part on the way to the instruction, or anywhere in its loop. */
+/** Whether lanes may diverge on the way to the instruction, or anywhere in its loop. */
 static bool may_be_divergent(const program *p, const instruction *in, const bool *differs)
 {
     const instruction *first = in, *last = in, *end = p->code + p->code_length;
@@ -48,7 +48,7 @@ void classify_access(instruction_traffic *sums, const program *p, const instruct
     free(differs);
 }
 
-/** A fixed address becomes an operand. Any other is served 8 bytes and one address at a time. */
+/** A constant at a fixed address is a free operand. Others are served 8 bytes at a time. */
 static void note_constant(instruction_traffic *sums, const warp_access *a, lanes members)
 {
     const double pieces = sums->has_fixed_address ? 0 : ceil(a->bytes / 8.0);
@@ -59,7 +59,7 @@ static void note_constant(instruction_traffic *sums, const warp_access *a, lanes
         sums->constant_turns += pieces;
 }
 
-/** Local memory has a line for each word, in which all 32 lanes have theirs side by side. */
+/** Local memory is interleaved: one line holds the same word of all 32 lanes. */
 static void note_local(traffic *seen, instruction_traffic *sums, const warp_access *a,
                        lanes members)
 {
@@ -67,8 +67,7 @@ static void note_local(traffic *seen, instruction_traffic *sums, const warp_acce
     const launch_config *config = &a->warp->block->launch->config;
     const double words = ceil((double)a->bytes / BANK_BYTES);
 
-    if (config->registers > 0 &&
-        config->stack_bytes == 0) // ptxas has found registers for all of it.
+    if (config->registers > 0 && config->stack_bytes == 0) // ptxas keeps it all in registers.
         return;
     sums->local_requests++;
     sums->is_local_store = a->kind != READS;

@@ -1,6 +1,6 @@
 /**
  * @file
- * What an access costs that is not aimed at global memory, beyond what the counters know of it.
+ * What accesses to constant, local and shared memory cost, beyond the wavefronts that are counted.
  */
 #ifndef SIM_ESTIMATE_OTHER_SPACES_H
 #define SIM_ESTIMATE_OTHER_SPACES_H
@@ -11,7 +11,7 @@
 /** Sets the fields that follow from the instruction alone, before its first access. */
 void classify_access(instruction_traffic *sums, const program *p, const instruction *in);
 
-/** For lanes that aim at constant, local or shared memory. */
+/** Adds the access of the lanes `members`, which lies in constant, local or shared memory. */
 void note_other_space(traffic *seen, instruction_traffic *sums, const warp_access *a,
                       const extent *e, lanes members);
 

@@ -8,7 +8,10 @@ static double middle_of(int bin)
     return bin == NEVER_USED ? INFINITY : floor(ldexp(0.75, bin) + (bin == 1));
 }
 
-/** A use adds to the working set of any window that has it, and not the use before it. */
+/**
+ * The mean number of distinct lines in a span of time `window`. A use counts in each window that
+ * holds it but not the line's previous use, and min(interval, window) windows do.
+ */
 static double working_set(const reuses *lines, double time, double window)
 {
     double sum = 0;

@@ -16,7 +16,7 @@
 
 enum { REUSE_BINS = 64, NEVER_USED = REUSE_BINS - 1 };
 
-/** Amounts, such as lines or bytes, by the bits of their interval. */
+/** A histogram of lines, bytes or requests by their reuse interval. reuse_bin() gives the bin. */
 typedef struct {
     double by_interval[REUSE_BINS];
 } reuses;
@@ -29,16 +29,16 @@ static inline int reuse_bin(uint64_t interval)
 /** The uses of one array's lines. Its working set cannot outgrow the array. */
 typedef struct {
     const reuses *lines;
-    double most_lines; /**< Like `room`, one block's share. */
+    double most_lines; /**< The array's lines, divided by the blocks that run at once. */
 } cached_array;
 
 /**
- * How long a line stays in a cache that has room for `room` of them. The uses are those of blocks
- * that have run for `time` in all, and `room` is one block's share.
+ * How long an unused line stays in a cache that has `room` lines for each running block. `time` is
+ * the summed time of the blocks whose uses the `arrays` hold.
  */
 double reuse_lifetime(const cached_array *arrays, size_t count, double time, double room);
 
-/** The amount that comes back later than `lifetime`, or has never been there. */
+/** The amount in `r` that misses: it is reused later than `lifetime`, or was never used before. */
 double reuse_misses(const reuses *r, double lifetime);
 
 #endif

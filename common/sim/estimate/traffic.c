@@ -25,9 +25,9 @@ typedef struct {
     traffic seen;
     line_table lines;
     size_t code_length;
-    double clusters_at_once; /**< On a card. */
+    double clusters_at_once; /**< How many a real card runs at once. */
     bool has_many_waves;
-    warp_time *warp_times; /**< By slot. */
+    warp_time *warp_times; /**< By the warp's slot. */
     size_t warp_count;
     uint32_t last_block_time;
 } traffic_meter;
@@ -81,7 +81,7 @@ static void start_cluster(void *state, const cluster *c)
     memset(&self->warp_times[c->slot * warps], 0, warps * sizeof *self->warp_times);
 }
 
-/** Brings all of a block's warps to the time of the latest, and returns that. */
+/** Brings all of a block's warps to the time of the latest, and returns that time. */
 static uint32_t catch_up(traffic_meter *self, const block *b)
 {
     warp_time *times = &self->warp_times[b->warps->slot];
@@ -163,8 +163,10 @@ typedef struct {
     neighbourhood neighbours;
 } request;
 
-/** A warp issues the loads between two stores in a burst, so what it has only just used is there
- * still. */
+/**
+ * The time since the line's last use. A warp issues the loads between two stores in one burst, so a
+ * line that it has used earlier in the burst counts as used just now.
+ */
 static uint64_t reuse_interval(const request *r, const line_use *use)
 {
     const uint64_t time = r->time > use->time ? r->time - use->time : use->time - r->time;
@@ -173,7 +175,7 @@ static uint64_t reuse_interval(const request *r, const line_use *use)
     return is_same_warp && use->time > r->last_store_time && time <= ACCESSES_IN_FLIGHT ? 0 : time;
 }
 
-/** Returns the bin of the time for which the warp would have to wait. */
+/** Returns the bin of the line's reuse interval, or `NEVER_USED` if L1 cannot have it ready. */
 static int note_in_l1(traffic_meter *self, const request *r, touch t)
 {
     const warp_access *a = r->access;
@@ -202,8 +204,9 @@ static int note_in_l1(traffic_meter *self, const request *r, touch t)
 }
 
 /**
- * Blocks run in waves. One that is near this one in the grid is most likely in the same wave, and
- * uses the line at about the same time. Otherwise it was in an earlier wave.
+ * Adds `amount` to the histogram at the line's reuse interval. Blocks run in waves. If the line's
+ * last user is near this block in the grid, it most likely runs in the same wave, at about the same
+ * time. The further back it is, the more of `amount` counts as reuse from an earlier wave.
  */
 static void add_reuse(traffic_meter *self, reuses *to, double amount, const request *r,
                       const line_use *use)
@@ -229,10 +232,10 @@ static unsigned partial_sectors(uint32_t words)
     return partial;
 }
 
-/** Returns the sectors of the line that are now known only in part. */
+/** Adds the access to the line's `known_words`. Returns the sectors that are known only in part. */
 static unsigned add_words(const request *r, touch t)
 {
-    // What has been read is whole.
+    // A store makes only its own words known. A load or an atomic fetches whole sectors.
     t.use->known_words |= r->access->kind == WRITES ? t.words : 0;
     for (int sector = 0; r->access->kind != WRITES && t.sectors >> sector != 0; sector++)
         t.use->known_words |= (t.sectors >> sector & 1) * 0xffU << 8 * sector;
@@ -249,7 +252,7 @@ static void note_in_l2(traffic_meter *self, const request *r, touch t)
 {
     reuses *bytes = &r->sums->l2_bytes[r->neighbours];
     const unsigned sectors = in_pairs(t.sectors);
-    // A line that is written goes back to DRAM once, however often that happens while it stays.
+    // A dirty line goes back to DRAM once, however often it is written while it stays in L2.
     const unsigned known = r->access->kind == READS ? t.use->in_l2 : t.use->dirty;
     const double trips = r->access->kind == UPDATES ? 2 : 1;
     const unsigned partial_before = partial_sectors(t.use->known_words);
@@ -318,7 +321,8 @@ static void note_global(traffic_meter *self, const warp_access *a, const extent 
     for (const touch *t = touches; t < touches + count; t++) {
         line_use *use = t->use;
 
-        if (use->patch != r.patch) // What lies between two patches has not been run.
+        // The blocks between two patches were not run, so forget the line's state.
+        if (use->patch != r.patch)
             use->block = use->known_words = use->in_l2 = use->dirty = 0;
         if (use->block != r.block)
             use->in_l1 = use->touched_by_block = 0;

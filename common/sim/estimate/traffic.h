@@ -1,7 +1,6 @@
 /**
  * @file
- * What a sample's accesses ask of the caches: which lines they touch, and who has touched them
- * last.
+ * What a sample's accesses ask of the caches: which lines they touch, and how soon again.
  */
 #ifndef SIM_ESTIMATE_TRAFFIC_H
 #define SIM_ESTIMATE_TRAFFIC_H

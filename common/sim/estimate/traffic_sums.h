@@ -18,31 +18,33 @@ typedef enum { WITHOUT_NEIGHBOURS, WITH_NEIGHBOURS, NEIGHBOURHOODS } neighbourho
 /** The part of an allocation that the sample has touched. */
 typedef struct {
     const allocation *allocation;
-    uint64_t lowest, highest;
+    uint64_t lowest, highest;        /**< Line numbers. */
     double partial_bytes;            /**< Of sectors that were written only in part. */
-    reuses l2_lines[NEIGHBOURHOODS]; /**< Like an instruction's `l2_bytes`. */
+    reuses l2_lines[NEIGHBOURHOODS]; /**< Uses of lines, by the time since any block's last use. */
     bool has_atomics;
     double block_bytes; /**< What each block has touched, added up. */
 } array_use;
 
 /** One instruction's accesses, over the whole sample. */
 typedef struct {
-    size_t array;                           /**< The last that it has touched. */
-    double requests;                        /**< To global memory. */
-    double cycles;                          /**< Of L1, where the counters do not have them. */
-    double constant_pieces, constant_turns; /**< For a warp, and for each of its addresses. */
-    reuses waits;                    /**< Requests, by when L1 last had all of their lines ready. */
-    reuses read_lines, read_sectors; /**< By when the block last used them. */
+    size_t array;    /**< The index in `arrays` of the last array that it touched. */
+    double requests; /**< To global memory. */
+    double cycles;   /**< L1's cycles, besides the shared wavefronts that the counters have. */
+    /** 8-byte reads of constant memory: those for a whole warp, and one for each address. */
+    double constant_pieces, constant_turns;
+    reuses waits; /**< Requests, by the longest reuse interval in L1 among their lines. */
+    reuses read_lines, read_sectors; /**< By the time since the block's last use. */
     double written_lines, written_sectors;
     double atomic_turns;
-    /** What DRAM could have moved in the time that it loses on parts of lines. Like `l2_bytes`. */
+    /** The time that DRAM loses on partly used lines, as the bytes that it could have moved. */
     double idle_bytes[NEIGHBOURHOODS];
     double local_requests, local_lines, local_sectors;
     bool is_local_store;
-    bool is_combined;       /**< An atomic whose lanes' values the compiler adds up first. */
+    /** An atomic that the compiler reduces within the warp, so that one lane makes it. */
+    bool is_combined;
     bool is_for_whole_warp; /**< The compiler knows that all lanes come with one address. */
     bool has_fixed_address;
-    /** Bytes, by when any block last used them: of blocks without their neighbours, and with. */
+    /** Bytes, by the time since any block's last use. */
     reuses l2_bytes[NEIGHBOURHOODS];
 } instruction_traffic;
 
@@ -51,9 +53,11 @@ typedef struct {
     array_use *arrays;
     size_t array_count;
     reuses l1_lines;
-    double blocks[NEIGHBOURHOODS], time[NEIGHBOURHOODS]; /**< Like `l2_bytes`. */
+    /** The sampled blocks, and the sum of their times in the sense of reuse.h. */
+    double blocks[NEIGHBOURHOODS], time[NEIGHBOURHOODS];
     atomic_load atomics;
-    uint64_t lowest_local, end_of_local; /**< Of the addresses that threads have used there. */
+    /** The range of local addresses that threads have used. */
+    uint64_t lowest_local, end_of_local;
     bool reaches_the_host;
 } traffic;
 

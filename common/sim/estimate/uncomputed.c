@@ -13,17 +13,17 @@ typedef struct {
     /** With the versions that the arrays must still have, for the launch to be run again. */
     footprint touched;
     double steps;
-    unsigned holders; /**< The arrays whose state points to it. */
+    unsigned holders; /**< How many arrays' states point to this producer. */
 } producer;
 
 typedef struct {
     enum { UNTOUCHED, COMPUTED, UNCOMPUTED } state;
-    producer *producer; /**< Of an array that is uncomputed. May be NULL. */
+    producer *producer; /**< NULL unless the array is uncomputed and has a producer. */
 } array_state;
 
 /** The observer's state. */
 typedef struct {
-    bool *decides; /**< By register. */
+    bool *decides; /**< By register: whether its value may decide an address or a branch. */
     footprint touched_so_far;
     allocation *wanted;
 } sample_watch;
@@ -73,7 +73,11 @@ static bool has_deciding_result(sample_watch *self, const instruction *in)
     return false;
 }
 
-/** What is stored on the chip, or passed to a function, may be loaded again and decide then. */
+/**
+ * Fills in `decides`, from the predicates and addresses backwards. Values also pass through shared
+ * memory, local memory and calls' parameters: once a load from such a space decides, all that is
+ * stored there does.
+ */
 static void find_deciding_registers(sample_watch *self, const launch *l)
 {
     const program *p = l->config.program;
@@ -206,7 +210,7 @@ double uncomputed_complete(allocation *a, double affordable)
     launch_free(l);
 
     const double steps = p->steps;
-    p->holders++; // So that it outlives the loop.
+    p->holders++; // So that `p` outlives the loop.
     for (size_t i = 0; i < p->touched.count; i++) {
         allocation *array = array_of(&p->touched.arrays[i]);
 
@@ -231,7 +235,10 @@ static bool reads_uncomputed(const footprint *touched)
     return false;
 }
 
-/** Whether the launch's input is gone, or may change unseen, as the host's memory may. */
+/**
+ * Whether an array of the launch is freed, or an input is overwritten beyond its saved start or
+ * lies on the host, where it may change unseen.
+ */
 static bool loses_its_input(const footprint *touched)
 {
     for (const touched_array *use = touched->arrays;

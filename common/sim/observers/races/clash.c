@@ -21,7 +21,8 @@ static bool is_in_file_of(const instruction *a, const instruction *b)
 }
 
 /**
- * Then the read is not too early for this write, but too late for that of the loop's next round.
+ * Whether a barrier stands between the write's source line and the read's. The read then races not
+ * with that write, but with the write of a loop's next iteration.
  */
 static bool has_barrier_before_read(const clash *c)
 {

@@ -1,7 +1,7 @@
 /**
  * @file
- * The words for two accesses that clash, and the cure. That depends on what the two do, on how far
- * apart their threads are, and on how near they came to being in order.
+ * The report on a race, with advice on its cure. The advice depends on what the two accesses do, on
+ * how far apart their threads are, and on which part of the synchronisation is missing.
  */
 #ifndef SIM_OBSERVERS_RACES_CLASH_H
 #define SIM_OBSERVERS_RACES_CLASH_H

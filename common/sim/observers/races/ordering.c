@@ -6,44 +6,50 @@
 #include <search.h>
 #include <stdlib.h>
 
-/** There is one device, so the system's scope is no wider than that. */
+/** There is one device, so the system's scope is no wider than the device's. */
 enum { SCOPES = DEVICE_SCOPE + 1 };
 
-/** A clock's actors. The last stands for the strong writes to one address, whoever made them. */
+/** The actors of a vector clock. A flag's actor stands for all strong writes to its address. */
 #define THREAD_ACTOR(thread) ((uint64_t)(thread) << 2)
 #define WARP_ACTOR(thread) ((uint64_t)((thread) / WARP_SIZE) << 2 | 1)
 #define BLOCK_ACTOR(thread) ((uint64_t)((thread) >> THREAD_BITS) << 2 | 2)
 #define FLAG_ACTOR(data) ((uint64_t)(data) << 2 | 3)
 
-/** One for a whole warp. That can hide a race between its lanes, and never invents one. */
+/**
+ * Which accesses a warp is ordered after. Its lanes share this record, which can hide a race but
+ * never invents one.
+ */
 typedef struct {
     vector_clock *known;
-    vector_clock *seen[SCOPES];     /**< By the scope of the fence that it takes to know it. */
-    vector_clock *released[SCOPES]; /**< By the scope that it has been released to. */
-    epoch newest_flag;              /**< When the newest flag that it has waited for was written. */
+    /** What the flags that the warp has read carry, by the scope of fence needed to acquire it. */
+    vector_clock *seen[SCOPES];
+    vector_clock *released[SCOPES]; /**< What the warp's fences have released, by scope. */
+    epoch newest_flag; /**< When the newest flag that the warp waited for was written. */
 } knowledge;
 
 typedef struct {
     knowledge knows;
-    epoch all_met; /**< The last collective of all its lanes. */
-    /** Up to when each lane has seen each other one's accesses. */
+    epoch all_met; /**< When all of the warp's lanes last met at a collective. */
+    /** `met[a][b]` is the time up to which lane a is ordered after lane b's accesses. */
     epoch met[WARP_SIZE][WARP_SIZE];
 } warp_clocks;
 
 typedef struct {
     epoch met;
-    vector_clock *gathered[NAMED_BARRIERS]; /**< By the barriers for groups of its warps. */
+    /** The past of the warps that have arrived at each named barrier. */
+    vector_clock *gathered[NAMED_BARRIERS];
 } block_clocks;
 
 typedef struct {
     epoch started;
-    vector_clock *arriving,
-        *met; /**< What its barrier has gathered so far, and at the last meeting. */
+    /** The past of the warps that have arrived at the barrier: so far, and at its last meeting. */
+    vector_clock *arriving, *met;
 } cluster_clocks;
 
 typedef struct {
-    const void *data; /**< Where it is on the host. */
-    uint32_t writer; /**< The last one. What it carries in the narrower scopes is for that one's. */
+    const void *data; /**< Where the flag's bytes are on the host. */
+    uint32_t writer;  /**< The thread that wrote the flag last. */
+    /** By scope: for readers in the block of `writer`, in its cluster, and anywhere. */
     vector_clock *carried[SCOPES];
 } flag;
 
@@ -186,7 +192,8 @@ static void start_cluster(void *state, const cluster *c)
     while (self->warp_count < self->cluster_count * warps_per_cluster)
         (void)APPEND(self->warps, self->warp_count);
 
-    // The times that the slots' last users have left are older than all that this cluster does.
+    // The times that earlier clusters have left in these slots need no clearing: they are older
+    // than all that this cluster does.
     self->clusters[c->slot].started = ++self->now;
     forget_meetings(&self->clusters[c->slot]);
     for (size_t i = 0; self->has_clocks && i < warps_per_cluster; i++)
@@ -233,7 +240,7 @@ static void block_meets(void *state, const warp *leader)
         learn(&other->knows, &first->knows);
 }
 
-/** Adds to `c` all that is certain to have come before the present, for those lanes. */
+/** Adds to `c` all accesses that are certain to precede the present one of the `active` lanes. */
 static void add_past(ordering *self, vector_clock **c, const warp *w, lanes active)
 {
     const warp_clocks *clocks = &self->warps[w->slot];
@@ -396,8 +403,7 @@ order ordering_of(ordering *self, const warp_access *a, unsigned lane, const acc
          earlier->time < clock_time(k->known, FLAG_ACTOR(a->data[lane]))))
         return ORDERED;
 
-    // What the reader's fence does is to drop stale lines from its cache. So only a load that the
-    // cache may serve needs it.
+    // A reader's fence only drops stale lines from L1, so only a load that L1 may serve needs it.
     const bool may_be_stale = a->kind == READS && !(a->in->flags & (IS_ORDERED | SKIPS_L1));
     for (int scope = 0; scope < SCOPES; scope++)
         if (covers(k->seen[scope], earlier))

@@ -3,12 +3,13 @@
  * Whether one thread's access is certain to come before another's, by PTX's memory model.
  *
  * Time moves on at every act of synchronisation. Two threads of a block are in order if they have
- * *met* in between: at a collective of their warp, or at a barrier. A time for each meeting settles
- * that, and with it nearly all accesses.
+ * *met* in between: at a collective of their warp, or at a barrier. Keeping the time of the last
+ * meeting is enough to tell that, and decides nearly all accesses.
  *
- * All other order is passed on in vector clocks. A fence *releases* what its thread has done and
- * knows. A flag that the thread then writes *carries* that. Whoever reads that same flag has *seen*
- * it, and *knows* it after a fence of its own. Each of these reaches only as far as its scope.
+ * All other order is passed on in vector clocks. A fence *releases* the accesses that its thread
+ * has made or knows of. A *flag*, which is any address that the thread then writes with a strong
+ * access, *carries* those accesses. A thread that reads the flag has *seen* them, and *knows* them
+ * after a fence of its own. Each fence and strong access reaches only as far as its scope.
  */
 #ifndef SIM_OBSERVERS_RACES_ORDERING_H
 #define SIM_OBSERVERS_RACES_ORDERING_H
@@ -18,12 +19,12 @@
 
 enum { THREAD_BITS = 10 };
 
-/** What a warp can tell about an earlier access from its time and thread alone. */
+/** The times by which a warp can order most earlier accesses, without any vector clock. */
 typedef struct {
     epoch now;
     epoch launch_started, cluster_started;
-    epoch block_met; /**< What its block did earlier lies before a barrier. */
-    epoch warp_met;  /**< What the warp did earlier lies before a collective of all its lanes. */
+    epoch block_met; /**< When the warp's block last passed a barrier. */
+    epoch warp_met;  /**< When all of the warp's lanes last met at a collective. */
 } horizon;
 
 /** The state of ::ordering_observer in one launch. */
@@ -43,14 +44,17 @@ horizon ordering_horizon(ordering *self, const warp *w);
 void ordering_read_flag(ordering *self, const warp_access *a, unsigned lane,
                         const access_record *written);
 
-/** The lane's strong access writes a flag. If it `continues`, that keeps what it has carried. */
+/**
+ * The lane's strong access writes a flag. With `continues`, the flag also keeps what it carried
+ * before, as in a release sequence.
+ */
 void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bool continues);
 
 typedef enum {
     ORDERED,
     NOT_ACQUIRED, /**< A flag has carried the earlier access, but the reader has no fence. */
     NOT_CARRIED,  /**< The thread has waited for a flag that does not carry the earlier access. */
-    OUT_OF_SCOPE, /**< Both are strong, but one is not meant for a thread so far away. */
+    OUT_OF_SCOPE, /**< Both accesses are strong, but one's scope leaves out the other's thread. */
     UNORDERED,
 } order;
 

@@ -34,7 +34,7 @@ typedef struct {
     size_t count;
 } lasting_shadows;
 
-/** One lane's access, as it is held against the records. */
+/** One lane's access, as it is checked against the records. */
 typedef struct {
     const warp_access *access;
     const extent *extent;
@@ -55,19 +55,20 @@ static bool is_plain_store(const instruction *in)
     return in->is_plain_access && (in->flags & (IS_STORE | IS_ORDERED)) == IS_STORE;
 }
 
-/** Whether the program means `in` to meet `other` without any order between them. */
+/** Whether `in` is of a kind that a correct program may leave unordered with `other`. */
 static bool tolerates_race(const instruction *in, const instruction *other)
 {
     if (!is_read(in))
         return in->flags & IS_ORDERED;
-    // A volatile value that steers nothing is no flag. It is data, and has to be in order.
+    // A volatile load that decides no branch reads data, not a flag. So it must be ordered, except
+    // against an atomic.
     if (in->flags & IS_ORDERED)
         return in->steers || !(in->flags & IS_VOLATILE) || (other->flags & IS_ATOMIC);
-    // A first look before an atomicCAS or an atomicMax, which will put a stale value right.
+    // A plain load may peek before an atomicCAS or atomicMax, which then corrects a stale value.
     return in->steers && (other->flags & IS_ATOMIC) && !(other->flags & ACCUMULATES);
 }
 
-/** Decides nearly every case without a call. */
+/** The quick test, without vector clocks, that decides nearly every case. */
 static inline bool is_plainly_ordered(const visit *v, const access_record *earlier)
 {
     const uint32_t apart = earlier->thread ^ v->current.thread;
@@ -131,9 +132,10 @@ static inline void visit_cell(const visit *v, cell *c)
     if (!is_plainly_ordered(v, &c->last_read))
         check_against(v, &c->last_read);
 
-    // Atomics may follow each other freely, so the last one does not stand for those before it.
-    // Each must follow the store that set the counter, and a read of the total must follow them
-    // all.
+    // Atomics need no order among themselves, so the last cannot stand for the writes before it.
+    // The store that set the start value moves to `first_read`, where each later atomic is checked
+    // against it. An atomic whose result is unused goes to `last_read`, so that another thread's
+    // atomic stays in `write`, where a read of the total is checked against it.
     const bool adds_to_other = writer != NULL && a->kind == UPDATES && !(c->write.pc & IN_FLIGHT);
     if (adds_to_other && is_plain_store(writer))
         c->first_read = c->write;
@@ -174,7 +176,7 @@ static inline bool record_if_plain(const visit *v, cell *c, bool reads)
     return true;
 }
 
-/** The cell that stands for all lanes, if they take a folded line's cells in order. */
+/** The folded line's one cell, if lane i touches exactly cell i of such a line. Else NULL. */
 static cell *folded_cell(const visit *v, const shadow *s, uint64_t origin)
 {
     const warp_access *a = v->access;
@@ -190,9 +192,9 @@ static cell *folded_cell(const visit *v, const shadow *s, uint64_t origin)
 }
 
 /**
- * Records the lanes of a plain load or store that are plainly in order, and returns the rest. That
- * is nearly all accesses, and most of the simulator's time, so each call gets a copy of its own
- * with constants in it. A lane touches `count` cells.
+ * Records the lanes of a plain load or store that are plainly in order, and returns the lanes from
+ * the first that is not. A lane touches `count` cells. This serves nearly all accesses and takes
+ * most of the simulator's time, so it is inlined, for each caller's constants to specialise it.
  */
 __attribute__((always_inline)) static inline lanes
 record_plain_lanes(visit v, shadow *s, lanes these, bool reads, unsigned count)
@@ -217,8 +219,9 @@ record_plain_lanes(visit v, shadow *s, lanes these, bool reads, unsigned count)
 }
 
 /**
- * The first and the last of each set of lanes that read one address. Only they leave a record. And
- * at most one of two can be the last writer itself, so if both are in order, all are.
+ * The first and the last of each set of lanes that read one address. They suffice: a cell keeps
+ * only two readers, and at most one of the two is itself the last writer, so if both are plainly
+ * ordered after the write, the lanes between them are too.
  */
 static lanes outermost_readers(const warp_access *a, lanes these)
 {

@@ -1,14 +1,14 @@
 /**
  * @file
- * For each byte of an array, who last wrote it and who has read it since.
+ * For each byte of an array, the last write and up to two reads.
  *
  * A cell stands for as many bytes as the narrowest access so far, and at most 16. So an array of
  * `float4` needs a quarter of the cells of one of floats. Nothing is ever cleared: time only moves
  * on, and a record from before a launch or a block is stale.
  *
- * Cells come in *lines* of 32. While a line has only met whole warps, whose lane i took its cell i,
- * its cells differ in nothing but the lane. It then keeps only cell 0, and one check serves a whole
- * warp. Any other access makes it *unfold* into 32 cells.
+ * Cells come in *lines* of 32. As long as only whole warps have touched a line, with lane i on cell
+ * i, its cells differ in nothing but the lane. The line then keeps only cell 0, and one check
+ * serves a whole warp. Any other access makes the line *unfold* into 32 cells.
  */
 #ifndef SIM_OBSERVERS_RACES_SHADOW_H
 #define SIM_OBSERVERS_RACES_SHADOW_H
@@ -26,12 +26,13 @@ typedef struct {
 
 typedef struct {
     access_record write;
-    access_record first_read, last_read; /**< A writer may be one of two readers, but not both. */
+    /** Two readers are kept, since a later writer may itself be one of them, but not both. */
+    access_record first_read, last_read;
 } cell;
 
 typedef struct {
     cell folded;
-    cell *cells; /**< NULL until it unfolds. */
+    cell *cells; /**< NULL until the line unfolds. */
 } shadow_line;
 
 /** How many lines have unfolded in all of a device's shadows, and how many may. */
@@ -46,17 +47,17 @@ typedef struct {
     size_t bytes;
     int cell_bits; /**< A cell stands for 2^cell_bits bytes, once there are lines. */
     shadow_line *lines;
-    arena memory; /**< Of the unfolded lines. */
+    arena memory; /**< Holds the cells of the unfolded lines. */
     size_t unfolded_count;
 } shadow;
 
-/** Readies it for accesses of that width, which is a power of two. */
+/** Makes the cells narrow enough for accesses of `access_bytes`, which is a power of two. */
 void shadow_prepare(shadow *s, unsigned access_bytes);
 
 /** Returns the line's cells. Ends the program if the host has no memory to spare for them. */
 cell *shadow_unfold(shadow *s, shadow_line *line);
 
-/** An aligned access never crosses a line, so its other cells follow this one. */
+/** Cell number `index`. An aligned access stays in one line, so its other cells follow this one. */
 static inline cell *shadow_cell(shadow *s, size_t index)
 {
     shadow_line *line = &s->lines[index / WARP_SIZE];
@@ -64,7 +65,7 @@ static inline cell *shadow_cell(shadow *s, size_t index)
     return (line->cells != NULL ? line->cells : shadow_unfold(s, line)) + index % WARP_SIZE;
 }
 
-/** Forgets everything. It can be used again. */
+/** Frees all records. The shadow can be used again. */
 void shadow_free(shadow *s);
 
 #endif
