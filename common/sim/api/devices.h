@@ -10,7 +10,7 @@
 /** `arch` is the compute capability without its dot. */
 device *device_create(int arch);
 
-/** Its launches must have been freed. */
+/** The device's launches must have been freed. */
 void device_free(device *d);
 
 #endif

@@ -9,7 +9,8 @@
 
 /**
  * Fills in what follows from the kernel, for a `request` that has only its sizes and whether it is
- * cooperative. A cluster size of zeros becomes the kernel's own. Check it with limits_check().
+ * cooperative. A cluster size of zeros becomes the kernel's own. Check the result with
+ * limits_check().
  */
 launch_config kernel_configure(const kernel *k, launch_config request);
 
@@ -19,8 +20,7 @@ void kernel_pack_arguments(const kernel *k, void *const *arguments, uint8_t *pac
 /** A launch that is checked and counted, for machine/launch.h to advance. It gets no estimate. */
 launch *kernel_start(device *d, const launch_config *config, operation *o);
 
-/** Runs a launch to its end, or only a sample of it, and estimates its time if that is asked for.
- */
+/** Runs a launch to its end, or only a sample of it, and estimates its time if the settings ask. */
 void kernel_run(device *d, const launch_config *config, operation *o);
 
 #endif

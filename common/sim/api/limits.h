@@ -12,7 +12,7 @@
 
 size_t max_dynamic_shared(const kernel *k);
 
-/** By its `__launch_bounds__`, or the card's limit. */
+/** The most threads in a block: the kernel's `__launch_bounds__`, or else the card's limit. */
 size_t max_threads(const kernel *k);
 
 /** How many of its blocks an SM holds at once. */

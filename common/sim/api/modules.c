@@ -52,7 +52,7 @@ loaded_module *module_load(device *d, const char *ptx, size_t bytes, const char 
 
     *m = (loaded_module){d->modules, d};
     memcpy(m->text, ptx, bytes);
-    d->modules = m; // Even if it fails, since some of its variables may have been placed.
+    d->modules = m; // Even if loading fails, since some variables may have been placed.
     m->is_usable = module_parse(&m->module, m->text, error) &&
                    place_variables(d, &m->module, error) &&
                    initialise_variables(d, &m->module, error);

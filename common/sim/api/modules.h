@@ -16,7 +16,7 @@ kernel *module_kernel(loaded_module *m, const char *symbol, const char **error);
 /** The memory of a `__device__` or `__constant__` variable. NULL if there is no such variable. */
 allocation *module_variable(const loaded_module *m, const char *symbol);
 
-/** Gives all variables their first values again, and all kernels their first attributes. */
+/** Gives all variables their initial values again, and all kernels their default attributes. */
 void modules_reset(device *d);
 
 void modules_free(device *d);

@@ -26,7 +26,7 @@ enum { SMALL_COPY_BYTES = 1 << 24 };
 /** A copy to the host of up to this size may be of counts, which size or steer what follows. */
 enum { COUNTS_BYTES = 1 << 12 };
 
-/** A launch of which only a part was run. One with the same arguments and data need not be run. */
+/** A sampled launch. A later one with the same arguments and deciding data reuses its estimate. */
 typedef struct {
     launch_config config;
     sim_launch result;
@@ -67,9 +67,9 @@ static bool has_same_shape(const launch_config *a, const launch_config *b)
 
 /** What earlier samples of that kernel at that size say about a launch. */
 typedef struct {
-    const precedent *same;   /**< One that stands for it, or NULL. */
+    const precedent *same;   /**< One whose estimate the launch can reuse, or NULL. */
     const precedent *latest; /**< NULL if there is none. */
-    double steps;            /**< Of them all. */
+    double steps;            /**< The steps that their samples took together. */
 } precedent_search;
 
 static precedent_search find_precedents(const past_samples *past, const launch_config *config)
@@ -176,7 +176,7 @@ static footprint footprint_of_arguments(device *d, const launch_config *config)
     return guessed;
 }
 
-/** Adds a launch that is not run at all: `like` stands for it, or else it gets no estimate. */
+/** Adds a launch without running it. With `is_same` it gets the estimate of `like`, else none. */
 static void add_skipped_launch(device *d, const launch_config *config, const precedent *like,
                                bool is_same)
 {

@@ -11,8 +11,8 @@
 void sampling_run(device *d, const launch_config *config);
 
 /**
- * Notes a copy or, without `is_copy`, a memset. NULL stands for the host's ordinary memory. Returns
- * whether the bytes are worth moving.
+ * Notes a copy or, without `is_copy`, a memset. A NULL allocation is the host's ordinary memory.
+ * Returns false if the copy can be skipped: it is large, and neither side holds computed values.
  */
 bool sampling_note_transfer(device *d, allocation *to, allocation *from, size_t bytes,
                             bool is_copy);

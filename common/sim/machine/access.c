@@ -204,7 +204,7 @@ void access_finish(const warp_access *a)
 
     l->steps += lane_count(a->active) / 2;
     l->has_made_atomic |= a->kind == UPDATES && a->parts[0].extent.shared_by == NULL;
-    if (a->addresses[0] > *furthest) { // A loop that walks on through memory must come to its end.
+    if (a->addresses[0] > *furthest) { // A loop that keeps reaching new memory is not endless.
         *furthest = a->addresses[0];
         l->deadline = l->steps + l->device->settings.step_limit;
     }

@@ -2,9 +2,10 @@
  * @file
  * The one gate between instructions and memory.
  *
- * An instruction begins a ::warp_access, aims it, and resolves it. That finds the array behind each
- * lane's address, faults if the lane may not touch it, and leaves a pointer to the bytes. The
- * instruction moves the data itself, and access_finish() shows the access to the observers.
+ * An instruction begins a ::warp_access, aims it at its addresses, and resolves it. Resolving finds
+ * the array behind each lane's address, faults if the lane may not touch it, and leaves a pointer
+ * to the bytes. The instruction moves the data itself, and access_finish() shows the access to the
+ * observers.
  */
 #ifndef SIM_MACHINE_ACCESS_H
 #define SIM_MACHINE_ACCESS_H
@@ -24,10 +25,10 @@ typedef enum {
 typedef struct {
     uint64_t address;
     size_t bytes;
-    uint8_t *data;          /**< NULL if it is gone. */
+    uint8_t *data;          /**< NULL if the array is freed, or its block has ended. */
     size_t lane_stride;     /**< Each lane has local memory of its own at the same address. */
     const char *kind;       /**< For reports. NULL if the address is near no array. */
-    span symbol;            /**< If it has one. */
+    span symbol;            /**< The array's name, if it has one. */
     allocation *allocation; /**< Set for global and constant memory. */
     const block *shared_by; /**< Set for shared memory. */
     size_t shared_offset;   /**< Where it starts in that block's shared memory. */
@@ -35,7 +36,7 @@ typedef struct {
 
 /** What the active lanes of one instruction touch. */
 typedef struct warp_access {
-    /** Generic. A lane that is not active repeats one that is. */
+    /** Generic addresses. An inactive lane repeats the address of an active one. */
     _Alignas(32) warp_register addresses;
     warp *warp;
     const instruction *in;
@@ -48,7 +49,7 @@ typedef struct warp_access {
     struct {
         extent extent;
         lanes members;
-    } parts[WARP_SIZE]; /**< Nearly always, all the lanes aim at one array. */
+    } parts[WARP_SIZE]; /**< The lanes, by the array that they touch. Nearly always one part. */
     int part_count;
 } warp_access;
 
@@ -62,7 +63,7 @@ void access_aim(warp_access *a, state_space space, uint32_t base_register, uint6
 /** Fills in `data` and `parts`. An address that a thread may not touch is a fault. */
 void access_resolve(warp_access *a);
 
-/** All three, for an instruction's `[a + offset]`. */
+/** Begins, aims and resolves an access to the instruction's `[a + offset]`. */
 void access_operand(warp_access *a, warp *w, const instruction *in, lanes active, access_kind kind,
                     unsigned bytes);
 
@@ -71,7 +72,7 @@ void access_finish(const warp_access *a);
 
 extent extent_of(allocation *a);
 
-/** Those of `among` whose addresses lie in the same piece of that size as the first one's. */
+/** The lanes of `among` that touch the same aligned `piece_bytes` as the first of them. */
 static inline lanes lanes_beside_first(const warp_access *a, lanes among, uint64_t piece_bytes)
 {
     const uint64_t first = a->addresses[first_lane(among)];

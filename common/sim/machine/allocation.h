@@ -40,8 +40,8 @@ typedef struct {
     /** Slots are handed out in a ring, so a stale pointer stays recognisable for a long time. */
     allocation *slot_chunks[MAX_DEVICE_SLOTS / SLOTS_IN_CHUNK];
     size_t slots_handed_out;
-    allocation *on_host; /**< A list of those that the host can reach. */
-    /** The last few of those to be freed keep their addresses, again for stale pointers. */
+    allocation *on_host; /**< A list of the allocations that the host can reach. */
+    /** The last few freed from `on_host` keep their addresses, so stale pointers are recognised. */
     allocation freed_on_host[REMEMBERED_ON_HOST];
     size_t freed_on_host_count;
     size_t bytes_by_kind[REGISTERED_MEMORY + 1];

@@ -10,7 +10,7 @@ typedef struct pending_copy {
     uint8_t data[16];
 } pending_copy;
 
-/** Reads `bytes` bytes from `start` on, for the lanes whose source has them and at most `most`. */
+/** Reads `bytes` bytes at `start`, in each lane whose length covers them and is at most `most`. */
 static void read_piece(warp *w, const instruction *in, lanes active, unsigned start, unsigned bytes,
                        uint32_t most, uint8_t data[][16])
 {

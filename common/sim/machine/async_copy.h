@@ -13,17 +13,18 @@
  */
 executor async_copy_start;
 
-/** Closes the group of the copies that have been started since the last one. */
+/** Closes the group of the copies that have been started since the last commit. */
 executor async_copy_commit;
 
-/** Lands all committed groups but the newest `a`. */
+/** Lands all committed groups except the newest few, whose number is in register `a`. */
 executor async_copy_wait;
 
-/** Lands all that those lanes have started, committed or not. */
+/** Lands every copy that the `active` lanes have started, committed or not. */
 void async_copy_land_all(warp *w, lanes active);
 
 /**
- * Copies `c` bytes between the same places, and lands them at once. An `mbarrier` then tells of it.
+ * Copies `c` bytes, addressed as for ::async_copy_start, and lands them at once. A second
+ * instruction then signals the `mbarrier`.
  */
 executor async_copy_bulk;
 

@@ -11,8 +11,8 @@
 typedef struct attachment attachment;
 
 /**
- * Finds the attachment that has this `free_state` function, or adds one of `bytes` zeroed bytes.
- * `free_state` gets those bytes when the list is freed, and frees what they point to.
+ * Finds the attachment whose key is the function `free_state`, or adds one of `bytes` zeroed bytes.
+ * When the list is freed, `free_state` gets those bytes, and frees what they point to.
  */
 void *attachment_in(attachment **list, size_t bytes, void (*free_state)(void *state));
 

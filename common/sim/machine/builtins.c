@@ -27,7 +27,7 @@ static const char *read_string(const builtin_call *call, uint64_t address)
 
     if (address == 0)
         return "(null)";
-    while (read_value(call, address + length, 1) != '\0') // It may fault, so nothing is held yet.
+    while (read_value(call, address + length, 1) != '\0') // It may fault, so allocate later.
         length++;
 
     char *chars = allocate(length + 1, 1);

@@ -12,7 +12,7 @@ typedef struct call {
     const instruction *site;
     const routine *callee;
     uint32_t caller_frame, callee_frame; /**< Offsets in the lane's stack. */
-    uint64_t saved_registers[]; /**< The callee's, in case it is further up the stack too. */
+    uint64_t saved_registers[]; /**< The callee's registers, in case the call is recursive. */
 } call;
 
 /** A call's results come before the function's name, and its arguments after it. */

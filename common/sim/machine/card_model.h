@@ -16,11 +16,11 @@ enum {
     PORTABLE_CLUSTER_BLOCKS = 8,
     MAX_CLUSTER_BLOCKS = 16,
     FIRST_CLUSTER_ARCH = 90,
-    FIRST_SMALL_CLUSTER_ARCH = 120, /**< From here on, only the portable size is assumed. */
+    FIRST_SMALL_CLUSTER_ARCH = 120, /**< From here on, clusters have at most the portable size. */
     DEFAULT_SHARED_BYTES = 48 * 1024,
 };
 
-/** An H100's, whatever the target. */
+/** The memory of an H100, whatever the target. */
 #define CARD_MEMORY_BYTES ((size_t)85017493504)
 
 typedef struct {

@@ -14,7 +14,10 @@ static uint64_t mixed_with(uint64_t hash, const void *data, size_t bytes)
     return hash;
 }
 
-/** A hash of the places, registers and local memory of all running threads. */
+/**
+ * A hash of all running threads' `pc`, and of the registers and local memory of the warps that have
+ * yielded. Sets `waiter` to the warp that a report should name.
+ */
 static uint64_t fingerprint(const launch *l, const warp **waiter)
 {
     const size_t storage_bytes = l->config.program->warp_place_count * sizeof(warp_register);

@@ -10,7 +10,7 @@
 
 #include "sim/machine/state.h"
 
-/** What one call keeps for the next. It starts as zeros. */
+/** What deadlock_find() keeps between calls. It starts as zeros. */
 typedef struct {
     uint64_t writes, fingerprint;
     uint64_t idle_rounds;
@@ -22,7 +22,7 @@ typedef struct {
  */
 const warp *deadlock_find(const launch *l, deadlock_watch *watch);
 
-/** Ends the launch. `unstarted` blocks have had no room. */
+/** Reports the deadlock and ends the launch. `unstarted` blocks have had no room to start. */
 _Noreturn void deadlock_report(const warp *waiter, uint64_t unstarted);
 
 #endif

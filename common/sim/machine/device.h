@@ -36,7 +36,7 @@ typedef struct {
     struct device *device;
     const char *name; /**< As the user wrote it. */
     program program;
-    /** What a thread takes on a card. PTX does not say, so both are 0 unless a front end knows. */
+    /** What ptxas gave each thread. PTX does not say, so both are 0 unless a front end knows. */
     int registers, stack_bytes;
     bool allows_large_clusters;
     int max_dynamic_shared; /**< What the program has opted in to; negative if it has not. */
@@ -48,7 +48,7 @@ typedef struct loaded_module {
     struct device *device;
     module module;
     bool is_usable;   /**< False if it could not be read. */
-    kernel **kernels; /**< Those that have been asked for. */
+    kernel **kernels; /**< The kernels that have been asked for so far. */
     size_t kernel_count;
     char text[];
 } loaded_module;
@@ -65,7 +65,7 @@ typedef struct device {
     sim_error sticky_error;
     uint64_t order_seed; /**< For the random order of the next launch's blocks. */
     void *host_sites;    /**< A tree for `tsearch`. */
-    os_mutex *mutex;     /**< For what the host threads of one launch have in common. */
+    os_mutex *mutex;     /**< Protects what the host threads of one launch share. */
     attachment *attachments;
 } device;
 

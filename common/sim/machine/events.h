@@ -2,10 +2,9 @@
  * @file
  * What the machine announces while a launch runs, and the observers that listen.
  *
- * The machine only executes. Whatever checks or counts is an ::observer: a table of functions, of
- * which it fills in those that it needs. A launch has a list of observers, and each event
- * goes to them in that order. An observer changes nothing, but it may report, and so end the
- * launch.
+ * The machine only executes. Whatever checks or counts is an ::observer: a table of functions, in
+ * which it fills in the events that it needs. A launch has a list of observers, and each event goes
+ * to them in that order. An observer changes nothing, but it may report, and so end the launch.
  *
  * Each launch gives each of its observers some zeroed memory, and passes that as `state`.
  */
@@ -18,27 +17,27 @@ struct warp_access;
 
 typedef struct observer {
     size_t state_bytes;
-    /** Frees what the state points to, when the launch is freed. That may be before its end. */
+    /** Frees what the state points to when the launch is freed, which may be before it ends. */
     void (*free_state)(void *state);
 
     void (*launch_starts)(void *state, const launch *l);
-    /** Its last thread has ended, or a fault is about to be reported. The last chance to report. */
+    /** The last chance to report: all threads have ended, or a fault is about to be reported. */
     void (*launch_stops)(void *state, const launch *l);
-    /** It has ended, well or by a fault. */
+    /** The launch has ended, with or without a fault. */
     void (*launch_ends)(void *state, const launch *l);
 
     void (*cluster_starts)(void *state, const cluster *c);
-    /** It has had its turn, and some of its threads are still waiting for something. */
+    /** The cluster has had its turn, and some of its threads are still waiting. */
     void (*cluster_stalls)(void *state, const cluster *c);
     void (*cluster_ends)(void *state, const cluster *c);
 
     /** The `active` lanes have gone through the instructions from `first_pc` up to `end_pc`. */
     void (*instructions_ran)(void *state, const warp *w, uint32_t first_pc, uint32_t end_pc,
                              lanes active);
-    /** Only for a warp that an observer has asked to `trace`, since it would double the time. */
+    /** Announced only for a warp given to trace(), since for all warps it would double the time. */
     void (*instruction_starts)(void *state, const warp *w, const instruction *in, lanes active,
                                lanes enabled);
-    /** An instruction's `@p` has let only `enabled` through, which is not all of `active`. */
+    /** An instruction's predicate holds only in the lanes `enabled`, and not in all of `active`. */
     void (*predicate_filters)(void *state, const warp *w, const instruction *in, lanes active,
                               lanes enabled);
 
@@ -46,13 +45,13 @@ typedef struct observer {
     void (*memory_accessed)(void *state, const struct warp_access *a);
     void (*fence_passed)(void *state, const warp *w, const instruction *in, lanes active);
 
-    /** A shuffle, a vote or a `__syncwarp` is about to run for `group`, which gave that mask. */
+    /** A shuffle, vote or `__syncwarp` is about to run for `group`, whose lanes gave `mask`. */
     void (*lanes_meet)(void *state, const warp *w, lanes group, lanes mask);
     /** A block's threads are all at a barrier, and are about to go on. `leader` is among them. */
     void (*block_meets)(void *state, const warp *leader);
-    /** A warp has come to the barrier of that number, which is for a part of its block. */
+    /** A warp has arrived at the named barrier `number`, which is for a part of its block. */
     void (*group_gathers)(void *state, const warp *w, unsigned number, lanes active);
-    /** That barrier is complete, and the warps that have waited there are about to go on. */
+    /** A named barrier is complete, and its `waiters` are about to go on. */
     void (*group_meets)(void *state, const warp *const *waiters, unsigned count, unsigned number);
     /** A cluster's barrier has two halves: all warps arrive, the cluster meets, and each leaves. */
     void (*warp_arrives)(void *state, const warp *w, const instruction *in, lanes active);
@@ -60,7 +59,7 @@ typedef struct observer {
     void (*warp_leaves)(void *state, const warp *w);
 } observer;
 
-/** Has each further instruction of the warp announced, until its block ends. */
+/** Turns on `instruction_starts` for the warp, until its block ends. */
 static inline void trace(const warp *w)
 {
     w->block->warps[w->index].is_traced = true;

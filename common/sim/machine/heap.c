@@ -13,7 +13,7 @@ static size_t margin_of(memory_kind kind)
     return kind == MANAGED_MEMORY || kind == PINNED_MEMORY ? 1 << 20 : 0;
 }
 
-/** NULL if no slot near that one has been used. */
+/** NULL if no slot of that chunk has been used. */
 static allocation *slot_at(const heap *h, size_t slot)
 {
     allocation *chunk = h->slot_chunks[slot / SLOTS_IN_CHUNK];
@@ -87,7 +87,7 @@ allocation *heap_allocate(device *d, size_t bytes, memory_kind kind)
     allocation *a = kind >= MANAGED_MEMORY ? allocate_on_host(d, bytes, kind)
                                            : allocate_on_device(d, bytes, kind, is_lazy);
     if (a != NULL && kind != MANAGED_MEMORY && !is_lazy)
-        memset(a->data, 0xff, bytes); // NaN, so that relying on it shows.
+        memset(a->data, 0xff, bytes); // NaN, so that a use of unwritten memory shows.
     return a;
 }
 

@@ -11,20 +11,20 @@
 
 #include "sim/machine/device.h"
 
-/** How much more can be allocated: what the host has, or all the card's if arrays are lazy. */
+/** How much more can be allocated: the host's free memory, or the card's if only samples run. */
 size_t heap_free_bytes(const device *d);
 
-/** NULL if there is no room. Only managed memory is zeroed, as on a GPU. */
+/** NULL if there is no room. Managed and lazy memory start as zeros, and all other as NaN. */
 allocation *heap_allocate(device *d, size_t bytes, memory_kind kind);
 
 allocation *heap_register(device *d, void *data, size_t bytes);
 
-/** A `memset` of some of its data. Zeros take no memory in an allocation that is lazy. */
+/** A `memset` within the allocation. In a lazy one, whole pages of zeros take no memory. */
 void heap_fill(const allocation *a, uint8_t *start, int value, size_t bytes);
 
 void heap_free(allocation *a);
 
-/** For the end of a device. */
+/** Frees every allocation and the heap's tables, when the device is freed. */
 void heap_free_all(device *d);
 
 /** The allocation that `address` lies in or near, even if it was freed not long ago. Or NULL. */

@@ -44,9 +44,9 @@ host_site *host_site_here(device *d)
 
 host_site *host_site_of_signal(device *d)
 {
-    // The lookup steps back from each address into the call before it. But one address is of the
-    // very instruction that was stopped, so all go one forward. A call's line then shows as the
-    // line that the call returns to, which is nearly always the same.
+    // The lookup takes each address for a return address, and steps back a byte into the call. But
+    // one is the address of the stopped instruction itself, so all get 1 added. A call then shows
+    // at the line that it returns to, which is nearly always its own.
     return take_site(d, 1);
 }
 
@@ -65,7 +65,7 @@ static bool is_written_by_user(const char *file)
            !is_toolkit_header(file);
 }
 
-/** Keeps the innermost line in the setting `users_file`, or else the innermost of any user's. */
+/** Keeps the innermost line in the setting `users_file`, or else in any file of the user's. */
 static void consider_line(const char *file, uint32_t line, void *context)
 {
     host_site *site = context;

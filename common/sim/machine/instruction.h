@@ -23,8 +23,8 @@ enum {
     IS_ATOMIC = 8,
     ACCUMULATES = 16, /**< An atomic that counts or sums. */
     REPLACES = 32,    /**< An atomic whose new value does not depend on the old one. */
-    RELEASES = 64,    /**< It carries a fence for what came before it... */
-    ACQUIRES = 128,   /**< ...or for what comes after it. */
+    RELEASES = 64,    /**< It acts as a fence for the accesses before it... */
+    ACQUIRES = 128,   /**< ...or for those after it. */
     SKIPS_L1 = 256,
     FIRST_FREE_FLAG = 512,
 };
@@ -52,10 +52,9 @@ typedef void executor(struct warp *w, const struct instruction *in, lanes active
 typedef struct instruction {
     executor *execute;
     flow flow;
-    uint32_t predicate,
-        target; /**< As in its statement, and here because every step looks at them. */
+    uint32_t predicate, target; /**< Copied from the statement, since every step reads them. */
     bool predicate_is_negated;
-    bool is_reconvergence_point; /**< Lanes that a branch parted meet again here. */
+    bool is_reconvergence_point; /**< Lanes that diverged at a branch meet again here. */
 
     ptx_type type, source_type;
     uint32_t d, a, b, c, e; /**< The registers of the destination and of up to four sources. */
@@ -71,14 +70,14 @@ typedef struct instruction {
     uint64_t second_offset; /**< Added to the address in register `b`, in a copy. */
     bool is_plain_access;   /**< An `ld` or an `st`. */
     bool is_matrix;         /**< It moves or multiplies a matrix that is spread over the warp. */
-    bool is_uncounted; /**< It reaches memory by a path that a card does not count as requests. */
+    bool is_uncounted; /**< A texture fetch or an `mbarrier`: a card counts no request for it. */
     uint32_t *vector;  /**< The registers of its `{...}` operands, one after another. */
     uint32_t vector_length;
 
     uint32_t post_dominator;   /**< The next instruction that is certain to follow, or `NO_PC`. */
-    uint32_t reconvergence_pc; /**< The post-dominator, if lanes may part here. Else `NO_PC`. */
+    uint32_t reconvergence_pc; /**< The post-dominator, if lanes may diverge here. Else `NO_PC`. */
 
-    bool steers;            /**< Its result decides a branch, or goes into an `atomicCAS`. */
+    bool steers;            /**< Its result leads to a predicate, or into an `atomicCAS`. */
     uint8_t unused_results; /**< One bit for each destination that nothing reads. */
 
     const statement *source;

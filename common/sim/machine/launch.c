@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/** Beyond the kernel's own frame, for the functions that it calls. */
+/** A thread's stack beyond the kernel's own frame, for the functions that it calls. */
 enum { CALL_STACK_BYTES = 32 * 1024 };
 
 /**
@@ -69,7 +69,7 @@ launch *launch_create(device *d, const launch_config *config, const observer *co
     *l = (launch){d, *config, .operation = o, .sample = s, .team = allocate(1, sizeof(team))};
     l->config.arguments = memcpy(allocate(argument_bytes, 1), config->arguments, argument_bytes);
     l->grid_barrier = config->is_cooperative ? new_grid_barrier(d) : 0;
-    // Each launch has another random order, and each run of a program the same ones.
+    // Each launch gets a new random order, and every run of a program gets the same sequence.
     l->team->order_seed = d->order_seed += 0x2545f4914f6cdd1d;
     if (s != NULL)
         s->is_in_order =
@@ -124,7 +124,7 @@ static void *help(void *shared)
     return NULL;
 }
 
-/** Observers follow one thread at a time, so only a launch without any is shared out. */
+/** Observers are not thread-safe, so only a launch without any gets more host threads. */
 static size_t helpers_for(const launch *l)
 {
     const uint64_t clusters = volume(clusters_in(&l->config));

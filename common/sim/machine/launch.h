@@ -14,12 +14,13 @@
 launch *launch_create(device *d, const launch_config *config, const observer *const *observers,
                       operation *o, struct sample *s);
 
-/** Runs about so many steps. Results, counts and reports do not depend on where it pauses. */
+/** Runs about `steps` steps. Results, counts and reports do not depend on where it pauses. */
 launch_status launch_advance(launch *l, uint64_t steps);
 
 /**
- * Runs the launch to its end, or to the first fault. To wait in vain is then a deadlock. If nothing
- * observes the launch, and its blocks cannot wait for each other, all cores work on it at once.
+ * Runs the launch to its end, or to the first fault. Waiting for the host or for another launch
+ * counts as a deadlock. If nothing observes the launch, and its blocks cannot wait for each other,
+ * all cores work on it at once.
  */
 void launch_finish(launch *l);
 

@@ -10,12 +10,12 @@
 typedef struct {
     double started; /**< In seconds. */
     double shown;
-    uint64_t steps; /**< The launch's, when the clock was last read. */
+    uint64_t steps; /**< The launch's steps when the clock was last read. */
 } pace;
 
 pace pace_start(void);
 
-/** Call it often. A terminal gets the progress, and anybody a note if the launch will take long. */
+/** Call it often. It shows progress on a terminal, and makes a note if the launch will be long. */
 void pace_show(pace *p, const launch *l, double share_done);
 
 void pace_end(const pace *p);

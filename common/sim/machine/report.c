@@ -37,7 +37,7 @@ static void show(device *d, const char *kind, const char *text)
 static void report(device *d, const char *text, size_t *count)
 {
     if (d->reports.last_error != NULL && strcmp(text, d->reports.last_error) == 0)
-        return; // A loop of calls says it once.
+        return; // A call that fails in a loop is reported once.
     d->reports.last_error = text;
     ++*count;
     show(d, "error", text);
@@ -95,7 +95,7 @@ const char *at_site(host_site *site)
 
 const char *allocation_history(const allocation *a)
 {
-    // A name says more than the line of a helper that the user never saw.
+    // An allocation's `role` says more than the line of a helper that the user never saw.
     if (a == NULL || a->role != NULL || host_site_line(a->made_at).file == NULL)
         return "";
     return format("\nThe allocation was made%s%s%s.", at_site(a->made_at),
@@ -152,8 +152,9 @@ void fault(const warp *w, const instruction *in, unsigned lane, sim_error error,
         sample_give_up(l, "it cannot run on values that an earlier sample has left uncomputed. "
                           "Make its input on the host");
     FORMATTED(cause);
-    // An undefined value may be the cause of a wild address or an endless loop. A barrier that is
-    // missed is rather the cause of such a value, and comes first if there is only one report.
+    // Observers report first, since an undefined value may be the cause of a wild address or an
+    // endless loop. But a missed barrier (`SIM_LAUNCH_FAILURE`) is more likely the cause of an
+    // undefined value, so it goes first if the launch gets only one report.
     if (l->device->settings.continues_after_hazards || error != SIM_LAUNCH_FAILURE)
         ANNOUNCE(l, launch_stops, l);
     end_launch(culprit_of(w, in, lane), cause, error);

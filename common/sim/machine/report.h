@@ -25,7 +25,7 @@ __attribute__((noreturn, format(printf, 5, 6))) void fault(const warp *w, const 
                                                            unsigned lane, sim_error error,
                                                            const char *pattern, ...);
 
-/** A thread at an instruction. It stays true after the thread has ended. */
+/** A thread at an instruction. It stays valid after the thread has ended. */
 typedef struct {
     launch *launch;
     const instruction *in;
@@ -35,10 +35,10 @@ typedef struct {
 
 culprit culprit_of(const warp *w, const instruction *in, unsigned lane);
 
-/** True once for each pair of lines, in either order. Ask before a hazard's words are made. */
+/** True once for each pair of lines, in either order. Ask before formatting a hazard's text. */
 bool hazard_is_new(device *d, location one, location other);
 
-/** Whether that line has been in a pair that hazard_is_new() was asked about. */
+/** Whether the line is in a pair that hazard_is_new() has remembered. */
 bool hazard_has_named(const device *d, location where);
 
 /** Reports a thread's hazard. Ends the launch, unless the device continues after hazards. */

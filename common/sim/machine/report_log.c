@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/** A program in a loop can draw reports without end. */
+/** A program in a loop can cause reports without end. */
 enum { MAX_LOGGED = 200 };
 
 const char *location_text(location where)
@@ -15,7 +15,7 @@ const char *location_text(location where)
                               : "(no line information)";
 }
 
-/** "a.cu:1" is not named by "a.cu:12". */
+/** Like `strstr`, but does not find "a.cu:1" in "a.cu:12". */
 static const char *find_mention(const char *text, const char *words)
 {
     const char *found = strstr(text, words);

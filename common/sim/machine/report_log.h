@@ -13,7 +13,8 @@ enum { MAX_NAMED_LINES = 8 };
 typedef struct {
     const char *kind; /**< "error" or "note". */
     const char *text;
-    location lines[MAX_NAMED_LINES]; /**< The first is the one that its text starts with, if any. */
+    /** The source lines that the text names. If the text starts with one, that one is first. */
+    location lines[MAX_NAMED_LINES];
     size_t line_count;
 } logged_report;
 
@@ -32,14 +33,14 @@ typedef struct {
     // Only with the setting `logs_reports`:
     logged_report *reports;
     size_t report_count;
-    location mentions[MAX_NAMED_LINES]; /**< A ring of the last lines that were put into words. */
+    location mentions[MAX_NAMED_LINES]; /**< A ring of the last lines passed to mention(). */
     size_t mention_count;
 } report_log;
 
 /** "reduce.cu:12". */
 const char *location_text(location where);
 
-/** Adds a report to `reports`, with those of the `mentions` that its text has. */
+/** Adds a report to `reports`, with each line of `mentions` that its text names. */
 void report_log_add(report_log *log, const char *kind, const char *text);
 
 void report_log_free(report_log *log);

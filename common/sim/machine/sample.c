@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/** A core does about 2^25 steps in a second. */
+/** The budgets are in steps, of which a core does about 2^25 in a second. */
 enum {
     BUDGET = 1 << 23,
     BUDGET_IN_ORDER = 1 << 25,
@@ -30,7 +30,7 @@ static patch_rows rows_of(sim_dim3 size)
     return rows;
 }
 
-/** Once the first cluster has shown its cost. */
+/** Chooses between patches and running in order, once the first cluster has shown its cost. */
 static void choose_method(sample *s, const launch *l)
 {
     const sim_dim3 size = clusters_in(&l->config);

@@ -2,10 +2,11 @@
  * @file
  * Which of a launch's clusters are run, if only its time is to be estimated.
  *
- * The first cluster shows what one costs. If all can be afforded, or if they may wait for each
- * other, they run in order until the budget is spent. Otherwise *patches* are run: a few clusters
- * side by side, with those above and in front of them. The patches are spread over the grid, since
- * its parts may differ. Within one, a cluster finds in L2 what its neighbours have brought there.
+ * The first cluster shows how many steps a cluster takes. If all clusters can be afforded, or if
+ * they may wait for each other, they run in order until the budget is spent. Otherwise *patches*
+ * are run: a few clusters side by side, with their predecessors along y and z. The patches are
+ * spread over the grid, since its parts may differ. Within a patch, a cluster finds in L2 what its
+ * neighbours have brought there.
  */
 #ifndef SIM_MACHINE_SAMPLE_H
 #define SIM_MACHINE_SAMPLE_H
@@ -13,17 +14,18 @@
 #include "sim/machine/state.h"
 
 typedef struct sample {
-    uint64_t started; /**< How many clusters. */
+    uint64_t started; /**< How many clusters have started. */
     bool is_in_order;
     bool takes_all; /**< The launch runs as it would with no estimate, whatever that costs. */
-    /** What is loaded decides branches or addresses, and has not been computed. */
+    /** Uncomputed values decide branches or addresses. */
     bool rests_on_unknown_data;
-    bool may_fault_falsely; /**< For that reason, or since the host has seen such values. */
-    const char *failure;    /**< Why the sample was given up, or NULL. */
+    /** A fault may come from uncomputed values, loaded here or seen by the host. */
+    bool may_fault_falsely;
+    const char *failure; /**< Why the sample was given up, or NULL. */
 
     // About the cluster that was started last:
     unsigned patch;
-    bool neighbours_were_sampled; /**< All that come just before it in the grid have run. */
+    bool neighbours_were_sampled; /**< Its predecessors along x, y and z have all run. */
 
     unsigned width, turn_in_patch;
 } sample;
@@ -42,7 +44,7 @@ static inline bool is_sampled(const launch *l)
     return l->sample != NULL && !l->sample->takes_all;
 }
 
-/** How many of the launch's blocks each that was run stands for. 0 if the sample was given up. */
+/** How many of the launch's blocks each sampled block stands for. 0 if the sample was given up. */
 static inline double sample_weight(const launch *l)
 {
     if (l->sample == NULL || l->sample->failure != NULL)

@@ -13,12 +13,16 @@
 typedef enum {
     NO_TURN,
     /**
-     * Blocks that take their work from a counter do it in the same order, however they start. So
-     * outside the forward order the first cluster is held up after its first atomic, as on a card.
+     * Blocks that draw tickets for their work would do it in the same order, whichever starts
+     * first. So unless the order is forward, the first cluster becomes a *straggler*: it is held up
+     * after its first atomic, as it may be on a card.
      */
     STRAGGLERS_TURN,
     NEWCOMERS_TURN,
-    /** A waiting cluster must get the chance to go on too soon. To try all would be quadratic. */
+    /**
+     * One waiter runs after each start, so that a wait that can end too soon does so. To run all
+     * waiters each time would take quadratic time.
+     */
     ONE_WAITERS_TURN,
     ALL_WAITERS_TURN,
 } turn_kind;
@@ -32,11 +36,11 @@ typedef struct {
 
 typedef struct schedule {
     uint64_t total, started; /**< In clusters. */
-    size_t room;             /**< For so many blocks at once. */
-    size_t stragglers;       /**< 0 or 1. It has the first place among the running clusters. */
-    size_t waiting;          /**< How many clusters were running when there was last no turn. */
+    size_t room;             /**< How many blocks may run at once. */
+    size_t stragglers;       /**< 0 or 1. A straggler is first among the running clusters. */
+    size_t waiting;          /**< How many clusters were running at the last choose_turn(). */
     turn_kind turn;
-    size_t place; /**< Of the cluster that has the turn, among the running ones. */
+    size_t place; /**< The index in the launch's `clusters` of the one that has the turn. */
     pass pass;
     deadlock_watch watch;
     bool shows_pace;
@@ -93,7 +97,7 @@ static void start_cluster(launch *l, uint64_t number)
         b->live_threads = threads;
         b->interval = 0;
         memset(b->threads_gone_on, 0, sizeof b->threads_gone_on);
-        memset(b->shared, 0xff, l->shared_bytes); // NaN, so that relying on it shows.
+        memset(b->shared, 0xff, l->shared_bytes); // NaN, so that a use of unwritten memory shows.
         memset(b->shared, 0, l->config.program->reserved_shared_bytes);
         for (unsigned i = 0; i < l->warps_per_block; i++)
             warp_start(&b->warps[i]);
@@ -101,7 +105,10 @@ static void start_cluster(launch *l, uint64_t number)
     ANNOUNCE(l, cluster_starts, c);
 }
 
-/** A permutation of the numbers below `total`. Each step is one of those below a power of two. */
+/**
+ * Permutes the numbers below `total` by cycle walking: a permutation of the numbers below a power
+ * of two is repeated until its result is below `total`.
+ */
 static uint64_t shuffled(uint64_t number, uint64_t total, uint64_t seed)
 {
     const int bits = 64 - __builtin_clzll(total);
@@ -115,7 +122,7 @@ static uint64_t shuffled(uint64_t number, uint64_t total, uint64_t seed)
     return number;
 }
 
-/** False if no more are to run. */
+/** Sets `number` to the cluster to start after `ticket` others. False if no more are to run. */
 static bool choose_cluster(const launch *l, uint64_t ticket, uint64_t *number)
 {
     const schedule *s = l->schedule;
@@ -209,7 +216,7 @@ static bool finish_turn(launch *l)
     return true;
 }
 
-/** Begins the turn that follows from the one that has ended, if any. Returns as deadlock_find(). */
+/** Begins the turn, if any, that follows the one just ended. Returns a deadlocked warp or NULL. */
 static const warp *follow_turn(launch *l)
 {
     schedule *s = l->schedule;

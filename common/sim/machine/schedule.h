@@ -3,9 +3,9 @@
  * Starts a launch's clusters, and gives them turns.
  *
  * Clusters start one after another, in the order that the settings ask for. In its *turn* a cluster
- * runs until it ends or only waits for another. It is then set aside, as are up to as many as the
- * card could hold. One of those gets another turn after each start, and all do when no more can
- * start. A pause may fall anywhere in a turn, and changes nothing in this order.
+ * runs until it ends or only waits for another. A waiting cluster is set aside, and as many may
+ * wait as the card could hold. One waiting cluster gets another turn after each start, and all do
+ * when no more can start. A pause may fall anywhere in a turn, and changes nothing in this order.
  */
 #ifndef SIM_MACHINE_SCHEDULE_H
 #define SIM_MACHINE_SCHEDULE_H
@@ -15,7 +15,7 @@
 typedef enum {
     LAUNCH_IS_PAUSED,
     LAUNCH_IS_WAITING, /**< It cannot go on until the host or another launch writes something. */
-    LAUNCH_HAS_ENDED,  /**< Well, or by a fault, which is then the device's sticky error. */
+    LAUNCH_HAS_ENDED,  /**< With or without a fault. A fault becomes the device's sticky error. */
 } launch_status;
 
 /** `shows_pace` is false for all host threads but one. */
@@ -24,8 +24,7 @@ void schedule_create(launch *l, bool shows_pace);
 /** Also frees the launch's clusters. */
 void schedule_free(launch *l);
 
-/** Gives turns until the launch's `pause_at`. A deadlock is a fault unless the launch `may_wait`.
- */
+/** Gives turns until the launch's `pause_at`. Without `may_wait`, a deadlock is a fault. */
 launch_status schedule_run(launch *l, bool may_wait);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "sim/machine/state.h"
 
-/** Whether it changes when a warp is used again for another block. */
+/** Whether the register's value differs between blocks, so that a reused warp must refill it. */
 bool special_register_follows_block(int special);
 
 void special_register_fill(const warp *w, int special, warp_register values);

@@ -35,11 +35,11 @@ typedef struct {
     size_t dynamic_shared_bytes;
     uint8_t *arguments;
     bool is_cooperative;
-    int registers, stack_bytes; /**< That a thread has on a card; both 0 if unknown. */
-    int blocks_per_sm;          /**< That an SM has room for. */
+    int registers, stack_bytes; /**< What ptxas gave each thread; both 0 if unknown. */
+    int blocks_per_sm;          /**< How many of these blocks an SM has room for. */
 } launch_config;
 
-/** Lanes that a branch has parted, and the *reconvergence point* at which they will meet again. */
+/** Lanes that have diverged at a branch, and the *reconvergence point* where they meet again. */
 typedef struct {
     uint32_t pc;
     lanes members;
@@ -48,7 +48,8 @@ typedef struct {
 enum { MAX_DIVERGENCES = 64 };
 
 typedef struct warp {
-    uint64_t **registers; /**< By number: its place in `storage`, or in the launch's. */
+    /** By register: its values, in `storage` or the launch's `common_storage`. */
+    uint64_t **registers;
     warp_register *storage;
     struct block *block;
     const instruction *code;
@@ -60,13 +61,14 @@ typedef struct warp {
     uint32_t pc[WARP_SIZE]; /**< Of the lanes that are not running right now. */
     lanes existing, live;
     lanes at_reconvergence, at_barrier, at_collective, at_cluster_barrier;
-    lanes has_arrived; /**< At the cluster's barrier, which is not complete yet. */
-    lanes yielded;     /**< In a loop that waits for another thread; they go on in the next turn. */
+    lanes has_arrived; /**< Lanes that have arrived at the cluster's unfinished barrier. */
+    lanes yielded;     /**< Lanes in a polling loop, which go on in the next turn. */
     divergence divergences[MAX_DIVERGENCES];
     int divergence_count;
 
-    bool has_polled; /**< It has looked for another thread's write in this lap of its loop. */
+    bool has_polled; /**< This loop iteration has looked for another thread's write. */
     const instruction *waiting_loop; /**< The jump back at which its lanes last yielded. */
+    /** Polling iterations in a row. One in which nothing was written weighs more. */
     unsigned polls;
     uint64_t writes_seen;
 
@@ -84,12 +86,12 @@ typedef struct block {
     struct launch *launch;
     struct cluster *cluster;
     size_t slot;
-    uint64_t number; /**< The blocks of a cluster have consecutive ones. */
+    uint64_t number; /**< The blocks of a cluster have consecutive numbers. */
     sim_dim3 index;
     warp *warps;
     uint8_t *shared;
     unsigned live_threads, threads_at_barrier;
-    /** A barrier for a group of warps counts the threads that have only arrived, and gone on. */
+    /** For each named barrier, the threads that have arrived with `bar.arrive` and not waited. */
     unsigned threads_gone_on[NAMED_BARRIERS];
     bool has_group_barriers;
     unsigned interval; /**< How many barriers it has passed. */
@@ -135,8 +137,9 @@ typedef struct launch {
     warp_register *common_storage;
     cluster **clusters; /**< The running ones, then those that can be used again. */
     size_t cluster_count, running_count;
-    uint64_t writes; /**< How many there have been. It stands still while all threads only wait. */
-    /** The work so far: one for a warp's instruction, and one for two lanes of an access. */
+    /** Counts changes to memory, so it stands still while all threads only wait. */
+    uint64_t writes;
+    /** The work so far: a step for each warp instruction, and for every two lanes of an access. */
     uint64_t steps;
     uint64_t pause_at;  /**< The step after which the launch is left, until it is advanced again. */
     uint64_t deadline;  /**< The step by which a block must have ended, or reached new memory. */

@@ -12,16 +12,17 @@ typedef enum { EDGE_WRAPS, EDGE_CLAMPS, EDGE_MIRRORS, EDGE_HAS_BORDER } edge_rul
 
 typedef struct {
     bool exists;
-    bool is_linear_memory; /**< It has whole indices and no rules, and is 0 beyond its ends. */
+    /** It takes integer indices, has no edge rules, and is 0 beyond its ends. */
+    bool is_linear_memory;
     uint64_t address;
     size_t size[2], pitch; /**< The size is in texels, and the pitch in bytes. */
     size_t texel_bytes;
     ptx_type channel_type;
     edge_rule edges[2];
     float border_colour[4];
-    bool has_normalised_coordinates; /**< They run from 0 to 1, and do not count texels. */
-    bool normalises_integers;        /**< They are read as floats between -1 or 0, and 1. */
-    bool filters;                    /**< A fetch mixes the nearest texels. */
+    bool has_normalised_coordinates; /**< Coordinates run from 0 to 1, and do not count texels. */
+    bool normalises_integers; /**< Integers are read as floats in [0, 1], or [-1, 1] if signed. */
+    bool filters;             /**< A fetch mixes the nearest texels. */
 } texture;
 
 /** A handle is a position in `textures`, plus one. */

@@ -18,7 +18,7 @@ typedef enum {
     NON_BLOCKING_STREAM,
 } stream_kind;
 
-/** A stream, as far as order goes. Its address is its name in the clocks. */
+/** What the timeline knows of a stream. Its address is its actor in the vector clocks. */
 typedef struct {
     struct timeline *timeline;
     stream_kind kind;
@@ -51,7 +51,7 @@ stream_order *timeline_add_stream(timeline *t, stream_kind kind);
 
 void timeline_free(timeline *t);
 
-/** Puts an operation at the end of the stream. `described` has its first three fields. */
+/** Appends an operation to the stream. `described` gives `name`, `site` and `blocks_host`. */
 operation *operation_begin(stream_order *s, operation described);
 void operation_end(operation *o);
 
@@ -63,7 +63,7 @@ void stream_wait(stream_order *s, vector_clock *c);
 
 bool host_has_awaited(const operation *o);
 
-/** Whether `earlier` is certain to be over before `later` begins, which must not have ended. */
+/** Whether `earlier` is certain to be over before `later` begins. `later` must not have ended. */
 bool operation_precedes(const operation *earlier, const operation *later);
 
 #endif

@@ -11,12 +11,12 @@
 
 #include <stdlib.h>
 
-/** A loop that polls gives others a turn: soon if nothing is being written, and else at last. */
+/** A polling loop yields after this many iterations: few if nothing is being written, else many. */
 enum { IDLE_POLLS_BEFORE_YIELD = 4, POLLS_BEFORE_YIELD = 1024 };
 
 warp_register *storage_allocate(size_t count)
 {
-    // On a page, so that no SIMD access straddles two cache lines.
+    // Aligned to a page, so that no SIMD access straddles two cache lines.
     return memset(allocate_pages(count * sizeof(warp_register)), 0, count * sizeof(warp_register));
 }
 
@@ -103,8 +103,7 @@ static void add_divergence(warp *w, uint32_t pc, lanes members)
         w->divergences[w->divergence_count++] = (divergence){pc, members};
 }
 
-/** Whether all lanes that are to meet the `arrived` ones at `pc` are there. If so, they have met.
- */
+/** Whether all lanes due at `pc` have `arrived`. Drops the divergences that are complete. */
 static bool reconverge(warp *w, uint32_t pc, lanes arrived)
 {
     for (int i = w->divergence_count; i-- > 0;) {
@@ -119,7 +118,10 @@ static bool reconverge(warp *w, uint32_t pc, lanes arrived)
     return true;
 }
 
-/** Reconverging only improves the grouping. It must not hold lanes that others are waiting for. */
+/**
+ * Frees the lanes at reconvergence points, for when no other lane can run. Reconverging only
+ * improves the grouping, and must not hold lanes that others are waiting for.
+ */
 static void give_up_reconverging(warp *w)
 {
     for (int i = w->divergence_count; i-- > 0;)
@@ -136,7 +138,7 @@ static void end_lanes(warp *w, lanes ending)
     w->block->cluster->live_threads -= lane_count(ending);
     w->block->cluster->threads_arrived -= lane_count(ending & w->has_arrived);
     w->has_arrived &= ~ending;
-    w->at_reconvergence = 0; // They may have been waiting for these.
+    w->at_reconvergence = 0; // Lanes there may have been waiting for the ending ones.
     collectives_release(w);
 }
 
@@ -198,7 +200,7 @@ static void steer(warp *w, const instruction *in, uint32_t pc, lanes active, lan
     }
 }
 
-/** Whether all 32 lanes are at this collective, and each names all. They need not wait then. */
+/** Whether all 32 lanes are at this collective with a full mask, so that none need wait. */
 static bool is_whole_collective(const warp *w, const instruction *in, lanes enabled)
 {
     uint64_t named = ALL_LANES;
@@ -216,7 +218,7 @@ static void announce_run(const warp *w, uint32_t first_pc, uint32_t end_pc, lane
     ANNOUNCE(w->block->launch, instructions_ran, w, first_pc, end_pc, active);
 }
 
-/** Runs lanes that stand together until they part, wait, or reach the `pc` of some others. */
+/** Runs the `active` lanes from `pc` until they diverge, wait, or reach `others_pc`. */
 static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
 {
     const launch *l = w->block->launch;

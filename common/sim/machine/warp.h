@@ -2,22 +2,22 @@
  * @file
  * A warp: 32 lanes, each with its own place in the program.
  *
- * Of the lanes that can run, those at the lowest `pc` run together. Lanes that a branch has parted
- * wait for each other at its *reconvergence point*, which is its post-dominator. Hardware groups
- * its lanes in the same way, and either rule alone would give right results with wrong groups.
+ * Of the lanes that can run, those at the lowest `pc` run together. Lanes that have diverged at a
+ * branch wait for each other at its *reconvergence point*, which is its post-dominator. Either rule
+ * alone would give right results, but it takes both to group the lanes as hardware does.
  */
 #ifndef SIM_MACHINE_WARP_H
 #define SIM_MACHINE_WARP_H
 
 #include "sim/machine/state.h"
 
-/** Zeroed places for registers. Use free(). */
+/** Zeroed storage for `count` registers. Free it with free(). */
 warp_register *storage_allocate(size_t count);
 
 void warp_create(warp *w, block *b, unsigned index);
 void warp_destroy(warp *w);
 
-/** Readies it for the block's current index. */
+/** Resets the warp to the kernel's start, for the block that is starting in its slot. */
 void warp_start(warp *w);
 
 /**

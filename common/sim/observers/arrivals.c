@@ -3,9 +3,9 @@
  * Finds barriers and collectives that not all of their threads reach.
  *
  * Hardware counts a thread that has ended as arrived, so returning early is legal. To go *round* a
- * barrier is not. A thread has done so if it has worked in the code that follows the barrier, where
- * those that wait have not been yet. One that skips a barrier and then only ends does just what a
- * `return` does, and draws a note.
+ * barrier is not. A thread has gone round if it has run a branch or an access beyond the barrier,
+ * which the waiting threads have not reached yet. A thread that skips a barrier and then only ends
+ * does just what a `return` does, and gets a note.
  */
 #include "host/memory.h"
 #include "sim/machine/access.h"
@@ -35,7 +35,7 @@ typedef struct {
 } visit;
 
 typedef struct {
-    uint64_t interval; /**< Is never the same for two blocks. */
+    uint64_t interval; /**< Numbers the intervals of all blocks, so that old visits never match. */
     visit *visits;     /**< By warp, then by `pc`. */
 } block_trail;
 
@@ -87,9 +87,11 @@ static bool have_written_shared(arrivals *self, const warp *w, lanes these)
 }
 
 /**
- * The compiler makes one store of the last before a `return` and the last of the kernel. Its value
- * or its address is then assigned on both paths. But so is a value that is only kept in a register
- * where the source reads it back from shared memory, by `strays` that have put it there.
+ * Whether `store` may be two stores that the compiler has merged: the last before an early
+ * `return`, and the kernel's last. The `strays` have then only returned. The sign is an address or
+ * a value that is assigned in several places. But a value is also assigned twice if the source
+ * reads it back from shared memory and the compiler keeps it in a register. So for `strays` that
+ * have written shared memory, the value counts only if it may be a constant.
  */
 static bool may_be_merged_store(arrivals *self, const warp *w, const instruction *store,
                                 lanes strays)
@@ -109,9 +111,7 @@ static bool may_be_merged_store(arrivals *self, const warp *w, const instruction
            (values > 1 && (may_be_constant || !have_written_shared(self, w, strays)));
 }
 
-/**
- * Those of `w`'s `absent` lanes that have gone round the place where that lane of `leader` waits.
- */
+/** The lanes of `w`, among `absent`, that have gone round where `lane` of `leader` waits. */
 static lanes gone_round(arrivals *self, const warp *w, lanes absent, const warp *leader,
                         unsigned lane)
 {

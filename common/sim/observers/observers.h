@@ -14,7 +14,9 @@ extern const observer arrivals_observer;
 /** Follows which accesses the launch's synchronisation puts in order. It reports nothing. */
 extern const observer ordering_observer;
 
-/** Reports races within a launch, and copies that have not landed. List ::ordering_observer first.
+/**
+ * Reports races within a launch, and uses of copies that have not landed. It must come after
+ * ::ordering_observer in the launch's list.
  */
 extern const observer races_observer;
 
@@ -24,8 +26,10 @@ extern const observer remote_shared_observer;
 /** Reports uses of a value that nothing has written. */
 extern const observer undefined_observer;
 
-/** Reports races between a launch and other work, and keeps what the host must leave alone.
- * The launch needs an `operation`. */
+/**
+ * Reports races between a launch and other streams' work, and records the bytes that the host must
+ * not touch until it has waited. The launch needs an `operation`.
+ */
 extern const observer streams_observer;
 
 /** Adds what Nsight Compute would have counted to the profile in the device's settings. */

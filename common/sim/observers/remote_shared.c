@@ -1,9 +1,10 @@
 /**
  * @file
- * Finds accesses to the shared memory of another block of the cluster, while that may not be there.
+ * Finds accesses to the shared memory of another block of the cluster, while it may not exist.
  *
- * It is there only from the block's start to its end. Blocks need not start or end together, so a
- * barrier of the cluster must come before the first such access, and another after the last.
+ * Shared memory exists only from the block's start to its end. Blocks need not start or end
+ * together, so a barrier of the cluster must come before the first such access, and another after
+ * the last.
  */
 #include "host/memory.h"
 #include "sim/machine/access.h"
@@ -14,7 +15,8 @@
 
 typedef struct {
     bool has_met;
-    culprit last_visitor; /**< Since the last meeting. Its `in` is NULL if there was none. */
+    /** The last remote access since the cluster met. Its `in` is NULL if there was none. */
+    culprit last_visitor;
 } cluster_state;
 
 typedef struct {
@@ -42,7 +44,7 @@ static void check_access(void *state, const warp_access *a)
             continue;
         if (!c->has_met)
             report_once(who, "may not have started yet.\nCall cluster.sync() before it.");
-        // A flag may be the very thing that the owner waits for before it ends.
+        // The owner may wait for this flag or release before it ends, so no barrier need follow.
         const bool may_be_flag = (a->in->flags & IS_ORDERED) && !(a->in->flags & ACCUMULATES);
         c->last_visitor = may_be_flag || (a->in->flags & RELEASES) ? (culprit){0} : who;
     }

@@ -28,15 +28,15 @@ typedef struct {
 } low_bits_fact;
 
 /**
- * One for each register. Free it after use. Increments from `first_pc` up to `end_pc` are left out,
- * which gives the facts of the first lap of a loop there.
+ * A fact for each register. Free the array after use. Increments from `first_pc` up to `end_pc` are
+ * left out, which gives the facts of the first iteration of a loop there.
  */
 low_bits_fact *dataflow_low_bits(const program *p, size_t first_pc, size_t end_pc);
 
 /** For each register, whether the lanes of a warp may hold different values. Free it after use. */
 bool *dataflow_lane_dependence(const program *p);
 
-/** Whether the instruction is in a loop, and the innermost of those leaves the register alone. */
+/** Whether the instruction is in a loop, and its innermost loop never writes the register. */
 bool is_loop_invariant(const program *p, const instruction *in, uint32_t reg);
 
 /** For each instruction, whether a branch leads to it. Free it after use. */
@@ -51,9 +51,7 @@ const char *opcode_modifier(const instruction *in, const char *start);
 /** Whether it is a `mov` whose source is a number. */
 bool is_move_of_literal(const instruction *in);
 
-/**
- * Whether it is an `add` of a number to the very register that it writes, as a loop's counter has.
- */
+/** Whether the instruction adds a constant to a register in place, as for a loop's counter. */
 bool is_increment(const instruction *in);
 
 /** Whether the instruction assigns to that register. */

@@ -28,7 +28,7 @@ typedef struct opcode {
     const char *name;
     void (*decode)(decoder *d);
     executor *execute; /**< Copied to the instruction before `decode` is called. */
-    int mode;          /**< Likewise. */
+    int mode;          /**< Also copied before `decode` is called. */
 } opcode;
 
 /** The families' tables. Each ends with an empty entry. */
@@ -42,7 +42,7 @@ void require(decoder *d, bool condition);
 
 bool take(decoder *d, const char *modifier);
 
-/** The position in `choices`, a list of words with spaces between, of the one that is present. */
+/** Takes one of the space-separated `choices`, and returns its position or `ABSENT`. */
 int take_one_of(decoder *d, const char *choices);
 
 /** Takes every modifier that starts with `prefix`. */

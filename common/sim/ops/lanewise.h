@@ -7,9 +7,7 @@
 
 #include "sim/machine/state.h"
 
-/**
- * A result may be one of its own sources, and GCC must be told that lanes still do not interfere.
- */
+/** A result register may also be a source, so GCC must be told that lanes do not interfere. */
 #ifdef __clang__
 #define LANES_ARE_INDEPENDENT
 #else

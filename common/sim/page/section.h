@@ -7,7 +7,9 @@
 
 #include "sim/machine/report_log.h"
 
-/** Takes the logged reports out of `log`. `failure` is NULL, or says what is wrong with the result.
+/**
+ * Writes the section, and takes the logged reports out of `log`. `failure` is NULL, or says what is
+ * wrong with the result.
  */
 void section_put(FILE *html, const sim_profile *p, report_log *log, const char *heading,
                  const char *failure);

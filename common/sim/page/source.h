@@ -11,12 +11,12 @@
 /** Each file that has a counted or a reported line. `section` keeps the anchors of a page apart. */
 void source_put_all(FILE *html, const sim_profile *p, const report_log *log, long section);
 
-/** A link to a line of one of those. */
+/** A link to a line of a file that source_put_all() shows. */
 void source_put_link(FILE *html, sim_location where, long section);
 
 void source_put_report(FILE *html, const logged_report *r);
 
-/** A link to where a report that names lines stands. */
+/** A link to the source line at which the report is shown. The report must name a line. */
 void source_put_pointer(FILE *html, const logged_report *r, long section);
 
 #endif

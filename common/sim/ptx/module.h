@@ -5,7 +5,7 @@
  * Function bodies are skipped here. program.h reads those that a launch needs.
  *
  * With separate compilation the text is that of several files, one after another. These *parts* are
- * linked by name. What one of them does not export is seen only by the names in its own text.
+ * linked by name. A name that a part does not export is visible only within that part.
  */
 #ifndef SIM_PTX_MODULE_H
 #define SIM_PTX_MODULE_H
@@ -54,10 +54,10 @@ typedef struct {
     size_t variable_count, function_count, file_count, part_count;
 } module;
 
-/** `text` must outlive the module. Either way, free the module with `arena_free(&m->memory)`. */
+/** `text` must outlive the module. Free the module with `arena_free(&m->memory)`, even on error. */
 bool module_parse(module *m, const char *text, const char **error);
 
-/** The part whose text has that character, counted from 1. It is 0 for any other text. */
+/** The part, counted from 1, into whose text `at` points. 0 if it points elsewhere. */
 size_t module_part_at(const module *m, const char *at);
 
 const function *module_find_function(const module *m, span name);

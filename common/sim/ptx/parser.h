@@ -10,7 +10,7 @@
 /** A name that a body has declared. `%r<8>` is one symbol for `%r0` to `%r7`. */
 typedef struct {
     span name;
-    uint32_t numbered; /**< How many registers the name is the prefix of; 0 if it is whole. */
+    uint32_t numbered; /**< How many registers the name is the prefix of; 0 for a single name. */
     operand meaning;
     variable shared; /**< A shared array gets its place only when it is first used. */
 } symbol;
@@ -64,10 +64,13 @@ void parse_location(parser *p);
  */
 uint32_t require_shared_array(parser *p, const variable *v);
 
-/** Likewise for the kilobyte that the driver sets aside in each block, for cooperative groups. */
+/**
+ * The register for the address of the kilobyte that the driver reserves in each block, for
+ * cooperative groups.
+ */
 uint32_t require_reserved_shared_memory(parser *p);
 
-/** As ptxas does it: static arrays as they were declared, then all dynamic ones at one offset. */
+/** As ptxas does: static arrays in the order declared, then all dynamic ones at one offset. */
 void lay_out_shared_memory(parser *p);
 
 uint32_t new_registers(parser *p, uint32_t count);

@@ -58,7 +58,7 @@ typedef struct {
     operand *operands;
     size_t operand_count;
     bool is_understood;  /**< False if an operand has a form that the parser does not know. */
-    bool is_second_half; /**< A bulk copy moves data and then signals, so it stands twice. */
+    bool is_second_half; /**< A bulk copy moves data and then signals, so it has two statements. */
     uint32_t predicate;  /**< The register of its `@p`; `ZERO_REGISTER` if it has none. */
     bool predicate_is_negated;
     uint32_t target; /**< The statement that a `bra` names. */

@@ -7,7 +7,7 @@
 
 #include "sim/ptx/lexer.h"
 
-/** Those before `SPECIAL_THREAD_INDEX` change from one block to the next. */
+/** The registers before `SPECIAL_THREAD_INDEX` change from one block to the next. */
 enum {
     SPECIAL_BLOCK_INDEX,
     SPECIAL_CLUSTER_INDEX,
@@ -36,7 +36,7 @@ enum {
 
 enum { AXES = 3, NOT_SPECIAL = -1 };
 
-/** Its kind times `AXES`, plus its axis; or `NOT_SPECIAL`. */
+/** The register's `SPECIAL_` kind times `AXES`, plus its axis; or `NOT_SPECIAL`. */
 int special_register_named(span name);
 
 #endif

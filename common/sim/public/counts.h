@@ -38,18 +38,18 @@ typedef unsigned counter_set;
 #define ALL_COUNTERS (COUNTER(COUNTER_COUNT) - 1)
 #define ATOMICS_BY_SPACE (COUNTER(SHARED_ATOMICS) | COUNTER(GLOBAL_ATOMICS))
 
-/** Its CSV column, such as `global_sectors`. */
+/** The counter's CSV column, such as `global_sectors`. */
 const char *counter_name(counter which);
 
-/** Its heading in a table, such as "sectors". */
+/** The counter's heading in a table, such as "sectors". */
 const char *counter_heading(counter which);
 
 void counts_add(counts *sum, const counts *more);
 
-/** A column for each counter. NULL leaves them empty. */
+/** Sets a column for each counter. If `c` is NULL, they are left empty. */
 void counts_set_in_row(csv_table *rows, size_t row, const counts *c);
 
-/** Columns of a table. NULL gives their headings. */
+/** Prints the `shown` counters as columns of a table, or their headings if `c` is NULL. */
 void counts_print(FILE *to, const counts *c, counter_set shown);
 
 #endif

@@ -12,7 +12,7 @@
 /** The cards for which there are estimates. */
 typedef enum { NO_ESTIMATE, ESTIMATE_FOR_H100, ESTIMATE_FOR_H200, ESTIMATE_CARDS } estimate_card;
 
-/** Both have this compute capability. */
+/** The compute capability of both cards. */
 enum { ESTIMATE_ARCH = 90 };
 
 /** What may bound a launch's time. */
@@ -30,17 +30,17 @@ typedef enum {
     BY_DRAM,
     BY_ATOMICS,
     BY_STARTING_BLOCKS,
-    // These are no parts, but waiting.
+    // These are waits, and no parts of the card.
     BY_LATENCY,
     BY_THE_LAUNCH,
     BOTTLENECK_COUNT,
 } bottleneck;
 
-/** How many of those are parts of an SM, and how many are parts at all. */
+/** The bottlenecks below `SM_PARTS` are parts of an SM, and those below `PARTS` of the card. */
 #define SM_PARTS BY_L2
 #define PARTS BY_LATENCY
 
-/** Of one launch, or of several that follow each other. */
+/** The estimate of one launch, or of several that follow each other. */
 typedef struct {
     double time_us; /**< 0 if there is no estimate. */
     double dram_bytes;
@@ -56,10 +56,13 @@ const char *estimate_card_name(estimate_card which);
 /** Ends the program if `--card` takes no such name. */
 estimate_card estimate_card_named(const char *option);
 
-/** The card after one more option: `--card` with its `name`, or `--estimate` if that is NULL. */
+/** The card chosen after one more option: `--card name`, or `--estimate` if `name` is NULL. */
 estimate_card estimate_card_after(estimate_card so_far, const char *name);
 
-/** The target to build for: the card's if there is one. Ends the program if `asked` is another. */
+/**
+ * The architecture to build for: the card's for an estimate, else `asked`. Ends the program if the
+ * two conflict.
+ */
 int estimate_arch(estimate_card which, int asked);
 
 /** For the CSV column `bound`: "l1". */

@@ -8,7 +8,7 @@
 #include "sim/public/block_order.h"
 #include "sim/public/profile.h"
 
-/** They may be changed between launches. */
+/** The settings may be changed between launches. */
 typedef struct {
     bool keeps_reports; /**< Nothing is printed, for a caller that shows sim_report() itself. */
     bool shows_notes;   /**< Notes are printed even with `keeps_reports`. */
@@ -20,7 +20,7 @@ typedef struct {
     block_order order;
     /** If not 0, no more clusters than these run at once, unless the launch is cooperative. */
     unsigned resident_limit;
-    uint64_t step_limit;  /**< So many steps with no progress are taken for an endless loop. */
+    uint64_t step_limit;  /**< This many steps with no progress count as an endless loop. */
     sim_profile *profile; /**< Where launches are counted; NULL if they are not. */
     /**
      * Unless it is `NO_ESTIMATE`, the profile gets an estimate of each launch's time. With
@@ -29,8 +29,8 @@ typedef struct {
     estimate_card estimates_for;
     bool estimates_for_all_cards; /**< Each launch then gets a total for the other cards as well. */
     /**
-     * The source file that the user wrote, or NULL. Reports and counters put the code that it calls
-     * in other files at the line of the call. Set it before the first launch.
+     * The source file that the user wrote, or NULL. Code that it calls in other files is reported
+     * and counted at the line of the call. Set it before the first launch.
      */
     const char *users_file;
 } sim_options;

@@ -2,8 +2,9 @@
  * @file
  * The counters of a series of launches, as the simulator's callers see them.
  *
- * Point a device's setting `profile` at one that is all zeros, and launch. It then has the counts
- * of each launch and of each place in the kernels, and for each line the request that wasted most.
+ * Point a device's setting `profile` at a zeroed ::sim_profile, and launch. The profile then has
+ * the counts of each launch and of each place in the kernels, and for each line the request that
+ * wasted most.
  */
 #ifndef SIM_PUBLIC_PROFILE_H
 #define SIM_PUBLIC_PROFILE_H
@@ -13,7 +14,7 @@
 #include "sim/public/estimate.h"
 #include "sim/public/grouping.h"
 
-/** A block's intervals from the last of these on are counted together. */
+/** An *interval* is a block's run between barriers. The last one counted includes all later. */
 enum { SIM_WARP_SIZE = 32, SIM_MAX_INTERVALS = 64 };
 
 /** CUDA's `dim3`, which this header does without so that it needs no toolkit. */
@@ -26,7 +27,7 @@ typedef struct {
     uint32_t line;
 } sim_location;
 
-/** How long one part of the card would take for its share of a launch, and who asks most of it. */
+/** How long one part of the card would take for its share of a launch, and its busiest line. */
 typedef struct {
     double time_us;
     sim_location line;
@@ -45,7 +46,7 @@ typedef struct {
     const char *failure; /**< Why there is no estimate, if one was asked for. Else NULL. */
 } sim_estimate;
 
-/** If it was sampled, its counts are scaled up to the whole grid. */
+/** One launch. If it was sampled, its counts are scaled up to the whole grid. */
 typedef struct {
     const char *kernel;
     sim_location where;
@@ -80,7 +81,7 @@ typedef struct {
 
 typedef struct {
     unsigned spent;  /**< Sectors of global memory, or wavefronts of shared memory. */
-    unsigned needed; /**< The same, had the data been laid out ideally. */
+    unsigned needed; /**< What `spent` would be, had the data been laid out ideally. */
     unsigned lines;
 } sim_cost;
 
@@ -92,7 +93,7 @@ typedef struct {
     sim_cost cost;
 } sim_waste;
 
-/** Its names point into the device's modules, and last as long as that device. */
+/** A profile's names point into the device's modules, and last as long as that device. */
 typedef struct sim_profile {
     sim_launch *launches;
     sim_site *sites;
@@ -101,8 +102,8 @@ typedef struct sim_profile {
     double *transfers;   /**< The bytes of each copy and memset within the device, for estimates. */
     size_t launch_count, site_count, line_count, access_count, transfer_count;
     estimate_card estimated_for;
-    uint64_t copied_bytes;   /**< That `cudaMemcpy` has read from the device's memory. */
-    uint64_t uploaded_bytes; /**< That it has read from the host's. */
+    uint64_t copied_bytes;   /**< The bytes that copies have read from the device's memory. */
+    uint64_t uploaded_bytes; /**< The bytes that copies have read from the host's memory. */
 } sim_profile;
 
 counts sim_profile_total(const sim_profile *p);
@@ -118,16 +119,16 @@ void sim_profile_print(FILE *to, const sim_profile *p, grouping by);
 /** A row for each launch, in order. */
 void sim_profile_write_csv(const sim_profile *p, const char *path);
 
-/** For a copy or a memset within the device, which reads and writes so many bytes in all. */
+/** The estimate for a copy or memset within the device that reads and writes `bytes` in all. */
 estimate sim_estimate_transfer(double bytes, estimate_card card);
 
-/** Of all its launches and transfers, one after another. None if any launch has none. */
+/** The sum over all launches and transfers. Its time is 0 if any launch has no estimate. */
 estimate sim_profile_estimate(const sim_profile *p, estimate_card card);
 
 /** For each group of launches: its time, and a bar for each part of the card. */
 void sim_profile_print_estimates(FILE *to, const sim_profile *p);
 
-/** In the order of their first launches. Free them after use. */
+/** The groups, in the order of their first launches. Free the array after use. */
 sim_launch_group *sim_profile_group_launches(const sim_profile *p, size_t *count);
 
 /** Lists the needs that are worth showing, the largest first, and returns how many there are. */
@@ -136,10 +137,10 @@ size_t sim_estimate_rank(const sim_estimate *e, bottleneck *order);
 /** A sentence with the estimate and its bound, or with the reason why there is none. */
 const char *sim_launch_verdict(const sim_launch_group *g);
 
-/** Why it has no estimate, or why that may not be the real program's. Else empty. */
+/** Why the launch has no estimate, or why its estimate may not hold for a real run. Else empty. */
 const char *sim_launch_doubt(const sim_launch *l);
 
-/** Its traffic, its occupancy and the size of the sample. */
+/** Sentences on the launch's DRAM traffic, its occupancy and the size of its sample. */
 const char *sim_launch_remarks(const sim_launch *l);
 
 /** "add<<<64, 256>>>". */

@@ -22,7 +22,7 @@ bool sim_has_unawaited_work(void);
 /** How much is allocated by `cudaMalloc` and its kin, and not yet freed. */
 size_t sim_device_bytes(void);
 
-/** The simulator has its own copy of ::shortages. This points that at the caller's. */
+/** Makes the simulator note shortages in the caller's `record`, not in its own ::shortages. */
 void sim_note_shortages_in(shortage *record);
 
 /** What went wrong last, or NULL. */
@@ -41,8 +41,8 @@ void sim_profile_put_html(FILE *html, const sim_profile *p, const char *heading,
 void sim_explain_crashes(void);
 
 /**
- * For a program's end: makes a note of leaks, of `printf` that nothing has waited for, and of
- * times.
+ * For a program's end: notes leaks, a `printf` that nothing has waited for, and that any times from
+ * events are meaningless.
  */
 void sim_note_loose_ends(void);
 

@@ -7,7 +7,10 @@
 
 #include "sim/machine/heap.h"
 
-/** NULL, after a report, unless `call`, which frees memory of that kind, may free that pointer. */
+/**
+ * The allocation that `call` is to free. NULL, after a report, unless `pointer` is the start of a
+ * live allocation of that `kind`.
+ */
 allocation *find_to_free(void *pointer, memory_kind kind, const char *call);
 
 #endif

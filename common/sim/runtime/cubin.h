@@ -8,7 +8,7 @@
 /** 0 if `cubin` is NULL or does not say. */
 int cubin_register_count(const void *cubin, const char *symbol);
 
-/** In bytes for each thread. Likewise. */
+/** The stack of each thread. 0 if `cubin` is NULL or does not say. */
 int cubin_stack_bytes(const void *cubin, const char *symbol);
 
 #endif

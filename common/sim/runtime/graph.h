@@ -2,8 +2,8 @@
  * @file
  * A graph: pieces of work that are kept and not done, and which of them wait for which.
  *
- * While a stream is being captured, what is put into it becomes a node. That waits for the stream's
- * *tails*, which are its last node and those of the events that it has waited for since.
+ * While a stream is being captured, what is put into it becomes a node. The node waits for the
+ * stream's *tails*, which are its last node and those of the events that it has waited for since.
  */
 #ifndef SIM_RUNTIME_GRAPH_H
 #define SIM_RUNTIME_GRAPH_H
@@ -18,7 +18,7 @@ typedef struct work {
 } work;
 
 typedef struct {
-    size_t *positions; /**< In their graph. */
+    size_t *positions; /**< The nodes' positions in their graph. */
     size_t count;
 } node_set;
 
@@ -42,10 +42,10 @@ typedef struct {
 
 void node_set_add(node_set *to, const node_set *more);
 
-/** Adds a copy of the work, which may be NULL, after the tails. It is then the only tail. */
+/** Adds a copy of the work, which may be NULL, after the tails. The copy is then the only tail. */
 node *capture_add(capture *c, const work *w);
 
-/** Adds copies of all nodes of `child` after the tails. They then join the tails. */
+/** Adds copies of all nodes of `child` after the tails. The copies become tails too. */
 void capture_add_graph(capture *c, const graph *child);
 
 void capture_end(capture *c);

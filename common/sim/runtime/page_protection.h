@@ -1,9 +1,9 @@
 /**
  * @file
- * Catches the host at managed or pinned memory that a GPU might still be using.
+ * Catches the host touching managed or pinned memory that a GPU might still be using.
  *
  * The host's code is not interpreted, so the pages themselves are protected. The first access to
- * one raises a signal, is held against the uses of that very byte, and then goes through.
+ * one raises a signal, is checked against the uses of that very byte, and then goes through.
  *
  * A page may hold both bytes that are in use and bytes that the host is free to touch, and a system
  * call on those must not fail. So such a page is protected only while system calls can be trapped.

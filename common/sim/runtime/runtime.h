@@ -3,8 +3,8 @@
  * What the files that stand in for the CUDA runtime share: the one device, its lock, and errors.
  *
  * A call's error is kept for `cudaGetLastError`, in each host thread. A fault in a kernel is not
- * the launch's error. As on a GPU it is that of every later call, so calls that succeed return
- * sticky_error().
+ * returned by its launch. As on a GPU it becomes the *sticky error*, which every later call
+ * returns, so calls that succeed return sticky_error().
  */
 #ifndef SIM_RUNTIME_RUNTIME_H
 #define SIM_RUNTIME_RUNTIME_H
@@ -29,7 +29,7 @@ void runtime_unlock(os_mutex *const *held);
 
 cudaError_t cuda_error_of(sim_error error);
 
-/** The device's, as the runtime names it. `cudaSuccess` until something has faulted. */
+/** The device's sticky error as a CUDA error code. `cudaSuccess` until something has faulted. */
 cudaError_t sticky_error(void);
 
 /** Keeps an error for `cudaGetLastError`, and returns it. */

@@ -2,7 +2,7 @@
  * @file
  * Streams, and the work that is put into them.
  *
- * A launch, a copy or a memset is first checked, and then described as ::work. That is done at
+ * A launch, a copy or a memset is first checked, and then described as ::work. The work is done at
  * once, but its place in the stream is kept, so that observers can tell what a GPU might have
  * overlapped.
  */
@@ -15,7 +15,7 @@
 typedef struct {
     stream_order *order;
     bool is_destroyed;
-    unsigned queries; /**< Since its last work. */
+    unsigned queries; /**< How often the stream has been queried since its last work. */
     int priority;
     capture capture;
 } stream;
@@ -26,10 +26,10 @@ extern _Thread_local bool is_per_thread_call;
 /** NULL, after a report, if there is no such stream. */
 stream *stream_find(cudaStream_t handle);
 
-/** A fault in the work is not its result, but that of later calls. */
+/** Puts the work into the stream. A fault in the work is returned only by later calls. */
 cudaError_t stream_submit(cudaStream_t handle, const work *w);
 
-/** The operation whose work is being done. NULL between two. */
+/** The operation whose work is being done. NULL between operations. */
 extern operation *current_operation;
 
 /** Does the work, as the next operation of that stream. */
@@ -48,8 +48,8 @@ bool host_has_awaited_all(const vector_clock *c);
 cudaError_t host_wait(vector_clock *c);
 
 /**
- * Work takes time, so the first few `queries` find it unfinished. A loop of them ends, and has then
- * waited. A single one has not.
+ * For `cudaStreamQuery` and its like. Work takes time on a GPU, so the first few `queries` find it
+ * unfinished. A polling loop thus ends and counts as a wait, and a single query does not.
  */
 cudaError_t host_query(vector_clock *c, unsigned *queries);
 

@@ -25,7 +25,7 @@ typedef struct {
 /** Checks the transfer's pointers, sizes and direction, and puts it into the stream. */
 cudaError_t transfer_submit(transfer t, cudaStream_t in);
 
-/** The same for a call without `Async`, and for one with it. */
+/** transfer_submit() for a call without `Async`. submit_async() is for a call with it. */
 static inline cudaError_t submit(const char *call, transfer t)
 {
     t.call = call;

@@ -62,7 +62,7 @@ static unsigned wavefronts_of(const sim_request *r, lanes group)
     warp_register sorted;
     const unsigned count = sorted_addresses(r, group, sorted);
 
-    // Wide accesses are aligned, so those that share their first bank share all of theirs.
+    // Wide accesses are aligned, so two that share their first bank share all their banks.
     for (unsigned i = 0; i < count; i++) {
         const uint64_t word = sorted[i] / BANK_BYTES;
 
@@ -109,7 +109,7 @@ sim_cost cost_of(const sim_request *r)
     return r->is_shared ? shared_cost(r) : global_cost(r);
 }
 
-/** Whether all that this lane's line gives goes to one line, with the same bits flipped. */
+/** Whether the lanes that read `leader`'s line all write one line, flipping the same bits. */
 static bool is_swizzled(const sim_request *from, const sim_request *to, unsigned leader)
 {
     FOR_LANES (lane, from->active)
@@ -120,7 +120,7 @@ static bool is_swizzled(const sim_request *from, const sim_request *to, unsigned
     return true;
 }
 
-/** The lanes whose 16 bytes travel from L2 into shared memory together with this lane's. */
+/** The lanes whose 16 bytes travel from L2 into shared memory together with `leader`'s. */
 static lanes piece_of(const sim_request *from, const sim_request *to, unsigned leader)
 {
     const bool is_whole = is_swizzled(from, to, leader);

@@ -22,8 +22,9 @@ typedef struct {
 } copy_cost;
 
 /**
- * For `cp.async`, which fills shared memory from one line at a time. A copy of 16 bytes passes L1
- * by, and has no conflicts: each piece of a line that lands by itself takes a wavefront.
+ * The cost of a `cp.async`, which fills shared memory from one line at a time. A copy of 16 bytes
+ * bypasses L1 and has no conflicts: it takes a wavefront for each piece of a line that lands
+ * separately.
  */
 copy_cost cost_of_copy(const sim_request *from, const sim_request *to);
 

@@ -1,6 +1,6 @@
 /**
  * @file
- * Counts while a launch runs, and adds that to the caller's profile when it has ended well.
+ * Counts while a launch runs, and adds the counts to the profile if it ends without a fault.
  *
  * Counts are kept for each instruction, in each interval between barriers. access_cost.h says what
  * a request costs, and merge.h which accesses a card would have made as one.
@@ -20,8 +20,9 @@
 typedef struct {
     counts counts;
     /**
-     * How many more runs, and lanes in them, start here than end here. So a run of any length takes
-     * two updates, and the sums from the first instruction on are what went through each.
+     * A difference array: the straight runs that start here minus those that end here, and the same
+     * for their lanes. A run of any length takes two updates, and prefix sums give each
+     * instruction's count.
      */
     int64_t more_runs, more_lanes;
 } instruction_counts;
@@ -36,7 +37,7 @@ typedef struct {
     /** How many instructions each running warp has run, by its slot, and the most of any so far. */
     uint64_t *warp_lengths, longest_warp;
     size_t warp_count;
-    sim_request source; /**< Of an asynchronous copy, which is announced before its destination. */
+    sim_request source; /**< An asynchronous copy's read, kept until its write is announced. */
 } counters;
 
 static void start_launch(void *state, const launch *l)

@@ -7,7 +7,7 @@
 
 #include "sim/machine/state.h"
 
-/** By `pc`, for the blocks that have run. The launch must have ended well. */
+/** The counts of the blocks that have run, by `pc`. The launch must have ended without a fault. */
 const counts *counters_by_instruction(const launch *l);
 
 #endif

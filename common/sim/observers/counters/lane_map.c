@@ -2,7 +2,7 @@
 
 #include "sim/observers/counters/access_cost.h"
 
-/** How many other pieces of that size come before the lane's, among those that `rivals` touch. */
+/** How many distinct pieces of `piece_bytes` the `rivals` touch below the piece of `lane`. */
 static unsigned rank_of(const sim_request *r, unsigned lane, lanes rivals, unsigned piece_bytes)
 {
     lanes counted = 0;

@@ -9,7 +9,7 @@
 
 unsigned bank_of(const sim_request *r, unsigned lane);
 
-/** These count from 0, among those that the request touches. */
+/** The rank from 0 of the lane's word within its bank, its sector or its line, in the request. */
 unsigned word_in_bank(const sim_request *r, unsigned lane);
 unsigned sector_of(const sim_request *r, unsigned lane);
 unsigned line_of(const sim_request *r, unsigned lane);

@@ -34,7 +34,7 @@ static int in_listing_order(const void *first, const void *second)
     if (a->where.line != b->where.line || a->interval != b->interval)
         return a->where.line != b->where.line ? (int)a->where.line - (int)b->where.line
                                               : (int)a->interval - (int)b->interval;
-    // An opcode that only adds modifiers to another keeps its place beside that one.
+    // An opcode that only adds modifiers to another compares equal to it.
     return strncmp(a->opcode, b->opcode, strnlen(a->opcode, strlen(b->opcode)));
 }
 

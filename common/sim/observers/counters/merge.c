@@ -81,7 +81,7 @@ static bool merge_from(merged_program *self, const instruction *first, const ins
     return true;
 }
 
-/** Once a loop is unrolled, a load that walks along a row is next to that of the following lap. */
+/** In an unrolled loop, a load that walks along a row merges with its next iterations. */
 static void merge_across_iterations(merged_program *self, const program *p, const instruction *jump)
 {
     const instruction *head = &self->code[jump->target];

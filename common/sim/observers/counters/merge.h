@@ -11,8 +11,11 @@
 /** How one instruction is counted. It still runs by itself. */
 typedef struct {
     unsigned bytes;   /**< If not 0, it counts as an access this wide. */
-    bool is_absorbed; /**< It is part of such an access, and does not count. */
-    /** If it is merged with its later laps, its own share. Only the first of those laps counts. */
+    bool is_absorbed; /**< It is part of another instruction's wide access, and does not count. */
+    /**
+     * If not 0, it is merged across loop iterations and reads this much in each. Only the first
+     * iteration of each wide access counts.
+     */
     uint8_t bytes_per_iteration;
 } merging;
 

@@ -13,7 +13,7 @@ static const instruction *last_writer(const instruction *first, const instructio
     return NULL;
 }
 
-/** The parser skips pragmas. This one stands in the text before the loop's first statement. */
+/** The parser skips pragmas, so search the text before the loop's first statement. */
 static bool forbids_unrolling(const instruction *head)
 {
     const char *start = head[-1].source->text.start, *end = head->source->text.start;
@@ -21,8 +21,7 @@ static bool forbids_unrolling(const instruction *head)
     return start < end && memmem(start, end - start, "nounroll", strlen("nounroll")) != NULL;
 }
 
-/** The comparison that ends a loop, if that is one straight run which may be unrolled. Else NULL.
- */
+/** The loop's exit comparison, if the loop is one straight run that may be unrolled. Else NULL. */
 static const instruction *test_of_plain_loop(const program *p, const instruction *jump)
 {
     if (jump->flow != FLOW_BRANCH || jump->target == 0 || p->code + jump->target >= jump)
@@ -61,7 +60,7 @@ bool ends_counted_loop(const program *p, const instruction *jump)
            iteration_step(p, jump, test->a, &step) && step != 0;
 }
 
-/** The step of a register as `user` sees it. */
+/** What an iteration adds to `reg`, as the instruction `user` reads it. False if not constant. */
 static bool step_at(const instruction *head, const instruction *jump, const instruction *user,
                     uint32_t reg, int64_t *step)
 {

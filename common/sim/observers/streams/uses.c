@@ -11,7 +11,7 @@
 enum { WORDS = USE_PAGE_BYTES / 64 };
 
 typedef struct use {
-    struct use *next; /**< An older one. */
+    struct use *next; /**< The next older use of the page. */
     const operation *by;
     use_kind kind;
     bool has_rivals; /**< Some use of its page would race with it, if they shared a byte. */
@@ -51,7 +51,7 @@ static uint64_t bits_of(size_t word, size_t start, size_t end)
     return low_bits(end - word * 64) & ~low_bits(start > word * 64 ? start - word * 64 : 0);
 }
 
-/** The first of those bytes that the use has. `end` if it has none. */
+/** The first byte from `start` up to `end` that the use has touched, or `end`. */
 static size_t first_shared(const use *u, size_t start, size_t end)
 {
     for (size_t word = start / 64; word * 64 < end; word++)
@@ -68,7 +68,10 @@ static bool is_covered_by(const use *older, const use *newer)
     return true;
 }
 
-/** Drops what the host has waited for, and what the current stream's last such use has covered. */
+/**
+ * Drops the uses that the host has waited for, and those that the newest use of this `kind` in the
+ * current stream covers.
+ */
 static void prune(const operation *current, use **link, use_kind kind)
 {
     const use *newest = NULL;

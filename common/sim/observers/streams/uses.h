@@ -1,6 +1,6 @@
 /**
  * @file
- * The bytes that each launch or copy has touched, for as long as a GPU might still be at it.
+ * The bytes that each launch or copy has touched, for as long as a GPU might still be running it.
  *
  * Each page of an allocation has a list of *uses*: an operation, what it did, and a bit for each
  * byte. Two operations race if their uses share a byte, one writes, and neither waits for the
@@ -16,21 +16,22 @@
 enum { USE_PAGE_BYTES = 4096 };
 
 /**
- * A plain read is 0. Strong uses are meant to meet, and those of the system's scope the host too.
+ * A set of `USE_` flags; a plain read is 0. Two strong uses do not race with each other, and a
+ * strong use of the system's scope (`USE_IS_FOR_HOST`) does not race with the host.
  */
 typedef unsigned use_kind;
 enum { USE_WRITES = 1, USE_IS_STRONG = 2, USE_IS_FOR_HOST = 4 };
 
-/** The operation, which is no launch, touches those bytes. Reports a race. */
+/** Records that an operation other than a launch touches those bytes, and reports any race. */
 void uses_add(const operation *o, allocation *a, uint64_t address, size_t bytes, use_kind kind);
 
 /**
- * An operation that the host would race with, if it made such an access to any of those bytes,
- * which lie in one page. Or NULL.
+ * An operation that would race with a host access of `kind` to those bytes, or NULL. The bytes must
+ * lie in one page.
  */
 const operation *uses_against_host(allocation *a, uint64_t address, size_t bytes, use_kind kind);
 
-/** Whether such an access would race at every byte that the allocation has in that page. */
+/** Whether a host access of `kind` would race at every byte of the allocation in that page. */
 bool uses_fill_page(allocation *a, uint64_t page, use_kind kind);
 
 #endif

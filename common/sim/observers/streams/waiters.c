@@ -3,10 +3,10 @@
 #include "sim/machine/report.h"
 #include "sim/machine/timeline.h"
 
-/** So many looks at one word, while the block's launch writes nothing, make a wait. */
+/** A block is waiting if it reads one word this often while its launch writes nothing. */
 enum { LOOKS_OF_A_WAIT = 256 };
 
-/** Instructions share these places by their numbers. A loop has only a few that wait. */
+/** An instruction's watch is at its `pc` modulo this. A loop has only a few that poll. */
 enum { PLACES = 16 };
 
 typedef struct {
@@ -21,7 +21,7 @@ static void free_watches(void *state)
     (void)state;
 }
 
-/** They outlive the launches that they are about. */
+/** The device keeps the watches, since they outlive their launches. */
 static watch *watches_of(device *d)
 {
     return attachment_in(&d->attachments, sizeof(watch[PLACES]), free_watches);
@@ -62,7 +62,7 @@ void waiters_end_launch(const launch *l)
 
     for (watch *w = watches; w < watches + PLACES; w++)
         if (w->by == l->operation && (w->looks < LOOKS_OF_A_WAIT || has_changed(l->device, w)))
-            w->by = NULL; // It has not waited, or another of its blocks has ended the wait.
+            w->by = NULL; // The launch has not waited, or one of its own blocks ended the wait.
 }
 
 void waiters_check(device *d, const operation *current)

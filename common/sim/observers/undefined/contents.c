@@ -33,7 +33,7 @@ void contents_set(contents *c, size_t offset, size_t bytes, byte_state state)
         return;
     if (c->states == NULL) {
         c->states = allocate(c->bytes, sizeof *c->states);
-        memset(c->states, DEFINED, c->defined_count); // That is none of them, or all.
+        memset(c->states, DEFINED, c->defined_count); // Without `states`, that is 0 or all bytes.
     }
 
     size_t were_defined = 0;

@@ -13,10 +13,11 @@
 typedef uint8_t byte_state;
 enum { UNWRITTEN = 0, DEFINED = UINT8_MAX };
 
-/** Zeros and a size make one in which nothing is written. */
+/** With only `bytes` set, it describes an array in which nothing is written. */
 typedef struct {
     size_t bytes, defined_count;
-    byte_state *states;   /**< NULL while all are unwritten, and may be once all are defined. */
+    /** One for each byte. NULL while all are unwritten, and may be once all are defined. */
+    byte_state *states;
     host_site *copied_at; /**< The last copy or memset into it. */
     size_t copy_start, copy_end;
 } contents;
@@ -29,19 +30,19 @@ static inline bool is_all_defined(const contents *c)
     return c == NULL || c->defined_count == c->bytes;
 }
 
-/** `DEFINED` if any of those bytes is, since a value may have padding. Else the first one's. */
+/** `DEFINED` if any byte is, since a value may have padding. Else the first byte's state. */
 byte_state contents_state(const contents *c, size_t offset, size_t bytes);
 
 void contents_set(contents *c, size_t offset, size_t bytes, byte_state state);
 
-/** Makes all unwritten again, and frees its memory. */
+/** Marks all bytes as unwritten, and frees `states`. */
 void contents_clear(contents *c);
 
 /** A copy or memset that was called at `site`. `from` is NULL if its source is all defined. */
 void contents_copy(contents *to, size_t offset, const contents *from, size_t from_offset,
                    size_t bytes, host_site *site);
 
-/** The offset of the first gap in those bytes that is too long to be padding, or `SIZE_MAX`. */
+/** The offset of the first undefined stretch that is too long to be padding, or `SIZE_MAX`. */
 size_t contents_first_gap(const contents *c, size_t offset, size_t bytes);
 
 #endif

@@ -2,7 +2,10 @@
 
 #include "sim/machine/report.h"
 
-/** With more lines than there is room for, the last one takes the blame for the rest. */
+/**
+ * Finds or adds the origin for `in`'s source line. Once the table is full, its last origin stands
+ * for all further lines.
+ */
 static bool is_new(origins *self, const instruction *in, origin *found)
 {
     for (*found = self->newest; *found > 0; --*found) {

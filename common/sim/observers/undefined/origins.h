@@ -2,7 +2,7 @@
  * @file
  * The instructions of a launch that have got an undefined value, and the reports on them.
  *
- * To get such a value is harmless, and to use it is not. Even then the report waits for the end of
+ * To get such a value is harmless, and to use it is not. Even a use's report waits for the end of
  * the launch: if the missing write comes after all, the bug is a race, and is reported as that.
  */
 #ifndef SIM_OBSERVERS_UNDEFINED_ORIGINS_H
@@ -12,13 +12,13 @@
 #include "sim/machine/report.h"
 #include "sim/observers/undefined/contents.h"
 
-/** Lies between `UNWRITTEN` and `DEFINED`. */
+/** Where an undefined value came from: an index of `records`, between `UNWRITTEN` and `DEFINED`. */
 typedef byte_state origin;
 
 typedef struct {
     culprit who; /**< The first thread to get an undefined value at this instruction. */
     const instruction *first_user;
-    const char *place; /**< NULL for a shuffle. */
+    const char *place; /**< Where it read, as text for the report. NULL for a shuffle. */
     int absent_lane;
     allocation *allocation; /**< NULL for shared memory. */
 } origin_record;
@@ -36,7 +36,7 @@ origin origin_of_read(origins *self, const warp_access *a, unsigned lane, const 
 /** The lane's shuffle reads from the lane `absent`. */
 origin origin_of_shuffle(origins *self, const warp *w, unsigned lane, int absent);
 
-/** `user` has stored a value from there, or has decided something by it. */
+/** Notes that `user` has stored a value of origin `o`, or has decided something by it. */
 void origin_use(origins *self, origin o, const instruction *user);
 
 /** Reports the origins whose values were used. */

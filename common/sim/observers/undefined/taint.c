@@ -9,7 +9,8 @@
 
 typedef struct warp_taints {
     taint *registers;
-    const instruction *last_matrix; /**< Its results have yet to be looked at. */
+    /** A matrix instruction whose results are yet to be searched for NaN. */
+    const instruction *last_matrix;
     origin matrix_origin;
 } warp_taints;
 
@@ -115,7 +116,7 @@ static lanes known_to_be(taints *self, const warp *w, uint32_t reg, uint64_t val
     return set & ~taint_of(self, w, reg).undefined;
 }
 
-/** Narrows `sources` down for the instructions that do not always depend on all of theirs. */
+/** The result's taint: `sources`, less the lanes in which the undefined source has no effect. */
 static taint result_of(taints *self, const warp *w, const instruction *in, taint sources)
 {
     const taint a = taint_of(self, w, in->a), b = taint_of(self, w, in->b);

@@ -2,7 +2,7 @@
  * @file
  * Follows undefined values through a warp's registers, until they are used or overwritten.
  *
- * A result is undefined if it depends on a value that is. Right programs compute with such values
+ * A result is undefined if it depends on a value that is. Correct programs compute with such values
  * all the time, in the lanes beyond the end of their data. So only a *use* counts: a branch, an
  * address, or an atomic's operand. A warp is traced from its first undefined value on, and no
  * sooner.
@@ -29,19 +29,20 @@ taint taint_of(taints *self, const warp *w, uint32_t reg);
 
 void taint_add(taints *self, const warp *w, uint32_t reg, taint t);
 
-/** All the registers that an instruction reads, as one. */
+/** The union of the taints of all registers that the instruction reads. */
 taint taint_of_sources(taints *self, const warp *w, const instruction *in);
 
 /**
- * A matrix instruction has an undefined input. Memory starts as NaN, which spreads just as far as
- * it matters. So those of its results that turn out to be NaN are the undefined ones.
+ * Notes that a matrix instruction has an undefined input. Unwritten memory holds NaN, which spreads
+ * to exactly the results that depend on it. So the results that turn out NaN are the undefined
+ * ones.
  */
 void taint_matrix(taints *self, const warp *w, const instruction *in, origin o);
 
-/** Whether the low `bits` bits of `value`, which are 16 or 32, are such a NaN. */
+/** Whether the low `bits` bits of `value`, which are 16 or 32, are the NaN of unwritten memory. */
 bool is_fill_nan(uint64_t value, unsigned bits);
 
-/** These hear the machine's events. */
+/** The handlers of the events `instruction_starts` and `lanes_meet`. */
 void taint_instruction(taints *self, const warp *w, const instruction *in, lanes active,
                        lanes enabled);
 void taint_collective(taints *self, const warp *w, lanes group, lanes mask);

@@ -2,9 +2,9 @@
  * @file
  * Finds uses of values that nothing has written, and of those that a shuffle got from no lane.
  *
- * contents.h knows which bytes of memory are defined, and taint.h which registers. This file joins
- * the two at each load and store. An undefined value may rest in shared memory on its way. To store
- * it anywhere else is a use, since that is how a result leaves a kernel.
+ * contents.h knows which bytes of memory are defined, and taint.h which registers. This file
+ * connects the two at each load and store. An undefined value may rest in shared memory on its way.
+ * To store it anywhere else is a use, since that is how a result leaves a kernel.
  */
 #include "host/memory.h"
 #include "sim/observers/observers.h"
@@ -24,7 +24,7 @@ typedef struct {
     const warp_access *access;
     const extent *extent;
     lanes members;
-    contents *contents; /**< NULL if it is always defined. */
+    contents *contents; /**< NULL if the array is always defined. */
 } part;
 
 static size_t offset_of(const part *p, unsigned lane)
