@@ -94,6 +94,8 @@ foreach(name IN ITEMS starters answers wrong_answers check mistakes submission_f
         confinement machine_failure migration)
     add_test(NAME ${name}_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/exercises/${name}_test.sh")
 endforeach()
+# CTest starts these first, so that none of them is left to run alone at the end.
+set_tests_properties(handout_command_test check_command_test PROPERTIES COST 100)
 # The first needs a kernel with Landlock, and the second the repository's history.
 set_tests_properties(confinement_command_test migration_command_test PROPERTIES SKIP_RETURN_CODE 77)
 # confinement_test.sh builds this itself. Here it is for the linter.

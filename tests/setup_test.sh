@@ -16,7 +16,7 @@ new_machine() {
     rm -rf "${scratch:?}/bin" "$scratch/course" "$scratch/calls"
     mkdir "$scratch/bin" "$scratch/course"
     : >"$scratch/calls"
-    for real in grep mktemp rm mv ln chmod mkdir cp; do
+    for real in grep mktemp rm mv ln chmod mkdir cp find sed sort dirname; do
         ln -s "$(command -v $real)" "$scratch/bin"
     done
     for present in gcc g++ make cmake; do
@@ -92,6 +92,19 @@ lacks pip
 mock nvidia-smi true
 expect 0 run
 has cublas
+
+# A program that includes a library's header gets it before it is built, and no other program does.
+rm "$scratch/bin/nvidia-smi"
+mkdir -p "$scratch/plain" "$scratch/random/src"
+echo '#include <cuda_runtime.h>' >"$scratch/plain/a.cu"
+echo '#include <curand_kernel.h>' >"$scratch/random/src/b.cuh"
+: >"$scratch/calls"
+cd "$scratch/plain"
+expect 0 'sim a.cu'
+lacks pip
+expect 0 'with make -C ../random'
+has 'cuda-toolkit[curand]=='
+lacks cublas
 
 new_machine
 rm "$scratch/bin/nvcc"

@@ -39,7 +39,7 @@ static shape_list edge_shapes(void)
 
 static problem describe(const step *s, shape at)
 {
-    problem p = {.shape = at};
+    problem p = {.shape = at, .name = ""};
 
     (void)s;
     for (int d = 0; d < reference.dimensions; d++) {

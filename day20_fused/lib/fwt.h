@@ -210,7 +210,7 @@ fwt_status fwt_transform(const void *input, void *output, size_t length, size_t 
 
 /**
  * Like fwt_transform(), but quantises the float32 results in the same pass. It does not look
- * at `output_type`.
+ * at `output_type`. A block or a group that does not fit in shared memory is ::FWT_TOO_LONG.
  *
  * `values` has a byte for each element, or half of one: the length and `output_stride`, which
  * counts elements, must then be even. It shares no byte with the input.

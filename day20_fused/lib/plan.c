@@ -111,7 +111,7 @@ static int surcharge_for_starts(const request *r, const fwt_card *card, const ti
                                                                                              : 0;
 }
 
-/** The SMs need the same time whatever the memory, so beside a faster one it is more copies. */
+/** The SMs' time does not depend on the memory, so it is more copies where a copy is quicker. */
 static double cost_on(const fwt_card *card, int of_memory, int of_sms)
 {
     return fmax(of_memory, of_sms * card->memory_pace);

@@ -55,13 +55,30 @@ with() {
 }
 
 # Its globals may have any name, even one that the grader uses.
-{ cat right.cu && echo 'extern "C" { int now, record, fault, progress, fail, allocate; }'; } >names.cu
+{ cat right.cu && echo 'extern "C" { int now, format, record, fault, progress, fail, allocate; }'; } >names.cu
 exits 0 check $id names.cu --backend sim
 
-# A lambda for the device takes a second compilation, and the first one's errors are not shown.
+# A lambda for the device gets nvcc's flag for it, however it is written.
 with lambda.cu 'auto twice = [] __device__(int x) { return 2 * x; };'
-exits 0 check $id lambda.cu --backend sim
+with by_macro.cu 'auto twice = [] on_card(int x) { return 2 * x; };'
+sed -i '1i #define on_card \\\n    __device__' by_macro.cu
+with over_lines.cu 'auto twice = [=]\n __host__ __device__(int x) { return 2 * x; };'
+echo 'inline void helper() { auto one = [] __device__() { return 1; }; }' >lambdas.h
+{ cat right.cu && echo '#include "lambdas.h"'; } >in_header.cu
+exits 0 check $id lambda.cu by_macro.cu over_lines.cu in_header.cu --backend sim
 lacks error
+
+# A file with an error is compiled once, whichever tool finds the error.
+mkdir counting
+printf '#!/bin/sh\ncase "$*" in *" -E "*__CUDA_ARCH__*wrapper.cu* | *__CUDA_ARCH__*" -E "*wrapper.cu*) %s ;; esac\nexec %s "$@"\n' \
+    "cat wrapper.cu >>'$scratch/compiled'" "$(command -v gcc)" >counting/gcc
+chmod +x counting/gcc
+with unknown_name.cu 'oops();'
+with no_definition.cu 'void elsewhere(); elsewhere();'
+{ cat right.cu && echo '#include "nowhere.h"'; } >no_header.cu
+PATH=$scratch/counting:$PATH exits 1 check $id unknown_name.cu no_definition.cu no_header.cu --backend sim --unconfined
+seen=$(grep -v control compiled | sed 's,.*/,,' | sort | tr -d '\n')
+[ "$seen" = 'no_definition.cu"no_header.cu"unknown_name.cu"' ]
 with misspelt.cu 'oops();'
 exits 1 check $id misspelt.cu --backend sim
 [ "$(echo "$seen" | grep -c '^ *oops();')" = 1 ]

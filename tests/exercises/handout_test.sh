@@ -17,7 +17,7 @@ for day in day15 day16 day17 day18 day19 day20; do
         [ -z "$(find "$day" -path "*/${id#*/}_*.cu")" ]
     done
     seen=$(cat $day/day*/README.md $day/day*/*/README.md $day/day*/*/*.starter)
-    lacks '<summary>The solution'
+    lacks 'The solution, explained'
     lacks '<!-- mistake'
     lacks '//> '
     [ ! -e $day/.git ] && [ ! -e $day/tests ] && [ ! -e $day/day20_fused/lib ] || exit 1
@@ -60,12 +60,8 @@ for day in day15 day16 day17 day18 day19 day20; do
 done
 python3 "$course/tests/exercises/find_answers.py" "$course" starters whole
 
-# Day 20 has a step for reading, which must build without the library. It answers the next one.
+# Day 20 has a step for reading, which answers the next one.
 [ ! -e day20/day20_fused/quantize/01_two_launches.cu ]
-exits 0 handout reading day20/quantize/01 day20/fwt/01
-root=$scratch/reading
-exits 0 run day20/quantize/01 --backend sim
-root=$course
 
 exits 2 handout day17 day16
 has 'is not empty'
@@ -74,11 +70,12 @@ has 'there is no exercise'
 [ ! -e nothing ]
 
 mkdir -p autograder/results autograder/submission
-exits 0 handout autograder/source day17/transpose/03 "$course/teaching/histogram"
+exits 0 handout autograder/source day17/transpose/03 "$course/teaching/histogram" day20/quantize/01 day20/fwt/01
 has day17/transpose/02
 root=$scratch/autograder/source
 cp "$root/teaching/setup.sh" "$root"
 bash "$root/setup.sh" >/dev/null
+exits 0 run day20/quantize/01 --backend sim # That step must build without the library.
 
 # The second starter is the student's own answer to the first.
 exits 2 start day17/transpose/03
@@ -97,6 +94,10 @@ exits 2 handout again
 has 'needs the whole course'
 exits 2 ranks 4
 has "'./course ranks' needs the whole course"
+seen=$(ls "$root/tools" && nm "$root/build/course/tool/course-tool")
+has command_check
+lacks handout
+lacks crosscheck
 
 cp "$own"/*.cu autograder/submission
 chmod a+x "$scratch" # As root, the script grades as another user.

@@ -26,9 +26,14 @@ release() {
 git -C "$root" cat-file -e 965fcc4 || { echo 'This takes a clone with its history.' && exit 77; }
 release 965fcc4 40
 release b96defc 45
+# A file that the second release has kept byte for byte is graded once.
+kept=0
+for file in class/965fcc4/*/*/*; do
+    ! cmp -s "$file" "class/b96defc/${file#class/965fcc4/}" || { rm "$file" && kept=$((kept + 1)); }
+done
 cp -r class before
 exits 1 check --class class --backend sim
-has '40 of 45  965fcc4'
+has " $((40 - kept)) of 45  965fcc4"
 has '45 of 45  b96defc'
 diff -r class before
 

@@ -18,15 +18,30 @@ awk '/^<!-- mistake / { name = ++count ".mistake"; sub(/^<!-- mistake /, ""); su
     name != "" && /^```$/ { close(name); name = "" }
     name != "" && NF > 0 && !/^```/ { print >name }' "$root"/day*/*/README.md
 
-for mistake in *.mistake; do
-    read -r id script <"$mistake"
-    solution=$(ls "$root/${id%%/*}"_*/"${id#*/}"_*.cu)
-    sed "$script" "$solution" >"${solution##*/}"
-    exits 1 check "$id" "${solution##*/}" --backend sim --seed 1
-    seen=$(echo "$seen" | essence)
-    quoted=$(tail -n +2 "$mistake" | essence)
-    [ -n "$quoted" ]
-    has "${quoted% }"
+# Each round of grading takes one mistake of every exercise that has any left.
+for round in $(seq 9); do
+    for mistake in *.mistake; do
+        [ -e "$mistake" ] || break 2
+        read -r id script <"$mistake"
+        solution=$(ls "$root/${id%%/*}"_*/"${id#*/}"_*.cu)
+        file=$round/student/${id%/*}/${solution##*/}
+        [ ! -e "$file" ] || continue
+        mkdir -p "${file%/*}"
+        sed "$script" "$solution" >"$file"
+        mv "$mistake" "$mistake.$round"
+    done
+    exits 1 check --class "$round" --gradescope "$round.json" --backend sim --seed 1
+    for mistake in *.mistake."$round"; do
+        read -r id script <"$mistake"
+        seen=$(python3 -c 'import json, sys
+print(*("score %(score)d %(output)s" % t for t in json.load(sys.stdin)["tests"] if t["name"] == sys.argv[1]))' \
+            "$id" <"$round.json" | sed "s,$round/student/${id%/*}/,,g" | essence)
+        quoted=$(tail -n +2 "$mistake" | essence)
+        [ -n "$quoted" ]
+        has 'score 0 '
+        has "${quoted% }"
+    done
 done
+[ "$passed" = $((2 * $(cat "$root"/day*/*/README.md | grep -c '^<!-- mistake '))) ]
 
 echo "$passed passed, 0 failed"

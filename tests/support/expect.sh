@@ -25,4 +25,5 @@ exits() {
     shift
     seen=$("${root:?}/course" "$@" 2>&1) || status=$?
     [ $status = "$wanted" ] || { echo "status $status, not $wanted: $seen" && exit 1; }
+    case $seen in *'(null)'*) echo "a string that was not set is shown in: $seen" && exit 1 ;; esac
 }

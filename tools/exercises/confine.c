@@ -62,6 +62,7 @@ static _Noreturn void become(const confinement *c, const char *const *arguments,
 {
     enum { USUAL_STACK_BYTES = 8 << 20 };
 
+    fail_into(NULL); // A failure of this process goes to the log.
     setsid();
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     dup2(fileno(c->log), STDOUT_FILENO);

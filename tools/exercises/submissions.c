@@ -6,8 +6,10 @@
 #include "host/progress.h"
 #include "host/side_by_side.h"
 #include "toolchain/days.h"
+#include "toolchain/system_files.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 submission *submissions_allocate(size_t count)
 {
@@ -33,9 +35,12 @@ static text_pool *shared_texts;
 /** In a grading process: its submission, and the message that fail() leaves. */
 static submission *being_graded;
 static const char *failure;
+static pid_t grading_process;
 
 static void hand_back_failure(void)
 {
+    if (getpid() != grading_process) // Its children inherit this handler.
+        return;
     being_graded->error = text_pool_copy(shared_texts, failure);
     *has_met_error = true;
 }
@@ -52,6 +57,7 @@ static void grade_one(size_t number, const void *context)
     submission graded = *s;
     s->error = failure = "the process that graded it was ended";
     being_graded = s;
+    grading_process = getpid();
     fail_into(&failure);
     atexit(hand_back_failure);
     submission_grade(&graded, g->with);
@@ -112,6 +118,7 @@ void submissions_grade(submission *all, size_t count, const grader *simulator, c
     grader_prepare(simulator);
     if (gpu != NULL)
         grader_prepare(gpu);
+    system_files_to_read(false); // The grading processes then inherit the compilers' answers.
     scratch_path(); // Creates the scratch folder here, since it is removed when its creator exits.
 
     const size_t text_bytes = count * 16 * MAX_GRADE_TEXT_BYTES;

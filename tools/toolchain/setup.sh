@@ -99,7 +99,7 @@ included_libraries() {
     for place in . "$@"; do
         [ ! -f "$place" ] || place=$(dirname -- "$place")
         place=$(cd -- "$place" 2>/dev/null && pwd -P) || continue
-        find "$place" -maxdepth 3 \( -name '.?*' -o -path "$root/[cdt]*" -o -path "$root/build" \) ! -path "$place" -prune \
+        find "$place" -maxdepth 3 \( -name '.?*' -o -path "$root/common" -o -path "$root/tests" -o -path "$root/build" \) ! -path "$place" -prune \
             -o -type f \( -name '*.c*' -o -name '*.h*' \) -exec grep -Ehos '^ *# *include *["<]cu(blas|rand)' {} + 2>/dev/null
     done | sed 's/.*["<]//' | sort -u
 }

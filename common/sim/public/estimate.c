@@ -71,7 +71,7 @@ const char *bottleneck_title(bottleneck which)
 const char *estimate_caveat(void)
 {
     return "An estimate is no measurement: it is usually within 30%, and now and then off by a "
-           "factor of two.";
+           "factor of two or more.";
 }
 
 void estimate_set_in_row(csv_table *rows, size_t row, const estimate *e)

@@ -71,7 +71,7 @@ template <class S> static __device__ void widen_with_mma(float *v, const uint2 *
     constexpr unsigned both_signs = 0x80008000;
     const unsigned lane = threadIdx.x % 32, column = lane / 4, even_row = 2 * (lane % 4);
     const unsigned negate_both = (__popc(even_row & column) % 2) * both_signs;
-    const unsigned negate_odd_row = column << 31; // Its lowest bit, on the second entry's sign.
+    const unsigned negate_odd_row = column << 31; // The column's lowest bit flips one sign.
     const unsigned h = two_sixteenths ^ negate_both ^ negate_odd_row;
 
 #pragma unroll
