@@ -96,7 +96,8 @@ exits 2 ranks 4
 has "'./course ranks' needs the whole course"
 seen=$(ls "$root/tools" && nm "$root/build/course/tool/course-tool")
 has command_check
-lacks handout
+lacks full_commands
+lacks command_handout
 lacks crosscheck
 
 cp "$own"/*.cu autograder/submission

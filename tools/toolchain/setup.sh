@@ -100,7 +100,8 @@ included_libraries() {
         [ ! -f "$place" ] || place=$(dirname -- "$place")
         place=$(cd -- "$place" 2>/dev/null && pwd -P) || continue
         find "$place" -maxdepth 3 \( -name '.?*' -o -path "$root/common" -o -path "$root/tests" -o -path "$root/build" \) ! -path "$place" -prune \
-            -o -type f \( -name '*.c*' -o -name '*.h*' \) -exec grep -Ehos '^ *# *include *["<]cu(blas|rand)' {} + 2>/dev/null
+            -o -type f \( -name '*.c*' -o -name '*.h*' \) -exec grep -Ehos '^ *# *include *["<]cu(blas|rand)' {} + 2>/dev/null ||
+            true
     done | sed 's/.*["<]//' | sort -u
 }
 
