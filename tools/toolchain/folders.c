@@ -17,6 +17,7 @@ static pid_t scratch_owner;
 static void remove_scratch_root(void)
 {
     if (getpid() == scratch_owner)
+        // NOLINTNEXTLINE(bugprone-signal-handler): it calls only fork, exec and waitpid.
         process_run_in_handler(ARGUMENTS("/bin/rm", "-rf", "--", scratch_root));
 }
 

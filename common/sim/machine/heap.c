@@ -18,6 +18,7 @@ static allocation *slot_at(const heap *h, size_t slot)
 {
     allocation *chunk = h->slot_chunks[slot / SLOTS_IN_CHUNK];
 
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): heap_free() frees no record that is in a slot.
     return chunk != NULL ? &chunk[slot % SLOTS_IN_CHUNK] : NULL;
 }
 
@@ -126,27 +127,38 @@ static void remember_freed(heap *h, const allocation *a)
     *oldest = *a;
 }
 
+static void free_on_device(allocation *a)
+{
+    if (a->is_lazy)
+        os_unmap(a->data, a->bytes + 1);
+    else
+        free(a->data);
+    a->data = NULL;
+}
+
+static void free_on_host(heap *h, allocation *a)
+{
+    allocation **link = &h->on_host;
+
+    while (*link != a)
+        link = &(*link)->next_on_host;
+    *link = a->next_on_host;
+    a->data = NULL;
+    if (a->kind != REGISTERED_MEMORY)
+        remember_freed(h, a);
+    free(a);
+}
+
 void heap_free(allocation *a)
 {
     heap *h = &a->device->heap;
 
     attachments_free(&a->attachments);
     h->bytes_by_kind[a->kind] -= a->bytes;
-    if (a->is_lazy)
-        os_unmap(a->data, a->bytes + 1);
-    else if (!is_on_host(a))
-        free(a->data);
-    a->data = NULL;
-    if (!is_on_host(a))
-        return;
-
-    allocation **link = &h->on_host;
-    while (*link != a)
-        link = &(*link)->next_on_host;
-    *link = a->next_on_host;
-    if (a->kind != REGISTERED_MEMORY)
-        remember_freed(h, a);
-    free(a);
+    if (is_on_host(a))
+        free_on_host(h, a);
+    else
+        free_on_device(a);
 }
 
 void heap_free_all(device *d)

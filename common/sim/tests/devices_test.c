@@ -92,11 +92,12 @@ static void discard(launch *l)
 /** Advances both a little at a time until both have ended. Returns how often they took turns. */
 static int interleave(launch *first, launch *second)
 {
-    int turns = 1;
+    int turns = 0;
 
-    while ((launch_advance(first, 40) != LAUNCH_HAS_ENDED) |
-           (launch_advance(second, 25) != LAUNCH_HAS_ENDED))
-        turns++;
+    for (int ended = 0; ended < 2; turns++) {
+        ended = launch_advance(first, 40) == LAUNCH_HAS_ENDED;
+        ended += launch_advance(second, 25) == LAUNCH_HAS_ENDED;
+    }
     discard(first);
     discard(second);
     return turns;
