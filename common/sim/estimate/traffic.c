@@ -24,7 +24,6 @@ typedef struct {
 typedef struct {
     traffic seen;
     line_table lines;
-    size_t code_length;
     double clusters_at_once; /**< How many a real card runs at once. */
     bool has_many_waves;
     warp_time *warp_times; /**< By the warp's slot. */
@@ -32,18 +31,18 @@ typedef struct {
     uint32_t last_block_time;
 } traffic_meter;
 
-static void start_launch(void *state, const launch *l)
+static void start_launch(void *state, launch *l)
 {
     traffic_meter *self = state;
 
-    self->code_length = l->config.program->code_length;
     self->clusters_at_once = (double)l->config.blocks_per_sm * l->device->card.sm_count /
                              (double)volume(l->config.cluster_size);
     self->has_many_waves =
         (double)volume(clusters_in(&l->config)) >= MANY_WAVES * self->clusters_at_once;
     self->last_block_time = 1;
-    self->seen = (traffic){allocate(self->code_length, sizeof(instruction_traffic *)),
-                           .lowest_local = UINT64_MAX};
+    self->seen.by_pc =
+        arena_allocate(&l->memory, l->config.program->code_length, sizeof(instruction_traffic *));
+    self->seen.lowest_local = UINT64_MAX;
 }
 
 const traffic *traffic_of(const launch *l)
@@ -55,13 +54,9 @@ static void free_state(void *state)
 {
     traffic_meter *self = state;
 
-    for (size_t pc = 0; pc < self->code_length; pc++)
-        free(self->seen.by_pc[pc]);
-    free(self->seen.by_pc);
     free(self->seen.arrays);
     free(self->seen.atomics.stripes.places);
     free(self->lines.places);
-    free(self->warp_times);
 }
 
 static neighbourhood neighbourhood_of(const launch *l)
@@ -73,11 +68,11 @@ static neighbourhood neighbourhood_of(const launch *l)
 static void start_cluster(void *state, const cluster *c)
 {
     traffic_meter *self = state;
-    const launch *l = c->blocks->launch;
-    const size_t warps = (size_t)l->blocks_per_cluster * l->warps_per_block;
+    launch *l = c->blocks->launch;
+    const size_t warps = l->warps_per_cluster;
 
     while (self->warp_count < (c->slot + 1) * warps)
-        (void)APPEND(self->warp_times, self->warp_count);
+        (void)ARENA_APPEND(&l->memory, self->warp_times, self->warp_count);
     memset(&self->warp_times[c->slot * warps], 0, warps * sizeof *self->warp_times);
 }
 
@@ -349,13 +344,14 @@ static void note_global(traffic_meter *self, const warp_access *a, const extent 
 static void note_access(void *state, const warp_access *a)
 {
     traffic_meter *self = state;
+    launch *l = a->warp->block->launch;
     const size_t pc = a->in - a->warp->code;
 
     if (a->kind == LANDS || a->in->space == PARAMETER)
         return;
     if (self->seen.by_pc[pc] == NULL) {
-        self->seen.by_pc[pc] = allocate(1, sizeof(instruction_traffic));
-        classify_access(self->seen.by_pc[pc], a->warp->block->launch->config.program, a->in);
+        self->seen.by_pc[pc] = arena_allocate(&l->memory, 1, sizeof(instruction_traffic));
+        classify_access(self->seen.by_pc[pc], l->config.program, a->in);
     }
     for (int i = 0; i < a->part_count; i++) {
         const extent *e = &a->parts[i].extent;

@@ -78,12 +78,12 @@ static bool has_deciding_result(sample_watch *self, const instruction *in)
  * memory, local memory and calls' parameters: once a load from such a space decides, all that is
  * stored there does.
  */
-static void find_deciding_registers(sample_watch *self, const launch *l)
+static void find_deciding_registers(sample_watch *self, launch *l)
 {
     const program *p = l->config.program;
     bool shared_decides = false, local_decides = false, has_changed = true;
 
-    self->decides = allocate(p->register_count, sizeof *self->decides);
+    self->decides = arena_allocate(&l->memory, p->register_count, sizeof *self->decides);
     while (has_changed) {
         has_changed = false;
         for (const instruction *in = p->code + p->code_length; in-- > p->code;) {
@@ -104,7 +104,7 @@ static void find_deciding_registers(sample_watch *self, const launch *l)
     }
 }
 
-static void start_launch(void *state, const launch *l)
+static void start_launch(void *state, launch *l)
 {
     l->sample->may_fault_falsely = *has_reached_host(l->device);
     find_deciding_registers(state, l);
@@ -112,10 +112,7 @@ static void start_launch(void *state, const launch *l)
 
 static void free_state(void *state)
 {
-    sample_watch *self = state;
-
-    free(self->decides);
-    footprint_free(&self->touched_so_far);
+    footprint_free(&((sample_watch *)state)->touched_so_far);
 }
 
 static void note_deciding_read(sample_watch *self, launch *l, allocation *a)

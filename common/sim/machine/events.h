@@ -17,10 +17,10 @@ struct warp_access;
 
 typedef struct observer {
     size_t state_bytes;
-    /** Frees what the state points to when the launch is freed, which may be before it ends. */
+    /** Frees what is not in the launch's `memory`. A launch may be freed before it ends. */
     void (*free_state)(void *state);
 
-    void (*launch_starts)(void *state, const launch *l);
+    void (*launch_starts)(void *state, launch *l);
     /** The last chance to report: all threads have ended, or a fault is about to be reported. */
     void (*launch_stops)(void *state, const launch *l);
     /** The launch has ended, with or without a fault. */

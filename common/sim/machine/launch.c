@@ -36,11 +36,12 @@ static void prepare(launch *l, bool shows_pace)
 
     l->warps_per_block = (unsigned)(volume(l->config.block_size) + WARP_SIZE - 1) / WARP_SIZE;
     l->blocks_per_cluster = (unsigned)volume(l->config.cluster_size);
+    l->warps_per_cluster = l->blocks_per_cluster * l->warps_per_block;
     l->shared_bytes = p->dynamic_shared_offset + l->config.dynamic_shared_bytes;
     l->stack_bytes = p->routines[0].frame_bytes + (p->routine_count > 1 ? CALL_STACK_BYTES : 0);
     l->common_storage = storage_allocate(p->common_place_count);
     l->deadline = l->device->settings.step_limit;
-    l->furthest = allocate(p->code_length, sizeof *l->furthest);
+    l->furthest = arena_allocate(&l->memory, p->code_length, sizeof *l->furthest);
     schedule_create(l, shows_pace);
 }
 
@@ -48,7 +49,7 @@ static void free_prepared(launch *l)
 {
     schedule_free(l);
     free(l->common_storage);
-    free(l->furthest);
+    arena_free(&l->memory);
 }
 
 /** Cooperative groups make a whole grid meet through two words, which start as zeros. */
@@ -66,8 +67,10 @@ launch *launch_create(device *d, const launch_config *config, const observer *co
     const size_t argument_bytes = config->program->argument_bytes;
     launch *l = allocate(1, sizeof *l);
 
-    *l = (launch){d, *config, .operation = o, .sample = s, .team = allocate(1, sizeof(team))};
-    l->config.arguments = memcpy(allocate(argument_bytes, 1), config->arguments, argument_bytes);
+    *l = (launch){d, *config, .operation = o, .sample = s};
+    l->team = arena_allocate(&l->memory, 1, sizeof *l->team);
+    l->config.arguments =
+        memcpy(arena_allocate(&l->memory, argument_bytes, 1), config->arguments, argument_bytes);
     l->grid_barrier = config->is_cooperative ? new_grid_barrier(d) : 0;
     // Each launch gets a new random order, and every run of a program gets the same sequence.
     l->team->order_seed = d->order_seed += 0x2545f4914f6cdd1d;
@@ -75,7 +78,8 @@ launch *launch_create(device *d, const launch_config *config, const observer *co
         s->is_in_order =
             s->takes_all || config->is_cooperative || !has_independent_blocks(config->program);
     for (size_t i = 0; observers[i] != NULL; i++)
-        l->listeners[i] = (listener){observers[i], allocate(1, observers[i]->state_bytes)};
+        l->listeners[i] =
+            (listener){observers[i], arena_allocate(&l->memory, 1, observers[i]->state_bytes)};
     prepare(l, !is_sampled(l));
     ANNOUNCE(l, launch_starts, l);
     return l;
@@ -158,15 +162,11 @@ void launch_finish(launch *l)
 
 void launch_free(launch *l)
 {
-    for (const listener *each = l->listeners; each->observer != NULL; each++) {
+    for (const listener *each = l->listeners; each->observer != NULL; each++)
         if (each->observer->free_state != NULL)
             each->observer->free_state(each->state);
-        free(each->state);
-    }
     if (l->grid_barrier != 0)
         heap_free(heap_find(l->device, l->grid_barrier));
     free_prepared(l);
-    free(l->config.arguments);
-    free(l->team);
     free(l);
 }

@@ -1,13 +1,10 @@
 #include "sim/machine/schedule.h"
 
-#include "host/memory.h"
 #include "sim/machine/barrier.h"
 #include "sim/machine/deadlock.h"
 #include "sim/machine/pace.h"
 #include "sim/machine/sample.h"
 #include "sim/machine/warp.h"
-
-#include <stdlib.h>
 
 /** Why a cluster is having its turn. That decides whose turn comes next. */
 typedef enum {
@@ -49,31 +46,21 @@ typedef struct schedule {
 
 static cluster *new_cluster(launch *l)
 {
-    cluster *c = allocate(1, sizeof *c);
+    cluster *c = arena_allocate(&l->memory, 1, sizeof *c);
 
     c->slot = l->cluster_count;
-    c->blocks = allocate(l->blocks_per_cluster, sizeof *c->blocks);
-    for (block *b = c->blocks; b < c->blocks + l->blocks_per_cluster; b++) {
-        *b = (block){
-            .launch = l, .cluster = c, .slot = c->slot * l->blocks_per_cluster + (b - c->blocks)};
-        b->shared = allocate(l->shared_bytes, 1);
-        b->warps = allocate(l->warps_per_block, sizeof *b->warps);
+    c->blocks = arena_allocate(&l->memory, l->blocks_per_cluster, sizeof *c->blocks);
+    c->warps = arena_allocate(&l->memory, l->warps_per_cluster, sizeof *c->warps);
+    for (size_t rank = 0; rank < l->blocks_per_cluster; rank++) {
+        block *b = &c->blocks[rank];
+
+        *b = (block){.launch = l, .cluster = c, .slot = c->slot * l->blocks_per_cluster + rank};
+        b->shared = arena_allocate(&l->memory, l->shared_bytes, 1);
+        b->warps = &c->warps[rank * l->warps_per_block];
         for (unsigned i = 0; i < l->warps_per_block; i++)
             warp_create(&b->warps[i], b, i);
     }
     return c;
-}
-
-static void free_cluster(const launch *l, cluster *c)
-{
-    for (block *b = c->blocks; b < c->blocks + l->blocks_per_cluster; b++) {
-        for (unsigned i = 0; i < l->warps_per_block; i++)
-            warp_destroy(&b->warps[i]);
-        free(b->warps);
-        free(b->shared);
-    }
-    free(c->blocks);
-    free(c);
 }
 
 static void start_cluster(launch *l, uint64_t number)
@@ -83,7 +70,7 @@ static void start_cluster(launch *l, uint64_t number)
     if (l->running_count == l->cluster_count) {
         cluster *fresh = new_cluster(l);
 
-        *APPEND(l->clusters, l->cluster_count) = fresh;
+        *ARENA_APPEND(&l->memory, l->clusters, l->cluster_count) = fresh;
     }
 
     cluster *c = l->clusters[l->running_count++];
@@ -274,7 +261,7 @@ static size_t room_for_blocks(const launch *l)
 
 void schedule_create(launch *l, bool shows_pace)
 {
-    l->schedule = allocate(1, sizeof *l->schedule);
+    l->schedule = arena_allocate(&l->memory, 1, sizeof *l->schedule);
     *l->schedule = (schedule){volume(clusters_in(&l->config)), .room = room_for_blocks(l),
                               .shows_pace = shows_pace, .pace = pace_start()};
 }
@@ -283,7 +270,6 @@ void schedule_free(launch *l)
 {
     pace_end(&l->schedule->pace);
     for (size_t i = 0; i < l->cluster_count; i++)
-        free_cluster(l, l->clusters[i]);
-    free(l->clusters);
-    free(l->schedule);
+        for (unsigned k = 0; k < l->warps_per_cluster; k++)
+            warp_destroy(&l->clusters[i]->warps[k]);
 }

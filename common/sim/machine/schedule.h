@@ -21,7 +21,7 @@ typedef enum {
 /** `shows_pace` is false for all host threads but one. */
 void schedule_create(launch *l, bool shows_pace);
 
-/** Also frees the launch's clusters. */
+/** Frees what the schedule and the clusters have outside the launch's `memory`. */
 void schedule_free(launch *l);
 
 /** Gives turns until the launch's `pause_at`. Without `may_wait`, a deadlock is a fault. */

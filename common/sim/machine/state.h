@@ -99,6 +99,7 @@ typedef struct block {
 
 typedef struct cluster {
     block *blocks;
+    warp *warps; /**< Of all its blocks, one block after another. */
     size_t slot;
     unsigned live_threads, threads_arrived;
 } cluster;
@@ -123,6 +124,7 @@ enum { MAX_OBSERVERS = 12 };
 typedef struct launch {
     device *device;
     launch_config config;
+    arena memory; /**< Is freed with the launch. Observers may allocate from it too. */
     listener listeners[MAX_OBSERVERS + 1]; /**< Ends with zeros. */
     operation *operation;  /**< Its place on the timeline. NULL if no observer needs that. */
     struct sample *sample; /**< NULL unless its time is to be estimated. */
@@ -132,7 +134,7 @@ typedef struct launch {
     struct schedule *schedule;
     bool has_ended;
 
-    unsigned warps_per_block, blocks_per_cluster;
+    unsigned warps_per_block, blocks_per_cluster, warps_per_cluster;
     uint32_t shared_bytes, stack_bytes;
     warp_register *common_storage;
     cluster **clusters; /**< The running ones, then those that can be used again. */

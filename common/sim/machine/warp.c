@@ -27,11 +27,11 @@ void warp_create(warp *w, block *b, unsigned index)
     *w = (warp){.block = b, .code = p->code, .index = index};
     w->slot = b->slot * b->launch->warps_per_block + index;
     w->storage = storage_allocate(p->warp_place_count);
-    w->registers = allocate(p->register_count, sizeof *w->registers);
+    w->registers = arena_allocate(&b->launch->memory, p->register_count, sizeof *w->registers);
     for (uint32_t r = 0; r < p->register_count; r++)
         w->registers[r] =
             (p->places[r].is_common ? b->launch->common_storage : w->storage)[p->places[r].index];
-    w->stacks = allocate(WARP_SIZE, b->launch->stack_bytes);
+    w->stacks = arena_allocate(&b->launch->memory, WARP_SIZE, b->launch->stack_bytes);
     for (size_t i = 0; i < p->preset_count; i++) {
         const preset_register *preset = &p->presets[i];
 
@@ -44,9 +44,7 @@ void warp_create(warp *w, block *b, unsigned index)
 void warp_destroy(warp *w)
 {
     call_forget(w, ALL_LANES);
-    free(w->registers);
     free(w->storage);
-    free(w->stacks);
     free(w->copies);
 }
 

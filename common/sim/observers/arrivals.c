@@ -7,14 +7,11 @@
  * which the waiting threads have not reached yet. A thread that skips a barrier and then only ends
  * does just what a `return` does, and gets a note.
  */
-#include "host/memory.h"
 #include "sim/machine/access.h"
 #include "sim/machine/barrier.h"
 #include "sim/machine/report.h"
 #include "sim/observers/observers.h"
 #include "sim/ops/dataflow.h"
-
-#include <stdlib.h>
 
 static const char barrier_cure[] =
     "Every thread of a block must reach the same __syncthreads(). Move it "
@@ -184,13 +181,11 @@ static void check_for_deadlock(void *state, const cluster *c)
     const launch *l = c->blocks->launch;
     const warp *stuck = NULL;
 
-    for (const block *b = c->blocks; b < c->blocks + l->blocks_per_cluster; b++) {
-        for (const warp *w = b->warps; w < b->warps + l->warps_per_block; w++) {
-            if (w->yielded != 0)
-                return;
-            if (w->at_collective != 0 || (w->at_cluster_barrier != 0 && stuck == NULL))
-                stuck = w;
-        }
+    for (const warp *w = c->warps; w < c->warps + l->warps_per_cluster; w++) {
+        if (w->yielded != 0)
+            return;
+        if (w->at_collective != 0 || (w->at_cluster_barrier != 0 && stuck == NULL))
+            stuck = w;
     }
     if (stuck == NULL)
         return;
@@ -222,27 +217,17 @@ static void check_for_deadlock(void *state, const cluster *c)
 static void start_cluster(void *state, const cluster *c)
 {
     arrivals *self = state;
-    const launch *l = c->blocks->launch;
+    launch *l = c->blocks->launch;
 
     while (self->trail_count < (c->slot + 1) * l->blocks_per_cluster)
-        APPEND(self->trails, self->trail_count)->visits =
-            allocate(l->warps_per_block * l->config.program->code_length, sizeof(visit));
+        ARENA_APPEND(&l->memory, self->trails, self->trail_count)->visits = arena_allocate(
+            &l->memory, l->warps_per_block * l->config.program->code_length, sizeof(visit));
     for (unsigned rank = 0; rank < l->blocks_per_cluster; rank++)
         self->trails[c->blocks[rank].slot].interval = ++self->intervals_begun;
 }
 
-static void free_state(void *state)
-{
-    arrivals *self = state;
-
-    for (size_t i = 0; i < self->trail_count; i++)
-        free(self->trails[i].visits);
-    free(self->trails);
-}
-
 const observer arrivals_observer = {
     .state_bytes = sizeof(arrivals),
-    .free_state = free_state,
     .cluster_starts = start_cluster,
     .cluster_stalls = check_for_deadlock,
     .instructions_ran = note_branch,

@@ -6,12 +6,9 @@
  * together, so a barrier of the cluster must come before the first such access, and another after
  * the last.
  */
-#include "host/memory.h"
 #include "sim/machine/access.h"
 #include "sim/machine/report.h"
 #include "sim/observers/observers.h"
-
-#include <stdlib.h>
 
 typedef struct {
     bool has_met;
@@ -55,7 +52,7 @@ static void start_cluster(void *state, const cluster *c)
     remote_uses *self = state;
 
     if (c->slot == self->cluster_count)
-        (void)APPEND(self->clusters, self->cluster_count);
+        (void)ARENA_APPEND(&c->blocks->launch->memory, self->clusters, self->cluster_count);
     self->clusters[c->slot] = (cluster_state){0};
 }
 
@@ -82,14 +79,8 @@ static void end_cluster(void *state, const cluster *c)
                     "may have ended by then.\nEnd the kernel with a cluster.sync().");
 }
 
-static void free_state(void *state)
-{
-    free(((remote_uses *)state)->clusters);
-}
-
 const observer remote_shared_observer = {
     .state_bytes = sizeof(remote_uses),
-    .free_state = free_state,
     .cluster_starts = start_cluster,
     .cluster_ends = end_cluster,
     .memory_accessed = check_access,

@@ -14,8 +14,6 @@
 #include "sim/observers/counters/merge.h"
 #include "sim/observers/observers.h"
 
-#include <stdlib.h>
-
 /** What one instruction did in one interval. */
 typedef struct {
     counts counts;
@@ -31,7 +29,6 @@ typedef struct {
     /** By interval and by `pc`. Each interval is allocated when it is first needed. */
     instruction_counts *intervals[SIM_MAX_INTERVALS];
     sim_waste **wastes; /**< By `pc`. */
-    size_t code_length;
     const merging *merged;
     counts *by_instruction;
     /** How many instructions each running warp has run, by its slot, and the most of any so far. */
@@ -40,35 +37,38 @@ typedef struct {
     sim_request source; /**< An asynchronous copy's read, kept until its write is announced. */
 } counters;
 
-static void start_launch(void *state, const launch *l)
+static void start_launch(void *state, launch *l)
 {
     counters *self = state;
+    const program *p = l->config.program;
 
-    self->code_length = l->config.program->code_length;
-    self->wastes = allocate(self->code_length, sizeof(sim_waste *));
-    self->merged = merge_shared_accesses(l->device, l->config.program);
+    self->wastes = arena_allocate(&l->memory, p->code_length, sizeof(sim_waste *));
+    self->by_instruction = arena_allocate(&l->memory, p->code_length, sizeof(counts));
+    self->merged = merge_shared_accesses(l->device, p);
 }
 
 static void start_cluster(void *state, const cluster *c)
 {
     counters *self = state;
-    const launch *l = c->blocks->launch;
-    const size_t warps = (size_t)l->blocks_per_cluster * l->warps_per_block;
+    launch *l = c->blocks->launch;
+    const size_t warps = l->warps_per_cluster;
 
     while (self->warp_count < (c->slot + 1) * warps)
-        (void)APPEND(self->warp_lengths, self->warp_count);
+        (void)ARENA_APPEND(&l->memory, self->warp_lengths, self->warp_count);
     memset(&self->warp_lengths[c->slot * warps], 0, warps * sizeof *self->warp_lengths);
 }
 
 /** The counts of the warp's present interval, by `pc`. */
 static instruction_counts *interval_of(counters *self, const warp *w)
 {
+    launch *l = w->block->launch;
     const unsigned passed = w->block->interval;
     instruction_counts **interval =
         &self->intervals[passed < SIM_MAX_INTERVALS ? passed : SIM_MAX_INTERVALS - 1];
 
     if (*interval == NULL)
-        *interval = allocate(w->block->launch->config.program->code_length + 1, sizeof **interval);
+        *interval =
+            arena_allocate(&l->memory, l->config.program->code_length + 1, sizeof **interval);
     return *interval;
 }
 
@@ -155,7 +155,7 @@ static void count_request(counters *self, const warp_access *a, const sim_reques
         of[GLOBAL_LINES] += cost.lines;
     }
     if (*kept == NULL)
-        *kept = allocate(1, sizeof **kept);
+        *kept = arena_allocate(&a->warp->block->launch->memory, 1, sizeof **kept);
     add_waste(*kept, r, cost, cost.spent, cost.spent - cost.needed);
 }
 
@@ -260,7 +260,6 @@ static void add_launch(counters *self, sim_profile *into, const launch *l)
     const double weight = sample_weight(l);
     counts total = {{[LAUNCHES] = 1}};
 
-    self->by_instruction = allocate(p->code_length, sizeof *self->by_instruction);
     for (unsigned interval = 0; interval < SIM_MAX_INTERVALS; interval++) {
         int64_t runs = 0, active_lanes = 0;
 
@@ -306,22 +305,8 @@ static void end_launch(void *state, const launch *l)
         add_launch(state, l->device->settings.profile, l);
 }
 
-static void free_state(void *state)
-{
-    counters *self = state;
-
-    for (unsigned interval = 0; interval < SIM_MAX_INTERVALS; interval++)
-        free(self->intervals[interval]);
-    for (size_t pc = 0; pc < self->code_length; pc++)
-        free(self->wastes[pc]);
-    free(self->wastes);
-    free(self->by_instruction);
-    free(self->warp_lengths);
-}
-
 const observer counters_observer = {
     .state_bytes = sizeof(counters),
-    .free_state = free_state,
     .launch_starts = start_launch,
     .launch_ends = end_launch,
     .cluster_starts = start_cluster,

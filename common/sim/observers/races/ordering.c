@@ -142,7 +142,7 @@ static void free_timekeepers(void *state)
     free(((timekeepers *)state)->all);
 }
 
-static void start_launch(void *state, const launch *l)
+static void start_launch(void *state, launch *l)
 {
     ordering *self = state;
     timekeepers *keepers =
@@ -183,21 +183,20 @@ static void start_cluster(void *state, const cluster *c)
 {
     ordering *self = state;
     const launch *l = c->blocks->launch;
-    const size_t warps_per_cluster = (size_t)l->blocks_per_cluster * l->warps_per_block;
 
     if (c->slot == self->cluster_count)
         (void)APPEND(self->clusters, self->cluster_count);
     while (self->block_count < self->cluster_count * l->blocks_per_cluster)
         (void)APPEND(self->blocks, self->block_count);
-    while (self->warp_count < self->cluster_count * warps_per_cluster)
+    while (self->warp_count < self->cluster_count * l->warps_per_cluster)
         (void)APPEND(self->warps, self->warp_count);
 
     // The times that earlier clusters have left in these slots need no clearing: they are older
     // than all that this cluster does.
     self->clusters[c->slot].started = ++self->now;
     forget_meetings(&self->clusters[c->slot]);
-    for (size_t i = 0; self->has_clocks && i < warps_per_cluster; i++)
-        forget(&self->warps[c->slot * warps_per_cluster + i].knows);
+    for (size_t i = 0; self->has_clocks && i < l->warps_per_cluster; i++)
+        forget(&self->warps[c->warps[i].slot].knows);
     for (unsigned rank = 0; self->has_clocks && rank < l->blocks_per_cluster; rank++)
         forget_groups(&self->blocks[c->blocks[rank].slot]);
 }
@@ -293,10 +292,9 @@ static void cluster_meets(void *state, const cluster *c)
     const launch *l = c->blocks->launch;
     cluster_clocks *clocks = &self->clusters[c->slot];
 
-    for (const block *b = c->blocks; b < c->blocks + l->blocks_per_cluster; b++)
-        for (const warp *w = b->warps; w < b->warps + l->warps_per_block; w++)
-            if (w->live == 0)
-                add_past(self, &clocks->arriving, w, ALL_LANES);
+    for (const warp *w = c->warps; w < c->warps + l->warps_per_cluster; w++)
+        if (w->live == 0)
+            add_past(self, &clocks->arriving, w, ALL_LANES);
     clock_assign(&clocks->met, clocks->arriving);
 }
 

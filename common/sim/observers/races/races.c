@@ -318,7 +318,7 @@ static void check_access(void *state, const warp_access *a)
     }
 }
 
-static void start_launch(void *state, const launch *l)
+static void start_launch(void *state, launch *l)
 {
     races *self = state;
 
