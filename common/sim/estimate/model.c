@@ -60,7 +60,7 @@ static void find_busiest_line(sim_need *need, const workload *w, bottleneck part
     size_t count = 0;
 
     for (size_t pc = 0; pc < p->code_length; pc++) {
-        const sim_location where = {p->statements[pc].where.file, p->statements[pc].where.line};
+        const sim_location where = p->statements[pc].where;
         size_t i = 0;
 
         if (w->by_pc[pc].spends[part] == 0)

@@ -51,12 +51,6 @@ void report_problem_at(host_site *site, const char *pattern, ...)
     report(d, with_line(d, host_site_line(site), cause), &d->reports.tally.faults);
 }
 
-static bool is_same_line(location a, location b)
-{
-    return a.line == b.line &&
-           (a.file == b.file || (a.file != NULL && b.file != NULL && strcmp(a.file, b.file) == 0));
-}
-
 static bool is_new_note(device *d, const char *pattern, location where)
 {
     report_log *log = &d->reports;
@@ -83,7 +77,7 @@ const char *mention(device *d, location where)
 {
     if (d->settings.logs_reports && where.file != NULL)
         d->reports.mentions[d->reports.mention_count++ % MAX_NAMED_LINES] = where;
-    return location_text(where);
+    return sim_location_text(where);
 }
 
 const char *at_site(host_site *site)

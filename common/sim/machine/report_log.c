@@ -9,10 +9,16 @@
 /** A program in a loop can cause reports without end. */
 enum { MAX_LOGGED = 200 };
 
-const char *location_text(location where)
+const char *sim_location_text(location where)
 {
     return where.file != NULL ? format("%s:%u", from_current_folder(where.file), where.line)
                               : "(no line information)";
+}
+
+bool is_same_line(location a, location b)
+{
+    return a.line == b.line &&
+           (a.file == b.file || (a.file != NULL && b.file != NULL && strcmp(a.file, b.file) == 0));
 }
 
 /** Like `strstr`, but does not find "a.cu:1" in "a.cu:12". */
@@ -33,7 +39,7 @@ void report_log_add(report_log *log, const char *kind, const char *text)
     logged_report *r = APPEND(log->reports, log->report_count);
     *r = (logged_report){kind, text};
     for (size_t i = 0; i < MAX_NAMED_LINES && i < log->mention_count; i++) {
-        const char *found = find_mention(text, location_text(log->mentions[i]));
+        const char *found = find_mention(text, sim_location_text(log->mentions[i]));
 
         if (found == NULL)
             continue;

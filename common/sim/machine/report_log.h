@@ -37,8 +37,8 @@ typedef struct {
     size_t mention_count;
 } report_log;
 
-/** "reduce.cu:12". */
-const char *location_text(location where);
+/** Unlike sim_is_same_line(), it compares the files' names, which each module has a copy of. */
+bool is_same_line(location a, location b);
 
 /** Adds a report to `reports`, with each line of `mentions` that its text names. */
 void report_log_add(report_log *log, const char *kind, const char *text);

@@ -10,7 +10,7 @@ enum { MAX_SWEEPS = 32 };
 
 bool opcode_is(const instruction *in, const char *prefix)
 {
-    return starts_with(in->source->opcode.start != NULL ? in->source->opcode.start : "", prefix);
+    return starts_with(or_empty(in->source->opcode.start), prefix);
 }
 
 const char *opcode_modifier(const instruction *in, const char *start)

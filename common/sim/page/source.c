@@ -20,11 +20,6 @@ typedef struct {
     const sim_waste *worst; /**< Its drawing is open from the start. */
 } listing;
 
-static bool is_at(sim_location a, sim_location b)
-{
-    return a.line == b.line && a.file != NULL && strcmp(a.file, b.file) == 0;
-}
-
 /** A file's name may hold anything, so the anchor has a hash of it (FNV-1a). */
 static const char *anchor_of(sim_location where, long section)
 {
@@ -45,7 +40,7 @@ void source_put_link(FILE *html, sim_location where, long section)
 void source_put_pointer(FILE *html, const logged_report *r, long section)
 {
     fprintf(html, "<div class=\"report %s\">See the %s at ", r->kind, r->kind);
-    source_put_link(html, (sim_location){r->lines->file, r->lines->line}, section);
+    source_put_link(html, r->lines[0], section);
     fputs(".</div>\n", html);
 }
 
@@ -71,7 +66,7 @@ static void put_counts(const listing *l, sim_location where)
     counts sum = {{0}};
 
     for (const sim_site *s = l->profile->sites; s < l->profile->sites + l->profile->site_count; s++)
-        if (is_at(s->where, where))
+        if (is_same_line(s->where, where))
             counts_add(&sum, &s->counts);
     for (const counter *c = columns; c < columns + COUNT_OF(columns); c++) {
         const double share = (double)sum.of[*c] / (double)l->total.of[*c];
@@ -92,7 +87,7 @@ static void put_if_named(const listing *l, const logged_report *r, sim_location 
 {
     size_t i = 0;
 
-    while (i < r->line_count && !is_at((sim_location){r->lines[i].file, r->lines[i].line}, where))
+    while (i < r->line_count && !is_same_line(r->lines[i], where))
         i++;
     if (i == 0 && r->line_count > 0)
         source_put_report(l->html, r);
@@ -106,9 +101,9 @@ static void put_line(const listing *l, sim_location where, const char *text)
     bool has_drawing = false;
 
     for (const sim_waste *a = accesses; a < end; a++)
-        has_drawing |= is_at(a->where, where);
+        has_drawing |= is_same_line(a->where, where);
     if (has_drawing)
-        fprintf(l->html, "<details%s>", is_at(l->worst->where, where) ? " open" : "");
+        fprintf(l->html, "<details%s>", is_same_line(l->worst->where, where) ? " open" : "");
     fprintf(l->html, "<%s class=\"line\" id=\"%s\">", has_drawing ? "summary" : "div",
             anchor_of(where, l->section));
     put_counts(l, where);
@@ -116,7 +111,7 @@ static void put_line(const listing *l, sim_location where, const char *text)
     html_put_text(l->html, text);
     fprintf(l->html, "</code></%s>\n", has_drawing ? "summary" : "div");
     for (const sim_waste *a = accesses; a < end; a++)
-        if (is_at(a->where, where))
+        if (is_same_line(a->where, where))
             drawing_put(l->html, a);
     if (has_drawing)
         fputs("</details>\n", l->html);

@@ -12,6 +12,7 @@
 
 #include "sim/ptx/module.h"
 #include "sim/ptx/special_names.h"
+#include "sim/public/profile.h"
 
 enum { WARP_SIZE = 32, MAX_SHARED_ARRAYS = 126 };
 
@@ -24,10 +25,8 @@ enum {
     FIXED_REGISTERS,
 };
 
-typedef struct {
-    const char *file; /**< NULL in code that was compiled without `-lineinfo`. */
-    uint32_t line;
-} location;
+/** The same type as in a profile, under the core's shorter name. */
+typedef sim_location location;
 
 typedef enum {
     OPERAND_REGISTER, /**< A register, or the address of a variable: a register plus an offset. */

@@ -201,49 +201,36 @@ static void count_access(void *state, const warp_access *a)
     }
 }
 
-static sim_location public_location(location where)
-{
-    return (sim_location){where.file, where.line};
-}
-
 static sim_site *site_of(sim_profile *into, const char *kernel_name, const statement *s,
                          unsigned interval)
 {
-    const sim_location where = public_location(s->where);
 
     for (size_t i = into->site_count; i-- > 0;) {
         sim_site *known = &into->sites[i];
 
-        if (known->interval == interval && sim_is_same_line(known->where, where) &&
+        if (known->interval == interval && sim_is_same_line(known->where, s->where) &&
             known->kernel == kernel_name && span_is(s->opcode, known->opcode))
             return known;
     }
-    *APPEND(into->sites, into->site_count) = (sim_site){
-        kernel_name, where,
-        format("%.*s", s->opcode.length, s->opcode.length > 0 ? s->opcode.start : ""), interval};
-    return &into->sites[into->site_count - 1];
+    sim_site *added = APPEND(into->sites, into->site_count);
+    *added = (sim_site){kernel_name, s->where,
+                        format("%.*s", s->opcode.length, or_empty(s->opcode.start)), interval};
+    return added;
 }
 
-static sim_waste *line_of(sim_profile *into, const statement *s)
+/** Finds or adds the line's entry. With `like`, its requests must be of that kind too. */
+static sim_waste *waste_at(sim_waste **list, size_t *count, location where, const sim_request *like)
 {
-    for (size_t i = 0; i < into->line_count; i++)
-        if (sim_is_same_line(into->lines[i].where, public_location(s->where)))
-            return &into->lines[i];
-    APPEND(into->lines, into->line_count)->where = public_location(s->where);
-    return &into->lines[into->line_count - 1];
-}
+    for (size_t i = 0; i < *count; i++) {
+        sim_waste *known = &(*list)[i];
 
-static sim_waste *access_of(sim_profile *into, const statement *s, const sim_request *like)
-{
-    for (size_t i = 0; i < into->access_count; i++) {
-        sim_waste *a = &into->accesses[i];
-
-        if (sim_is_same_line(a->where, public_location(s->where)) &&
-            a->example.is_shared == like->is_shared && a->example.is_load == like->is_load)
-            return a;
+        if (sim_is_same_line(known->where, where) &&
+            (like == NULL || (known->example.is_shared == like->is_shared &&
+                              known->example.is_load == like->is_load)))
+            return known;
     }
-    APPEND(into->accesses, into->access_count)->where = public_location(s->where);
-    return &into->accesses[into->access_count - 1];
+    APPEND(*list, *count)->where = where;
+    return &(*list)[*count - 1];
 }
 
 static counts scaled(counts c, double weight)
@@ -279,19 +266,20 @@ static void add_launch(counters *self, sim_profile *into, const launch *l)
     }
     for (size_t pc = 0; pc < p->code_length; pc++) {
         const sim_waste *w = self->wastes[pc];
+        const location where = p->statements[pc].where;
 
         if (w == NULL || weight == 0)
             continue;
 
         const uint64_t spent = (uint64_t)((double)w->spent * weight);
         const uint64_t excess = (uint64_t)((double)w->excess * weight);
-        add_waste(line_of(into, &p->statements[pc]), &w->example, w->cost, spent, excess);
-        add_waste(access_of(into, &p->statements[pc], &w->example), &w->example, w->cost, spent,
-                  excess);
+        add_waste(waste_at(&into->lines, &into->line_count, where, NULL), &w->example, w->cost,
+                  spent, excess);
+        add_waste(waste_at(&into->accesses, &into->access_count, where, &w->example), &w->example,
+                  w->cost, spent, excess);
     }
-    *APPEND(into->launches, into->launch_count) =
-        (sim_launch){config->name, public_location(p->where), config->grid_size, config->block_size,
-                     total,        self->longest_warp};
+    *APPEND(into->launches, into->launch_count) = (sim_launch){
+        config->name, p->where, config->grid_size, config->block_size, total, self->longest_warp};
 }
 
 const counts *counters_by_instruction(const launch *l)

@@ -26,8 +26,7 @@ static int in_listing_order(const void *first, const void *second)
 {
     const sim_site *a = first, *b = second;
     const int by_kernel = strcmp(a->kernel, b->kernel);
-    const int by_file = strcmp(a->where.file != NULL ? a->where.file : "",
-                               b->where.file != NULL ? b->where.file : "");
+    const int by_file = strcmp(or_empty(a->where.file), or_empty(b->where.file));
 
     if (by_kernel != 0 || by_file != 0)
         return by_kernel != 0 ? by_kernel : by_file;

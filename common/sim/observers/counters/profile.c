@@ -1,7 +1,5 @@
 #include "sim/public/profile.h"
 
-#include "sim/machine/report_log.h"
-
 #include <stdlib.h>
 
 counts sim_profile_total(const sim_profile *p)
@@ -35,9 +33,4 @@ void sim_profile_free(sim_profile *p)
     free(p->accesses);
     free(p->transfers);
     *p = (sim_profile){0};
-}
-
-const char *sim_location_text(sim_location where)
-{
-    return location_text((location){where.file, where.line});
 }

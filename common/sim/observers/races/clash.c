@@ -78,8 +78,7 @@ static const char *cure_within_block(const clash *c, bool is_one_line)
 
 static const char *cure(const clash *c, order found, bool is_same_place)
 {
-    const bool is_one_line =
-        is_in_file_of(c->writer, c->other) && line_of(c->writer) == line_of(c->other);
+    const bool is_one_line = sim_is_same_line(c->writer->source->where, c->other->source->where);
 
     if (found == OUT_OF_SCOPE)
         return "An atomic whose scope is a block is not atomic for other blocks. Use the one "

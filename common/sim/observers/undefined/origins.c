@@ -8,13 +8,9 @@
  */
 static bool is_new(origins *self, const instruction *in, origin *found)
 {
-    for (*found = self->newest; *found > 0; --*found) {
-        const statement *known = self->records[*found].who.in->source;
-
-        if (known->where.line == in->source->where.line &&
-            known->where.file == in->source->where.file)
+    for (*found = self->newest; *found > 0; --*found)
+        if (sim_is_same_line(self->records[*found].who.in->source->where, in->source->where))
             return false;
-    }
 
     const bool has_room = self->newest + 1 < DEFINED;
     *found = self->newest += has_room;
@@ -70,9 +66,8 @@ static void report(const origin_record *r)
 {
     device *d = r->who.launch->device;
     const location where = r->who.in->source->where, used = r->first_user->source->where;
-    const char *use = used.line == where.line && used.file == where.file
-                          ? ""
-                          : format(" The value is used at %s.", mention(d, used));
+    const char *use =
+        sim_is_same_line(used, where) ? "" : format(" The value is used at %s.", mention(d, used));
 
     if (hazard_has_named(d, where) || !hazard_is_new(d, where, used))
         return;
