@@ -136,13 +136,13 @@ static cudaDataType scalar_type_of(int compute)
 #define GEMM_START \
     const context *handle, int turn_a, int turn_b, int m, int n, int k, const void *alpha
 
-status cublasGemmStridedBatchedEx(GEMM_START, const void *a, cudaDataType a_type, int lda,
-                                  long long a_stride, const void *b, cudaDataType b_type, int ldb,
-                                  long long b_stride, const void *beta, void *c,
-                                  cudaDataType c_type, int ldc, long long c_stride, int batch,
-                                  int compute)
+/** The most general GEMM. The others leave out some of its parameters. */
+static status gemm(const char *call, GEMM_START, const void *a, cudaDataType a_type, int lda,
+                   long long a_stride, const void *b, cudaDataType b_type, int ldb,
+                   long long b_stride, const void *beta, void *c, cudaDataType c_type, int ldc,
+                   long long c_stride, int batch, int compute)
 {
-    return multiply(__func__, handle,
+    return multiply(call, handle,
                     (product){.m = m,
                               n,
                               k,
@@ -155,55 +155,38 @@ status cublasGemmStridedBatchedEx(GEMM_START, const void *a, cudaDataType a_type
                               beta});
 }
 
+status cublasGemmStridedBatchedEx(GEMM_START, const void *a, cudaDataType a_type, int lda,
+                                  long long a_stride, const void *b, cudaDataType b_type, int ldb,
+                                  long long b_stride, const void *beta, void *c,
+                                  cudaDataType c_type, int ldc, long long c_stride, int batch,
+                                  int compute)
+{
+    return gemm(__func__, handle, turn_a, turn_b, m, n, k, alpha, a, a_type, lda, a_stride, b,
+                b_type, ldb, b_stride, beta, c, c_type, ldc, c_stride, batch, compute);
+}
+
 status cublasGemmEx(GEMM_START, const void *a, cudaDataType a_type, int lda, const void *b,
                     cudaDataType b_type, int ldb, const void *beta, void *c, cudaDataType c_type,
                     int ldc, int compute)
 {
-    return multiply(__func__, handle,
-                    (product){.m = m,
-                              n,
-                              k,
-                              1,
-                              {a, a_type, lda, 0, turn_a},
-                              {b, b_type, ldb, 0, turn_b},
-                              {c, c_type, ldc},
-                              scalar_type_of(compute),
-                              alpha,
-                              beta});
+    return gemm(__func__, handle, turn_a, turn_b, m, n, k, alpha, a, a_type, lda, 0, b, b_type, ldb,
+                0, beta, c, c_type, ldc, 0, 1, compute);
 }
 
 /** Defines the GEMM of one type, and its strided batches. */
-#define GEMMS(name, batched_name, type)                                                        \
-    status name(GEMM_START, const void *a, int lda, const void *b, int ldb, const void *beta,  \
-                void *c, int ldc)                                                              \
-    {                                                                                          \
-        return multiply(#name, handle,                                                         \
-                        (product){.m = m,                                                      \
-                                  n,                                                           \
-                                  k,                                                           \
-                                  1,                                                           \
-                                  {a, type, lda, 0, turn_a},                                   \
-                                  {b, type, ldb, 0, turn_b},                                   \
-                                  {c, type, ldc},                                              \
-                                  type,                                                        \
-                                  alpha,                                                       \
-                                  beta});                                                      \
-    }                                                                                          \
-    status batched_name(GEMM_START, const void *a, int lda, long long a_stride, const void *b, \
-                        int ldb, long long b_stride, const void *beta, void *c, int ldc,       \
-                        long long c_stride, int batch)                                         \
-    {                                                                                          \
-        return multiply(#batched_name, handle,                                                 \
-                        (product){.m = m,                                                      \
-                                  n,                                                           \
-                                  k,                                                           \
-                                  batch,                                                       \
-                                  {a, type, lda, a_stride, turn_a},                            \
-                                  {b, type, ldb, b_stride, turn_b},                            \
-                                  {c, type, ldc, c_stride},                                    \
-                                  type,                                                        \
-                                  alpha,                                                       \
-                                  beta});                                                      \
+#define GEMMS(name, batched_name, type)                                                            \
+    status name(GEMM_START, const void *a, int lda, const void *b, int ldb, const void *beta,      \
+                void *c, int ldc)                                                                  \
+    {                                                                                              \
+        return gemm(#name, handle, turn_a, turn_b, m, n, k, alpha, a, type, lda, 0, b, type, ldb,  \
+                    0, beta, c, type, ldc, 0, 1, type);                                            \
+    }                                                                                              \
+    status batched_name(GEMM_START, const void *a, int lda, long long a_stride, const void *b,     \
+                        int ldb, long long b_stride, const void *beta, void *c, int ldc,           \
+                        long long c_stride, int batch)                                             \
+    {                                                                                              \
+        return gemm(#batched_name, handle, turn_a, turn_b, m, n, k, alpha, a, type, lda, a_stride, \
+                    b, type, ldb, b_stride, beta, c, type, ldc, c_stride, batch, type);            \
     }
 
 GEMMS(cublasHgemm, cublasHgemmStridedBatched, CUDA_R_16F)

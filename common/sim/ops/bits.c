@@ -133,15 +133,6 @@ static void decode_plain(decoder *d)
     take_plain_operands(d, d->in->mode);
 }
 
-static void decode_funnel(decoder *d)
-{
-    const int direction = take_one_of(d, "r l"), overflow = take_one_of(d, "wrap clamp");
-
-    require(d, direction != ABSENT && overflow != ABSENT);
-    d->in->flags = (direction == 1 ? SHIFTS_LEFT : 0) | (overflow == 1 ? CLAMPS : 0);
-    decode_plain(d);
-}
-
 static void decode_mask(decoder *d)
 {
     const int overflow = take_one_of(d, "wrap clamp");
@@ -149,6 +140,15 @@ static void decode_mask(decoder *d)
     require(d, overflow != ABSENT);
     d->in->flags = overflow == 1 ? CLAMPS : 0;
     decode_plain(d);
+}
+
+static void decode_funnel(decoder *d)
+{
+    const int direction = take_one_of(d, "r l");
+
+    require(d, direction != ABSENT);
+    decode_mask(d);
+    d->in->flags |= direction == 1 ? SHIFTS_LEFT : 0;
 }
 
 static void decode_find(decoder *d)

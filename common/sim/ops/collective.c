@@ -152,41 +152,27 @@ static void take_mask(decoder *d)
     d->in->mask = take_source(d, U32);
 }
 
-/** A destination, `sources` values and the mask. */
-static void decode_with_modes(decoder *d, const char *modes, int sources)
+enum { SHUFFLE, VOTE, MATCH, REDUCE };
+
+/** A destination, the values and the mask. The opcode's `mode` is one of the four above. */
+static void decode_with_modes(decoder *d)
 {
+    static const char *const modes[] = {[SHUFFLE] = "up down bfly idx",
+                                        [VOTE] = "all any uni ballot",
+                                        [MATCH] = "all any",
+                                        [REDUCE] = "add min max and or xor"};
     instruction *in = d->in;
 
-    in->mode = take_one_of(d, modes);
+    in->mode = take_one_of(d, modes[in->mode]);
     in->type = take_type(d);
     require(d, !is_float(in->type));
     take_destination_pair(d);
     in->a = in->execute == vote ? take_predicate(d, NEGATES_A) : take_source(d, in->type);
-    if (sources == 3) {
+    if (is_shuffle(in)) {
         in->b = take_source(d, U32);
         in->c = take_source(d, U32);
     }
     take_mask(d);
-}
-
-static void decode_shuffle(decoder *d)
-{
-    decode_with_modes(d, "up down bfly idx", 3);
-}
-
-static void decode_vote(decoder *d)
-{
-    decode_with_modes(d, "all any uni ballot", 1);
-}
-
-static void decode_match(decoder *d)
-{
-    decode_with_modes(d, "all any", 1);
-}
-
-static void decode_reduce(decoder *d)
-{
-    decode_with_modes(d, "add min max and or xor", 1);
 }
 
 static void decode_meet(decoder *d)
@@ -208,10 +194,10 @@ static void decode_active_lanes(decoder *d)
 }
 
 const opcode collective_opcodes[] = {
-    {"shfl", decode_shuffle, shuffle},
-    {"vote", decode_vote, vote},
-    {"match", decode_match, match},
-    {"redux", decode_reduce, reduce},
+    {"shfl", decode_with_modes, shuffle, SHUFFLE},
+    {"vote", decode_with_modes, vote, VOTE},
+    {"match", decode_with_modes, match, MATCH},
+    {"redux", decode_with_modes, reduce, REDUCE},
     {"bar", decode_meet, meet},
     {"elect", decode_elect, elect},
     {"activemask", decode_active_lanes, active_lanes},

@@ -12,7 +12,7 @@ typedef struct {
     uint16_t data_bytes; /**< If `format` is `HAS_DATA`. */
 } info_entry;
 
-enum { HAS_DATA = 4, STACK_SIZE = 0x12, REGISTER_COUNT = 0x2f };
+enum { HAS_DATA = 4 };
 
 static Elf64_Shdr section_header(const char *file, size_t index)
 {
@@ -48,7 +48,7 @@ static int search_info(const char *file, Elf64_Shdr info, const char *symbol, in
     return 0;
 }
 
-static int attribute_of(const char *file, const char *symbol, int attribute)
+int cubin_attribute(const char *file, const char *symbol, int attribute)
 {
     Elf64_Ehdr header;
 
@@ -61,14 +61,4 @@ static int attribute_of(const char *file, const char *symbol, int attribute)
         if (strcmp(section_names + section_header(file, i).sh_name, ".nv.info") == 0)
             return search_info(file, section_header(file, i), symbol, attribute);
     return 0;
-}
-
-int cubin_register_count(const void *cubin, const char *symbol)
-{
-    return attribute_of(cubin, symbol, REGISTER_COUNT);
-}
-
-int cubin_stack_bytes(const void *cubin, const char *symbol)
-{
-    return attribute_of(cubin, symbol, STACK_SIZE);
 }

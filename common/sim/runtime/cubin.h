@@ -5,10 +5,10 @@
 #ifndef SIM_RUNTIME_CUBIN_H
 #define SIM_RUNTIME_CUBIN_H
 
-/** 0 if `cubin` is NULL or does not say. */
-int cubin_register_count(const void *cubin, const char *symbol);
+/** Both are for each thread. */
+enum { CUBIN_STACK_BYTES = 0x12, CUBIN_REGISTER_COUNT = 0x2f };
 
-/** The stack of each thread. 0 if `cubin` is NULL or does not say. */
-int cubin_stack_bytes(const void *cubin, const char *symbol);
+/** One of those attributes of a kernel. 0 if the cubin `file` is NULL or does not say. */
+int cubin_attribute(const char *file, const char *symbol, int attribute);
 
 #endif

@@ -66,8 +66,8 @@ static kernel *load_kernel(const registration *r)
                        source_name((span){r->symbol, (int)strlen(r->symbol)}), error);
         return NULL;
     }
-    k->registers = cubin_register_count(r->unit->code.cubin, r->symbol);
-    k->stack_bytes = cubin_stack_bytes(r->unit->code.cubin, r->symbol);
+    k->registers = cubin_attribute(r->unit->code.cubin, r->symbol, CUBIN_REGISTER_COUNT);
+    k->stack_bytes = cubin_attribute(r->unit->code.cubin, r->symbol, CUBIN_STACK_BYTES);
     return k;
 }
 
