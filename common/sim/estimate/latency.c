@@ -1,11 +1,9 @@
 #include "sim/estimate/latency.h"
 
-#include "host/memory.h"
 #include "sim/observers/counters/unrolling.h"
 #include "sim/ops/dataflow.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     BRANCH_CYCLES = 12,
@@ -32,7 +30,7 @@ typedef struct {
     moment last_store[ALIAS_CLASSES];
     uint32_t last_store_base[ALIAS_CLASSES]; /**< The address register of `last_store`. */
     moment copies[COPY_GROUPS]; /**< When each of the last groups of `cp.async` has landed. */
-    unsigned copy_group, region_number;
+    unsigned copy_group, region_number, unrolled_iterations;
 } warp_clock;
 
 /** What a replay needs to know of an instruction. */
@@ -170,7 +168,7 @@ static void follow_copies(warp_clock *c, const instruction *in, int role, moment
     }
 }
 
-static void replay_instruction(replay *r, warp_clock *c, uint32_t pc, unsigned *unrolled)
+static void replay_instruction(replay *r, warp_clock *c, uint32_t pc)
 {
     const instruction *in = &r->program->code[pc];
     const timing *t = &r->by_pc[pc];
@@ -192,7 +190,7 @@ static void replay_instruction(replay *r, warp_clock *c, uint32_t pc, unsigned *
     if (t->role >= COPIES)
         follow_copies(c, in, t->role, done);
     if (t->role == ENDS_REGION || t->role == AWAITS_COPIES ||
-        (t->role == ENDS_UNROLLED_ITERATION && ++*unrolled % UNROLL_FACTOR == 0))
+        (t->role == ENDS_UNROLLED_ITERATION && ++c->unrolled_iterations % UNROLL_FACTOR == 0))
         end_region(r, c);
 }
 
@@ -212,7 +210,6 @@ static void meet(replay *r)
 
 static void replay_block(replay *r, const block_history *b, unsigned number)
 {
-    unsigned *unrolled = allocate(r->warp_count, sizeof *unrolled);
 
     r->last_barrier = 0;
     for (warp_clock *c = r->warps; c < r->warps + r->warp_count; c++) {
@@ -223,33 +220,30 @@ static void replay_block(replay *r, const block_history *b, unsigned number)
         if (s->first_pc == s->end_pc)
             meet(r);
         for (uint32_t pc = s->first_pc; pc < s->end_pc; pc++)
-            replay_instruction(r, &r->warps[s->warp], pc, &unrolled[s->warp]);
+            replay_instruction(r, &r->warps[s->warp], pc);
     }
     meet(r);
-    free(unrolled);
 }
 
 block_time latency_of_blocks(const workload *w, const history *h)
 {
     const program *p = w->launch->config.program;
-    replay r = {w, p, allocate(p->code_length, sizeof(timing))};
+    arena scratch = {0};
+    replay r = {w, p, arena_allocate(&scratch, p->code_length, sizeof(timing))};
     block_time cycles = {0};
 
     for (size_t pc = 0; pc < p->code_length; pc++)
         r.by_pc[pc] = timing_of(w, &p->code[pc]);
-    r.warp_count = (volume(w->launch->config.block_size) + WARP_SIZE - 1) / WARP_SIZE;
-    r.warps = allocate(r.warp_count, sizeof *r.warps);
+    r.warp_count = w->launch->warps_per_block;
+    r.warps = arena_allocate(&scratch, r.warp_count, sizeof *r.warps);
     for (unsigned i = 0; i < r.warp_count; i++)
-        r.warps[i].ready = allocate(p->register_count, sizeof(moment));
+        r.warps[i].ready = arena_allocate(&scratch, p->register_count, sizeof(moment));
     for (size_t i = 0; i < h->count; i++) {
         r.weight = h->blocks[i].scale / (double)h->count;
         replay_block(&r, &h->blocks[i], i);
         cycles.average += r.weight * r.last_barrier;
         cycles.longest = fmax(cycles.longest, h->blocks[i].scale * r.last_barrier);
     }
-    for (unsigned i = 0; i < r.warp_count; i++)
-        free(r.warps[i].ready);
-    free(r.warps);
-    free(r.by_pc);
+    arena_free(&scratch);
     return cycles;
 }

@@ -92,11 +92,6 @@ static double time_with_queue(double busy, double away, int customers)
     return busy / (1 - idle);
 }
 
-static double warps_in_block(const workload *w)
-{
-    return ceil((double)volume(w->launch->config.block_size) / WARP_SIZE);
-}
-
 static double longest_need(const sim_estimate *e, bottleneck first, bottleneck end)
 {
     double longest = 0;
@@ -116,7 +111,7 @@ static double overlapped_us(const sim_estimate *e, const workload *w)
     const double computing = longest_need(e, BY_ISSUE, SM_PARTS);
     const double off_chip = longest_need(e, SM_PARTS, PARTS);
     const double busiest = fmax(on_chip, fmax(computing, off_chip));
-    const double warps = w->blocks_per_sm * warps_in_block(w);
+    const double warps = w->blocks_per_sm * w->launch->warps_per_block;
     // A warp's own instructions are a part of its latency, and must not count twice.
     const double counted_twice = busiest == computing ? computing / ceil(warps / SCHEDULERS) : 0;
     const double waiting = fmax(0, e->needs[BY_LATENCY].time_us - counted_twice);
@@ -136,7 +131,7 @@ static void add_up(sim_estimate *e, const workload *w, block_time cycles)
     const double excess = cycles.longest / cycles.average - 1;
     const double busiest_sm_blocks = blocks_on_sm + excess;
     const double turnover_us =
-        1e-3 * rates->block_turnover_ns + warps_in_block(w) * WARP_START_CYCLES * cycle_us;
+        1e-3 * rates->block_turnover_ns + w->launch->warps_per_block * WARP_START_CYCLES * cycle_us;
 
     for (bottleneck part = 0; part < PARTS; part++)
         e->needs[part].time_us =
