@@ -1,6 +1,5 @@
 #include "sim/estimate/instruction_cost.h"
 
-#include "host/memory.h"
 #include "sim/ops/dataflow.h"
 
 #include <stdlib.h>

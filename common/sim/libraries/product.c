@@ -1,7 +1,6 @@
 #include "sim/libraries/product.h"
 
 #include "host/memory.h"
-#include "sim/machine/access.h"
 #include "sim/observers/streams/uses.h"
 #include "sim/observers/undefined/contents.h"
 #include "sim/ptx/float_format.h"

@@ -10,7 +10,6 @@
 #ifndef SIM_MACHINE_ACCESS_H
 #define SIM_MACHINE_ACCESS_H
 
-#include "sim/machine/heap.h"
 #include "sim/machine/state.h"
 
 typedef enum {

@@ -3,7 +3,6 @@
  * Decodes `cp.async` and its commits and waits.
  */
 #include "sim/machine/async_copy.h"
-#include "sim/machine/access.h"
 #include "sim/ops/decoder.h"
 
 static void wait_for_all(warp *w, const instruction *in, lanes active)

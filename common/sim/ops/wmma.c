@@ -9,7 +9,6 @@
 #include "sim/machine/report.h"
 #include "sim/ops/decoder.h"
 #include "sim/ops/matrix_product.h"
-#include "sim/ptx/float_format.h"
 
 enum { A, B, C, D };
 enum { COLUMN_MAJOR = FIRST_FREE_FLAG };

@@ -2,7 +2,6 @@
 
 #include "sim/os/os.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -5,9 +5,7 @@
  * To the search for races, either is like writing all of the memory there. A pool keeps nothing
  * back, so it is only a count of bytes and a few settings.
  */
-#include "host/memory.h"
 #include "sim/observers/streams/uses.h"
-#include "sim/public/sim.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/streams.h"
 

@@ -3,7 +3,7 @@
  * A profile, for people and for spreadsheets.
  */
 #include "host/memory.h"
-#include "sim/observers/counters/access_cost.h"
+#include "sim/machine/state.h"
 #include "sim/observers/counters/lane_map.h"
 
 #include <stdlib.h>

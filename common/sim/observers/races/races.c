@@ -9,7 +9,6 @@
  */
 #include "host/memory.h"
 #include "sim/machine/access.h"
-#include "sim/machine/report.h"
 #include "sim/observers/observers.h"
 #include "sim/observers/races/clash.h"
 
