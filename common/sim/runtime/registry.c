@@ -7,7 +7,6 @@
 #include "sim/runtime/runtime.h"
 
 struct unit {
-    struct unit *next;
     device_code code;
     bool has_been_read;
     loaded_module *module; /**< NULL until it has been read, and if that has failed. */
@@ -20,7 +19,6 @@ typedef struct {
     kernel *kernel; /**< Once a kernel has been loaded. */
 } registration;
 
-static unit *units;
 static registration *kernels, *variables;
 static size_t kernel_count, variable_count;
 
@@ -29,10 +27,10 @@ unit *registry_add_unit(const device_code *code)
     static int newest_arch;
     unit *u = allocate(1, sizeof *u);
 
-    *u = (unit){units, *code};
+    *u = (unit){*code};
     if (code->arch > newest_arch)
         runtime_device->card = card_model_for(newest_arch = code->arch);
-    return units = u;
+    return u;
 }
 
 void registry_add_variable(unit *u, const void *host_variable, const char *symbol)

@@ -204,7 +204,6 @@ static void count_access(void *state, const warp_access *a)
 static sim_site *site_of(sim_profile *into, const char *kernel_name, const statement *s,
                          unsigned interval)
 {
-
     for (size_t i = into->site_count; i-- > 0;) {
         sim_site *known = &into->sites[i];
 
