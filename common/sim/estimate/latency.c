@@ -210,7 +210,6 @@ static void meet(replay *r)
 
 static void replay_block(replay *r, const block_history *b, unsigned number)
 {
-
     r->last_barrier = 0;
     for (warp_clock *c = r->warps; c < r->warps + r->warp_count; c++) {
         memset(c->ready, 0, r->program->register_count * sizeof *c->ready);

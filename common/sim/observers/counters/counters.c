@@ -211,6 +211,7 @@ static sim_site *site_of(sim_profile *into, const char *kernel_name, const state
             known->kernel == kernel_name && span_is(s->opcode, known->opcode))
             return known;
     }
+
     sim_site *added = APPEND(into->sites, into->site_count);
     *added = (sim_site){kernel_name, s->where,
                         format("%.*s", s->opcode.length, or_empty(s->opcode.start)), interval};
