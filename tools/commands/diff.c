@@ -133,12 +133,11 @@ static void print_counters(const csv_table *before, size_t old, const csv_table 
 static FILE *without_marks(const char *file)
 {
     FILE *copy = scratch_file();
-    source s = source_read(file);
+    const source s = source_read(file);
 
     for (size_t i = 0; i < s.count; i++)
         if (mark_in(s.lines[i]) == NULL)
             fprintf(copy, "%s\n", s.lines[i]);
-    source_free(&s);
     return copy;
 }
 
@@ -236,11 +235,10 @@ int command_diff(int argc, char **argv)
         shown +=
             show_against_parent(&submissions.files[i].step, submissions.files[i].file, settings);
 
-    glob_t files = submissions.count == 0 ? find_steps(argv[optind]) : (glob_t){0};
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        shown += show_against_parent(&(exercise){step_id_normalise(files.gl_pathv[i])},
-                                     files.gl_pathv[i], settings);
-    globfree(&files);
+    const words files = submissions.count == 0 ? find_steps(argv[optind]) : (words){0};
+    for (size_t i = 0; i < files.count; i++)
+        shown +=
+            show_against_parent(&(exercise){step_id_normalise(files.at[i])}, files.at[i], settings);
     if (shown == 0)
         fail(EXIT_BAD_INPUT, "%s opens its track. Name the step to compare it with as well",
              submissions.count > 0 ? argv[optind] : step_id_normalise(argv[optind]));

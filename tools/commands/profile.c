@@ -160,11 +160,8 @@ int command_profile(int argc, char **argv)
         fail(EXIT_BAD_INPUT, "%s needs an ID, such as day19/diagnose", argv[0]);
 
     const submission_file submitted = one_submission_file(o.id);
-    if (!has_text(submitted.file)) {
-        glob_t steps = find_steps(o.id);
-
-        globfree(&steps);
-    }
+    if (!has_text(submitted.file))
+        find_steps(o.id); // Refuses an ID that names nothing.
 
     const nsight_outcome outcome = profile_here(&profiles, &o, &submitted);
     if (outcome.failed_status != 0)

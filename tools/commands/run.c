@@ -14,13 +14,12 @@
 /** Whether an ID has a step that is not a handout's starter. Ends the program if it has no step. */
 static bool has_code(const char *id)
 {
-    glob_t steps = find_steps(id);
-    bool found = false;
+    const words steps = find_steps(id);
 
-    for (size_t i = 0; i < steps.gl_pathc; i++)
-        found |= !is_starter_file(steps.gl_pathv[i]);
-    globfree(&steps);
-    return found;
+    for (size_t i = 0; i < steps.count; i++)
+        if (!is_starter_file(steps.at[i]))
+            return true;
+    return false;
 }
 
 static void run_days(const words *days, const build *b, const options *o, result_list *results)

@@ -128,19 +128,20 @@ static size_t read_section(const source *s, size_t i, exercise *e)
     bool is_in_task = false;
 
     for (; i < s->count && s->lines[i][0] != '['; i++) {
-        char *value = s->lines[i];
-        const size_t indent = indent_of(value);
+        const char *line = s->lines[i], *colon = strchr(line, ':');
+        const size_t indent = indent_of(line);
 
-        if (value[indent] == '\0' || value[indent] == '#')
+        if (line[indent] == '\0' || line[indent] == '#')
             continue;
         if (indent > 0 && is_in_task) {
-            e->task = format("%s%s\n", e->task, value + indent);
+            e->task = format("%s%s\n", e->task, line + indent);
             continue;
         }
+        if (colon == NULL)
+            source_fail(s, i, "this is no line of the form 'field: value'");
 
-        const char *field = strsep(&value, ":");
-        const char *mistake = value == NULL ? "this is no line of the form 'field: value'"
-                                            : set_field(e, field, value + indent_of(value));
+        const char *field = format("%.*s", (int)(colon - line), line);
+        const char *mistake = set_field(e, field, colon + 1 + indent_of(colon + 1));
         if (mistake != NULL)
             source_fail(s, i, mistake);
         is_in_task = strcmp(field, "task") == 0;
@@ -153,7 +154,7 @@ static size_t read_section(const source *s, size_t i, exercise *e)
 
 void catalogue_read(const char *file, const char *track_id, exercise **list, size_t *count)
 {
-    source s = source_read(file);
+    const source s = source_read(file);
     size_t previous = 0, number;
 
     for (size_t i = 0; i < s.count;) {
@@ -172,7 +173,6 @@ void catalogue_read(const char *file, const char *track_id, exercise **list, siz
         e->id = format("%s/%02zu", track_id, previous = number);
         i = read_section(&s, i + 1, e);
     }
-    source_free(&s);
 }
 
 bool is_problem_folder(const char *folder)
@@ -205,11 +205,10 @@ exercise custom_problem_read(const char *folder)
             fail(EXIT_BAD_INPUT, "an exercise's folder needs the file '%s'",
                  from_current_folder(parts[i]));
 
-    source s = source_read(parts[0]);
+    const source s = source_read(parts[0]);
     const size_t end = read_section(&s, 0, &e);
     if (end < s.count)
         source_fail(&s, end, "this file is for one exercise, and has no headings");
-    source_free(&s);
     return e;
 }
 
@@ -237,20 +236,17 @@ exercise_range all_exercises(void)
     if (list != NULL)
         return (exercise_range){list, count};
 
-    glob_t files = find_files(course_root(), "day[0-9][0-9]_*/*/exercises.txt");
+    const words files = find_paths(course_root(), "day[0-9][0-9]_*/*/exercises.txt");
     words last_tracks = course_facts("last_tracks");
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        catalogue_read(files.gl_pathv[i], step_id_normalise(folder_of(files.gl_pathv[i])), &list,
-                       &count);
-    globfree(&files);
+    for (size_t i = 0; i < files.count; i++)
+        catalogue_read(files.at[i], step_id_normalise(folder_of(files.at[i])), &list, &count);
     if (list != NULL)
         qsort_r(list, count, sizeof *list, in_teaching_order, &last_tracks);
 
     // A handout has its custom problems in its top folder.
-    files = find_files(course_root(), "*/goals.txt");
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        *APPEND(list, count) = custom_problem_read(folder_of(files.gl_pathv[i]));
-    globfree(&files);
+    const words goals = find_paths(course_root(), "*/goals.txt");
+    for (size_t i = 0; i < goals.count; i++)
+        *APPEND(list, count) = custom_problem_read(folder_of(goals.at[i]));
     if (list == NULL)
         fail(EXIT_FAILED, "no track in '%s' has exercises", course_root());
     return (exercise_range){list, count};

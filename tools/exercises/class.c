@@ -24,7 +24,7 @@ typedef struct {
 } claim;
 
 /** Which exercise a file is meant for. `names` has workspace_name() of each of `exercises`. */
-static claim claim_of(const FTSENT *file, exercise_range exercises, const char *const *names)
+static claim claim_of(const FTSENT *file, exercise_range exercises, words names)
 {
     const exercise *by_path = exercise_of(step_id_normalise(file->fts_path));
     const char *heading = heading_field(file->fts_path, CHECK_FIELD);
@@ -39,7 +39,7 @@ static claim claim_of(const FTSENT *file, exercise_range exercises, const char *
     for (size_t i = 0; i < exercises.count; i++) {
         const exercise *e = &exercises.first[i];
 
-        if (strcasecmp(names[i], file->fts_name) == 0)
+        if (strcasecmp(names.at[i], file->fts_name) == 0)
             return (claim){e, BY_NAME};
         if (strcmp(slash != NULL ? slash + 1 : heading, e->id) == 0)
             best.exercise = e;
@@ -119,7 +119,7 @@ static int by_name(const FTSENT **first, const FTSENT **second)
 
 /** Fills in one submission for each exercise. */
 static void collect_student(submission *submissions, const char *folder, exercise_range exercises,
-                            const char *const *names)
+                            words names)
 {
     certainty *best = allocate(exercises.count, sizeof *best);
     FTS *walk = fts_open((char *[]){(char *)folder, NULL},
@@ -174,9 +174,9 @@ submission_list class_collect(const char *folder, exercise_range exercises)
         fail(EXIT_BAD_INPUT, "cannot read the folder '%s': %s", folder, strerror(errno));
 
     submission_list list = {submissions_allocate(entry_count * exercises.count + 1)};
-    const char **names = allocate(exercises.count, sizeof *names);
+    words names = {0};
     for (size_t i = 0; i < exercises.count; i++)
-        names[i] = workspace_name(&exercises.first[i]);
+        WORDS_ADD(&names, workspace_name(&exercises.first[i]));
     for (int i = 0; i < entry_count; i++) {
         const char *student_folder = format("%s/%s", folder, entries[i]->d_name);
         struct stat status;
@@ -194,7 +194,6 @@ submission_list class_collect(const char *folder, exercise_range exercises)
         collect_student(&list.items[list.count - exercises.count], student_folder, exercises,
                         names);
     }
-    free(names);
     if (list.count == 0)
         fail(EXIT_BAD_INPUT, "'%s' must have a folder for each student, and has none", folder);
     return list;

@@ -43,12 +43,11 @@ void includes_allow_headers(sandbox *box, const exercise *e)
 {
     static const char pattern[] =
         "{common/{driver,host,step,timing,tracks,verify},{common/kernels,day*,day*/*}/" HEADERS "}";
-    glob_t headers = find_files(course_root(), pattern);
+    const words headers = find_paths(course_root(), pattern);
 
-    for (size_t i = 0; i < headers.gl_pathc; i++)
-        if (!is_solution(e, headers.gl_pathv[i]))
-            sandbox_allow(box, headers.gl_pathv[i]);
-    globfree(&headers);
+    for (size_t i = 0; i < headers.count; i++)
+        if (!is_solution(e, headers.at[i]))
+            sandbox_allow(box, headers.at[i]);
     if (is_custom_problem(e))
         sandbox_allow_matches(box, e->folder, HEADERS);
 }
@@ -74,28 +73,25 @@ static const char *named_in(const char *line)
 
 void includes_allow_listed(sandbox *box, const char *dependencies)
 {
-    source list = source_read(dependencies);
+    const source list = source_read(dependencies);
 
     for (size_t i = 1; i < list.count; i++)
         sandbox_allow(box, named_in(list.lines[i]));
-    source_free(&list);
 }
 
 const char *includes_find_forbidden(const sandbox *box, const exercise *e, const char *dependencies,
                                     const char *submitted)
 {
-    source list = source_read(dependencies);
-    const char *found = "";
+    const source list = source_read(dependencies);
 
-    for (size_t i = 1; i < list.count && !has_text(found); i++) {
+    for (size_t i = 1; i < list.count; i++) {
         const char *real = real_path(named_in(list.lines[i]));
 
         if (real == NULL || strcmp(real, submitted) == 0)
             continue;
         if (is_solution(e, real) ||
             (fnmatch("*.cu", real, FNM_CASEFOLD) == 0 && !sandbox_has(box, real)))
-            found = real;
+            return real;
     }
-    source_free(&list);
-    return found;
+    return "";
 }

@@ -40,11 +40,10 @@ void sandbox_allow(sandbox *box, const char *file)
 
 void sandbox_allow_matches(sandbox *box, const char *folder, const char *pattern)
 {
-    glob_t found = find_files(folder, pattern);
+    const words found = find_paths(folder, pattern);
 
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        sandbox_allow(box, found.gl_pathv[i]);
-    globfree(&found);
+    for (size_t i = 0; i < found.count; i++)
+        sandbox_allow(box, found.at[i]);
 }
 
 bool sandbox_has(const sandbox *box, const char *file)

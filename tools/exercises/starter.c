@@ -77,7 +77,7 @@ static void put_with_cuts(FILE *to, const source *s, const exercise *e, exercise
 /** Prints the code of `file` without its heading, marks and TODOs, under the exercise's title. */
 static void put_code_of(FILE *to, const char *file, const exercise *e)
 {
-    source s = source_read(file);
+    const source s = source_read(file);
     const bool has_heading = s.count > 0 && starts_with(s.lines[0], "/*");
 
     for (size_t i = has_heading ? source_find(&s, 0, "*/") + 1 : 0; i < s.count; i++) {
@@ -91,7 +91,6 @@ static void put_code_of(FILE *to, const char *file, const exercise *e)
             fprintf(to, "%s\n", line);
         }
     }
-    source_free(&s);
 }
 
 /** Prints a `Read:` line for each quoted include, since those declare the job and the helpers. */
@@ -149,7 +148,7 @@ static void put_from_solution(FILE *to, const exercise *e, exercise_set handed_o
 {
     const bool is_for_handout = handed_out.count > 0;
     const char *file = exercise_source(e);
-    source solution = source_read(file);
+    const source solution = source_read(file);
     const char *folder = folder_of(file);
 
     if (!has_text(e->starter) && !has_marks(solution.name) && is_custom_problem(e))
@@ -174,7 +173,6 @@ static void put_from_solution(FILE *to, const exercise *e, exercise_set handed_o
                 parent);
         put_code_of(to, file_of_step(parent), e);
     }
-    source_free(&solution);
 }
 
 void starter_put(FILE *to, const exercise *e, const char *parents_answer)
@@ -186,7 +184,7 @@ void starter_put(FILE *to, const exercise *e, const char *parents_answer)
         return;
     }
 
-    source s = source_read(file);
+    const source s = source_read(file);
     for (size_t i = 0; i < s.count; i++) {
         if (starts_with(s.lines[i], FROM_PARENT))
             put_code_of(to, parents_answer, e);
@@ -196,7 +194,6 @@ void starter_put(FILE *to, const exercise *e, const char *parents_answer)
         else if (!starts_with(s.lines[i], FOR_THE_TOOL))
             fprintf(to, "%s\n", s.lines[i]);
     }
-    source_free(&s);
 }
 
 void starter_put_for_handout(FILE *to, const exercise *e, exercise_set handed_out)

@@ -47,11 +47,10 @@ static submission_file identify(const char *file)
 static submission_file_list files_in_folder(const char *folder)
 {
     submission_file_list list = {0};
-    glob_t files = find_files(folder, "{,*/,day[0-9][0-9]/*/}[0-9][0-9]_*.cu");
+    const words files = find_paths(folder, "{,*/,day[0-9][0-9]/*/}[0-9][0-9]_*.cu");
 
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        *APPEND(list.files, list.count) = identify(files.gl_pathv[i]);
-    globfree(&files);
+    for (size_t i = 0; i < files.count; i++)
+        *APPEND(list.files, list.count) = identify(files.at[i]);
     if (list.count == 0)
         fail(EXIT_BAD_INPUT, "the folder '%s' has no step's file", folder);
     return list;

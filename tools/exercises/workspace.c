@@ -24,11 +24,10 @@ exercise_range select_exercises(const char *typed)
         return (exercise_range){exercise_of(typed), 1};
 
     const char *id = step_id_normalise(typed);
-    glob_t steps = find_steps(typed); // Refuses an ID that names nothing.
     const exercise_range all = all_exercises();
     exercise_range range = {0};
 
-    globfree(&steps);
+    find_steps(typed); // Refuses an ID that names nothing.
     for (const exercise *e = all.first; e < all.first + all.count; e++) {
         if (step_id_selects(id, e->id) && range.count++ == 0)
             range.first = e;

@@ -28,7 +28,7 @@ static void write_starter(const edition *e, const exercise *of, const char *name
 /** Copies a track's `exercises.txt`, with only the sections of the handout's exercises. */
 static void write_goals(const edition *e, const char *track_id, const char *original)
 {
-    source s = source_read(original);
+    const source s = source_read(original);
     FILE *file = edition_create(e, within_course(original));
     bool is_kept = false;
 
@@ -39,7 +39,6 @@ static void write_goals(const edition *e, const char *track_id, const char *orig
             fprintf(file, "%s\n", s.lines[i]);
     }
     edition_close(file);
-    source_free(&s);
 }
 
 /** Whether a step that is no exercise contains the answer to one of the handout's exercises. */
@@ -47,20 +46,19 @@ static bool gives_answer_away(const edition *e, const char *file)
 {
     const exercise_set handed_out = {e->exercises, e->exercise_count};
     const char *id = step_id_normalise(file);
-    source s = source_read(file);
-    bool does = needs_withheld_kernel(e, file);
+    const source s = source_read(file);
 
-    for (size_t i = 0; i < s.count && !does; i++)
-        does = mark_in(s.lines[i]) != NULL &&
-               answered_by_mark(mark_in(s.lines[i]), id, handed_out) != NULL;
-    source_free(&s);
-    return does;
+    for (size_t i = 0; i < s.count; i++)
+        if (mark_in(s.lines[i]) != NULL &&
+            answered_by_mark(mark_in(s.lines[i]), id, handed_out) != NULL)
+            return true;
+    return needs_withheld_kernel(e, file);
 }
 
 static void write_track(const edition *e, const char *id)
 {
-    glob_t steps = find_steps(id);
-    const char *folder = folder_of(steps.gl_pathv[0]), *day = folder_of(folder);
+    const words steps = find_steps(id);
+    const char *folder = folder_of(steps.at[0]), *day = folder_of(folder);
     // In a day with a library, a step in C calls that library, which answers the day's exercises.
     const bool has_library = access(format("%s/lib", day), F_OK) == 0;
     bool follows_exercise = false;
@@ -68,8 +66,8 @@ static void write_track(const edition *e, const char *id)
     edition_copy(e, day, "{README.md,CMakeLists.txt,*.cuh,pictures/*.svg}", within_course(day));
     edition_copy(e, folder, "{README.md,*.h,*.cuh,track.c,hello.cu,cub_baseline.cu}",
                  within_course(folder));
-    for (size_t i = 0; i < steps.gl_pathc; i++) {
-        const char *file = steps.gl_pathv[i];
+    for (size_t i = 0; i < steps.count; i++) {
+        const char *file = steps.at[i];
         const exercise *its_exercise = exercise_of(step_id_normalise(file));
         const bool is_for_cpu = fnmatch("*.c", file, 0) == 0;
 
@@ -81,7 +79,6 @@ static void write_track(const edition *e, const char *id)
     }
     if (follows_exercise)
         write_goals(e, id, format("%s/exercises.txt", folder));
-    globfree(&steps);
 }
 
 void edition_write_code(const edition *e)

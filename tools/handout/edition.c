@@ -53,14 +53,13 @@ void edition_add(edition *e, const char *typed)
         return;
     }
 
-    glob_t steps = find_steps(typed);
+    const words steps = find_steps(typed);
     const exercise_range all = all_exercises();
     for (const exercise *each = all.first; each < all.first + all.count; each++)
         if (step_id_selects(step_id_normalise(typed), each->id))
             add_exercise(e, each);
-    for (size_t i = 0; i < steps.gl_pathc; i++)
-        add_track(e, step_id_normalise(steps.gl_pathv[i]));
-    globfree(&steps);
+    for (size_t i = 0; i < steps.count; i++)
+        add_track(e, step_id_normalise(steps.at[i]));
 }
 
 static const char *prepare(const edition *e, const char *name)
@@ -95,10 +94,8 @@ void edition_copy_file(const edition *e, const char *file, const char *name)
 
 void edition_copy(const edition *e, const char *from, const char *pattern, const char *to)
 {
-    glob_t files = find_files(from, pattern);
+    const words files = find_paths(from, pattern);
 
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        edition_copy_file(e, files.gl_pathv[i],
-                          format("%s%s", to, files.gl_pathv[i] + strlen(from)));
-    globfree(&files);
+    for (size_t i = 0; i < files.count; i++)
+        edition_copy_file(e, files.at[i], format("%s%s", to, files.at[i] + strlen(from)));
 }

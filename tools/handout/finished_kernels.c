@@ -46,7 +46,7 @@ bool needs_withheld_kernel(const edition *e, const char *step_file)
 /** Writes block_fwt.cuh with the kernel's source replaced by a call into compiled/launch.c. */
 static void write_declarations(const edition *e)
 {
-    source s = source_read(header_of("block_fwt"));
+    const source s = source_read(header_of("block_fwt"));
     const size_t first = source_find(&s, 0, "namespace block_fwt"),
                  last = source_find(&s, first, "} // namespace");
     FILE *file = edition_create(e, "common/kernels/block_fwt.cuh");
@@ -64,7 +64,6 @@ static void write_declarations(const edition *e)
             fprintf(file, "%s\n", s.lines[i]);
     }
     edition_close(file);
-    source_free(&s);
 }
 
 /** Compiles day 16's kernel to PTX, for the oldest card and toolkit that a student may have. */
@@ -78,12 +77,11 @@ static void write_ptx(const edition *e)
                               format("%s/common", course_root()), wrapper, "-o", compiled)) != 0)
         fail_machine("cannot compile day 16's kernel for the handout");
 
-    source s = source_read(compiled);
+    const source s = source_read(compiled);
     FILE *file = edition_create(e, "common/kernels/compiled/block_fwt.ptx");
     for (size_t i = 0; i < s.count; i++)
         fprintf(file, "%s\n", starts_with(s.lines[i], ".version ") ? ".version 8.0" : s.lines[i]);
     edition_close(file);
-    source_free(&s);
 }
 
 void finished_kernels_write(const edition *e)

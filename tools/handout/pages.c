@@ -29,7 +29,7 @@ static void put_line(FILE *to, const char *line, const char *folder)
 
 static void strip_page(const edition *e, const char *name)
 {
-    source page = source_read(name);
+    const source page = source_read(name);
     FILE *to = edition_create(e, name + strlen(e->folder) + 1);
     const char *folder = folder_of(page.name);
     bool is_in_code = false;
@@ -50,7 +50,6 @@ static void strip_page(const edition *e, const char *name)
             put_line(to, line, folder);
     }
     edition_close(to);
-    source_free(&page);
 }
 
 static void write_front_page(const edition *e)
@@ -146,8 +145,7 @@ void edition_write_pages(const edition *e)
     write_front_page(e);
     write_workflow(e);
 
-    glob_t pages = find_files(e->folder, "{*,*/*}/*.md");
-    for (size_t i = 0; i < pages.gl_pathc; i++)
-        strip_page(e, pages.gl_pathv[i]);
-    globfree(&pages);
+    const words pages = find_paths(e->folder, "{*,*/*}/*.md");
+    for (size_t i = 0; i < pages.count; i++)
+        strip_page(e, pages.at[i]);
 }

@@ -75,12 +75,11 @@ void listing_write(FILE *to, const char *line, const char *folder)
         WORDS_ADD(&parts, format("%.*s", (int)(bar - rest), rest));
     WORDS_ADD(&parts, rest);
 
-    source s = source_read(format("%s/%s", folder, parts.at[0]));
+    const source s = source_read(format("%s/%s", folder, parts.at[0]));
     const line_range range = choose(&s, &parts);
     if (range.first > range.last || range.last >= s.count)
         fail(EXIT_FAILED, "this listing has no end: %s", line);
     fputs("```cuda\n", to);
     put_lines(to, &s, range);
     fputs("```\n", to);
-    source_free(&s);
 }

@@ -8,7 +8,6 @@
 #include "toolchain/build.h"
 #include "toolchain/source.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,7 +75,7 @@ static void put_fresh(FILE *to, const source *page, const char *results)
 
 static bool refresh_page(const char *name, const char *results, bool rewrites)
 {
-    source page = source_read(name);
+    const source page = source_read(name);
     text_builder as_it_is, fresh;
 
     text_begin(&as_it_is);
@@ -88,7 +87,6 @@ static bool refresh_page(const char *name, const char *results, bool rewrites)
     const bool differs = strcmp(text_end(&as_it_is), after) != 0;
     if (differs && rewrites)
         output_write(name, put_text, after);
-    source_free(&page);
     return differs;
 }
 
@@ -96,13 +94,12 @@ const char *pages_refresh(const char *root, bool rewrites)
 {
     const char *results = format("%s/docs/results", root);
     const char *stale = "";
-    glob_t pages = find_files(root, "{README.md,day*/README.md,day*/*/README.md,docs/*.md}");
+    const words pages = find_paths(root, "{README.md,day*/README.md,day*/*/README.md,docs/*.md}");
 
-    if (pages.gl_pathc == 0)
+    if (pages.count == 0)
         fail(EXIT_FAILED, "cannot find the course's pages in '%s'", root);
-    for (size_t i = 0; i < pages.gl_pathc; i++)
-        if (refresh_page(pages.gl_pathv[i], results, rewrites))
-            stale = format("%s %s", stale, pages.gl_pathv[i] + strlen(root) + 1);
-    globfree(&pages);
+    for (size_t i = 0; i < pages.count; i++)
+        if (refresh_page(pages.at[i], results, rewrites))
+            stale = format("%s %s", stale, pages.at[i] + strlen(root) + 1);
     return stale;
 }

@@ -15,11 +15,6 @@ typedef struct {
     words rows, across, show;
 } pivot;
 
-typedef struct {
-    const char **keys;
-    size_t count;
-} key_list;
-
 static const char *key_of(const pivot *p, size_t row, const words *names, const char *separator)
 {
     const char *key = "";
@@ -41,18 +36,15 @@ static const char *group_of(const pivot *p, size_t row)
 }
 
 /** In the order in which they first appear. */
-static key_list distinct(const pivot *p, const char *(*key)(const pivot *p, size_t row))
+static words distinct(const pivot *p, const char *(*key)(const pivot *p, size_t row))
 {
-    key_list list = {0};
+    words list = {0};
 
     for (size_t row = 0; row < p->results.count; row++) {
         const char *mine = key(p, row);
-        size_t i = 0;
 
-        while (i < list.count && strcmp(list.keys[i], mine) != 0)
-            i++;
-        if (p->is_kept[row] && i == list.count)
-            *APPEND(list.keys, list.count) = mine;
+        if (p->is_kept[row] && !words_have(list, mine))
+            WORDS_ADD(&list, mine);
     }
     return list;
 }
@@ -77,7 +69,7 @@ static void put_rule(FILE *to, size_t columns)
         fputs("---|", to);
 }
 
-static void put_lines(FILE *to, const pivot *p, const key_list *lines, const key_list *groups)
+static void put_lines(FILE *to, const pivot *p, const words *lines, const words *groups)
 {
     const bool has_groups = p->across.count > 0, has_names = p->show.count > 1 || !has_groups;
 
@@ -93,27 +85,27 @@ static void put_lines(FILE *to, const pivot *p, const key_list *lines, const key
             fprintf(to, " %s%s%s%s |", has_names ? column_heading(p->show.at[i]) : "",
                     has_names && has_groups ? ", " : "",
                     g == 0 && has_groups && strcmp(p->across.at[0], "n") == 0 ? "N = " : "",
-                    groups->keys[g]);
+                    groups->at[g]);
     put_rule(to, p->rows.count + groups->count * p->show.count);
     for (size_t l = 0; l < lines->count; l++) {
-        fprintf(to, "\n| %s |", lines->keys[l]);
+        fprintf(to, "\n| %s |", lines->at[l]);
         for (size_t g = 0; g < groups->count; g++)
             for (size_t i = 0; i < p->show.count; i++)
-                put_cell(to, p, lines->keys[l], groups->keys[g], p->show.at[i]);
+                put_cell(to, p, lines->at[l], groups->at[g], p->show.at[i]);
     }
 }
 
 /** Without `rows`, each column that is shown gets a line. */
-static void put_sideways(FILE *to, const pivot *p, const key_list *groups)
+static void put_sideways(FILE *to, const pivot *p, const words *groups)
 {
     fprintf(to, "| %s |", p->across.count > 0 ? column_heading(p->across.at[0]) : "");
     for (size_t g = 0; g < groups->count; g++)
-        fprintf(to, " %s |", groups->keys[g]);
+        fprintf(to, " %s |", groups->at[g]);
     put_rule(to, 1 + groups->count);
     for (size_t i = 0; i < p->show.count; i++) {
         fprintf(to, "\n| %s |", column_heading(p->show.at[i]));
         for (size_t g = 0; g < groups->count; g++)
-            put_cell(to, p, "", groups->keys[g], p->show.at[i]);
+            put_cell(to, p, "", groups->at[g], p->show.at[i]);
     }
 }
 
@@ -164,7 +156,7 @@ void pivot_write(FILE *to, const char *line, const char *folder)
             keep_only(&p, key, &list);
     }
 
-    const key_list lines = distinct(&p, line_of), groups = distinct(&p, group_of);
+    const words lines = distinct(&p, line_of), groups = distinct(&p, group_of);
     if (lines.count == 0 || p.show.count == 0)
         fail(EXIT_FAILED, "this table would be empty: %s", line);
     if (p.rows.count > 0)
@@ -172,8 +164,6 @@ void pivot_write(FILE *to, const char *line, const char *folder)
     else
         put_sideways(to, &p, &groups);
     fputc('\n', to);
-    free(lines.keys);
-    free(groups.keys);
     free(p.is_kept);
     csv_table_free(&p.results);
 }

@@ -14,7 +14,7 @@
 
 experiment_list experiments_read(void)
 {
-    source s = source_read(format("%s/docs/results/experiments.txt", course_root()));
+    const source s = source_read(format("%s/docs/results/experiments.txt", course_root()));
     experiment_list list = {0};
 
     for (size_t i = 0; i < s.count; i++) {
@@ -24,7 +24,6 @@ experiment_list experiments_read(void)
             *APPEND(list.lines, list.count) =
                 (experiment){line.at[0], line.at[1], {line.at + 2, line.count - 2}};
     }
-    source_free(&s);
     return list;
 }
 

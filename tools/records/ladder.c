@@ -1,6 +1,6 @@
 #include "records/ladder.h"
 
-#include "host/memory.h"
+#include "host/words.h"
 #include "records/recorded_times.h"
 
 #include <stdlib.h>
@@ -49,33 +49,31 @@ static void print_cell(FILE *to, const result *r, bool is_timed)
 void ladder_print(FILE *to, const result_list *results)
 {
     const result *first = find(results, NULL, NULL), *end = results->rows + results->count;
-    const char **sizes = NULL;
-    size_t size_count = 0;
+    words sizes = {0};
 
     if (first == NULL)
         return;
     for (const result *r = first; r < end; r++)
         if (find(results, NULL, r->size) == r)
-            *APPEND(sizes, size_count) = r->size;
+            WORDS_ADD(&sizes, r->size);
 
     const bool is_timed = has_text(first->baseline);
     fprintf(to, "\nThe ladder on %s%s\n" STEP_COLUMNS, first->card,
             is_timed ? ": time for one vector, and in copies of the same array"
                      : ": sectors asked for, over those of a copy. Times need a GPU.",
             "step", "", "type");
-    for (size_t i = 0; i < size_count; i++)
-        fprintf(to, SIZE_COLUMNS, format("N = %s", sizes[i]), is_timed ? "copies" : "traffic");
+    for (size_t i = 0; i < sizes.count; i++)
+        fprintf(to, SIZE_COLUMNS, format("N = %s", sizes.at[i]), is_timed ? "copies" : "traffic");
     fputc('\n', to);
 
     for (const result *r = first; r < end; r++) {
         if (find(results, r, NULL) != r)
             continue;
         fprintf(to, STEP_COLUMNS, r->step, r->title, r->dtype);
-        for (size_t i = 0; i < size_count; i++)
-            print_cell(to, find(results, r, sizes[i]), is_timed);
+        for (size_t i = 0; i < sizes.count; i++)
+            print_cell(to, find(results, r, sizes.at[i]), is_timed);
         fputc('\n', to);
     }
-    free(sizes);
 }
 
 void ladder_print_estimates(FILE *to, const result_list *results)

@@ -2,7 +2,6 @@
 
 #include "host/memory.h"
 
-#include <glob.h>
 #include <math.h>
 #include <string.h>
 
@@ -42,11 +41,10 @@ csv_table recorded_times(estimate_card which)
     static const char *const kept[] = {"step", "shape", "dtype", "size",   "batch",
                                        "tune", "card",  "set",   "time_us"};
     csv_table all = {0}, times = {0};
-    glob_t files = find_files(recorded_folder(which), "{day*,library,ordinary}.csv");
+    const words files = find_paths(recorded_folder(which), "{day*,library,ordinary}.csv");
 
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        csv_table_read(&all, files.gl_pathv[i]);
-    globfree(&files);
+    for (size_t i = 0; i < files.count; i++)
+        csv_table_read(&all, files.at[i]);
     for (size_t row = 0; row < all.count; row++) {
         if (!is_kernel_time(&all, row) ||
             find(&times, csv_table_text(&all, row, "step"), csv_table_text(&all, row, "shape"),

@@ -84,11 +84,7 @@ static int configure(const build *b, const char *target)
 /** CMake makes a folder for the library's MPI part only if it has found MPI. */
 static bool has_mpi_part(const build *b)
 {
-    glob_t parts = find_files(b->folder, "*/lib/mpi");
-    const bool has_any = parts.gl_pathc > 0;
-
-    globfree(&parts);
-    return has_any;
+    return find_paths(b->folder, "*/lib/mpi").count > 0;
 }
 
 bool build_finds_mpi(const build *b)

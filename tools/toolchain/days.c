@@ -17,17 +17,16 @@ bool is_starter_file(const char *file)
 words select_days(const char *typed)
 {
     const char *id = step_id_normalise(or_empty(typed)), *known = "";
-    glob_t folders = find_files(course_root(), "day[0-9][0-9]_*");
+    const words folders = find_paths(course_root(), "day[0-9][0-9]_*");
     words days = {0};
 
-    for (size_t i = 0; i < folders.gl_pathc; i++) {
-        const char *day = day_of(name_of(folders.gl_pathv[i]));
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *day = day_of(name_of(folders.at[i]));
 
         known = format("%s %s", known, day);
         if (typed == NULL || starts_with(id, day))
             WORDS_ADD(&days, day);
     }
-    globfree(&folders);
     if (days.count == 0)
         fail(EXIT_BAD_INPUT, "there is no step '%s'. An ID looks like day15/fwt/04; the days are%s",
              typed, known);
@@ -44,41 +43,36 @@ static bool is_handout(void)
     return access(format("%s/tests", course_root()), F_OK) != 0;
 }
 
-glob_t find_steps(const char *typed)
+words find_steps(const char *typed)
 {
     const words parts = words_split(step_id_normalise(typed), "/");
-    glob_t files = find_files(course_root(), format("%s_*/%s/%s_*{.c,.cu," STARTER_EXTENSION "}",
-                                                    parts.count > 0 ? parts.at[0] : "",
-                                                    parts.count > 1 ? parts.at[1] : "*",
-                                                    parts.count > 2 ? parts.at[2] : "[0-9][0-9]"));
+    const words files = find_paths(
+        course_root(),
+        format("%s_*/%s/%s_*{.c,.cu," STARTER_EXTENSION "}", parts.count > 0 ? parts.at[0] : "",
+               parts.count > 1 ? parts.at[1] : "*", parts.count > 2 ? parts.at[2] : "[0-9][0-9]"));
 
-    if (parts.count == 0 || files.gl_pathc == 0)
+    if (parts.count == 0 || files.count == 0)
         fail(EXIT_BAD_INPUT, "there is no step '%s'. An ID looks like day15/fwt/04%s", typed,
              is_handout() ? ".\nA handout leaves out the steps that would give an answer away"
                           : "");
-    qsort(files.gl_pathv, files.gl_pathc, sizeof *files.gl_pathv, by_name);
+    qsort((void *)files.at, files.count, sizeof *files.at, by_name);
     return files;
 }
 
 const char *file_of_step(const char *typed)
 {
-    glob_t files = find_steps(typed);
-    const char *file = format("%s", files.gl_pathv[0]);
-    const size_t count = files.gl_pathc;
+    const words files = find_steps(typed);
 
-    globfree(&files);
-    if (count > 1)
-        fail(EXIT_BAD_INPUT, "'%s' is %zu steps, and here it must be one step", typed, count);
-    return file;
+    if (files.count > 1)
+        fail(EXIT_BAD_INPUT, "'%s' is %zu steps, and here it must be one step", typed, files.count);
+    return files.at[0];
 }
 
 const char *script_of_a_day(const char *name)
 {
-    glob_t files = find_files(course_root(), format("day[0-9][0-9]_*/%s", name));
-    const char *script = files.gl_pathc > 0 ? format("%s", files.gl_pathv[0]) : name;
+    const words files = find_paths(course_root(), format("day[0-9][0-9]_*/%s", name));
 
-    globfree(&files);
-    return script;
+    return files.count > 0 ? files.at[0] : name;
 }
 
 words course_facts(const char *kind)

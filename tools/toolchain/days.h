@@ -16,8 +16,8 @@ bool is_starter_file(const char *file);
 /** The day of an ID, or all days for NULL. Ends the program if there is none. */
 words select_days(const char *typed);
 
-/** The file of each step of an ID, in order. Ends the program if there is none. Use globfree(). */
-glob_t find_steps(const char *typed);
+/** The file of each step of an ID, in order. Ends the program if there is none. */
+words find_steps(const char *typed);
 
 /** Like find_steps(), but ends the program unless the ID names exactly one step. */
 const char *file_of_step(const char *typed);

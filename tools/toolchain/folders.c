@@ -1,6 +1,7 @@
 #include "toolchain/folders.h"
 
 #include "host/fail.h"
+#include "host/memory.h"
 #include "host/process.h"
 
 #include <errno.h>
@@ -41,7 +42,7 @@ const char *scratch_path(void)
         free(pattern);
         scratch_owner = getpid();
         atexit(remove_scratch_root);
-        for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        for (size_t i = 0; i < COUNT_OF(endings); i++)
             if (signal(endings[i], clean_up_and_die) == SIG_IGN) // As under nohup.
                 signal(endings[i], SIG_IGN);
     }
@@ -64,4 +65,18 @@ const char *course_root(void)
     if (root == NULL)
         fail(EXIT_BAD_INPUT, "start this through ./course");
     return root;
+}
+
+words find_paths(const char *folder, const char *pattern)
+{
+    glob_t found = find_files(folder, pattern);
+    const char **copies = allocate(found.gl_pathc + 1, sizeof *copies);
+    words paths = {0};
+
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        copies[i] = format("%s", found.gl_pathv[i]);
+    words_add_all(&paths, copies);
+    free(copies);
+    globfree(&found);
+    return paths;
 }

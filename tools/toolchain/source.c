@@ -13,9 +13,10 @@
 source source_read(const char *name)
 {
     FILE *file = fopen(name, "r");
-    source s = {format("%s", name)};
+    const char **so_far = NULL;
+    words lines = {0};
     char *line = NULL;
-    size_t capacity = 0;
+    size_t capacity = 0, count = 0;
 
     if (file == NULL)
         fail(EXIT_FAILED, "cannot read '%s': %s", name, strerror(errno));
@@ -24,19 +25,15 @@ source source_read(const char *name)
             fail(EXIT_BAD_INPUT, "'%s' is UTF-16, or no text at all. Save it as UTF-8", name);
         while (length > 0 && isspace((unsigned char)line[length - 1]))
             line[--length] = '\0';
-        *APPEND(s.lines, s.count) =
-            strdup(line + (starts_with(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+        *APPEND(so_far, count) =
+            format("%s", line + (starts_with(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
     }
+    *APPEND(so_far, count) = NULL;
+    words_add_all(&lines, so_far);
+    free(so_far);
     free(line);
     fclose(file);
-    return s;
-}
-
-void source_free(source *s)
-{
-    for (size_t i = 0; i < s->count; i++)
-        free(s->lines[i]);
-    free(s->lines);
+    return (source){format("%s", name), lines.at, lines.count};
 }
 
 size_t source_find(const source *s, size_t start, const char *text)
@@ -68,13 +65,11 @@ const char *mark_in(const char *line)
 
 const char *text_after(const char *file, const char *opening)
 {
-    source s = source_read(file);
+    const source s = source_read(file);
     const size_t line = source_find(&s, 0, opening);
     const char *start = line < s.count ? strstr(s.lines[line], opening) + strlen(opening) : "";
-    const char *text = format("%.*s", (int)strcspn(start, "\""), start);
 
-    source_free(&s);
-    return text;
+    return format("%.*s", (int)strcspn(start, "\""), start);
 }
 
 const char *heading_field(const char *file, const char *opening)

@@ -14,14 +14,12 @@
 
 typedef struct {
     const char *name;
-    char **lines; /**< Without line breaks or trailing white space. */
+    const char *const *lines; /**< Without line breaks or trailing white space. */
     size_t count;
 } source;
 
-/** Ends the program if the file cannot be read. */
+/** Ends the program if the file cannot be read. The result need not be freed. */
 source source_read(const char *name);
-
-void source_free(source *s);
 
 /** The first line from `start` on that has the text, or the number of lines. */
 size_t source_find(const source *s, size_t start, const char *text);

@@ -43,11 +43,7 @@ static const char *driver_folder(void)
 
 static void add_matches(words *files, const char *folder, const char *pattern)
 {
-    glob_t found = find_files(folder, pattern);
-
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        WORDS_ADD(files, format("%s", found.gl_pathv[i]));
-    globfree(&found);
+    words_add_all(files, find_paths(folder, pattern).at);
 }
 
 static void add_installation(words *files, const char *prefix)
