@@ -31,25 +31,21 @@ typedef struct {
     estimate_card estimates_for;
 } settings;
 
-static _Noreturn void show_help(const char *command)
-{
-    printf("usage: %s [ID [FILE...]] [OPTION...]\n\n"
-           "Grades your file of an exercise, or each of the files given. It needs no GPU.\n"
-           "The ID of a day or a track grades all that you have started there.\n"
-           "With no ID, it shows your progress and what comes next.\n\n"
-           "  --class FOLDER     grade the folder of each student in it, and give each a score\n"
-           "  --csv FILE         write a row for each file, and for each exercise that has none\n"
-           "  --gradescope FILE  write the grades as Gradescope's results.json\n"
-           "  --seed NUMBER      of the input that is new each time; 1..20 tries each of those\n"
-           "  --timeout SECONDS  of work that a file's program may do (default: 10, or more\n"
-           "                     on a slow machine)\n"
-           "  --unconfined       let the files read and write whatever you can\n"
-           "  --backend gpu|sim  whether a GPU adds the time (default: if one works)\n"
-           "  --estimate         add an estimate of its time on an H100, which is not graded\n"
-           "  --card h100|h200   the same, for that card\n",
-           command);
-    exit(EXIT_SUCCESS);
-}
+static const char usage[] =
+    "[ID [FILE...]] [OPTION...]\n\n"
+    "Grades your file of an exercise, or each of the files given. It needs no GPU.\n"
+    "The ID of a day or a track grades all that you have started there.\n"
+    "With no ID, it shows your progress and what comes next.\n\n"
+    "  --class FOLDER     grade the folder of each student in it, and give each a score\n"
+    "  --csv FILE         write a row for each file, and for each exercise that has none\n"
+    "  --gradescope FILE  write the grades as Gradescope's results.json\n"
+    "  --seed NUMBER      of the input that is new each time; 1..20 tries each of those\n"
+    "  --timeout SECONDS  of work that a file's program may do (default: 10, or more\n"
+    "                     on a slow machine)\n"
+    "  --unconfined       let the files read and write whatever you can\n"
+    "  --backend gpu|sim  whether a GPU adds the time (default: if one works)\n"
+    "  --estimate         add an estimate of its time on an H100, which is not graded\n"
+    "  --card h100|h200   the same, for that card";
 
 static seed_range parse_seeds(const char *text)
 {
@@ -100,7 +96,7 @@ static settings parse_settings(int argc, char **argv)
         else if (code == 'e' || code == 'a')
             s.estimates_for = estimate_card_after(s.estimates_for, optarg);
         else if (code == 'h')
-            show_help(argv[0]);
+            show_usage(argv[0], usage, EXIT_SUCCESS);
         else
             fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", argv[0]);
     }

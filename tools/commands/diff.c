@@ -20,17 +20,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static _Noreturn void show_usage(const char *command, int ending)
-{
-    fprintf(
-        ending == EXIT_SUCCESS ? stdout : stderr,
-        "usage: %s ID [ID] [--size SIZE] [--batch COUNT] [--dtype TYPE]\n\n"
-        "Shows what a step changes against the one it builds on, or the second against the first:\n"
-        "in code, and in the simulator's counters. A track's ID shows each of its steps in turn.\n"
-        "A file of your own may stand for an ID.\n",
-        command);
-    exit(ending);
-}
+static const char usage[] =
+    "ID [ID] [--size SIZE] [--batch COUNT] [--dtype TYPE]\n\n"
+    "Shows what a step changes against the one it builds on, or the second against the first:\n"
+    "in code, and in the simulator's counters. A track's ID shows each of its steps in turn.\n"
+    "A file of your own may stand for an ID.";
 
 /** Returns the options as arguments for a day's program, which checks their values. */
 static words parse_settings(int argc, char **argv)
@@ -44,11 +38,11 @@ static words parse_settings(int argc, char **argv)
 
     for (int code, which; (code = getopt_long(argc, argv, "h", known, &which)) != -1;) {
         if (code != 0)
-            show_usage(argv[0], code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
+            show_usage(argv[0], usage, code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
         WORDS_ADD(&settings, format("--%s=%s", known[which].name, optarg));
     }
     if (argc - optind < 1 || argc - optind > 2)
-        show_usage(argv[0], EXIT_BAD_INPUT);
+        show_usage(argv[0], usage, EXIT_BAD_INPUT);
     return settings;
 }
 

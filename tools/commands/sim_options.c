@@ -1,5 +1,6 @@
 #include "commands/sim_options.h"
 
+#include "commands/commands.h"
 #include "driver/options.h"
 #include "host/card.h"
 #include "host/fail.h"
@@ -24,23 +25,16 @@ static const struct option known[] = {
     {0},
 };
 
-static _Noreturn void show_help(const char *command, const char *usage)
-{
-    printf(
-        "usage: %s %s\n\n"
-        "  --arch NUMBER   the compute capability to build for and to imitate, such as 75 or 86\n"
-        "  --by GROUP      list counters by kernel (default), launch, line, instruction or "
-        "interval\n"
-        "  --csv FILE      write a row of counters for each launch\n"
-        "  --limit COUNT   steps (default 2^27) after which a block counts as an endless loop\n"
-        "  --order ORDER   start the blocks in forward (default), reverse or random order\n"
-        "  --no-checks     only compute, on all cores: no counters, and no search for races\n"
-        "  --estimate      run a sample of each launch, and estimate its time and what bounds it\n"
-        "  --card CARD     estimate for an h100 (default) or an h200\n"
-        "  --html FILE     write a page with the source, its counters, reports and estimates\n",
-        command, usage);
-    exit(EXIT_SUCCESS);
-}
+static const char options_help[] =
+    "  --arch NUMBER   the compute capability to build for and to imitate, such as 75 or 86\n"
+    "  --by GROUP      list counters by kernel (default), launch, line, instruction or interval\n"
+    "  --csv FILE      write a row of counters for each launch\n"
+    "  --limit COUNT   steps (default 2^27) after which a block counts as an endless loop\n"
+    "  --order ORDER   start the blocks in forward (default), reverse or random order\n"
+    "  --no-checks     only compute, on all cores: no counters, and no search for races\n"
+    "  --estimate      run a sample of each launch, and estimate its time and what bounds it\n"
+    "  --card CARD     estimate for an h100 (default) or an h200\n"
+    "  --html FILE     write a page with the source, its counters, reports and estimates";
 
 static void set_output(const char *variable, const char *file, output_kind kind,
                        char *const *command_line)
@@ -90,7 +84,7 @@ int sim_options_parse(int argc, char **argv, char *const *command_line, const ch
         else if (code == 'n')
             setenv("COURSE_SIM_NO_CHECKS", "1", 1);
         else if (code == 'h')
-            show_help(argv[0], usage);
+            show_usage(argv[0], format("%s\n\n%s", usage, options_help), EXIT_SUCCESS);
         else
             fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", argv[0]);
     }

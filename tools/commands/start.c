@@ -11,23 +11,16 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-static _Noreturn void show_usage(const char *command, int ending)
-{
-    fprintf(ending == EXIT_SUCCESS ? stdout : stderr,
-            "usage: %s [ID]\n\n"
-            "Writes an exercise's starter, and prints its path last. It never overwrites a file.\n"
-            "The ID of a day or a track starts all of its exercises, and no ID the next one.\n",
-            command);
-    exit(ending);
-}
+static const char usage[] =
+    "[ID]\n\n"
+    "Writes an exercise's starter, and prints its path last. It never overwrites a file.\n"
+    "The ID of a day or a track starts all of its exercises, and no ID the next one.";
 
 int command_start(int argc, char **argv)
 {
-    static const struct option known[] = {{"help", no_argument, NULL, 'h'}, {0}};
-    const int code = getopt_long(argc, argv, "h", known, NULL);
-
-    if (code != -1 || argc - optind > 1)
-        show_usage(argv[0], code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
+    take_no_options(argc, argv, usage);
+    if (argc - optind > 1)
+        show_usage(argv[0], usage, EXIT_BAD_INPUT);
 
     const exercise_range range =
         optind < argc ? select_exercises(argv[optind]) : (exercise_range){workspace_next(NULL), 1};

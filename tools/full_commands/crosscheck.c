@@ -18,37 +18,12 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-typedef struct {
-    const char *csv;
-    bool of_estimates;
-} settings;
-
-static settings parse_settings(int argc, char **argv)
-{
-    static const struct option known[] = {{"csv", required_argument, NULL, 'c'},
-                                          {"estimates", no_argument, NULL, 'e'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
-    settings s = {0};
-    int code;
-
-    while ((code = getopt_long(argc, argv, "h", known, NULL)) == 'c' || code == 'e') {
-        if (code == 'c')
-            output_check(s.csv = optarg, CSV_OUTPUT, argv);
-        s.of_estimates |= code == 'e';
-    }
-    if (code == -1 && optind == argc)
-        return s;
-    fprintf(
-        code == 'h' ? stdout : stderr,
-        "usage: %s [--estimates] [--csv FILE]\n\n"
-        "Compares the simulator's counters with Nsight Compute's or, without a GPU, with those\n"
-        "recorded on an H100.\n\n"
-        "  --estimates  compare its estimates with the times recorded on an H100 and an H200\n"
-        "  --csv FILE   write the card's counters, or each estimate beside its time\n",
-        argv[0]);
-    exit(code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
-}
+static const char usage[] =
+    "[--estimates] [--csv FILE]\n\n"
+    "Compares the simulator's counters with Nsight Compute's or, without a GPU, with those\n"
+    "recorded on an H100.\n\n"
+    "  --estimates  compare its estimates with the times recorded on an H100 and an H200\n"
+    "  --csv FILE   write the card's counters, or each estimate beside its time";
 
 static int check_estimates(const char *csv)
 {
@@ -66,7 +41,6 @@ static int check_estimates(const char *csv)
 
 static int check_counters(const char *csv)
 {
-    words programs = {0};
     static launch_table simulated, measured;
     build b = build_choose(csv != NULL ? "gpu" : NULL, 0);
 
@@ -74,7 +48,8 @@ static int check_counters(const char *csv)
         b = build_choose("sim", ARCH_WITHOUT_CARD);
         launch_table_read(&measured, format("%s/docs/h100_counters.csv", course_root()));
     }
-    programs = select_days(NULL);
+
+    words programs = select_days(NULL);
     WORDS_ADD(&programs, "probes");
     for (size_t i = 0; i < programs.count; i++) {
         const char *name = programs.at[i];
@@ -109,7 +84,22 @@ static int check_counters(const char *csv)
 
 int command_crosscheck(int argc, char **argv)
 {
-    const settings s = parse_settings(argc, argv);
+    static const struct option known[] = {{"csv", required_argument, NULL, 'c'},
+                                          {"estimates", no_argument, NULL, 'e'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    const char *csv = NULL;
+    bool of_estimates = false;
 
-    return s.of_estimates ? check_estimates(s.csv) : check_counters(s.csv);
+    for (int code; (code = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+        if (code == 'c')
+            output_check(csv = optarg, CSV_OUTPUT, argv);
+        else if (code == 'e')
+            of_estimates = true;
+        else
+            show_usage(argv[0], usage, code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
+    }
+    if (optind < argc)
+        show_usage(argv[0], usage, EXIT_BAD_INPUT);
+    return of_estimates ? check_estimates(csv) : check_counters(csv);
 }

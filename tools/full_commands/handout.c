@@ -21,18 +21,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static _Noreturn void show_usage(const char *command, int ending)
-{
-    fprintf(ending == EXIT_SUCCESS ? stdout : stderr,
-            "usage: %s FOLDER [ID...]\n\n"
-            "Writes a students' edition into a new folder: lessons, starters and check, with no "
-            "solutions.\n"
-            "An ID is a day, a track, an exercise, or the folder of an exercise of your own. The "
-            "default\n"
-            "is the whole course.\n",
-            command);
-    exit(ending);
-}
+static const char usage[] =
+    "FOLDER [ID...]\n\n"
+    "Writes a students' edition into a new folder: lessons, starters and check, with no "
+    "solutions.\n"
+    "An ID is a day, a track, an exercise, or the folder of an exercise of your own. The default\n"
+    "is the whole course.";
 
 static void require_room(const char *folder)
 {
@@ -85,13 +79,12 @@ static void try_custom_problem(const exercise *own)
 
 int command_handout(int argc, char **argv)
 {
-    static const struct option known[] = {{"help", no_argument, NULL, 'h'}, {0}};
     static edition e;
     words days = {0};
-    const int code = getopt_long(argc, argv, "h", known, NULL);
 
-    if (code != -1 || optind == argc)
-        show_usage(argv[0], code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
+    take_no_options(argc, argv, usage);
+    if (optind == argc)
+        show_usage(argv[0], usage, EXIT_BAD_INPUT);
 
     const char *folder = argv[optind++];
     require_room(folder);

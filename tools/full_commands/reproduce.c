@@ -119,19 +119,18 @@ static void conclude(reproduction *r)
 
 static void check_names(int argc, char **argv, const experiment_list *all)
 {
+    static const char usage[] =
+        "[NAME...]\n\n"
+        "Measures the course's tables again, into a new folder under reproduced/, and compares\n"
+        "them with docs/results/. A NAME picks one of those files:";
     const char *known = "";
 
     for (size_t i = 0; i < all->count; i++)
         if (i == 0 || strcmp(all->lines[i].name, all->lines[i - 1].name) != 0)
             known = format("%s %s", known, all->lines[i].name);
     for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
-            printf("usage: %s [NAME...]\n\nMeasures the course's tables again, into a new folder "
-                   "under reproduced/, and compares\n"
-                   "them with docs/results/. A NAME picks one of those files:\n%s\n",
-                   argv[0], known);
-            exit(EXIT_SUCCESS);
-        }
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0)
+            show_usage(argv[0], format("%s\n%s", usage, known), EXIT_SUCCESS);
         if (strchr(argv[i], ' ') != NULL ||
             strstr(format("%s ", known), format(" %s ", argv[i])) == NULL)
             fail(EXIT_BAD_INPUT, "there are no results named '%s'. There are:%s", argv[i], known);
