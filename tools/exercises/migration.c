@@ -135,32 +135,18 @@ static const char *migrated_text_of(migration *m, const char *original)
 {
     char *text = allocate(MAX_MIGRATED_BYTES + 1, 1);
     text_builder migrated;
-    FILE *from = fopen(original, "rb"), *to = text_begin(&migrated);
-    const int length = from != NULL ? (int)fread(text, 1, MAX_MIGRATED_BYTES, from) : 0;
+    FILE *to = text_begin(&migrated);
+    const int length = read_start(original, text, MAX_MIGRATED_BYTES);
     const int start = starts_with(text, BYTE_ORDER_MARK) ? (int)strlen(BYTE_ORDER_MARK) : 0;
 
-    if (from == NULL || length == MAX_MIGRATED_BYTES) {
+    if (length < 0 || length == MAX_MIGRATED_BYTES) {
         fprintf(to, "#include \"%s\"\n", original);
     } else {
         fprintf(to, "#line 1 \"%s\"\n", original);
         put_migrated(to, m, original, text + start, length - start);
     }
-    if (from != NULL)
-        fclose(from);
     free(text);
     return text_end(&migrated);
-}
-
-static void write_copy(migration *m, const migrated_file *file)
-{
-    const char *name = copy_of(m, file->original);
-    FILE *copy = fopen(name, "w");
-
-    if (copy == NULL ||
-        fprintf(copy, "%s%s", m->uses_quad_loop ? quad_loop_definition : "", file->migrated_text) <
-            0 ||
-        fclose(copy) != 0)
-        fail_machine("cannot write '%s': %s", name, strerror(errno));
 }
 
 const char *migrate(const char *file, const char *header_folder, const sandbox *box)
@@ -180,8 +166,10 @@ const char *migrate(const char *file, const char *header_folder, const sandbox *
     regfree(&m.token);
 
     const bool needs_copies = m.has_changed || m.uses_quad_loop;
+    const char *prologue = m.uses_quad_loop ? quad_loop_definition : "";
     for (size_t i = 0; i < m.count && needs_copies; i++)
-        write_copy(&m, &m.files[i]);
+        scratch_write(copy_of(&m, m.files[i].original),
+                      format("%s%s", prologue, m.files[i].migrated_text));
     free(m.files);
     return needs_copies ? copy : file;
 }

@@ -1,6 +1,6 @@
 #include "exercises/usage.h"
 
-#include "host/text.h"
+#include "toolchain/folders.h"
 
 #include <dirent.h>
 #include <fts.h>
@@ -14,13 +14,10 @@
 static void add_process(group_usage *usage, pid_t process)
 {
     enum { STATE_FIELD = 3, FIRST_TIME_FIELD = 14, LAST_TIME_FIELD = 17 };
-    FILE *file = fopen(format("/proc/%d/stat", process), "r");
     char line[1024] = "";
 
-    if (file == NULL)
+    if (read_start(format("/proc/%d/stat", process), line, sizeof line - 1) < 0)
         return;
-    (void)!fread(line, 1, sizeof line - 1, file);
-    fclose(file);
 
     char *rest = strrchr(line, ')');
     for (int field = STATE_FIELD - 1; rest != NULL && field <= LAST_TIME_FIELD; field++) {

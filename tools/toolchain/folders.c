@@ -67,6 +67,26 @@ const char *course_root(void)
     return root;
 }
 
+int read_start(const char *file, char *bytes, size_t room)
+{
+    FILE *from = fopen(file, "rb");
+
+    if (from == NULL)
+        return -1;
+
+    const size_t length = fread(bytes, 1, room, from);
+    fclose(from);
+    return (int)length;
+}
+
+void scratch_write(const char *file, const char *text)
+{
+    FILE *to = fopen(file, "w");
+
+    if (to == NULL || fputs(text, to) < 0 || fclose(to) != 0)
+        fail_machine("cannot write '%s': %s", file, strerror(errno));
+}
+
 words find_paths(const char *folder, const char *pattern)
 {
     glob_t found = find_files(folder, pattern);

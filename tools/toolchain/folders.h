@@ -20,6 +20,13 @@ const char *scratch_folder(void);
 /** The folder that `./course` is in. */
 const char *course_root(void);
 
+/** Reads up to `room` bytes from the start of a file. Returns how many, or -1 if it cannot open it.
+ */
+int read_start(const char *file, char *bytes, size_t room);
+
+/** Writes a temporary file, or calls fail_machine(). */
+void scratch_write(const char *file, const char *text);
+
 /** Like find_files(), as a list that need not be freed. */
 words find_paths(const char *folder, const char *pattern);
 

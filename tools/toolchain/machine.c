@@ -1,5 +1,6 @@
 #include "toolchain/machine.h"
 
+#include "host/memory.h"
 #include "host/process.h"
 
 #include <stdio.h>
@@ -107,16 +108,7 @@ obstacle gpu_obstacle(const machine *m)
 
 obstacle counter_obstacle(const char *parameter_path, bool is_root)
 {
-    FILE *parameters = fopen(parameter_path, "r");
-    bool is_restricted = false;
-    char line[256];
-
-    if (parameters == NULL)
-        return (obstacle){0};
-    while (fgets(line, sizeof line, parameters) != NULL)
-        is_restricted |= starts_with(line, "RmProfilingAdminOnly: 1");
-    fclose(parameters);
-    if (!is_restricted || is_root)
+    if (system_number(parameter_path, "RmProfilingAdminOnly: ", 1) != 1 || is_root)
         return (obstacle){0};
     return (obstacle){
         "only administrators may read the counters: ncu will stop with ERR_NVGPUCTRPERM",

@@ -75,12 +75,8 @@ const char *text_after(const char *file, const char *opening)
 const char *heading_field(const char *file, const char *opening)
 {
     char start[4096] = {0};
-    FILE *text = fopen(file, "r"); // The file may be binary, which source_read() refuses.
 
-    if (text == NULL)
-        return "";
-    (void)!fread(start, 1, sizeof start - 1, text);
-    fclose(text);
+    read_start(file, start, sizeof start - 1); // It may be binary, which source_read() refuses.
 
     const char *field = strstr(start, opening),
                *value = field != NULL ? field + strlen(opening) : "";

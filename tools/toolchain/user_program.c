@@ -12,17 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/** nvcc would answer UTF-16, or a PDF, with a page of errors that name no cause. */
-static bool has_zero_bytes(FILE *file)
-{
-    char start[256];
-
-    return memchr(start, 0, fread(start, 1, sizeof start, file)) != NULL;
-}
-
 const char *source_refusal(const char *source, const char **absolute)
 {
     struct stat status;
+    char start[256];
 
     if ((*absolute = real_path(source)) == NULL || stat(source, &status) != 0)
         return format("cannot read '%s': %s", source, strerror(errno));
@@ -32,23 +25,18 @@ const char *source_refusal(const char *source, const char **absolute)
         return format("nvcc cannot take a path with a quote, a backslash or a line break: %s",
                       *absolute);
 
-    FILE *file = fopen(source, "rb");
-    if (file == NULL)
+    const int length = read_start(source, start, sizeof start);
+    if (length < 0)
         return format("cannot read '%s': %s", source, strerror(errno));
-
-    const bool is_text = !has_zero_bytes(file);
-    fclose(file);
-    if (!is_text)
+    // nvcc would answer UTF-16, or a PDF, with a page of errors that name no cause.
+    if (memchr(start, 0, length) != NULL)
         return format("'%s' is UTF-16, or no text at all. Save it as UTF-8", source);
     return "";
 }
 
 void wrapper_write(const char *wrapper, const char *absolute)
 {
-    FILE *file = fopen(wrapper, "w");
-
-    if (file == NULL || fprintf(file, "#include \"%s\"\n", absolute) < 0 || fclose(file) != 0)
-        fail_machine("cannot write '%s': %s", wrapper, strerror(errno));
+    scratch_write(wrapper, format("#include \"%s\"\n", absolute));
 }
 
 static bool is_among(const char *word, const char *list)
