@@ -5,7 +5,7 @@
 #include "host/memory.h"
 #include "host/process.h"
 #include "profiler/nsight.h"
-#include "toolchain/build.h"
+#include "toolchain/folders.h"
 
 #include <errno.h>
 #include <math.h>
@@ -55,12 +55,10 @@ static void read_rows(launch_table *table, const char *csv, const char *program)
     if (!csv_table_read(&s, csv))
         fail(EXIT_FAILED, "cannot read '%s': %s", csv, strerror(errno));
     for (size_t i = 0; i < s.count; i++) {
-        const char *source = csv_table_text(&s, i, "source"), *slash = strrchr(source, '/');
         launch_row row = {
-            .program = format("%s", either(csv_table_text(&s, i, "program"), program)),
-            .kernel = format("%s", either(csv_table_text(&s, i, "kernel"),
-                                          csv_table_text(&s, i, "Kernel Name"))),
-            .source = format("%s", slash != NULL ? slash + 1 : source),
+            .program = either(csv_table_text(&s, i, "program"), program),
+            .kernel = either(csv_table_text(&s, i, "kernel"), csv_table_text(&s, i, "Kernel Name")),
+            .source = name_of(csv_table_text(&s, i, "source")),
         };
 
         for (int which = 0; which < COMPARED_COUNT; which++)

@@ -10,12 +10,6 @@
 /** Or as much as the two rows' own spreads, if that is more. */
 #define TOLERANCE 0.05
 
-static bool is_same(const csv_table *a, size_t row_a, const csv_table *b, size_t row_b,
-                    const char *column)
-{
-    return strcmp(csv_table_text(a, row_a, column), csv_table_text(b, row_b, column)) == 0;
-}
-
 /** A smaller card takes a smaller batch, so the batch counts only where the record has several. */
 static size_t find_record(const csv_table *measured, size_t row, const csv_table *recorded)
 {
@@ -25,10 +19,10 @@ static size_t find_record(const csv_table *measured, size_t row, const csv_table
     for (size_t other = 0; other < recorded->count; other++) {
         size_t same = 0;
 
-        while (same < COUNT_OF(naming) && is_same(measured, row, recorded, other, naming[same]))
+        while (same < COUNT_OF(naming) && cells_agree(measured, row, recorded, other, naming[same]))
             same++;
         if (same == COUNT_OF(naming) &&
-            (found == recorded->count || is_same(measured, row, recorded, other, "batch")))
+            (found == recorded->count || cells_agree(measured, row, recorded, other, "batch")))
             found = other;
     }
     return found;
@@ -51,7 +45,7 @@ static void print_pair(FILE *to, const csv_table *measured, size_t row, const cs
 static bool holds(FILE *to, const csv_table *measured, size_t row, const csv_table *recorded,
                   size_t other, const char *column)
 {
-    const bool is_equal = is_same(measured, row, recorded, other, column);
+    const bool is_equal = cells_agree(measured, row, recorded, other, column);
 
     if (!is_equal)
         print_pair(to, measured, row, recorded, other, column, "  differs");
@@ -72,7 +66,7 @@ void record_compare(FILE *to, const csv_table *measured, const csv_table *record
         const size_t other = find_record(measured, row, recorded);
 
         if (strcmp(csv_table_text(measured, row, "status"), "skip") == 0) {
-            if (other < recorded->count && !is_same(measured, row, recorded, other, "status"))
+            if (other < recorded->count && !cells_agree(measured, row, recorded, other, "status"))
                 fprintf(to, "  %s left out %s: %s\n", csv_table_text(measured, row, "step"),
                         csv_table_text(measured, row, "shape"),
                         csv_table_text(measured, row, "note"));

@@ -4,8 +4,8 @@
 #include "host/memory.h"
 #include "host/process.h"
 #include "host/side_by_side.h"
-
 #include "host/words.h"
+#include "records/columns.h"
 #include "records/recorded_times.h"
 #include "toolchain/days.h"
 
@@ -39,18 +39,12 @@ static bool is_left_out(const csv_table *times, size_t row)
             (strcmp(type, "float32") != 0 && strcmp(type, "bfloat16") != 0));
 }
 
-static bool agree_in(const char *column, problem_row a, problem_row b)
-{
-    return strcmp(csv_table_text(a.times, a.row, column), csv_table_text(b.times, b.row, column)) ==
-           0;
-}
-
 static bool is_same_problem(problem_row a, problem_row b)
 {
-    bool is_same = agree_in("step", a, b);
+    bool is_same = cells_agree(a.times, a.row, b.times, b.row, "step");
 
     for (size_t i = 0; i < COUNT_OF(settings); i++)
-        is_same = is_same && agree_in(settings[i][0], a, b);
+        is_same = is_same && cells_agree(a.times, a.row, b.times, b.row, settings[i][0]);
     return is_same;
 }
 

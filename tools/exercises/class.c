@@ -28,7 +28,6 @@ static claim claim_of(const FTSENT *file, exercise_range exercises, words names)
 {
     const exercise *by_path = exercise_of(step_id_normalise(file->fts_path));
     const char *heading = heading_field(file->fts_path, CHECK_FIELD);
-    const char *slash = strrchr(heading, '/');
     claim best = {exercise_of(heading), BY_HEADING};
 
     if (by_path != NULL)
@@ -41,7 +40,7 @@ static claim claim_of(const FTSENT *file, exercise_range exercises, words names)
 
         if (strcasecmp(names.at[i], file->fts_name) == 0)
             return (claim){e, BY_NAME};
-        if (strcmp(slash != NULL ? slash + 1 : heading, e->id) == 0)
+        if (strcmp(name_of(heading), e->id) == 0)
             best.exercise = e;
     }
     return best.exercise != NULL ? best : (claim){NULL, BY_NOTHING_ELSE};

@@ -292,19 +292,16 @@ static const char *compiled_kernel(const sandboxed_build *sandboxed, const build
 const char *sandboxed_link(sandboxed_build *sandboxed, const build *b, const char *archive,
                            const char *program, limits l)
 {
-    const char *object = sandboxed_file(sandboxed, "step.o"),
-               *reference = sandboxed_file(sandboxed, "reference.o"),
-               *kernel = compiled_kernel(sandboxed, b),
-               *rest = format("@%s/%s.link", b->folder, archive);
+    const char *kernel = compiled_kernel(sandboxed, b);
     sandbox *box = &sandboxed->confined.box;
     words command = {0};
 
-    WORDS_ADD(&command, "g++", "-o", program, object);
+    WORDS_ADD(&command, "g++", "-o", program, sandboxed_file(sandboxed, "step.o"));
     if (is_custom_problem(sandboxed->exercise))
-        WORDS_ADD(&command, reference);
+        WORDS_ADD(&command, sandboxed_file(sandboxed, "reference.o"));
     if (has_text(kernel))
         WORDS_ADD(&command, kernel);
-    WORDS_ADD(&command, rest);
+    WORDS_ADD(&command, format("@%s/%s.link", b->folder, archive));
 
     // Only the linker may read the course's build, which has the solutions' objects too.
     box->folder = sandboxed->folder;

@@ -115,8 +115,8 @@ static void put_heading(FILE *to, const exercise *e, const source *solution, con
                         const char *name)
 {
     fprintf(to, "/*\n * Exercise %s. Your task:\n *\n", e->id);
-    for (const char *line = e->task; *line != '\0'; line += strcspn(line, "\n") + 1)
-        fprintf(to, " * %.*s\n", (int)strcspn(line, "\n"), line);
+    for (const char *rest = e->task, *line; (line = next_line(&rest)) != NULL;)
+        fprintf(to, " * %s\n", line);
     fputs(" *\n", to);
     report_rules(to, " * ", e);
     fputs(" *\n", to);

@@ -84,7 +84,7 @@ submission_file_list submission_files_at(const char *typed)
 submission_file_list submission_files_in_handout(const char *typed)
 {
     const exercise_range all = all_exercises();
-    const char *id = step_id_normalise(typed != NULL ? typed : "");
+    const char *id = step_id_normalise(or_empty(typed));
     submission_file_list list = {0};
 
     for (const exercise *e = all.first; e < all.first + all.count; e++)

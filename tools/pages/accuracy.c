@@ -1,6 +1,7 @@
 #include "pages/accuracy.h"
 
 #include "host/memory.h"
+#include "records/columns.h"
 #include "sim/public/estimate.h"
 
 #include <math.h>
@@ -22,11 +23,6 @@ static double factor_of(const csv_table *rows, size_t row)
     return isnan(factor) ? INFINITY : factor;
 }
 
-static bool have_same(const csv_table *rows, size_t a, size_t b, const char *column)
-{
-    return strcmp(csv_table_text(rows, a, column), csv_table_text(rows, b, column)) == 0;
-}
-
 /** A shape may end with the value of a tunable, which the next step need not have. */
 static bool is_next_step(const csv_table *rows, size_t row, size_t next)
 {
@@ -38,7 +34,8 @@ static bool is_next_step(const csv_table *rows, size_t row, size_t next)
 
     return strcmp(next_id, csv_table_text(rows, next, "step")) == 0 &&
            length == strcspn(next_shape, " ") && strncmp(shape, next_shape, length) == 0 &&
-           have_same(rows, row, next, "dtype") && have_same(rows, row, next, "card");
+           cells_agree(rows, row, rows, next, "dtype") &&
+           cells_agree(rows, row, rows, next, "card");
 }
 
 static void add_pairs(accuracy *a, const csv_table *rows, size_t row)

@@ -137,3 +137,9 @@ const char *column_text(const csv_table *s, size_t row, const char *name)
     default: return ratio_text(value);
     }
 }
+
+bool cells_agree(const csv_table *a, size_t row_a, const csv_table *b, size_t row_b,
+                 const char *name)
+{
+    return strcmp(csv_table_text(a, row_a, name), csv_table_text(b, row_b, name)) == 0;
+}

@@ -16,4 +16,8 @@ const char *column_heading(const char *name);
 /** Empty if the row has no value for it. */
 const char *column_text(const csv_table *s, size_t row, const char *name);
 
+/** Whether two rows have the same text in a column. */
+bool cells_agree(const csv_table *a, size_t row_a, const csv_table *b, size_t row_b,
+                 const char *name);
+
 #endif

@@ -39,38 +39,33 @@ void wrapper_write(const char *wrapper, const char *absolute)
     scratch_write(wrapper, format("#include \"%s\"\n", absolute));
 }
 
-static bool is_among(const char *word, const char *list)
-{
-    return strstr(list, format(" %s ", word)) != NULL;
-}
-
 static const char *extension_of(const char *file)
 {
     return strrchr(file, '.') != NULL ? strrchr(file, '.') : "";
 }
 
-static bool is_compiled(const char *file)
+static bool has_extension(const char *file, const char *extensions)
 {
-    return is_among(extension_of(file), " .o .a .so ");
+    return words_have(words_split(extensions, " "), extension_of(file));
 }
 
 /** Adds the file to `command` under a plain name in `folder`. False after printing an error. */
 static bool add_file(words *command, const char *file, const char *folder, bool is_alone)
 {
+    const bool is_compiled = has_extension(file, ".o .a .so");
     // A file that is alone is CUDA, whatever it is called.
-    const bool keeps_kind =
-        is_compiled(file) || (!is_alone && is_among(extension_of(file), " .c .cc .cpp .cxx "));
+    const bool keeps_kind = is_compiled || (!is_alone && has_extension(file, ".c .cc .cpp .cxx"));
     const char *stand_in =
         format("%s/file%zu%s", folder, command->count, keeps_kind ? extension_of(file) : ".cu");
     const char *refusal = "", *absolute = real_path(file);
 
-    if (!is_compiled(file))
+    if (!is_compiled)
         refusal = source_refusal(file, &absolute);
     else if (absolute == NULL || symlink(absolute, stand_in) != 0)
         refusal = format("cannot read '%s': %s", file, strerror(errno));
     if (has_text(refusal))
         fprintf(stderr, "error: %s\n", refusal);
-    else if (!is_compiled(file))
+    else if (!is_compiled)
         wrapper_write(stand_in, absolute);
     WORDS_ADD(command, stand_in);
     return !has_text(refusal);
