@@ -4,7 +4,6 @@
  */
 #include "commands/commands.h"
 #include "driver/step_id.h"
-#include "driver/table.h"
 #include "exercises/catalogue.h"
 #include "exercises/submission_files.h"
 #include "host/card.h"

@@ -8,7 +8,6 @@
 #include "toolchain/simulated_toolkit.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <string.h>
 #include <unistd.h>
 

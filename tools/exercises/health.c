@@ -2,7 +2,6 @@
 
 #include "host/memory.h"
 #include "host/process.h"
-#include "toolchain/folders.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,10 +1,8 @@
 #include "exercises/migration.h"
 
-#include "host/fail.h"
 #include "host/memory.h"
 #include "toolchain/source.h"
 
-#include <errno.h>
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>

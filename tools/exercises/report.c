@@ -1,6 +1,5 @@
 #include "exercises/report.h"
 
-#include "driver/table.h"
 #include "verify/example.h"
 
 #include <ctype.h>

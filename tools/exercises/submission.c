@@ -4,12 +4,10 @@
 #include "exercises/sandboxed_build.h"
 #include "exercises/usage.h"
 #include "host/fail.h"
-#include "host/process.h"
 #include "toolchain/user_program.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>

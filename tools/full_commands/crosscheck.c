@@ -8,7 +8,6 @@
 #include "crosscheck/recorded_estimates.h"
 #include "host/card.h"
 #include "host/fail.h"
-#include "host/memory.h"
 #include "host/output_file.h"
 #include "host/progress.h"
 #include "pages/accuracy.h"

@@ -5,7 +5,6 @@
 #include "commands/commands.h"
 #include "crosscheck/record.h"
 #include "host/fail.h"
-#include "host/output_file.h"
 #include "host/process.h"
 #include "host/progress.h"
 #include "records/experiment.h"
@@ -14,7 +13,6 @@
 #include "toolchain/machine.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

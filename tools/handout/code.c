@@ -2,7 +2,6 @@
 
 #include "driver/step_id.h"
 #include "exercises/starter.h"
-#include "exercises/workspace.h"
 #include "handout/finished_kernels.h"
 #include "toolchain/days.h"
 #include "toolchain/source.h"

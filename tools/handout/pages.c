@@ -1,6 +1,5 @@
 #include "handout/pages.h"
 
-#include "toolchain/days.h"
 #include "toolchain/source.h"
 
 #include <ctype.h>

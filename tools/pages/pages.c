@@ -5,7 +5,6 @@
 #include "pages/accuracy.h"
 #include "pages/listing.h"
 #include "pages/pivot.h"
-#include "toolchain/build.h"
 #include "toolchain/source.h"
 
 #include <stdlib.h>

@@ -4,7 +4,6 @@
 #include "host/memory.h"
 #include "host/words.h"
 #include "records/columns.h"
-#include "toolchain/build.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "records/columns.h"
 
-#include "driver/table.h"
 #include "host/fail.h"
 #include "host/memory.h"
 #include "step/element.h"

@@ -3,7 +3,6 @@
 #include "host/words.h"
 #include "records/recorded_times.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define STEP_COLUMNS "  %-13s %-30s %-9s"

@@ -10,7 +10,6 @@
 #include "host/csv_table.h"
 #include "host/fail.h"
 #include "host/memory.h"
-#include "host/output_file.h"
 #include "step/backend.h"
 #include "timing/timing.h"
 
