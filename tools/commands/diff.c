@@ -4,7 +4,6 @@
  */
 #include "commands/commands.h"
 #include "driver/step_id.h"
-#include "driver/table.h"
 #include "exercises/catalogue.h"
 #include "exercises/submission_files.h"
 #include "host/card.h"
@@ -20,17 +19,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static _Noreturn void show_usage(const char *command, int ending)
-{
-    fprintf(
-        ending == EXIT_SUCCESS ? stdout : stderr,
-        "usage: %s ID [ID] [--size SIZE] [--batch COUNT] [--dtype TYPE]\n\n"
-        "Shows what a step changes against the one it builds on, or the second against the first:\n"
-        "in code, and in the simulator's counters. A track's ID shows each of its steps in turn.\n"
-        "A file of your own may stand for an ID.\n",
-        command);
-    exit(ending);
-}
+static const char usage[] =
+    "ID [ID] [--size SIZE] [--batch COUNT] [--dtype TYPE]\n\n"
+    "Shows what a step changes against the one it builds on, or the second against the first:\n"
+    "in code, and in the simulator's counters. A track's ID shows each of its steps in turn.\n"
+    "A file of your own may stand for an ID.";
 
 /** Returns the options as arguments for a day's program, which checks their values. */
 static words parse_settings(int argc, char **argv)
@@ -44,11 +37,11 @@ static words parse_settings(int argc, char **argv)
 
     for (int code, which; (code = getopt_long(argc, argv, "h", known, &which)) != -1;) {
         if (code != 0)
-            show_usage(argv[0], code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
+            show_usage(argv[0], usage, code == 'h' ? EXIT_SUCCESS : EXIT_BAD_INPUT);
         WORDS_ADD(&settings, format("--%s=%s", known[which].name, optarg));
     }
     if (argc - optind < 1 || argc - optind > 2)
-        show_usage(argv[0], EXIT_BAD_INPUT);
+        show_usage(argv[0], usage, EXIT_BAD_INPUT);
     return settings;
 }
 
@@ -133,12 +126,11 @@ static void print_counters(const csv_table *before, size_t old, const csv_table 
 static FILE *without_marks(const char *file)
 {
     FILE *copy = scratch_file();
-    source s = source_read(file);
+    const source s = source_read(file);
 
     for (size_t i = 0; i < s.count; i++)
         if (mark_in(s.lines[i]) == NULL)
             fprintf(copy, "%s\n", s.lines[i]);
-    source_free(&s);
     return copy;
 }
 
@@ -236,11 +228,10 @@ int command_diff(int argc, char **argv)
         shown +=
             show_against_parent(&submissions.files[i].step, submissions.files[i].file, settings);
 
-    glob_t files = submissions.count == 0 ? find_steps(argv[optind]) : (glob_t){0};
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        shown += show_against_parent(&(exercise){step_id_normalise(files.gl_pathv[i])},
-                                     files.gl_pathv[i], settings);
-    globfree(&files);
+    const words files = submissions.count == 0 ? find_steps(argv[optind]) : (words){0};
+    for (size_t i = 0; i < files.count; i++)
+        shown +=
+            show_against_parent(&(exercise){step_id_normalise(files.at[i])}, files.at[i], settings);
     if (shown == 0)
         fail(EXIT_BAD_INPUT, "%s opens its track. Name the step to compare it with as well",
              submissions.count > 0 ? argv[optind] : step_id_normalise(argv[optind]));

@@ -6,12 +6,9 @@
 #include "driver/day_process.h"
 #include "driver/options.h"
 #include "driver/step_id.h"
-#include "driver/table.h"
 #include "exercises/submission_files.h"
 #include "host/fail.h"
 #include "host/memory.h"
-#include "host/output_file.h"
-#include "host/process.h"
 #include "host/progress.h"
 #include "profiler/nsight.h"
 #include "records/columns.h"
@@ -160,11 +157,8 @@ int command_profile(int argc, char **argv)
         fail(EXIT_BAD_INPUT, "%s needs an ID, such as day19/diagnose", argv[0]);
 
     const submission_file submitted = one_submission_file(o.id);
-    if (!has_text(submitted.file)) {
-        glob_t steps = find_steps(o.id);
-
-        globfree(&steps);
-    }
+    if (!has_text(submitted.file))
+        find_steps(o.id); // Refuses an ID that names nothing.
 
     const nsight_outcome outcome = profile_here(&profiles, &o, &submitted);
     if (outcome.failed_status != 0)

@@ -12,17 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/** nvcc would answer UTF-16, or a PDF, with a page of errors that name no cause. */
-static bool has_zero_bytes(FILE *file)
-{
-    char start[256];
-
-    return memchr(start, 0, fread(start, 1, sizeof start, file)) != NULL;
-}
-
 const char *source_refusal(const char *source, const char **absolute)
 {
     struct stat status;
+    char start[256];
 
     if ((*absolute = real_path(source)) == NULL || stat(source, &status) != 0)
         return format("cannot read '%s': %s", source, strerror(errno));
@@ -32,28 +25,18 @@ const char *source_refusal(const char *source, const char **absolute)
         return format("nvcc cannot take a path with a quote, a backslash or a line break: %s",
                       *absolute);
 
-    FILE *file = fopen(source, "rb");
-    if (file == NULL)
+    const int length = read_start(source, start, sizeof start);
+    if (length < 0)
         return format("cannot read '%s': %s", source, strerror(errno));
-
-    const bool is_text = !has_zero_bytes(file);
-    fclose(file);
-    if (!is_text)
+    // nvcc would answer UTF-16, or a PDF, with a page of errors that name no cause.
+    if (memchr(start, 0, length) != NULL)
         return format("'%s' is UTF-16, or no text at all. Save it as UTF-8", source);
     return "";
 }
 
 void wrapper_write(const char *wrapper, const char *absolute)
 {
-    FILE *file = fopen(wrapper, "w");
-
-    if (file == NULL || fprintf(file, "#include \"%s\"\n", absolute) < 0 || fclose(file) != 0)
-        fail_machine("cannot write '%s': %s", wrapper, strerror(errno));
-}
-
-static bool is_among(const char *word, const char *list)
-{
-    return strstr(list, format(" %s ", word)) != NULL;
+    scratch_write(wrapper, format("#include \"%s\"\n", absolute));
 }
 
 static const char *extension_of(const char *file)
@@ -61,28 +44,28 @@ static const char *extension_of(const char *file)
     return strrchr(file, '.') != NULL ? strrchr(file, '.') : "";
 }
 
-static bool is_compiled(const char *file)
+static bool has_extension(const char *file, const char *extensions)
 {
-    return is_among(extension_of(file), " .o .a .so ");
+    return words_have(words_split(extensions, " "), extension_of(file));
 }
 
 /** Adds the file to `command` under a plain name in `folder`. False after printing an error. */
 static bool add_file(words *command, const char *file, const char *folder, bool is_alone)
 {
+    const bool is_compiled = has_extension(file, ".o .a .so");
     // A file that is alone is CUDA, whatever it is called.
-    const bool keeps_kind =
-        is_compiled(file) || (!is_alone && is_among(extension_of(file), " .c .cc .cpp .cxx "));
+    const bool keeps_kind = is_compiled || (!is_alone && has_extension(file, ".c .cc .cpp .cxx"));
     const char *stand_in =
         format("%s/file%zu%s", folder, command->count, keeps_kind ? extension_of(file) : ".cu");
     const char *refusal = "", *absolute = real_path(file);
 
-    if (!is_compiled(file))
+    if (!is_compiled)
         refusal = source_refusal(file, &absolute);
     else if (absolute == NULL || symlink(absolute, stand_in) != 0)
         refusal = format("cannot read '%s': %s", file, strerror(errno));
     if (has_text(refusal))
         fprintf(stderr, "error: %s\n", refusal);
-    else if (!is_compiled(file))
+    else if (!is_compiled)
         wrapper_write(stand_in, absolute);
     WORDS_ADD(command, stand_in);
     return !has_text(refusal);
