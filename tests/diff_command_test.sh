@@ -1,11 +1,8 @@
 #!/bin/sh
 # './course diff', and './course profile' where it cannot profile, from the outside.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/support/expect.sh"
 
 exits 0 diff day17/transpose/03 --size 64x64
 has '+    __shared__ float2 tile[TILE][TILE + 1];'

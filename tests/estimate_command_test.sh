@@ -1,12 +1,9 @@
 #!/bin/sh
 # --estimate on run, sim, check and profile, from the outside. How accurate it is, is for
 # './course crosscheck --estimates' to say.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/..")
 # shellcheck source=tests/support/expect.sh
 . "$(dirname "$0")/support/expect.sh"
-cd "$scratch"
 
 # cell FILE COLUMN ROW: a quoted field may have commas in it, so it is read as empty.
 cell() {

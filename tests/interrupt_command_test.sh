@@ -1,16 +1,13 @@
 #!/bin/sh
 # Commands that are interrupted leave nothing behind, and the next one works.
-set -eu
 
-original=$(readlink -f "$(dirname "$0")/..")
 # shellcheck source=tests/support/expect.sh
-. "$original/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/support/expect.sh"
+original=$root
 mkdir temporary course
 export TMPDIR="$scratch/temporary"
 
 # A signal while the student's program runs.
-root=$original
 cat >waits.cu <<'CODE'
 #include <stdio.h>
 #include <unistd.h>

@@ -1,12 +1,10 @@
 #!/bin/sh
 # No command writes its output over an input, or over a file of another kind.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/..")
 # shellcheck source=tests/support/expect.sh
 . "$(dirname "$0")/support/expect.sh"
-mkdir "$scratch/work"
-cd "$scratch/work"
+mkdir work
+cd work
 id=day17/transpose/03
 
 cp "$root/day17_multipass/transpose/03_padding.cu" a.cu

@@ -1,10 +1,8 @@
 #!/bin/sh
 # './course ranks', as a student types it.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
+. "$(dirname "$0")/support/expect.sh"
 
 exits 0 ranks 1 12 2925
 has 'finds 2925 with probability 1.000000'

@@ -1,10 +1,9 @@
 #!/bin/sh
 # Runs tools/toolchain/setup.sh on machines made of mock commands: a PATH that holds only what a case gives it.
-set -eu
 
-script=$(readlink -f "$(dirname "$0")/../tools/toolchain/setup.sh")
 # shellcheck source=tests/support/expect.sh
 . "$(dirname "$0")/support/expect.sh"
+script=$root/tools/toolchain/setup.sh
 
 mock() {
     printf '#!/bin/sh\n%s\n' "$2" >"$scratch/bin/$1"

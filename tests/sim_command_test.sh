@@ -1,11 +1,8 @@
 #!/bin/sh
 # './course sim' on a student's files, from the outside.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/..")
 # shellcheck source=tests/support/expect.sh
 . "$(dirname "$0")/support/expect.sh"
-cd "$scratch"
 
 # shellcheck disable=SC2016 # The name must stay as it is, all the way through nvcc.
 file='my $(touch oops) tile.cu'

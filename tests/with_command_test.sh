@@ -1,11 +1,8 @@
 #!/bin/sh
 # './course sim' and './course with' on a project that was written for a GPU.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/..")
 # shellcheck source=tests/support/expect.sh
 . "$(dirname "$0")/support/expect.sh"
-cd "$scratch"
 cp -r "$root"/tests/project/* .
 
 exits 0 sim main.cpp sum.c scale.cu times.cu -I include -DFACTOR=2 -std=c++20 -rdc=true -lm

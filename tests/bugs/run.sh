@@ -1,12 +1,11 @@
 #!/bin/sh
 # usage: run.sh PROGRAM ARCH
 # Each bug draws one report, with its line and its words. Its cure draws none, in any order of blocks.
-set -eu
 
 # shellcheck source=tests/support/expect.sh
 . "$(dirname "$0")/../support/expect.sh"
 program=$1 arch=$2
-cd "$(dirname "$0")"
+cd "$root/tests/bugs"
 
 # run ORDER ARGUMENT...
 run() {

@@ -1,10 +1,9 @@
 #!/bin/sh
 # The files in answers/ are written otherwise than the solutions, and pass as a student's own.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/../..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
+. "$(dirname "$0")/../support/expect.sh"
+cd "$OLDPWD" # The exercises are to lie outside the current folder.
 export COURSE_EXERCISES="$scratch/exercises"
 cp -r "$root/tests/exercises/answers" "$COURSE_EXERCISES"
 

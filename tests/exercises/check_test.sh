@@ -1,11 +1,8 @@
 #!/bin/sh
 # './course start' and './course check' from the outside, on files that go wrong in every way.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/../..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/../support/expect.sh"
 export COURSE_EXERCISES="$scratch/mine"
 id=day17/transpose/03
 own=$COURSE_EXERCISES/day17/transpose/03_padding.cu

@@ -1,11 +1,8 @@
 #!/bin/sh
 # A class's folders, as students and archivers leave them, give a row for every student and exercise.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/../..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/../support/expect.sh"
 steps=$root/day17_multipass/transpose
 
 COURSE_EXERCISES=class/tidy/exercises exits 0 start day17/transpose/03

@@ -1,11 +1,8 @@
 #!/bin/sh
 # A file that is being graded reaches only the toolchain, the course's headers and its student's files.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/../..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/../support/expect.sh"
 id=day17/transpose/03
 solution=$root/day17_multipass/transpose/03_padding.cu
 export INSTRUCTORS_TOKEN=secret

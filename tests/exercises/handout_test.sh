@@ -1,12 +1,9 @@
 #!/bin/sh
 # A handout gives no solution away, works by itself, and grades as Gradescope would run it.
-set -eu
 
-course=$(readlink -f "$(dirname "$0")/../..")
-root=$course
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/../support/expect.sh"
+course=$root
 unset COURSE_EXERCISES
 export CCACHE_BASEDIR="$scratch" # Where ccache is in use, the handouts then share their objects.
 

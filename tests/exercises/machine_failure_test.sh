@@ -1,12 +1,9 @@
 #!/bin/sh
 # A failure of the machine is an error of the run: it gives no grade, and leaves the last ones alone.
-set -eu
 
-course=$(readlink -f "$(dirname "$0")/../..")
-root=$course
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/../support/expect.sh"
+course=$root
 id=day17/transpose/03
 mkdir -p class/ada failing/bin
 cp "$root/day17_multipass/transpose/03_padding.cu" class/ada

@@ -1,11 +1,8 @@
 #!/bin/sh
 # Files of earlier formats pass as they are: every solution of each release, and each replaced name.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/../..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/../support/expect.sh"
 
 # The exercises of 965fcc4 stand in one table, and those of b96defc in a file for each track.
 exercises_of() {

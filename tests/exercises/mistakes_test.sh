@@ -3,12 +3,9 @@
 #
 # Such a quotation follows a comment, <!-- mistake ID SCRIPT -->, where the sed script makes the
 # mistake in the solution. Addresses, line numbers and line breaks are not compared.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/../..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/../support/expect.sh"
 
 essence() {
     tr -s ' \n' ' ' | sed 's/\.cu:[0-9]*/.cu/g; s/0x[0-9a-f]*/0x/g'

@@ -1,10 +1,9 @@
 #!/bin/sh
 # Every exercise has a hint, and a starter that compiles, with a printf too, and fails.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/../..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
+. "$(dirname "$0")/../support/expect.sh"
+cd "$OLDPWD" # The exercises are to lie outside the current folder.
 export COURSE_EXERCISES="$scratch/exercises"
 
 exits 0 check

@@ -1,11 +1,8 @@
 #!/bin/sh
 # run, diff and profile use the file that they are given, and an instructor's folder is an exercise.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/../..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/../support/expect.sh"
 export COURSE_EXERCISES="$scratch/exercises"
 
 own=exercises/day16/reduce/03_shared_memory.cu

@@ -1,11 +1,8 @@
 #!/bin/sh
 # Every exercise has a wrong answer, here or in its lesson. Those here fail, each for its own cause.
-set -eu
 
-root=$(readlink -f "$(dirname "$0")/../..")
 # shellcheck source=tests/support/expect.sh
-. "$root/tests/support/expect.sh"
-cd "$scratch"
+. "$(dirname "$0")/../support/expect.sh"
 grep -v '^#\|^$' "$root/tests/exercises/wrong_answers.txt" >list
 
 exits 0 check

@@ -1,8 +1,13 @@
 # shellcheck shell=sh
-# For tests in the shell: a scratch folder, and checks on the text in $seen.
+# The start of a test in the shell. The test then runs in an empty folder, $scratch, and ends at the
+# first command that fails. $root is the course, and `has` and `lacks` check the text in $seen.
+set -eu
 
+root=$(readlink -f "$0")
+root=${root%/tests/*}
 scratch=$(mktemp -d '/tmp/course test XXXXXX')
 trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
 passed=0 seen=
 
 has() {
@@ -23,7 +28,7 @@ lacks() {
 exits() {
     wanted=$1 status=0
     shift
-    seen=$("${root:?}/course" "$@" 2>&1) || status=$?
+    seen=$("$root/course" "$@" 2>&1) || status=$?
     [ $status = "$wanted" ] || { echo "status $status, not $wanted: $seen" && exit 1; }
     case $seen in *'(null)'*) echo "a string that was not set is shown in: $seen" && exit 1 ;; esac
 }
