@@ -40,15 +40,20 @@ target_include_directories(test_support PUBLIC .)
 target_include_directories(test_support SYSTEM PUBLIC "$<$<COMPILE_LANGUAGE:C>:${CRITERION_INCLUDE_DIR}>")
 target_link_libraries(test_support PUBLIC course_commands npy "${CRITERION_LIBRARY}")
 
+# A program of the sources that match, which is also a test. Further arguments are linked in.
+function(add_test_program name patterns)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE ${ARGN})
+    add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
 # host/ needs no device. It runs the days' programs and the tool, and gives the tool a mock driver.
-file(GLOB sources CONFIGURE_DEPENDS host/*_test.c)
-add_executable(host_tests ${sources})
-target_link_libraries(host_tests PRIVATE test_support fwt_objects course_sim)
+add_test_program(host_tests host/*_test.c test_support fwt_objects course_sim)
 add_library(mock_driver SHARED support/mock_driver.c)
 set_target_properties(mock_driver PROPERTIES PREFIX "" OUTPUT_NAME libcuda SUFFIX .so.1
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/mock")
 target_compile_definitions(host_tests PRIVATE "ARCHITECTURES=\"${CMAKE_CUDA_ARCHITECTURES}\"")
-add_test(NAME host_tests COMMAND host_tests)
 set_tests_properties(host_tests PROPERTIES ENVIRONMENT "CUDACXX=${CMAKE_CUDA_COMPILER};COURSE_ROOT=${PROJECT_SOURCE_DIR}")
 
 # device/ must pass on a GPU and on the simulator alike. gpu/ needs what only a GPU has.
@@ -65,30 +70,19 @@ add_test(NAME device_tests COMMAND device_tests --jobs 4)
 set_tests_properties(device_tests PROPERTIES SKIP_RETURN_CODE 77)
 
 # sim/ is about what only the simulator does: its reports.
-file(GLOB sources CONFIGURE_DEPENDS sim/*.c sim/*.cu)
-add_executable(sim_tests ${sources})
-target_link_libraries(sim_tests PRIVATE test_support fwt_objects course_sim)
-add_test(NAME sim_tests COMMAND sim_tests)
-file(GLOB sources CONFIGURE_DEPENDS "${COURSE_COMMON}/sim/tests/*_test.c")
-add_executable(sim_inner_tests ${sources})
-target_link_libraries(sim_inner_tests PRIVATE test_support sim_core)
-add_test(NAME sim_inner_tests COMMAND sim_inner_tests)
+add_test_program(sim_tests "sim/*.c;sim/*.cu" test_support fwt_objects course_sim)
+add_test_program(sim_inner_tests "${COURSE_COMMON}/sim/tests/*_test.c" test_support sim_core)
 add_test(NAME layers_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" $<TARGET_FILE:simulator>)
 add_test(NAME per_thread_names_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/sim/per_thread_names_test.sh"
     "${CMAKE_CUDA_COMPILER}" $<TARGET_FILE:simulator>)
 
 # steps/ runs the course's own steps on the simulator, for their counters.
-file(GLOB sources CONFIGURE_DEPENDS steps/*.c)
-add_executable(step_tests ${sources})
-target_link_libraries(step_tests PRIVATE day15_steps day16_steps day17_steps day18_steps day20_steps fwt_objects test_support course_sim)
-add_test(NAME step_tests COMMAND step_tests)
+add_test_program(step_tests steps/*.c day15_steps day16_steps day17_steps day18_steps day20_steps
+    fwt_objects test_support course_sim)
 
 # exercises/ holds those steps to the exercises' goals.
-file(GLOB sources CONFIGURE_DEPENDS exercises/*.c exercises/*.cu)
-add_executable(exercise_tests ${sources})
-target_link_libraries(exercise_tests PRIVATE grader_sim day15_steps day16_steps day17_steps day18_steps
-    day19_steps day20_steps fwt_objects test_support course_sim)
-add_test(NAME exercise_tests COMMAND exercise_tests)
+add_test_program(exercise_tests "exercises/*.c;exercises/*.cu" grader_sim day15_steps day16_steps day17_steps
+    day18_steps day19_steps day20_steps fwt_objects test_support course_sim)
 set_tests_properties(exercise_tests PROPERTIES ENVIRONMENT "COURSE_ROOT=${PROJECT_SOURCE_DIR}")
 foreach(name IN ITEMS starters answers wrong_answers check mistakes submission_files class handout
         confinement machine_failure migration)
