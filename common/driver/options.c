@@ -166,21 +166,14 @@ static void group_counters(options *o, const char *by)
     o->counters = o->lists_counters = true;
 }
 
-/** Those with which the tool calls a day's program. False if it is none of them. */
-static bool take_private_option(options *o, int code)
+/** Whether `who` may give the option for which getopt_long() has returned `code`. */
+static bool is_offered(int code, audience who)
 {
-    switch (code) {
-    case 'R': o->results = optarg; break;
-    case 'p': o->sections = optarg; break;
-    case 'L': o->all_cards = optarg; break;
-    case 'S': o->save = optarg; break;
-    case 'O': o->once = true; break;
-    case 'P': o->profiled = true; break;
-    case 'E': o->without_edges = true; break;
-    case 'K': o->kernels_only = true; break;
-    default: return false;
-    }
-    return true;
+    if (strchr("RpLSOPEK", code) != NULL) // Those with which the tool calls a day's program.
+        return who == FOR_DAY;
+    if (code == 'B' || code == 'A')
+        return who != FOR_DAY;
+    return code != 'H' || who != FOR_PROFILE;
 }
 
 static size_t most_rows(const options *o)
@@ -233,38 +226,33 @@ options options_parse(int argc, char **argv, const char *command, audience who)
     options o = {.seed = 1};
 
     for (int code; (code = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
-        if (code == 's')
-            parse_sizes(&o, optarg);
-        else if (code == 'd')
-            parse_types(&o, optarg);
-        else if (code == 'b')
-            o.batch = parse_number("--batch", optarg, 1, (size_t)1 << 40);
-        else if (code == 't')
-            parse_tunables(&o, optarg);
-        else if (code == 'o')
-            o.op = parse_operator(optarg);
-        else if (code == 'r')
-            o.seed = parse_number("--seed", optarg, 0, SIZE_MAX);
-        else if (code == 'c')
-            o.csv = optarg;
-        else if (code == 'B' && who != FOR_DAY)
-            o.backend = parse_backend(optarg);
-        else if (code == 'A' && who != FOR_DAY)
-            o.arch = (int)parse_number("--arch", optarg, OLDEST_ARCH, 999);
-        else if (code == 'C')
-            o.counters = true;
-        else if (code == 'g')
-            group_counters(&o, optarg);
-        else if (code == 'e')
-            o.order = block_order_named(optarg);
-        else if (code == 'i' || code == 'a')
-            o.estimates_for = estimate_card_after(o.estimates_for, optarg);
-        else if (code == 'H' && who != FOR_PROFILE)
-            o.html = optarg;
-        else if (code == 'h')
-            show_help(command, who);
-        else if (who != FOR_DAY || !take_private_option(&o, code))
-            fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", command);
+        switch (is_offered(code, who) ? code : '?') {
+        case 's': parse_sizes(&o, optarg); break;
+        case 'd': parse_types(&o, optarg); break;
+        case 'b': o.batch = parse_number("--batch", optarg, 1, (size_t)1 << 40); break;
+        case 't': parse_tunables(&o, optarg); break;
+        case 'o': o.op = parse_operator(optarg); break;
+        case 'r': o.seed = parse_number("--seed", optarg, 0, SIZE_MAX); break;
+        case 'c': o.csv = optarg; break;
+        case 'B': o.backend = parse_backend(optarg); break;
+        case 'A': o.arch = (int)parse_number("--arch", optarg, OLDEST_ARCH, 999); break;
+        case 'C': o.counters = true; break;
+        case 'g': group_counters(&o, optarg); break;
+        case 'e': o.order = block_order_named(optarg); break;
+        case 'i':
+        case 'a': o.estimates_for = estimate_card_after(o.estimates_for, optarg); break;
+        case 'H': o.html = optarg; break;
+        case 'R': o.results = optarg; break;
+        case 'p': o.sections = optarg; break;
+        case 'L': o.all_cards = optarg; break;
+        case 'S': o.save = optarg; break;
+        case 'O': o.once = true; break;
+        case 'P': o.profiled = true; break;
+        case 'E': o.without_edges = true; break;
+        case 'K': o.kernels_only = true; break;
+        case 'h': show_help(command, who);
+        default: fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", command);
+        }
     }
     if (argc - optind > 1)
         fail(EXIT_BAD_INPUT, "one ID at a time: '%s' is one too many", argv[optind + 1]);

@@ -74,11 +74,6 @@ static const char *memory_refusal(const step *s, const problem *p)
     return "";
 }
 
-static bool is_refused(const problem *p)
-{
-    return has_text(p->refusal);
-}
-
 problem plan_problem(const step *s, shape at)
 {
     const double most = budget_for(s).most_operations;
@@ -92,9 +87,9 @@ problem plan_problem(const step *s, shape at)
     if (s->needs.arch > BUILT_FOR)
         p.refusal = format("%s came with compute capability %.1f, and this is built for %.1f",
                            s->needs.feature, s->needs.arch / 10.0, BUILT_FOR / 10.0);
-    if (!is_refused(&p))
+    if (!has_text(p.refusal))
         p.refusal = memory_refusal(s, &p);
-    if (!is_refused(&p) && p.operations > most)
+    if (!has_text(p.refusal) && p.operations > most)
         p.refusal = format("%.1e operations would take too long: the limit here is %.1e",
                            p.operations, most);
     return p;
@@ -109,7 +104,7 @@ static size_t default_batch(const step *s, shape at)
     for (at.batch = scalars; at.batch > 1; at.batch /= 2) {
         const problem p = s->track->describe(s, at);
 
-        if (!is_refused(&p) && output_count(&p) <= scalars && p.input_counts[0] <= scalars &&
+        if (!has_text(p.refusal) && output_count(&p) <= scalars && p.input_counts[0] <= scalars &&
             p.operations <= b.operations && !has_text(memory_refusal(s, &p)))
             break;
     }
@@ -175,7 +170,7 @@ shape_list plan_edges(const step *s, element_type type)
         at.tunable = (int[]){plan_usual_tunable(s, at), s->tunable.least, s->tunable.most}[i % 3];
 
         const problem p = plan_problem(s, at);
-        if (!is_refused(&p) && p.operations <= budget_for(s).edge_operations)
+        if (!has_text(p.refusal) && p.operations <= budget_for(s).edge_operations)
             edges.shapes[edges.count++] = at;
     }
     return edges;

@@ -39,9 +39,5 @@ const char *day_of(const char *id)
 
 bool step_id_selects(const char *id, const char *step_id)
 {
-    if (*id == '\0' || !starts_with(step_id, id))
-        return false;
-
-    const char next = step_id[strlen(id)];
-    return next == '\0' || next == '/';
+    return *id != '\0' && is_within(step_id, id);
 }
