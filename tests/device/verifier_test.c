@@ -32,9 +32,10 @@ static void assert_fails_on(processor where, fault_kind fault, const char *reaso
 {
     const result r = judge(fault, where);
 
-    cr_assert_eq(r.status, STATUS_FAIL);
+    cr_assert_eq(r.status, STATUS_FAIL, "fault %d must draw '%s'", fault, reason);
     assert_contains(r.note, reason);
-    cr_assert(isnan(r.time.median_us) && isnan(r.ratio), "a step that fails gets no time");
+    cr_assert(isnan(r.time.median_us) && isnan(r.ratio), "fault %d: a step that fails gets no time",
+              fault);
 }
 
 static void assert_fails(fault_kind fault, const char *reason)
@@ -72,69 +73,25 @@ Test(verifier, passes_and_times_a_right_cpu_step)
     cr_assert(r.time.median_us > 0);
 }
 
-Test(verifier, nan)
+Test(verifier, wrong_or_missing_results)
 {
     assert_fails(WRITES_NAN, "wrote NaN");
-}
-
-Test(verifier, infinity)
-{
     assert_fails(WRITES_INFINITY, "is inf");
-}
-
-Test(verifier, nothing_written)
-{
     assert_fails(WRITES_NOTHING, "never wrote row 0, column 0");
-}
-
-Test(verifier, tail_skipped)
-{
     assert_fails(SKIPS_THE_TAIL, "never wrote");
-}
-
-Test(verifier, two_elements_swapped)
-{
     assert_fails(SWAPS_TWO, ", 2 of ");
+    assert_fails(ADDS_TO_OUTPUT, "before writing it");
+    assert_fails(FORGETS_SCALE, "on small integers");
+    assert_fails(LOSES_PRECISION, "on random input");
+    assert_fails(ONLY_WHOLE_BLOCKS, "at shape 1x2^0");
 }
 
-Test(verifier, output_overrun)
+Test(verifier, accesses_that_a_step_may_not_make)
 {
     assert_strays(OVERRUNS_OUTPUT, "wrote outside the output: to element 1, and it has 1");
-}
-
-Test(verifier, output_underrun)
-{
     assert_strays(UNDERRUNS_OUTPUT, "wrote outside the output: to element -1");
-}
-
-Test(verifier, read_past_the_input)
-{
     assert_strays(READS_PAST_INPUT, "wrote NaN");
-}
-
-Test(verifier, input_damaged)
-{
     assert_fails(DAMAGES_INPUT, "changed its input: element 0");
-}
-
-Test(verifier, output_assumed_to_be_zero)
-{
-    assert_fails(ADDS_TO_OUTPUT, "before writing it");
-}
-
-Test(verifier, scale_forgotten)
-{
-    assert_fails(FORGETS_SCALE, "on small integers");
-}
-
-Test(verifier, precision_lost)
-{
-    assert_fails(LOSES_PRECISION, "on random input");
-}
-
-Test(verifier, only_multiples_of_the_block_handled)
-{
-    assert_fails(ONLY_WHOLE_BLOCKS, "at shape 1x2^0");
 }
 
 Test(verifier, launch_refused_and_not_checked_by_the_step)
@@ -143,13 +100,9 @@ Test(verifier, launch_refused_and_not_checked_by_the_step)
                     backend_is_simulated ? "1024 threads" : "invalid");
 }
 
-Test(verifier, crash)
+Test(verifier, a_crash_and_an_early_exit_with_status_zero)
 {
     assert_fails_on(ON_CPU, CRASHES, "crashed");
-}
-
-Test(verifier, early_exit_with_status_zero)
-{
     assert_fails_on(ON_CPU, EXITS_EARLY, "exited on its own");
 }
 

@@ -32,15 +32,6 @@ grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds)
     return a.grade;
 }
 
-struct criterion_test_params every_exercise(void)
-{
-    static size_t numbers[128];
-
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        numbers[i] = i;
-    return cr_make_param_array(size_t, numbers, all_exercises().count);
-}
-
 const char *step_before(const exercise *e)
 {
     static const char *const openers[][2] = {{"day16/fwt/01", "day15/fwt/04"},

@@ -7,9 +7,8 @@
 
 #include "exercises/catalogue.h"
 #include "exercises/grade.h"
+#include "support/cases.h"
 #include "support/steps.h"
-
-#include <criterion/parameterized.h>
 
 grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds);
 
@@ -22,9 +21,6 @@ static inline grade grade_of(const char *id, const exercise *e)
 {
     return grade_of_step(step_named(id), e);
 }
-
-/** Their numbers in all_exercises(), for a parameterized test. */
-struct criterion_test_params every_exercise(void);
 
 /** A track's first exercise is held against what an earlier day had. Empty if there is nothing. */
 const char *step_before(const exercise *e);

@@ -4,12 +4,7 @@
  */
 #include "exercises/attempts.h"
 
-ParameterizedTestParameters(goals, the_solution_passes_with_room_to_spare)
-{
-    return every_exercise();
-}
-
-ParameterizedTest(const size_t *number, goals, the_solution_passes_with_room_to_spare)
+TestEach(goals, the_solution_passes_with_room_to_spare, all_exercises().count)
 {
     const exercise *e = &all_exercises().first[*number];
     const grade g = grade_with_seeds(step_named(e->id), e, (seed_range){1, 20});
@@ -23,12 +18,7 @@ ParameterizedTest(const size_t *number, goals, the_solution_passes_with_room_to_
                   "%s: %s is %lu", e->id, measure_name(b->of), g.measured[b->of]);
 }
 
-ParameterizedTestParameters(goals, the_step_before_fails)
-{
-    return every_exercise();
-}
-
-ParameterizedTest(const size_t *number, goals, the_step_before_fails)
+TestEach(goals, the_step_before_fails, all_exercises().count)
 {
     const exercise *e = &all_exercises().first[*number];
     const char *before = step_before(e);

@@ -73,13 +73,8 @@ static void compute_unseen(const step *s, const problem *p, const operands *o)
     pass_through_host(o->output, output_count(p) * facts_of(p->shape.type).scalar_bytes);
 }
 
-ParameterizedTestParameters(lazy, the_host_may_not_do_the_work)
-{
-    return every_exercise();
-}
-
 // The bound on copied bytes does not count here, since a kernel could do that copying.
-ParameterizedTest(const size_t *number, lazy, the_host_may_not_do_the_work)
+TestEach(lazy, the_host_may_not_do_the_work, all_exercises().count)
 {
     task = &all_exercises().first[*number];
     solution = step_named(task->id);
@@ -129,12 +124,7 @@ static void run_either(const step *s, const problem *p, const operands *o)
     chosen->track->run(chosen, p, o);
 }
 
-ParameterizedTestParameters(lazy, the_idea_must_hold_beyond_the_published_shape)
-{
-    return every_exercise();
-}
-
-ParameterizedTest(const size_t *number, lazy, the_idea_must_hold_beyond_the_published_shape)
+TestEach(lazy, the_idea_must_hold_beyond_the_published_shape, all_exercises().count)
 {
     task = &all_exercises().first[*number];
     if (!has_text(step_before(task)) || step_named(step_before(task))->runs_on != ON_GPU)

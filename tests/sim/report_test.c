@@ -4,6 +4,7 @@
  */
 #include "buggy_kernels.h"
 #include "sim/public/sim.h"
+#include "support/cases.h"
 #include "support/device_array.h"
 #include "support/files.h"
 
@@ -23,7 +24,8 @@ static void assert_reported(const char *kernel, unsigned threads, int n, cudaErr
                             const char *cause)
 {
     launch_buggy(kernel, ALONG_X(blocks), ALONG_X(threads), 16, data, n);
-    cr_assert_eq(cudaDeviceSynchronize(), error, "%s", sim_report());
+    cr_assert_eq(cudaDeviceSynchronize(), error, "%s, %u x %u threads: %s", kernel, blocks, threads,
+                 sim_report());
     assert_contains(sim_report(),
                     format("buggy_kernels.cu:%d: in %s,", line_of_bug(kernel), kernel));
     assert_contains(sim_report(), cause);
@@ -134,45 +136,42 @@ Test(reports, a_race_within_a_block_is_not_taken_for_an_unwritten_read)
     assert_contains(sim_report(), "Put __syncthreads() between");
 }
 
-Test(reports, a_missing_second_barrier)
-{
-    assert_bug("reuses_a_tile_too_soon", 64, 2, "race: this reads",
-               other_line("reuses_a_tile_too_soon", -2));
-}
+typedef struct {
+    const char *kernel;
+    unsigned blocks, threads;
+    int n;
+    const char *cause;
+    const char *detail; /**< If NULL, the report must name the line `below` the bug's. */
+    int below;
+} bug;
 
-Test(reports, volatile_is_no_barrier)
-{
-    assert_bug("trusts_volatile", 32, 0, "race:", "read into a variable");
-}
+static const bug bugs[] = {
+    {"reuses_a_tile_too_soon", 1, 64, 2, "race: this reads", .below = -2},
+    {"trusts_volatile", 1, 32, 0, "race:", "read into a variable"},
+    {"sums_without_an_atomic", 2, 1, 0, "which block 0, thread 0 wrote", "use atomicAdd"},
+    // It is a race although every lane stores the same sum.
+    {"sums_without_an_atomic", 1, 32, 0, "race:", "use atomicAdd"},
+    {"zeroes_what_others_add_to", 2, 1, 0, "race: this updates", "before the launch"},
+    {"overlaps_by_one_byte", 2, 1, 0, "race: this reads", .below = -2},
+    {"forgets_the_fence", 2, 1, 0, "race:", "__threadfence()"},
+    {"reads_unwritten_shared", 1, 64, 63, "uninitialised: this reads byte 252", "thread 0"},
+    {"counts_without_zeroing", 1, 64, 0, "uninitialised", "'bins'"},
+    {"syncs_inside_an_if", 1, 64, 40, "not all threads reach this barrier", "thread 40 went round"},
+    {"syncs_in_both_branches", 1, 64, 32, "thread 32 waits at another", .below = 4},
+    {"shuffles_inside_an_if", 1, 32, 16, "not all lanes of the mask 0xffffffff",
+     "lane 16 went round"},
+    {"shuffles_while_others_sync", 1, 32, 16, "lane 16 waits at", .below = 1},
+    {"shuffles_with_a_lane_that_left", 1, 32, 20, "reads from lane 20", "thread 19"},
+    {"leaves_itself_out_of_the_mask", 1, 32, 0, "leaves it out", "thread 16"},
+};
 
-Test(reports, a_race_between_blocks)
+TestEach(reports, races_unwritten_memory_barriers_and_shuffles, COUNT_OF(bugs))
 {
-    blocks = 2;
-    assert_bug("sums_without_an_atomic", 1, 0, "which block 0, thread 0 wrote", "use atomicAdd");
-}
+    const bug b = bugs[*number];
 
-Test(reports, a_race_although_every_lane_stores_the_same_sum)
-{
-    assert_bug("sums_without_an_atomic", 32, 0, "race:", "use atomicAdd");
-}
-
-Test(reports, a_race_between_a_store_and_an_atomic)
-{
-    blocks = 2;
-    assert_bug("zeroes_what_others_add_to", 1, 0, "race: this updates", "before the launch");
-}
-
-Test(reports, a_race_on_one_byte_of_a_word)
-{
-    blocks = 2;
-    assert_bug("overlaps_by_one_byte", 1, 0, "race: this reads",
-               other_line("overlaps_by_one_byte", -2));
-}
-
-Test(reports, a_flag_without_a_fence)
-{
-    blocks = 2;
-    assert_bug("forgets_the_fence", 1, 0, "race:", "__threadfence()");
+    blocks = b.blocks;
+    assert_bug(b.kernel, b.threads, b.n, b.cause,
+               b.detail != NULL ? b.detail : other_line(b.kernel, b.below));
 }
 
 static int target(void)
@@ -196,50 +195,6 @@ Test(reports, a_copy_used_before_its_wait)
     if (target() < 80)
         cr_skip_test("before sm_80 the copy is an ordinary one");
     assert_bug("uses_a_copy_before_its_wait", 32, 0, "use before the wait", "buggy_kernels.cu");
-}
-
-Test(reports, shared_memory_that_nothing_wrote)
-{
-    assert_bug("reads_unwritten_shared", 64, 63, "uninitialised: this reads byte 252", "thread 0");
-}
-
-Test(reports, an_atomic_on_shared_memory_that_nothing_wrote)
-{
-    assert_bug("counts_without_zeroing", 64, 0, "uninitialised", "'bins'");
-}
-
-Test(reports, a_barrier_that_some_go_round)
-{
-    assert_bug("syncs_inside_an_if", 64, 40, "not all threads reach this barrier",
-               "thread 40 went round");
-}
-
-Test(reports, two_barriers_in_two_branches)
-{
-    assert_bug("syncs_in_both_branches", 64, 32, "thread 32 waits at another",
-               other_line("syncs_in_both_branches", 4));
-}
-
-Test(reports, a_shuffle_that_some_go_round)
-{
-    assert_bug("shuffles_inside_an_if", 32, 16, "not all lanes of the mask 0xffffffff",
-               "lane 16 went round");
-}
-
-Test(reports, a_shuffle_that_waits_for_lanes_at_a_barrier)
-{
-    assert_bug("shuffles_while_others_sync", 32, 16, "lane 16 waits at",
-               other_line("shuffles_while_others_sync", 1));
-}
-
-Test(reports, a_shuffle_from_a_lane_that_has_returned)
-{
-    assert_bug("shuffles_with_a_lane_that_left", 32, 20, "reads from lane 20", "thread 19");
-}
-
-Test(reports, a_mask_without_the_lane_itself)
-{
-    assert_bug("leaves_itself_out_of_the_mask", 32, 0, "leaves it out", "thread 16");
 }
 
 Test(reports, an_endless_loop)
