@@ -5,7 +5,6 @@
 #include "driver/plan.h"
 #include "host/memory.h"
 #include "support/steps.h"
-#include "verify/comparison.h"
 #include "verify/fwt_reference.h"
 #include "verify/random.h"
 #include "verify/scalars.h"

@@ -3,7 +3,6 @@
 #include "host/memory.h"
 #include "host/text.h"
 #include "quantized_reference.h"
-#include "queue.h"
 #include "row_queue.h"
 #include "support/device_array.h"
 #include "verify/fwt_reference.h"

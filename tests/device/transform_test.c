@@ -13,7 +13,6 @@
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -144,8 +143,7 @@ Test(transform, an_overflow_is_refused_but_an_infinity_in_the_input_is_not)
     enum { INFINITE = 0x7c00, LARGEST = 0x7bff };
 
     write_npy("in.npy", 1, header, (uint16_t[]){INFINITE, 0, LARGEST, LARGEST}, 8);
-    const outcome refused = TRANSFORM("in.npy", "out.npy");
-    cr_assert(refused.status == 2 && strstr(refused.output, "overflows its type") != NULL);
+    assert_says(TRANSFORM("in.npy", "out.npy"), 2, "overflows its type");
     cr_assert_neq(access("out.npy", F_OK), 0);
     cr_assert_arr_eq(load("out.npy", TRANSFORM("in.npy", "out.npy", "--norm", "forward"))->values,
                      ((uint16_t[]){INFINITE, INFINITE, LARGEST, 0}), 8);
@@ -179,9 +177,7 @@ static void assert_refused(const char *option, const char *cause)
     write_text("out.npy", "\x93NUMPY, and precious");
 
     const size_t files = count_files();
-    const outcome o = TRANSFORM("in.npy", "out.npy", option);
-    cr_assert_eq(o.status, 2, "%s", o.output);
-    assert_contains(o.output, cause);
+    assert_says(TRANSFORM("in.npy", "out.npy", option), 2, cause);
     cr_assert_str_eq(read_text("out.npy"), "\x93NUMPY, and precious");
     cr_assert_eq(count_files(), files);
 }

@@ -37,8 +37,7 @@ Test(day_program, size_batch_and_csv)
         RUN("day15_sim", "day15/fwt/04", "--size", "3,5", "--batch", "7", "--csv", "rows.csv");
     const char *csv = read_text("rows.csv");
 
-    cr_assert_eq(o.status, 0, "%s", o.output);
-    assert_contains(o.output, "Simulated");
+    assert_says(o, 0, "Simulated");
     assert_contains(o.output, "2 passed, 0 failed, 0 skipped");
     assert_contains(csv, "\nday15/fwt/04,sim,7x2^3,float32,pass,");
     assert_contains(csv, ",,,,,5,7,the simulator");
@@ -72,23 +71,17 @@ Test(day_program, the_seed_decides_the_input)
     cr_assert_str_neq(first.output, other.output);
 }
 
-static void assert_refused(outcome o, const char *cause)
-{
-    cr_assert_eq(o.status, 2, "%s", o.output);
-    assert_contains(o.output, cause);
-}
-
 Test(day_program, limits_are_refused_with_their_size, .timeout = 20)
 {
-    assert_refused(RUN("day15_sim", "day15/fwt/01", "--size", "20"), "H would take 4 TiB");
-    assert_refused(RUN("day15_sim", "day15/fwt/02", "--size", "24"), "would take too long");
-    assert_refused(RUN("day15_sim", "day15/fwt/04", "--size", "40"), "would take 8 TiB");
-    assert_refused(RUN("day15_sim", "day15/fwt", "--size", "64"), "more than 2^40");
-    assert_refused(RUN("day15_sim", "day15/fwt", "--size", "30", "--batch", "1099511627776"),
-                   "more than 2^40");
-    assert_refused(RUN("day15_sim", "day15/gemm", "--size", "0x1x1"), "from 1 to");
-    assert_refused(RUN("day15_sim", "day15/gemm", "--size", "4294967296x4294967296x1"),
-                   "from 1 to");
+    assert_says(RUN("day15_sim", "day15/fwt/01", "--size", "20"), 2, "H would take 4 TiB");
+    assert_says(RUN("day15_sim", "day15/fwt/02", "--size", "24"), 2, "would take too long");
+    assert_says(RUN("day15_sim", "day15/fwt/04", "--size", "40"), 2, "would take 8 TiB");
+    assert_says(RUN("day15_sim", "day15/fwt", "--size", "64"), 2, "more than 2^40");
+    assert_says(RUN("day15_sim", "day15/fwt", "--size", "30", "--batch", "1099511627776"), 2,
+                "more than 2^40");
+    assert_says(RUN("day15_sim", "day15/gemm", "--size", "0x1x1"), 2, "from 1 to");
+    assert_says(RUN("day15_sim", "day15/gemm", "--size", "4294967296x4294967296x1"), 2,
+                "from 1 to");
 }
 
 Test(day_program, bad_usage_leaves_the_csv_file_alone)
@@ -110,7 +103,7 @@ Test(day_program, bad_usage_leaves_the_csv_file_alone)
 
     write_text("rows.csv", "step,precious");
     for (size_t i = 0; i < COUNT_OF(mistakes); i++)
-        assert_refused(RUN("day15_sim", "--csv=rows.csv", mistakes[i][0], mistakes[i][1]),
-                       mistakes[i][2]);
+        assert_says(RUN("day15_sim", "--csv=rows.csv", mistakes[i][0], mistakes[i][1]), 2,
+                    mistakes[i][2]);
     cr_assert_str_eq(read_text("rows.csv"), "step,precious");
 }

@@ -20,17 +20,16 @@ static void play(const char *driver, const char *arch, const char *error)
     setenv("MOCK_ERROR", error, 1);
 }
 
-static void assert_says(outcome o, int exit_status, const char *first, const char *second)
+static void assert_says_both(outcome o, int exit_status, const char *first, const char *second)
 {
-    cr_assert_eq(o.status, exit_status, "%s", o.output);
-    assert_contains(o.output, first);
+    assert_says(o, exit_status, first);
     assert_contains(o.output, second);
 }
 
 Test(doctor, a_working_card_is_the_target)
 {
     play("13020", "86", "0");
-    assert_says(RUN("course-tool", "doctor"), 0, "compute capability 8.6", "will use the GPU");
+    assert_says_both(RUN("course-tool", "doctor"), 0, "compute capability 8.6", "will use the GPU");
 }
 
 static estimate_card nearer_with_memory(const char *khz, const char *bus_bits)
@@ -54,10 +53,10 @@ Test(doctor, the_nearer_record_follows_the_pace_of_the_memory)
 Test(doctor, a_driver_older_than_the_toolkit)
 {
     play("11080", "86", "0");
-    assert_says(RUN("course-tool", "doctor"), 1, "older than the toolkit: it runs CUDA 11.8",
-                "Update the driver");
-    assert_says(RUN("course-tool", "run", "--backend=gpu"), 2, "--backend gpu",
-                "older than the toolkit");
+    assert_says_both(RUN("course-tool", "doctor"), 1, "older than the toolkit: it runs CUDA 11.8",
+                     "Update the driver");
+    assert_says_both(RUN("course-tool", "run", "--backend=gpu"), 2, "--backend gpu",
+                     "older than the toolkit");
 }
 
 Test(doctor, an_older_minor_version_is_fine)
@@ -70,14 +69,14 @@ Test(doctor, an_older_minor_version_is_fine)
 Test(doctor, an_unsupported_card)
 {
     play("13020", "61", "0");
-    assert_says(RUN("course-tool", "doctor"), 1, "is 6.1, and the course needs 7.5",
-                "compute capability 9.0");
+    assert_says_both(RUN("course-tool", "doctor"), 1, "is 6.1, and the course needs 7.5",
+                     "compute capability 9.0");
 }
 
 Test(doctor, a_driver_that_sees_no_card)
 {
     play("13020", "86", "100");
-    assert_says(RUN("course-tool", "doctor"), 1, "sees no card", "will use the simulator");
+    assert_says_both(RUN("course-tool", "doctor"), 1, "sees no card", "will use the simulator");
 }
 
 Test(doctor, a_missing_driver)
@@ -95,9 +94,9 @@ Test(doctor, a_missing_driver)
 Test(doctor, a_missing_or_broken_toolkit)
 {
     unsetenv("CUDACXX");
-    assert_says(RUN("course-tool", "doctor"), 1, "there is no nvcc", "fetches one");
+    assert_says_both(RUN("course-tool", "doctor"), 1, "there is no nvcc", "fetches one");
     setenv("CUDACXX", "/no/such/nvcc", 1);
-    assert_says(RUN("course-tool", "doctor"), 1, "not a working nvcc", "Unset CUDACXX");
+    assert_says_both(RUN("course-tool", "doctor"), 1, "not a working nvcc", "Unset CUDACXX");
 }
 
 Test(doctor, counters_that_only_root_may_read)
@@ -117,8 +116,9 @@ Test(doctor, counters_that_only_root_may_read)
 Test(doctor, run_refuses_what_cannot_work_before_it_builds)
 {
     play("13020", "75", "0");
-    assert_says(RUN("course-tool", "run", "--backend=gpu", "--arch=90"), 2, "cannot run", "sm_90");
-    assert_says(RUN("course-tool", "run", "--arch=77"), 2, "--arch 77", " 75 ");
-    assert_says(RUN("course-tool", "run", "--backend=cpu"), 2, "gpu or sim", "'cpu'");
-    assert_says(RUN("course-tool", "run", "day99"), 2, "no step 'day99'", "day15");
+    assert_says_both(RUN("course-tool", "run", "--backend=gpu", "--arch=90"), 2, "cannot run",
+                     "sm_90");
+    assert_says_both(RUN("course-tool", "run", "--arch=77"), 2, "--arch 77", " 75 ");
+    assert_says_both(RUN("course-tool", "run", "--backend=cpu"), 2, "gpu or sim", "'cpu'");
+    assert_says_both(RUN("course-tool", "run", "day99"), 2, "no step 'day99'", "day15");
 }

@@ -5,12 +5,6 @@
 #include "support/files.h"
 #include "support/programs.h"
 
-static void assert_says(outcome o, int status, const char *text)
-{
-    cr_assert_eq(o.status, status, "%s", o.output);
-    assert_contains(o.output, text);
-}
-
 Test(sweeps, each_size_with_each_value)
 {
     const outcome o =

@@ -5,7 +5,6 @@
 #include "crosscheck/record.h"
 #include "host/isolate.h"
 #include "host/memory.h"
-#include "host/output_file.h"
 #include "pages/pages.h"
 #include "support/files.h"
 #include "toolchain/build.h"

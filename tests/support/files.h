@@ -17,7 +17,7 @@ void remove_scratch_folder(void);
 void write_bytes(const char *name, const void *bytes, size_t count);
 void write_text(const char *name, const char *text);
 
-/** The start of a file. */
+/** All of a file. */
 const char *read_text(const char *name);
 
 /** Writes a `.npy` file by hand, so that it can also be a wrong one. */

@@ -18,6 +18,9 @@ const char *built(const char *name);
 
 outcome run_program(const char *const *arguments);
 
+/** The program has ended with `exit_status`, and its output has `text`. */
+void assert_says(outcome o, int exit_status, const char *text);
+
 /** `RUN("day15_sim", "--size", "3")` */
 #define RUN(name, ...) run_program(ARGUMENTS(built(name), __VA_ARGS__))
 
