@@ -85,7 +85,7 @@ typedef struct {
 /** What a step's time is held against. */
 typedef struct {
     const char *name;
-    timing (*time)(const problem *p, const operands *o); /**< See timing/baselines.h. */
+    timing (*time)(const problem *p, const operands *o); /**< See tracks/baselines.h. */
 } baseline_method;
 
 typedef struct track {
