@@ -22,7 +22,9 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${COURSE_WARNINGS};-Wshadow;-D_GNU_SOURCE>")
 
 if(COURSE_SANITIZE)
-    set(sanitizers -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+    # ASan already stops at a null pointer and at an access beyond an object.
+    set(sanitizers -fsanitize=address -fsanitize=undefined -fno-sanitize=null,object-size
+        -fno-sanitize-recover=all)
     add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers};-O2;-g1>")
     add_link_options(${sanitizers})
 endif()

@@ -1,5 +1,8 @@
 #include "host/paths.h"
 
+#include "host/memory.h"
+
+#include <glob.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -27,17 +30,25 @@ const char *name_of(const char *path)
     return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
 }
 
-glob_t find_files(const char *folder, const char *pattern)
+words find_paths(const char *folder, const char *pattern)
 {
     text_builder escaped;
-    glob_t files = {0};
+    glob_t found = {0};
+    words paths = {0};
 
     text_begin(&escaped);
     for (; *folder != '\0'; folder++)
         fprintf(escaped.stream, "%s%c", strchr("*?[]{}\\", *folder) != NULL ? "\\" : "", *folder);
     fprintf(escaped.stream, "%s%s", *pattern != '\0' ? "/" : "", pattern);
-    glob(text_end(&escaped), GLOB_BRACE, NULL, &files);
-    return files;
+    glob(text_end(&escaped), GLOB_BRACE, NULL, &found);
+
+    const char **copies = allocate(found.gl_pathc + 1, sizeof *copies);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        copies[i] = format("%s", found.gl_pathv[i]);
+    words_add_all(&paths, copies);
+    free(copies);
+    globfree(&found);
+    return paths;
 }
 
 bool is_same_file(const char *first, const char *second)

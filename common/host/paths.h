@@ -6,8 +6,7 @@
 #define HOST_PATHS_H
 
 #include "host/text.h"
-
-#include <glob.h>
+#include "host/words.h"
 
 /** Like `realpath`. NULL, with `errno` set, if there is no such file. */
 const char *real_path(const char *path);
@@ -18,8 +17,8 @@ const char *folder_of(const char *path);
 /** What follows the last slash. */
 const char *name_of(const char *path);
 
-/** What a pattern of glob(), with braces, matches within `folder`, in order. Use globfree(). */
-glob_t find_files(const char *folder, const char *pattern);
+/** What a pattern of glob(), with braces, matches within `folder`, in order. */
+words find_paths(const char *folder, const char *pattern);
 
 /** Whether two paths lead to one file. False if either does not exist, or `second` is NULL. */
 bool is_same_file(const char *first, const char *second);

@@ -9,6 +9,7 @@
 
 #include <criterion/criterion.h>
 #include <criterion/parameterized.h>
+#include <stdlib.h>
 
 /** Like `Test`. The body gets `*number`, from 0 to below `count`, which is at most 128. */
 #define TestEach(suite, name, count)                        \
@@ -16,6 +17,8 @@
     {                                                       \
         static size_t numbers[128];                         \
                                                             \
+        if ((count) > COUNT_OF(numbers))                    \
+            abort();                                        \
         for (size_t i = 0; i < COUNT_OF(numbers); i++)      \
             numbers[i] = i;                                 \
         return cr_make_param_array(size_t, numbers, count); \

@@ -86,17 +86,3 @@ void scratch_write(const char *file, const char *text)
     if (to == NULL || fputs(text, to) < 0 || fclose(to) != 0)
         fail_machine("cannot write '%s': %s", file, strerror(errno));
 }
-
-words find_paths(const char *folder, const char *pattern)
-{
-    glob_t found = find_files(folder, pattern);
-    const char **copies = allocate(found.gl_pathc + 1, sizeof *copies);
-    words paths = {0};
-
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        copies[i] = format("%s", found.gl_pathv[i]);
-    words_add_all(&paths, copies);
-    free(copies);
-    globfree(&found);
-    return paths;
-}

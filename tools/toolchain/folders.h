@@ -1,6 +1,6 @@
 /**
  * @file
- * The course's root folder, the files in a folder, and temporary files and folders.
+ * The course's root folder, and temporary files and folders.
  *
  * All temporary paths of a command lie in one folder under `$TMPDIR`. That folder is removed when
  * the command ends, also by Ctrl-C, SIGTERM or SIGHUP, so no caller has to clean up.
@@ -9,7 +9,6 @@
 #define TOOLS_TOOLCHAIN_FOLDERS_H
 
 #include "host/paths.h"
-#include "host/words.h"
 
 /** A path that is not yet in use, for a temporary file or folder. */
 const char *scratch_path(void);
@@ -26,8 +25,5 @@ int read_start(const char *file, char *bytes, size_t room);
 
 /** Writes a temporary file, or calls fail_machine(). */
 void scratch_write(const char *file, const char *text);
-
-/** Like find_files(), as a list that need not be freed. */
-words find_paths(const char *folder, const char *pattern);
 
 #endif

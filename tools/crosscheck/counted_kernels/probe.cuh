@@ -2,8 +2,8 @@
  * @file
  * Small kernels whose counters are held against a card's. See `./course crosscheck`.
  */
-#ifndef TESTS_PROBES_PROBE_CUH
-#define TESTS_PROBES_PROBE_CUH
+#ifndef TOOLS_CROSSCHECK_COUNTED_KERNELS_PROBE_CUH
+#define TOOLS_CROSSCHECK_COUNTED_KERNELS_PROBE_CUH
 
 enum { THREADS = 128, BLOCKS = 2, ELEMENTS = 1 << 16 };
 
