@@ -78,7 +78,9 @@ static int check_counters(const char *csv)
         measured.rows[i].kernel = simulated.rows[i].kernel; // The shorter name.
     if (csv != NULL)
         launch_table_write(&measured, csv);
-    return is_good_enough(&found) ? EXIT_SUCCESS : EXIT_FAILED;
+    if (is_good_enough(&found))
+        return EXIT_SUCCESS;
+    fail(EXIT_FAILED, "fewer kernels agree than docs/simulator.md requires");
 }
 
 int command_crosscheck(int argc, char **argv)

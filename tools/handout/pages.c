@@ -35,7 +35,7 @@ static void strip_page(const edition *e, const char *name)
 
     for (size_t i = 0; i < page.count; i++) {
         const char *line = page.lines[i];
-        const bool is_solution = starts_with(line, "<details class=\"solution\">");
+        const bool is_solution = starts_with(line, "<details><!-- solution -->");
 
         is_in_code ^= starts_with(line, "```");
         if (is_solution)
