@@ -12,6 +12,9 @@ seconds() {
 }
 
 while read -ra problem; do
+    for build; do # A run that fails must end the script, and not be shown as a short time.
+        "$build/${problem[0]%%/*}_sim" "${problem[@]}" --once >/dev/null
+    done
     printf '%-50s' "${problem[*]}"
     # The builds take turns, so that a busy moment of the machine slows them alike.
     for _ in 1 2 3 4 5; do

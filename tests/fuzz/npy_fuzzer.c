@@ -30,7 +30,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         npy_write(file, &first);
         fclose(file);
         if (!read_array(written, size, &second) || first.count != second.count ||
-            memcmp((void *)first.values, (void *)second.values, first.count * sizeof(float)) != 0)
+            first.type != second.type ||
+            memcmp(first.values, second.values, first.count * first.element_bytes) != 0)
             abort();
         free(written);
     }

@@ -142,7 +142,7 @@ typedef struct {
     int n;
     const char *cause;
     const char *detail; /**< If NULL, the report must name the line `below` the bug's. */
-    int below;
+    long below;
 } bug;
 
 static const bug bugs[] = {
@@ -171,7 +171,7 @@ TestEach(reports, races_unwritten_memory_barriers_and_shuffles, COUNT_OF(bugs))
 
     blocks = b.blocks;
     assert_bug(b.kernel, b.threads, b.n, b.cause,
-               b.detail != NULL ? b.detail : other_line(b.kernel, b.below));
+               b.detail != NULL ? b.detail : other_line(b.kernel, (int)b.below));
 }
 
 static int target(void)
