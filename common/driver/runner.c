@@ -46,13 +46,15 @@ result first_draft(const step *s, const problem *p, const struct cudaDeviceProp 
                                           : "gpu",
         .card = format("%s", device->name),
         .shape = format("%s%s", p->name, tunable),
-        .dtype = facts_of(p->shape.type).name,
+        .dtype = p->type_name != NULL ? format("%s", p->type_name) : facts_of(p->shape.type).name,
         .size = size_text(s->track, p->shape),
         .batch = p->shape.batch,
         .tune = s->tunable.name != NULL ? format("%d", p->shape.tunable) : "",
         .rate = NAN,
         .unit = or_empty(p->unit),
-        .copy_bytes = 2.0 * (double)(p->input_counts[0] * facts_of(p->shape.type).scalar_bytes),
+        .copy_bytes = p->moved_bytes > 0 ? p->moved_bytes
+                                         : 2.0 * (double)(p->input_counts[0] *
+                                                          facts_of(p->shape.type).scalar_bytes),
         .status = has_text(p->refusal) ? STATUS_SKIP : STATUS_FAIL,
         .error = NAN,
         .time = NOT_TIMED,
@@ -106,7 +108,7 @@ static void measure(const trial *t, const struct cudaDeviceProp *device, result 
 static verdict check(step_run *run, trial *t, shape at, bool is_counted)
 {
     *t = trial_open(run->step, at);
-    t->is_counted = is_counted;
+    t->is_counted = t->has_usual_input_only = is_counted;
     run->current_shape = t->problem.name;
     progress("%s: checking %s", run->step->id, t->problem.name);
     return trial_verify(t, run->options->seed);

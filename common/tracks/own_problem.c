@@ -1,14 +1,18 @@
 /**
  * @file
- * Makes a track of the `reference` of an instructor's own exercise, with which it is linked.
+ * Makes a track of the `reference` of a problem in the short form, with which it is linked.
  */
 #include "host/fail.h"
 #include "host/memory.h"
 #include "tracks/baselines.h"
+#include "tracks/edge_shapes.h"
 #include "tracks/own_track.h"
+#include "tracks/stated.h"
+#include "verify/random.h"
 #include "verify/track.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static shape_list default_sizes(const step *s, const budget *b)
@@ -21,21 +25,13 @@ static shape_list default_sizes(const step *s, const budget *b)
 
 static shape_list edge_shapes(void)
 {
-    // Around a warp and the usual sizes of a block, with every side in turn the odd one out.
-    static const size_t sides[] = {1, 2, 5, 31, 32, 33, 255, 257, 1025}, others[] = {1, 3, 33};
-    shape_list edges = {0};
-
-    for (int odd = 0; odd < reference.dimensions; odd++) {
-        for (size_t i = 0; i < COUNT_OF(sides); i++) {
-            shape *at = &edges.shapes[edges.count++];
-
-            at->batch = 1;
-            for (int d = 0; d < reference.dimensions; d++)
-                at->size[d] = d == odd ? sides[i] : others[i % COUNT_OF(others)];
-        }
-    }
-    return edges;
+    return edge_shapes_of(reference.dimensions);
 }
+
+/** Whether the right output has fractions even if the input has none, as a softmax has. */
+static bool rounds_integers;
+/** If it has, the root mean square of that output. */
+static double size_of_fractions;
 
 static problem describe(const step *s, shape at)
 {
@@ -59,7 +55,8 @@ static problem describe(const step *s, shape at)
     p.terms = elements.terms > 0 ? elements.terms : 1;
     p.operations = (double)p.input_counts[0];
     p.error_bound = type.is_integer ? 0 : ldexp(4 * sqrt((double)p.terms + 16), -type.digits);
-    p.typical_output = 0.3 * sqrt((double)p.terms);
+    p.rounds_integers = rounds_integers;
+    p.typical_output = 0.3 * (rounds_integers ? size_of_fractions : sqrt((double)p.terms));
     return p;
 }
 
@@ -102,13 +99,54 @@ static timing time_copy_of_input(const problem *p, const operands *o)
     return t;
 }
 
+/** Runs the reference on small integers, at the counted shape and at an odd one. */
+static bool finds_fractions(void)
+{
+    const size_t *counted = the_stated.counted;
+    bool has_fraction = false;
+
+    for (size_t odd = 0; odd < 2 && !has_fraction; odd++) {
+        shape at = {.batch = 1};
+
+        for (int d = 0; d < reference.dimensions; d++)
+            at.size[d] =
+                counted[d] - (odd && counted[d] > the_stated.smallest[d] && counted[d] > 1);
+
+        const problem p = describe(NULL, at);
+        operands o = {0};
+        if (has_text(p.refusal))
+            continue;
+        for (int i = 0; i < MAX_INPUTS && p.input_counts[i] > 0; i++) {
+            void *input = allocate(p.input_counts[i], facts_of(reference.type).scalar_bytes);
+
+            random_fill(&(recipe){reference.type, i + 1, 1}, input, p.input_counts[i]);
+            adapt_input(&p, i, input, true);
+            o.inputs[i] = input;
+        }
+
+        double *expected = allocate(p.columns, sizeof *expected);
+        reference_row(&p, &o, 0, expected);
+        double squares = 0;
+        for (size_t i = 0; i < p.columns; i++) {
+            has_fraction |= expected[i] != floor(expected[i]);
+            squares += expected[i] * expected[i];
+        }
+        size_of_fractions = sqrt(squares / (double)p.columns);
+        free(expected);
+        for (int i = 0; i < MAX_INPUTS; i++)
+            free((void *)o.inputs[i]);
+    }
+    return has_fraction;
+}
+
 track own_track;
 
-__attribute__((constructor(101))) static void derive_before_the_step_registers(void)
+__attribute__((constructor(102))) static void derive_before_the_step_registers(void)
 {
     if (reference.dimensions < 1 || reference.dimensions > MAX_DIMENSIONS ||
         reference.counts == NULL || reference.compute == NULL)
         fail(EXIT_BAD_INPUT, "reference.c must give dimensions from 1 to 3, counts and compute");
+    rounds_integers = !facts_of(reference.type).is_integer && finds_fractions();
     own_track = (track){
         .name = "own",
         .size_form = (const char *[]){"a count", "RxC", "MxNxK"}[reference.dimensions - 1],

@@ -1,9 +1,8 @@
 /**
  * @file
- * The track of an instructor's own exercise. Its folder says what the arrays hold, and what is
- * right.
+ * The short form of a problem, for one or two inputs and an output that all have one type.
  *
- * docs/teaching.md describes such a folder, and teaching/histogram/ is one.
+ * docs/problems.md describes such a folder, and teaching/histogram/ is one.
  */
 #ifndef TRACKS_OWN_TRACK_H
 #define TRACKS_OWN_TRACK_H

@@ -49,8 +49,11 @@ typedef struct {
     double work;                /**< For the table's rate; 0 where that says nothing. */
     const char *unit;           /**< 10^9 of that work in a second, such as GFLOP/s. */
     double error_bound;         /**< Relative L2, on random input. */
+    bool rounds_integers;       /**< Small integers too need only keep to that bound. */
     double typical_output;      /**< A floor under the reference's size; see comparison.h. */
     size_t second_output_count; /**< Only a track with `judge_row` can have one. */
+    const char *type_name;      /**< What tables show, if that is not the shape's type. */
+    double moved_bytes; /**< What the baseline's copy reads and writes, if not twice the input. */
 } problem;
 
 static inline size_t output_count(const problem *p)
@@ -65,6 +68,8 @@ typedef struct {
     void *workspace;
     bool exact; /**< The input is small integers, and the result must not be rounded. */
     void *second_output;
+    struct kept_arrays *kept; /**< In a track with a keeper, these are all the arrays. */
+    uint64_t seed;            /**< Of the input. */
 } operands;
 
 typedef struct {
@@ -88,6 +93,19 @@ typedef struct {
     timing (*time)(const problem *p, const operands *o); /**< See tracks/baselines.h. */
 } baseline_method;
 
+/**
+ * For a track whose arrays are not two inputs and an output of one type. It then makes and judges
+ * its arrays itself, with these functions.
+ */
+typedef struct {
+    struct kept_arrays *(*open)(const problem *p);
+    /** Makes input of that kind, and poisons the other arrays. Kind 0 is counted and timed. */
+    void (*fill)(struct kept_arrays *a, int kind, uint64_t seed);
+    /** A rounding error may be `error_slack` times its usual bound. */
+    verdict (*judge)(struct kept_arrays *a, double error_slack);
+    void (*close)(struct kept_arrays *a);
+} array_keeper;
+
 typedef struct track {
     const char *name;      /**< As in its steps' IDs. */
     const char *size_form; /**< What `--size` means here, such as "MxNxK". */
@@ -107,6 +125,11 @@ typedef struct track {
     shape_list (*default_sizes)(const step *s, const budget *b);
     /** The shapes on which every step is checked, as far as its limits and the budget allow. */
     shape_list (*edge_shapes)(void);
+    /**
+     * The nearest shape that the track takes. With `is_shrunk`, it is also made small enough to be
+     * simulated in a moment. May be NULL.
+     */
+    shape (*fit)(shape at, bool is_shrunk);
     problem (*describe)(const step *s, shape at);
     /** The types that a step takes, or 0. May be NULL. */
     type_set (*types_of)(const step *s);
@@ -138,6 +161,9 @@ typedef struct track {
      * May be NULL.
      */
     verdict (*judge_row)(const problem *p, const operands *o, size_t row);
+
+    const array_keeper *keeper; /**< If not NULL, it replaces the functions that follow `run`. */
+    int input_kinds;            /**< How many kinds of input the keeper can make. */
 } track;
 
 static inline bool has_host_arrays(const step *s)

@@ -46,6 +46,10 @@ static trial open_on(const step *s, shape at, processor owner)
     trial t = {.step = s, .problem = s->track->describe(s, at)};
 
     t.problem.step = s;
+    if (s->track->keeper != NULL) {
+        t.kept = s->track->keeper->open(&t.problem);
+        return t;
+    }
     for (int i = 0; i < MAX_INPUTS; i++)
         t.inputs[i] = guarded_allocate(t.problem.input_counts[i], bytes, owner);
     t.output = guarded_allocate(output_count(&t.problem), bytes, owner);
@@ -82,6 +86,8 @@ trial trial_open_on_device(const trial *t)
 void trial_close(trial *t)
 {
     open_or_close(t, false);
+    if (t->kept != NULL)
+        t->step->track->keeper->close(t->kept);
     for (int i = 0; i < MAX_INPUTS; i++)
         guarded_free(&t->inputs[i]);
     guarded_free(&t->output);
@@ -95,7 +101,9 @@ operands trial_operands(const trial *t)
                       t->output.data,
                       t->workspace.data,
                       t->exact,
-                      t->second_output.data};
+                      t->second_output.data,
+                      t->kept,
+                      t->seed};
 }
 
 void trial_run(const void *t)
@@ -240,12 +248,12 @@ static const char *describe_miss(const differences *c, const trial *t)
         return format("wrote NaN to %s. Reading outside an array gives NaN, and so does "
                       "reading the output before writing it",
                       place);
-    if (t->exact)
+    if (t->exact && !t->problem.rounds_integers)
         return format("on small integers, %zu of %zu outputs are wrong: %s is %.9g, not %.9g",
                       c->different, c->compared, place, w->found, w->expected);
-    return format("on random input, the error is %.1e and may be %.1e: %s is %.9g, not %.9g",
-                  relative_error(c, &t->problem), t->problem.error_bound, place, w->found,
-                  w->expected);
+    return format("on %s, the error is %.1e and may be %.1e: %s is %.9g, not %.9g",
+                  t->exact ? "small integers" : "random input", relative_error(c, &t->problem),
+                  t->problem.error_bound, place, w->found, w->expected);
 }
 
 static void call_once(const trial *t)
@@ -259,6 +267,11 @@ static void call_once(const trial *t)
         CUDA_CHECK(cudaGetLastError());
         CUDA_CHECK(cudaDeviceSynchronize());
     }
+}
+
+static double error_slack(const trial *t)
+{
+    return t->has_fresh_input ? 16 : 1;
 }
 
 static verdict check(const trial *t, const host_copies *host, uint64_t seed)
@@ -282,7 +295,9 @@ static verdict check(const trial *t, const host_copies *host, uint64_t seed)
     const double error = relative_error(&c, &t->problem);
 
     // Written so that NaN fails: it is neither equal to nor less than anything.
-    v.passed = t->exact ? c.different == 0 : error <= t->problem.error_bound;
+    v.passed = t->exact && !t->problem.rounds_integers
+                   ? c.different == 0
+                   : error <= t->problem.error_bound * error_slack(t);
     if (!t->exact)
         v.error = error;
     if (!v.passed)
@@ -318,8 +333,31 @@ static void free_copies(host_copies *host)
     free(host->read_back);
 }
 
+/** The unusual kinds of input take the place of the small integers, and so count as `exact`. */
+static verdict verify_kept_arrays(trial *t, uint64_t seed)
+{
+    const array_keeper *keeper = t->step->track->keeper;
+    const int kinds = t->step->track->input_kinds > 0 ? t->step->track->input_kinds : 1;
+    verdict v = {.passed = true};
+
+    for (int kind = 0; kind < kinds && v.passed; kind++) {
+        if (t->skips_random_input ? kind != (int)(seed % kinds)
+                                  : t->has_usual_input_only && kind > 0)
+            continue;
+        t->exact = kind > 0;
+        keeper->fill(t->kept, kind, seed);
+        call_once(t);
+        v = keeper->judge(t->kept, error_slack(t));
+    }
+    return v;
+}
+
 verdict trial_verify(trial *t, uint64_t seed)
 {
+    t->seed = seed;
+    if (t->kept != NULL)
+        return verify_kept_arrays(t, seed);
+
     host_copies host = allocate_copies(t);
 
     t->exact = true;
@@ -334,9 +372,13 @@ verdict trial_verify(trial *t, uint64_t seed)
 
 void trial_prepare(trial *t, uint64_t seed)
 {
-    host_copies host = allocate_copies(t);
-
     t->exact = false;
+    if (t->kept != NULL) {
+        t->step->track->keeper->fill(t->kept, 0, seed);
+        return;
+    }
+
+    host_copies host = allocate_copies(t);
     set_up(t, &host, seed);
     free_copies(&host);
 }

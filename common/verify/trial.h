@@ -5,7 +5,8 @@
  * It runs twice, each time into a poisoned output. Small integers must come out exactly, which
  * catches one dropped or misplaced element. Random floats must come out within the problem's error
  * bound, which catches lost precision. Both times the input and the guard zones must be unchanged.
- * A track that has `judge_row` decides for itself whether an output is right.
+ * A track that has `judge_row` decides for itself whether an output is right. A track with an
+ * ::array_keeper also makes its own input, and the step runs once on each kind of it.
  */
 #ifndef VERIFY_TRIAL_H
 #define VERIFY_TRIAL_H
@@ -23,6 +24,12 @@ typedef struct {
     bool skips_random_input; /**< Half the work, for a shape that is only about indices. */
     bool is_twin;            /**< From trial_open_on_device(). */
     guarded second_output;
+    struct kept_arrays
+        *kept; /**< Takes the place of the other arrays, if the track has a keeper. */
+    uint64_t seed;
+    /** The input differs from run to run, so a rounding error near its bound must not fail. */
+    bool has_fresh_input;
+    bool has_usual_input_only; /**< Spares a large shape the keeper's other kinds of input. */
 } trial;
 
 /** For a problem that is checked on the device, the log of a piece of the reference. Else 0. */

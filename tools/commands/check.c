@@ -7,6 +7,7 @@
 #include "exercises/class.h"
 #include "exercises/gradescope.h"
 #include "exercises/health.h"
+#include "exercises/progress_report.h"
 #include "exercises/report.h"
 #include "exercises/sandbox.h"
 #include "exercises/submission_files.h"
@@ -35,6 +36,7 @@ static const char usage[] =
     "[ID [FILE...]] [OPTION...]\n\n"
     "Grades your file of an exercise, or each of the files given. It needs no GPU.\n"
     "The ID of a day or a track grades all that you have started there.\n"
+    "A day's challenges have an ID of their own, such as day16/challenges.\n"
     "With no ID, it shows your progress and what comes next.\n\n"
     "  --class FOLDER     grade the folder of each student in it, and give each a score\n"
     "  --csv FILE         write a row for each file, and for each exercise that has none\n"
@@ -103,34 +105,6 @@ static settings parse_settings(int argc, char **argv)
     output_check(s.csv, CSV_OUTPUT, argv);
     output_check(s.gradescope, JSON_OUTPUT, argv);
     return s;
-}
-
-static void print_next(const exercise *after)
-{
-    const exercise *next = workspace_next(after);
-
-    if (next == NULL)
-        puts("Every exercise has passed.");
-    else
-        printf("Next: ./course %s %s\n",
-               workspace_standing(next) == NOT_STARTED ? "start" : "check", next->id);
-}
-
-static int show_progress(void)
-{
-    static const char *const names[] = {"-", "started", "changed since it passed", "passed"};
-    const exercise_range all = all_exercises();
-    size_t passed = 0;
-
-    for (const exercise *e = all.first; e < all.first + all.count; e++) {
-        const standing so_far = workspace_standing(e);
-
-        printf("%-20s %-30s %s\n", e->id, exercise_title(e), names[so_far]);
-        passed += so_far == PASSED;
-    }
-    printf("\n%zu of %zu passed. ", passed, all.count);
-    print_next(NULL);
-    return EXIT_SUCCESS;
 }
 
 /** The workspace's submissions. With `is_for_record`, unstarted exercises count as missing. */
@@ -209,8 +183,14 @@ static void grade_all(const submission_list *list, const settings *s, bool grade
     const bool is_confined = choose_confinement(s, grades_others);
     const unsigned seconds = s->seconds > 0 ? s->seconds : USUAL_SECONDS * health_slowness();
     const build chosen = build_choose(s->backend, 0);
-    const grader simulator = {build_for(ARCH_WITHOUT_CARD, true), s->seeds, seconds, is_confined,
-                              s->estimates_for};
+    const bool estimates_challenges =
+        chosen.simulated && !grades_others && is_challenge(list->items->exercise);
+    const grader simulator = {build_for(ARCH_WITHOUT_CARD, true),
+                              s->seeds,
+                              seconds,
+                              is_confined,
+                              s->estimates_for,
+                              estimates_challenges};
     const grader gpu = {chosen, s->seeds, seconds, is_confined};
 
     for (submission *item = list->items; item < list->items + list->count && s->class == NULL;
@@ -219,7 +199,15 @@ static void grade_all(const submission_list *list, const settings *s, bool grade
     submissions_grade(list->items, list->count, &simulator, chosen.simulated ? NULL : &gpu);
 }
 
-static void show_student_grades(const submission_list *list, const settings *s)
+static bool has_estimates(const submission_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].estimate.card != NO_ESTIMATE)
+            return true;
+    return false;
+}
+
+static void show_student_grades(const submission_list *list)
 {
     const exercise *newly_passed = NULL;
     size_t passed = 0;
@@ -235,14 +223,14 @@ static void show_student_grades(const submission_list *list, const settings *s)
                    from_current_folder(item->file));
         else if (item->grade.outcome == PASSES &&
                  is_same_file(item->file, workspace_file(item->exercise)))
-            workspace_mark_passed(newly_passed = item->exercise);
+            workspace_mark_passed(newly_passed = item->exercise, item->grade.level);
     }
-    if (list->count > 1 && s->estimates_for != NO_ESTIMATE)
+    if (list->count > 1 && has_estimates(list))
         printf("\n%s\n", estimate_caveat());
     if (list->count > 1)
         printf("\n%zu passed, %zu failed\n", passed, list->count - passed);
     if (newly_passed != NULL && newly_passed == exercise_of(newly_passed->id))
-        print_next(newly_passed);
+        progress_print_next(newly_passed);
 }
 
 static void show_class_grades(const submission_list *list, size_t exercise_count)
@@ -274,7 +262,8 @@ static void write_rows(const submission_list *list, const settings *s, size_t ex
         csv_table_set(&rows, row, "score", format("%zu", class_score(list, item, exercise_count)));
         csv_table_set(&rows, row, "out_of", format("%zu", exercise_count));
     }
-    for (size_t row = 0; row < list->count && s->estimates_for != NO_ESTIMATE; row++)
+    for (size_t row = 0;
+         row < list->count && (s->estimates_for != NO_ESTIMATE || has_estimates(list)); row++)
         estimate_set_in_row(&rows, row, &list->items[row].estimate.total);
     csv_table_write(&rows, s->csv);
     csv_table_free(&rows);
@@ -291,8 +280,10 @@ int command_check(int argc, char **argv)
     if (s.class == NULL && word_count == 0 && (s.csv != NULL || s.gradescope != NULL))
         fail(EXIT_BAD_INPUT, "%s is for grades. Name an exercise, a track or a day",
              s.csv != NULL ? "--csv" : "--gradescope");
-    if (s.class == NULL && word_count == 0)
-        return show_progress();
+    if (s.class == NULL && word_count == 0) {
+        progress_print();
+        return EXIT_SUCCESS;
+    }
 
     const exercise_range set = s.class == NULL  ? (exercise_range){0}
                                : word_count > 0 ? select_exercises(argv[optind])
@@ -307,7 +298,7 @@ int command_check(int argc, char **argv)
     if (s.class != NULL)
         show_class_grades(&list, set.count);
     else
-        show_student_grades(&list, &s);
+        show_student_grades(&list);
     fflush(stdout); // --csv or --gradescope may name /dev/stdout.
     if (s.csv != NULL)
         write_rows(&list, &s, set.count);

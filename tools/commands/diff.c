@@ -85,7 +85,9 @@ static csv_table count_step(version *v, words settings)
                          : experiment_run(&e, &(build){0}, &rows).has_failed)
         exit(rows.count > 0 ? EXIT_FAILED : EXIT_BAD_INPUT);
     for (size_t row = 0; v->is_submission && row < rows.count; row++)
-        csv_table_set(&rows, row, "step", format("your %s", its_step->id));
+        csv_table_set(&rows, row, "step",
+                      v->source.is_given ? name_of(v->source.file)
+                                         : format("your %s", its_step->id));
     return rows;
 }
 
@@ -179,7 +181,7 @@ static bool show_counters_as_graded(version *first, version *second)
     const exercise *e = exercise_of(id);
 
     if (e == NULL ||
-        (strcmp(id, before) != 0 && (is_custom_problem(e) || strcmp(parent_of(id), before) != 0)))
+        (strcmp(id, before) != 0 && (is_problem(e) || strcmp(parent_of(id), before) != 0)))
         return false;
 
     words settings = {0};
@@ -205,11 +207,31 @@ static void show_change(const char *before, const char *after, words settings)
 /** Returns false if the step opens its track, and so has nothing to be compared with. */
 static bool show_against_parent(const exercise *its_step, const char *file, words settings)
 {
-    const char *parent = is_custom_problem(its_step) ? "" : parent_of(its_step->id);
+    const char *parent = is_problem(its_step) ? "" : parent_of(its_step->id);
 
     if (has_text(parent))
         show_change(parent, file, settings);
     return has_text(parent);
+}
+
+/** Shows each given file of a problem against the one before it. False if `typed` names no problem.
+ */
+static bool show_solutions(const char *typed, words settings)
+{
+    const submission_file_list given = solution_files_of(typed);
+    size_t shown = 0;
+
+    for (size_t i = 1; i < given.count; i++) {
+        if (strcmp(given.files[i - 1].step.id, given.files[i].step.id) != 0)
+            continue;
+        show_change(given.files[i - 1].file, given.files[i].file, settings);
+        shown++;
+    }
+    free(given.files);
+    if (shown == 0 && challenges_of(typed).count > 0)
+        fail(EXIT_BAD_INPUT,
+             "a handout has no solution to compare with. Name two files of your own");
+    return shown > 0;
 }
 
 int command_diff(int argc, char **argv)
@@ -224,6 +246,8 @@ int command_diff(int argc, char **argv)
     }
 
     submissions = submission_files_at(argv[optind]);
+    if (submissions.count == 0 && show_solutions(argv[optind], settings))
+        return EXIT_SUCCESS;
     for (size_t i = 0; i < submissions.count; i++)
         shown +=
             show_against_parent(&submissions.files[i].step, submissions.files[i].file, settings);
@@ -233,7 +257,9 @@ int command_diff(int argc, char **argv)
         shown +=
             show_against_parent(&(exercise){step_id_normalise(files.at[i])}, files.at[i], settings);
     if (shown == 0)
-        fail(EXIT_BAD_INPUT, "%s opens its track. Name the step to compare it with as well",
-             submissions.count > 0 ? argv[optind] : step_id_normalise(argv[optind]));
+        fail(EXIT_BAD_INPUT, "%s %s. Name the step or file to compare it with as well",
+             submissions.count > 0 ? argv[optind] : step_id_normalise(argv[optind]),
+             submissions.count > 0 && is_problem(&submissions.files->step) ? "builds on no step"
+                                                                           : "opens its track");
     return EXIT_SUCCESS;
 }

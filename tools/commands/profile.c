@@ -90,15 +90,15 @@ static void print_recorded(const char *typed)
     csv_table_free(&recorded);
 }
 
-static const char *program_for(const options *o, const submission_file *submitted, const build *b)
+static const char *program_for(const options *o, submission_file *submitted, const build *b)
 {
     if (has_text(submitted->file))
-        return submission_file_build(submitted, b, false);
+        return submission_files_build((submission_file_list){submitted, 1}, b, false).at[0];
     return build_program(b, day_of(step_id_normalise(o->id)));
 }
 
 /** Where no profiler can run, prints the simulator's estimate of what holds the kernels back. */
-static int print_estimates(options o, const submission_file *submitted)
+static int print_estimates(options o, submission_file *submitted)
 {
     static result_list results;
     const build b = build_for(ESTIMATE_ARCH, true);
@@ -118,7 +118,7 @@ static int print_estimates(options o, const submission_file *submitted)
 }
 
 static nsight_outcome profile_here(csv_table *profiles, const options *o,
-                                   const submission_file *submitted)
+                                   submission_file *submitted)
 {
     const machine m = machine_probe();
     const obstacle gpu = gpu_obstacle(&m);
@@ -156,7 +156,7 @@ int command_profile(int argc, char **argv)
     if (o.id == NULL)
         fail(EXIT_BAD_INPUT, "%s needs an ID, such as day19/diagnose", argv[0]);
 
-    const submission_file submitted = one_submission_file(o.id);
+    submission_file submitted = one_submission_file(o.id);
     if (!has_text(submitted.file))
         find_steps(o.id); // Refuses an ID that names nothing.
 

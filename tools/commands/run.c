@@ -36,13 +36,15 @@ static void run_days(const words *days, const build *b, const options *o, result
 static void run_submission_files(const submission_file_list *list, const build *b, options o,
                                  result_list *results)
 {
-    for (const submission_file *submitted = list->files; submitted < list->files + list->count;
-         submitted++) {
-        const char *program = submission_file_build(submitted, b, o.counters);
+    const words programs = submission_files_build(*list, b, o.counters);
 
-        o.id = is_custom_problem(&submitted->step) ? NULL : submitted->step.id;
-        printf("\nYour file %s:\n", from_current_folder(submitted->file));
-        day_process_run(program, &o, results);
+    for (size_t i = 0; i < list->count; i++) {
+        const submission_file *submitted = &list->files[i];
+
+        o.id = is_problem(&submitted->step) ? NULL : submitted->step.id;
+        printf("\n%s %s:\n", submitted->is_given ? "The file" : "Your file",
+               from_current_folder(submitted->file));
+        day_process_run(programs.at[i], &o, results);
     }
 }
 
@@ -55,18 +57,21 @@ int command_run(int argc, char **argv)
 
     if (o.id != NULL)
         submissions = submission_files_at(o.id);
+    if (submissions.count == 0 && o.id != NULL)
+        submissions = solution_files_of(o.id);
     if (submissions.count == 0) {
         const exercise *e = o.id != NULL ? exercise_of(o.id) : NULL;
 
         submissions = submission_files_in_handout(o.id);
-        if (e == NULL || !is_custom_problem(e))
+        if ((e == NULL || !is_problem(e)) && challenges_of(or_empty(o.id)).count == 0)
             days = select_days(o.id);
     }
 
     const build b = build_choose(o.backend, o.arch);
     FILE *sections = page_begin(&o);
     run_days(&days, &b, &o, &results);
-    run_submission_files(&submissions, &b, o, &results);
+    if (submissions.count > 0)
+        run_submission_files(&submissions, &b, o, &results);
     if (results.count == 0)
         fail(EXIT_BAD_INPUT, "you have no file for that yet. './course start %s' writes one",
              o.id != NULL ? o.id : "");

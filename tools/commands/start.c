@@ -29,7 +29,7 @@ int command_start(int argc, char **argv)
 
     // Build the grader already, so that the first check is as quick as the later ones.
     const build b = build_choose("sim", ARCH_WITHOUT_CARD);
-    grader_prepare(&(grader){b});
+    grader_prepare(&(grader){b, .estimates_challenges = is_challenge(range.first)});
 
     for (const exercise *e = range.first; e < range.first + range.count; e++) {
         const exercise *awaited =

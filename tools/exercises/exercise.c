@@ -8,11 +8,23 @@
 
 const char *exercise_source(const exercise *e)
 {
-    if (!is_custom_problem(e))
+    if (!is_problem(e))
         return file_of_step(e->id);
 
     const char *starter = format("%s/solution" STARTER_EXTENSION, e->folder);
     return access(starter, F_OK) == 0 ? starter : format("%s/solution.cu", e->folder);
+}
+
+bool has_short_form(const exercise *e)
+{
+    const source s = source_read(exercise_source(e));
+
+    return source_find(&s, 0, "PROBLEM_STEP") == s.count;
+}
+
+const char *folder_in_handout(const exercise *e)
+{
+    return is_challenge(e) ? e->folder + strlen(course_root()) + 1 : e->id;
 }
 
 const char *exercise_title(const exercise *e)

@@ -2,18 +2,30 @@
  * @file
  * An exercise: a step, and the rules by which a submission, a student's version of it, passes.
  *
- * Each track describes its exercises in `exercises.txt`, which catalogue.h reads. A *custom
- * problem* is an instructor's own exercise folder; see docs/teaching.md.
+ * Each track describes its *guided* exercises in `exercises.txt`, which catalogue.h reads. A
+ * *problem* is an exercise with a folder of its own; see docs/problems.md. It is either one of the
+ * course's *challenges*, or an instructor's *custom problem*.
  */
 #ifndef TOOLS_EXERCISES_EXERCISE_H
 #define TOOLS_EXERCISES_EXERCISE_H
 
 #include "exercises/measure.h"
 #include "toolchain/folders.h"
+#include "tracks/stated.h"
 #include "verify/track.h"
 
+#include <string.h>
+
 /** A goal's array also has room for two hidden bounds of the grader's, and for a terminator. */
-enum { MAX_GOAL_BOUNDS = 10, MAX_BOUNDS = MAX_GOAL_BOUNDS + 3 };
+enum { MAX_GOAL_BOUNDS = 30, MAX_BOUNDS = MAX_GOAL_BOUNDS + 3 };
+
+/** How well a submission does. An exercise without levels has only the first two. */
+typedef enum { NO_LEVEL, LEVEL_RIGHT, LEVEL_GOOD, LEVEL_BEST } level;
+
+static inline const char *level_name(level which)
+{
+    return (const char *[]){"", "right", "good", "best"}[which];
+}
 
 typedef struct {
     measure of;
@@ -22,12 +34,14 @@ typedef struct {
     bool is_floor; /**< The measure must be at least `limit`. If false, at most `limit`. */
     /** A hidden bound (`guard:`) rules out dodging the exercise's idea. Shown only if broken. */
     bool is_hidden;
+    level needed_for; /**< The lowest level that needs this bound. */
+    shape at;         /**< In an exercise with levels, the shape at which it is counted. */
 } bound;
 
 /** No field comes from a submission, so the grader can trust them all. */
 typedef struct {
     const char *id;
-    const char *folder;  /**< A custom problem's folder, whose name is its ID. Else NULL. */
+    const char *folder;  /**< A problem's folder. Else NULL. */
     const char *task;    /**< What the starter asks for, in lines that end with a newline. */
     const char *starter; /**< A file beside the step that has the starter's code, or NULL. */
     /** The shape at which the goal is stated. Its batch is 0 in a track without batches. */
@@ -36,6 +50,12 @@ typedef struct {
     bound goal[MAX_BOUNDS];
     /** The range of shapes at which a submission must be right. A `largest` of 0 is no limit. */
     shape smallest, largest;
+    shape multiples; /**< Each size of a problem's shape is a multiple of this one's, unless 0. */
+    shape chosen[MAX_CHOSEN_SHAPES]; /**< Shapes that a problem adds to the edge shapes. */
+    size_t chosen_count;
+    bool has_levels;
+    level passes_at;
+    const char *baseline_library; /**< What a problem's `baseline.cu` is linked with, or NULL. */
     type_set types; /**< The element types to grade. 0 for the track's default type. */
     /** The relative L2 error allowed on random input. 0 for what float32 keeps easily. */
     double error;
@@ -71,10 +91,48 @@ static inline const char *problem_text(shape at)
     return at.size[1] > 0 ? size : format("%s elements", size);
 }
 
-static inline bool is_custom_problem(const exercise *e)
+static inline bool is_problem(const exercise *e)
 {
     return has_text(e->folder);
 }
+
+/** Whether an ID is that of challenges, such as `day16/challenges` or `day16/challenges/02`. */
+static inline bool names_challenges(const char *id)
+{
+    return strstr(id, "/challenges") != NULL;
+}
+
+static inline bool is_challenge(const exercise *e)
+{
+    return is_problem(e) && names_challenges(e->id);
+}
+
+static inline bool is_custom_problem(const exercise *e)
+{
+    return is_problem(e) && !is_challenge(e);
+}
+
+/** The highest level for which the exercise has a bound. */
+static inline level top_level(const exercise *e)
+{
+    level top = LEVEL_RIGHT;
+
+    for (const bound *b = e->goal; b->is_set; b++)
+        top = b->needed_for > top ? b->needed_for : top;
+    return top;
+}
+
+static inline bool is_same_size(shape a, shape b)
+{
+    return memcmp(a.size, b.size, sizeof a.size) == 0;
+}
+
+/** Whether a problem has the short form of tracks/own_track.h. */
+bool has_short_form(const exercise *e);
+
+/** A problem's folder as a handout has it: `histogram`, or
+ * `day16_intrablock/challenges/01_arg_max`. */
+const char *folder_in_handout(const exercise *e);
 
 /** The path of the exercise's solution or, in a handout, of its starter. */
 const char *exercise_source(const exercise *e);

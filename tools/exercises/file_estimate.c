@@ -7,7 +7,7 @@ file_estimate sandboxed_estimate(sandboxed_build *sandboxed, const build *b, est
                                  unsigned seconds)
 {
     const exercise *e = sandboxed->exercise;
-    const limits l = {6 * seconds, 12 * seconds};
+    const limits l = {seconds, 2 * seconds};
     const char *program = sandboxed_file(sandboxed, "runner"),
                *rows = sandboxed_output(sandboxed, "rows");
     words command = {0};
@@ -30,9 +30,10 @@ file_estimate sandboxed_estimate(sandboxed_build *sandboxed, const build *b, est
 
     if (file != NULL)
         fclose(file);
-    if (is_whole)
-        return (file_estimate){row.estimate, bars, row.note};
+    if (is_whole && row.status == STATUS_PASS)
+        return (file_estimate){row.estimate, bars, row.note, which};
     return (file_estimate){
         .bars = "\nIt has no estimate, since a sample at full size did not get to its end.\n",
-        .doubt = "no estimate, since a sample at full size did not get to its end"};
+        .doubt = "no estimate, since a sample at full size did not get to its end",
+        .card = which};
 }

@@ -12,11 +12,12 @@
 
 typedef struct {
     estimate total;
-    const char *bars;  /**< The estimate's bar chart as text, or why there is no estimate. */
-    const char *doubt; /**< For a CSV row's note: why the estimate is missing or unreliable. */
+    const char *bars;   /**< The estimate's bar chart as text, or why there is no estimate. */
+    const char *doubt;  /**< For a CSV row's note: why the estimate is missing or unreliable. */
+    estimate_card card; /**< `NO_ESTIMATE` if none was attempted. */
 } file_estimate;
 
-/** Call it after sandboxed_compile() has succeeded. */
+/** Call it after sandboxed_compile() has succeeded. `seconds` limits the CPU time. */
 file_estimate sandboxed_estimate(sandboxed_build *sandboxed, const build *b, estimate_card which,
                                  unsigned seconds);
 

@@ -30,6 +30,7 @@ typedef enum {
  */
 typedef struct {
     outcome outcome;
+    level level;       /**< Set only in an exercise with levels. */
     const char *shape; /**< The name of the last shape that was tried. */
     block_order order; /**< The order in which the blocks were started at that shape. */
     size_t shapes_passed;

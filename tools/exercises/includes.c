@@ -26,8 +26,10 @@ static bool is_solution(const exercise *e, const char *file)
     static const char *const patterns[] = {"/day*/[0-9][0-9]_*", "/day*/lib/*", "/tests/*",
                                            "/teaching/*/solution.cu"};
 
-    if (is_custom_problem(e) && is_same_file(file, exercise_source(e)))
+    if (is_problem(e) && is_same_file(file, exercise_source(e)))
         return true;
+    if (is_challenge(e) && is_within(file, e->folder))
+        return fnmatch("*.cu", file, 0) == 0;
     if (!is_within(file, course_root()))
         return false;
 
@@ -41,14 +43,14 @@ static bool is_solution(const exercise *e, const char *file)
 
 void includes_allow_headers(sandbox *box, const exercise *e)
 {
-    static const char pattern[] =
-        "{common/{driver,host,step,timing,tracks,verify},{common/kernels,day*,day*/*}/" HEADERS "}";
+    static const char pattern[] = "{common/{driver,host,problem,step,timing,tracks,verify},{common/"
+                                  "kernels,day*,day*/*}/" HEADERS "}";
     const words headers = find_paths(course_root(), pattern);
 
     for (size_t i = 0; i < headers.count; i++)
         if (!is_solution(e, headers.at[i]))
             sandbox_allow(box, headers.at[i]);
-    if (is_custom_problem(e))
+    if (is_problem(e))
         sandbox_allow_matches(box, e->folder, HEADERS);
 }
 
@@ -77,6 +79,22 @@ void includes_allow_listed(sandbox *box, const char *dependencies)
 
     for (size_t i = 1; i < list.count; i++)
         sandbox_allow(box, named_in(list.lines[i]));
+}
+
+const char *includes_find_library(const char *dependencies)
+{
+    static const char *const libraries[][2] = {{"*/cub/device/*", "CUB"},
+                                               {"*/cub/block/*", "CUB"},
+                                               {"*/cub/warp/*", "CUB"},
+                                               {"*/thrust/*", "Thrust"},
+                                               {"*/cublas*.h", "cuBLAS"}};
+    const source list = source_read(dependencies);
+
+    for (size_t k = 0; k < COUNT_OF(libraries); k++)
+        for (size_t i = 1; i < list.count; i++)
+            if (fnmatch(format("*/include%s", libraries[k][0]), named_in(list.lines[i]), 0) == 0)
+                return libraries[k][1];
+    return "";
 }
 
 const char *includes_find_forbidden(const sandbox *box, const exercise *e, const char *dependencies,

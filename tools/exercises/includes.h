@@ -25,6 +25,10 @@ void includes_allow_listed(sandbox *box, const char *dependencies);
 const char *includes_find_forbidden(const sandbox *box, const exercise *e, const char *dependencies,
                                     const char *submitted);
 
+/** The name of a library of finished kernels, such as "CUB", that `dependencies` lists. Or empty.
+ */
+const char *includes_find_library(const char *dependencies);
+
 /** The ID of the step whose finished kernel is in that header of `common/kernels/`, or NULL. */
 const char *step_solved_by(const char *header);
 

@@ -21,6 +21,9 @@ enum {
     BUSIEST_WARP,
     MATRIX_PRODUCTS,
     UPLOADED_BYTES,
+    DOWNLOADED_BYTES,
+    MOVED_BYTES,
+    INSTRUCTIONS,
     MEASURE_COUNT,
 };
 
@@ -28,9 +31,9 @@ enum {
 static inline const char *measure_name(measure which)
 {
     static const char *const names[] = {
-        "threads",       "instructions_per_warp", "barriers_per_block", "float_additions",
-        "shuffles",      "copied_bytes",          "busiest_warp",       "matrix_products",
-        "uploaded_bytes"};
+        "threads",        "instructions_per_warp", "barriers_per_block", "float_additions",
+        "shuffles",       "copied_bytes",          "busiest_warp",       "matrix_products",
+        "uploaded_bytes", "downloaded_bytes",      "moved_bytes",        "instructions"};
 
     return which < COUNTER_COUNT ? counter_name(which) : names[which - COUNTER_COUNT];
 }

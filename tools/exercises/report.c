@@ -1,5 +1,6 @@
 #include "exercises/report.h"
 
+#include "exercises/level_report.h"
 #include "verify/example.h"
 
 #include <ctype.h>
@@ -14,6 +15,8 @@ static const char *range_text(const exercise *e)
     if (e->largest.size[1] > 0)
         return format("at every shape from %s to %s", size_option(e->smallest),
                       size_option(e->largest));
+    if (is_problem(e) && !has_short_form(e))
+        return format("at every size from %zu to %zu", least, most);
     if (e->counted.batch == 0)
         return format("for %zu to %zu elements", least, most);
     if (least == most && most == e->counted.size[0])
@@ -25,6 +28,18 @@ static const char *range_text(const exercise *e)
 void report_rules(FILE *to, const char *prefix, const exercise *e)
 {
     fprintf(to, "%sIt must be right %s", prefix, range_text(e));
+    if (e->multiples.size[0] > 0)
+        fprintf(to, " that is a multiple of %s", size_option(e->multiples));
+    if (e->has_levels) {
+        fprintf(to,
+                ",\n%swith no race or bad access. That is the level right. The higher levels bound "
+                "counts:\n",
+                prefix);
+        levels_print(to, prefix, e, NULL);
+        if (e->passes_at > LEVEL_RIGHT)
+            fprintf(to, "%sIt passes from the level %s on.\n", prefix, level_name(e->passes_at));
+        return;
+    }
     for (element_type type = 0; type < TYPE_COUNT; type++)
         if (e->types & TYPE(type))
             fprintf(to, ", in %s", facts_of(type).name);
@@ -81,6 +96,9 @@ static const char *note_of(const submission *s)
 {
     const grade *g = &s->grade;
 
+    if (s->exercise->has_levels && is_right(g))
+        return on_one_line(format("%s%s%s", level_text(g), has_text(level_obstacle(s)) ? ". " : "",
+                                  level_obstacle(s)));
     if (g->outcome == MISSES_THE_GOAL)
         return format(
             "%s%s. %.*s",
@@ -96,6 +114,12 @@ static void print_goal(FILE *to, const submission *s)
     const grade *g = &s->grade;
 
     fprintf(to, "It is right at all %zu shapes, with no race or bad access.\n", g->shapes_passed);
+    if (s->exercise->has_levels) {
+        levels_print(to, "", s->exercise, g);
+        if (has_text(level_obstacle(s)))
+            fprintf(to, "\n%s\n%s", level_obstacle(s), g->evidence);
+        return;
+    }
     if (is_at_other_shape(s->exercise, g))
         fprintf(to,
                 "It meets the goal for %s. But the goal holds in proportion at other sizes too:\n",
@@ -125,7 +149,9 @@ static void print_time(FILE *to, const submission *s)
         (s->solution.outcome == PASSES || s->solution.outcome == MISSING))
         fprintf(to, "\nOn the %s, at %s: yours takes %s%s%s.\n", s->timed.card, s->timed.shape,
                 time_text(s->timed.time_us),
-                s->solution.outcome == PASSES ? ", and the solution " : "",
+                s->solution.outcome != PASSES ? ""
+                : s->exercise->has_levels     ? ", and the best solution "
+                                              : ", and the solution ",
                 s->solution.outcome == PASSES ? time_text(s->solution.time_us) : "");
     else if (has_text(s->timed.why) || has_text(s->solution.why))
         fprintf(to, "\nIt has no time from the GPU: %s\n",
@@ -134,9 +160,33 @@ static void print_time(FILE *to, const submission *s)
 
 static void print_estimate(FILE *to, const submission *s)
 {
+    const double best_us = is_challenge(s->exercise) && s->estimate.card != NO_ESTIMATE
+                               ? best_estimate_us(s->exercise, s->estimate.card)
+                               : NAN;
+
     fputs(or_empty(s->estimate.bars), to);
+    if (s->estimate.card != NO_ESTIMATE && is_challenge(s->exercise)) {
+        fprintf(to, "\nEstimated for an %s, at %s: yours %s%s.\n",
+                estimate_card_name(s->estimate.card), size_option(s->exercise->timed),
+                s->estimate.total.time_us > 0
+                    ? format("takes %s", time_text(s->estimate.total.time_us))
+                    : "has no time",
+                best_us > 0 ? format(", and the best solution takes %s", time_text(best_us)) : "");
+        if (s->estimate.bars == NULL) {
+            fprintf(to,
+                    "%s%sAn estimate is not graded. --estimate shows what it is made of, and "
+                    "allows a slow sample more time.\n",
+                    or_empty(s->estimate.doubt), has_text(s->estimate.doubt) ? "\n" : "");
+            return;
+        }
+    }
     if (s->estimate.total.time_us > 0)
         fprintf(to, "\n%s It is not graded.\n", estimate_caveat());
+}
+
+static const char *status_of(const submission *s)
+{
+    return s->grade.outcome == PASSES ? "pass" : "fail";
 }
 
 void report_in_full(FILE *to, const submission *s)
@@ -154,20 +204,20 @@ void report_in_full(FILE *to, const submission *s)
     print_time(to, s);
     print_estimate(to, s);
 
-    if (g->outcome == PASSES)
+    if (s->exercise->has_levels && is_right(g))
+        fprintf(to, "\n%s: %s%s\n", status_of(s), level_text(g),
+                g->outcome == PASSES || g->level == NO_LEVEL
+                    ? ""
+                    : format(", and it passes from %s on", level_name(s->exercise->passes_at)));
+    else if (g->outcome == PASSES)
         fputs("\npass\n", to);
     else if (g->outcome == MISSES_THE_GOAL)
         fprintf(to, "\nfail: it is right, but misses the goal.%s\n",
-                is_custom_problem(s->exercise) ? "" : " The lesson has a hint.");
+                is_problem(s->exercise) ? "" : " The lesson has a hint.");
     else if (g->rests_on_seed)
         fprintf(to, "\nfail. To get the same input again, add --seed %lu\n", g->seed);
     else
         fputs("\nfail\n", to);
-}
-
-static const char *status_of(const submission *s)
-{
-    return s->grade.outcome == PASSES ? "pass" : "fail";
 }
 
 void report_briefly(const submission *s)
@@ -202,6 +252,7 @@ void report_as_row(csv_table *rows, const submission *s, uint64_t seed)
     csv_table_set(rows, row, "file", s->file);
     csv_table_set(rows, row, "status", status_of(s));
     csv_table_set(rows, row, "cause", causes[g->outcome]);
+    csv_table_set(rows, row, "level", is_right(g) ? level_name(g->level) : "");
     csv_table_set(rows, row, "seed", format("%lu", g->rests_on_seed ? g->seed : seed));
     csv_table_set(rows, row, "error", is_right(g) ? format("%.3e", g->error) : "");
     for (measure which = 0; which < MEASURE_COUNT; which++)

@@ -139,32 +139,47 @@ static int compile(sandboxed_build *sandboxed, const char *file, const char *obj
         l);
 }
 
-/** Writes the file for nvcc, which includes `source` or its migrated copy. */
-static const char *write_wrapper(const sandboxed_build *sandboxed, const char *source,
-                                 const char *name)
+/** The file for the compiler to read in place of `source`: itself, or its migrated copy. */
+static const char *migrated(const sandboxed_build *sandboxed, const char *source)
 {
-    const exercise *e = sandboxed->exercise;
-    const char *wrapper = sandboxed_file(sandboxed, name);
+    return migrate(source, sandboxed->exercise->folder, &sandboxed->confined.box);
+}
 
-    wrapper_write(wrapper, migrate(source, is_custom_problem(e) ? e->folder : NULL,
-                                   &sandboxed->confined.box));
-    return wrapper;
+static const char *initialiser_of(shape at)
+{
+    return format("{%zu, %zu, %zu}", at.size[0], at.size[1], at.size[2]);
+}
+
+/** The definition that tracks/stated.h declares, as C. */
+static const char *stated_shapes_of(const exercise *e)
+{
+    const char *chosen = "";
+
+    for (size_t i = 0; i < e->chosen_count; i++)
+        chosen = format("%s%s, ", chosen, initialiser_of(e->chosen[i]));
+    return format("#include \"tracks/stated.h\"\n"
+                  "const stated_shapes the_stated = {%s, %s, %s, %s, %s, %a, {%s}};\n",
+                  initialiser_of(e->smallest), initialiser_of(e->largest),
+                  initialiser_of(e->multiples), initialiser_of(e->counted),
+                  initialiser_of(e->timed), exercise_error(e), chosen);
 }
 
 /**
- * Compiles a custom problem's reference.c, which is the instructor's code and so needs no sandbox.
+ * Compiles a problem's reference.c, which is the instructor's code and so needs no sandbox.
  * The submission may then include whatever the reference includes.
  */
 static void compile_reference(sandboxed_build *sandboxed, int arch, limits l)
 {
     const char *reference = format("%s/reference.c", sandboxed->exercise->folder);
+    const char *wrapper = sandboxed_file(sandboxed, "wrapper.c");
     sandbox *box = &sandboxed->confined.box;
     const bool is_enforced = box->is_enforced;
 
     sandbox_allow(box, reference);
     box->is_enforced = false;
-    if (compile(sandboxed, write_wrapper(sandboxed, reference, "wrapper.c"), "reference.o", arch,
-                NULL, l) != 0)
+    scratch_write(wrapper, format("#include \"%s\"\n%s", migrated(sandboxed, reference),
+                                  stated_shapes_of(sandboxed->exercise)));
+    if (compile(sandboxed, wrapper, "reference.o", arch, NULL, l) != 0)
         fail(EXIT_BAD_INPUT, "the exercise's own reference does not compile: %s",
              first_line_like(sandboxed, "* error*"));
     box->is_enforced = is_enforced;
@@ -243,12 +258,13 @@ const char *sandboxed_compile(sandboxed_build *sandboxed, const char *file, int 
                       format_of(file), CURRENT_FORMAT);
     if (!sandboxed->has_student_folder)
         includes_allow_loose_file(&sandboxed->confined.box, sandboxed->source);
-    if (is_custom_problem(sandboxed->exercise))
+    if (is_problem(sandboxed->exercise))
         compile_reference(sandboxed, arch, l);
 
     sandboxed->blames_the_file = false;
-    const char *wrapper =
-        write_wrapper(sandboxed, sandboxed->source, is_for_cpu ? "wrapper.c" : "wrapper.cu");
+    const char *wrapper = sandboxed_file(sandboxed, is_for_cpu ? "wrapper.c" : "wrapper.cu");
+    wrapper_write(wrapper, migrated(sandboxed, sandboxed->source));
+
     const int status = compile(
         sandboxed, wrapper, "step.o", arch,
         may_have_device_lambda(&sandboxed->confined.box, sandboxed->source, 0) ? WITH_DEVICE_LAMBDAS
@@ -266,14 +282,41 @@ const char *sandboxed_compile(sandboxed_build *sandboxed, const char *file, int 
     return "";
 }
 
+bool sandboxed_add_baseline(sandboxed_build *sandboxed, int arch, limits l)
+{
+    const exercise *e = sandboxed->exercise;
+    const char *wrapper = sandboxed_file(sandboxed, "wrapper.cu");
+
+    wrapper_write(wrapper, format("%s/baseline.cu", e->folder));
+    if (compile(sandboxed, wrapper, "baseline.o", arch, WITH_DEVICE_LAMBDAS, l) != 0)
+        return false;
+    WORDS_ADD(&sandboxed->baseline, sandboxed_file(sandboxed, "baseline.o"));
+    if (e->baseline_library == NULL)
+        return true;
+
+    const char *toolkit = folder_of(folder_of(real_path(getenv("CUDACXX"))));
+    const words found =
+        find_paths(toolkit, format("lib{64,,/*-linux-gnu}/lib%s.so*", e->baseline_library));
+    WORDS_ADD(&sandboxed->baseline,
+              found.count > 0 ? found.at[0] : format("-l%s", e->baseline_library),
+              found.count > 0 ? format("-Wl,-rpath,%s", folder_of(found.at[0])) : NULL);
+    return true;
+}
+
 const char *sandboxed_check_includes(sandboxed_build *sandboxed)
 {
     const char *found =
         includes_find_forbidden(&sandboxed->confined.box, sandboxed->exercise,
                                 sandboxed_file(sandboxed, "dependencies"), sandboxed->source);
 
-    sandboxed->blames_the_file = has_text(found);
-    return sandboxed->blames_the_file ? forbidden(found) : "";
+    const char *library = is_challenge(sandboxed->exercise)
+                              ? includes_find_library(sandboxed_file(sandboxed, "dependencies"))
+                              : "";
+
+    sandboxed->blames_the_file = has_text(found) || has_text(library);
+    if (has_text(library))
+        return format("it includes %s, and a challenge is for kernels of your own", library);
+    return has_text(found) ? forbidden(found) : "";
 }
 
 /**
@@ -297,10 +340,12 @@ const char *sandboxed_link(sandboxed_build *sandboxed, const build *b, const cha
     words command = {0};
 
     WORDS_ADD(&command, "g++", "-o", program, sandboxed_file(sandboxed, "step.o"));
-    if (is_custom_problem(sandboxed->exercise))
+    if (is_problem(sandboxed->exercise))
         WORDS_ADD(&command, sandboxed_file(sandboxed, "reference.o"));
     if (has_text(kernel))
         WORDS_ADD(&command, kernel);
+    if (sandboxed->baseline.count > 0 && strcmp(archive, "runner_gpu") == 0)
+        words_add_all(&command, sandboxed->baseline.at);
     WORDS_ADD(&command, format("@%s/%s.link", b->folder, archive));
 
     // Only the linker may read the course's build, which has the solutions' objects too.

@@ -15,6 +15,7 @@ typedef struct {
     const char *source; /**< The submission's absolute path, as the compiler names it. */
     confinement confined;
     bool has_student_folder;
+    words baseline; /**< What the linker needs for the problem's baseline. */
     /** The last failure to build is certainly the submission's fault, and not the toolchain's. */
     bool blames_the_file;
 } sandboxed_build;
@@ -33,6 +34,12 @@ const char *sandboxed_file(const sandboxed_build *sandboxed, const char *name);
 
 /** Compiles a submission as the exercise's step. Returns why that failed, or an empty string. */
 const char *sandboxed_compile(sandboxed_build *sandboxed, const char *file, int arch, limits l);
+
+/**
+ * Compiles the problem's `baseline.cu`, so that a program for `./course run` on a GPU times it too.
+ * False if it does not compile, as when the toolkit lacks its library.
+ */
+bool sandboxed_add_baseline(sandboxed_build *sandboxed, int arch, limits l);
 
 /** After compiling: returns a message if the submission includes a forbidden file, or else "". */
 const char *sandboxed_check_includes(sandboxed_build *sandboxed);

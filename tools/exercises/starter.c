@@ -67,7 +67,7 @@ static void put_with_cuts(FILE *to, const source *s, const exercise *e, exercise
             fprintf(to, "%*s// TODO:%s\n%*s// Take this from your answer to %s, and adapt it.\n",
                     indent, "", strchr(mark, ']') + 1, indent, "", earlier->id);
             i = paragraph_end(s, i, indent);
-        } else if (mark[0] != '[' || is_custom_problem(e)) {
+        } else if (mark[0] != '[' || is_problem(e)) {
             fprintf(to, "%*s// TODO: %s\n", indent, "", mark);
             i = paragraph_end(s, i, indent);
         }
@@ -104,8 +104,8 @@ static void put_headers(FILE *to, const source *s, const exercise *e, const char
         const char *found = real_path(format("%s/%s", folder, name));
         if (found == NULL)
             fprintf(to, " * Read:      common/%s\n", name);
-        else if (is_custom_problem(e))
-            fprintf(to, " * Read:      %s/%s\n", e->id, name);
+        else if (is_problem(e))
+            fprintf(to, " * Read:      %s/%s\n", folder_in_handout(e), name);
         else
             fprintf(to, " * Read:      %s\n", found + strlen(course_root()) + 1);
     }
@@ -120,14 +120,17 @@ static void put_heading(FILE *to, const exercise *e, const source *solution, con
     fputs(" *\n", to);
     report_rules(to, " * ", e);
     fputs(" *\n", to);
-    if (!is_custom_problem(e))
+    if (!is_problem(e))
         fprintf(to, " * Lesson:    %s/README.md\n", folder + strlen(course_root()) + 1);
     else if (access(format("%s/README.md", folder), F_OK) == 0)
-        fprintf(to, " * Lesson:    %s/README.md\n", e->id);
-    put_headers(to, solution, e, folder);
+        fprintf(to, " * Lesson:    %s/README.md\n", folder_in_handout(e));
+    if (is_challenge(e)) // The solution's other headers would hint at its design.
+        fprintf(to, " * Read:      %s/problem.h\n", folder_in_handout(e));
+    else
+        put_headers(to, solution, e, folder);
     fprintf(to, CHECK_FIELD "%s\n", name);
     fprintf(to, FORMAT_FIELD "%zu\n */\n",
-            is_custom_problem(e) ? format_of(solution->name) : CURRENT_FORMAT);
+            is_problem(e) && has_short_form(e) ? format_of(solution->name) : CURRENT_FORMAT);
 }
 
 static bool has_marks(const char *file)
@@ -141,7 +144,21 @@ const exercise *starter_parent(const exercise *e)
     const bool has_parents_code = is_starter_file(file) ? has_text(text_after(file, FROM_PARENT))
                                                         : !has_text(e->starter) && !has_marks(file);
 
-    return has_parents_code && !is_custom_problem(e) ? exercise_of(parent_of(e->id)) : NULL;
+    return has_parents_code && !is_problem(e) ? exercise_of(parent_of(e->id)) : NULL;
+}
+
+/** For a problem that leaves the whole design to the student. */
+static void put_empty_answer(FILE *to, const exercise *e)
+{
+    fprintf(to,
+            "#include \"problem.h\"\n\n"
+            "// TODO: Write your kernels here.\n\n"
+            "static void solve(problem_job job)\n{\n"
+            "    // TODO: Launch them. This function runs on the host, and the job's arrays are on "
+            "the device.\n"
+            "}\n\n"
+            "PROBLEM_STEP(" TITLE_FIELD "%s\", .run = solve)\n",
+            exercise_title(e));
 }
 
 static void put_from_solution(FILE *to, const exercise *e, exercise_set handed_out)
@@ -150,14 +167,17 @@ static void put_from_solution(FILE *to, const exercise *e, exercise_set handed_o
     const char *file = exercise_source(e);
     const source solution = source_read(file);
     const char *folder = folder_of(file);
+    const bool starts_empty = is_problem(e) && !has_text(e->starter) && !has_marks(solution.name);
 
-    if (!has_text(e->starter) && !has_marks(solution.name) && is_custom_problem(e))
+    if (starts_empty && has_short_form(e))
         fail(EXIT_BAD_INPUT,
              "%s has no mark. Put a comment that opens with //> before each part that the students "
              "are to write",
              from_current_folder(solution.name));
     put_heading(to, e, &solution, folder, is_for_handout ? e->id : exercise_name(e));
-    if (has_text(e->starter)) {
+    if (starts_empty) {
+        put_empty_answer(to, e);
+    } else if (has_text(e->starter)) {
         fputs("\n// TODO: Change this code until it passes.\n\n", to);
         put_code_of(to, format("%s/%s", folder, e->starter), e);
     } else if (has_marks(solution.name)) {
@@ -200,7 +220,7 @@ void starter_put_for_handout(FILE *to, const exercise *e, exercise_set handed_ou
 {
     fprintf(to, FOR_THE_TOOL " './course start %s' makes your file of this one.\n", e->id);
     fprintf(to, FOR_THE_TOOL " " TITLE_FIELD "%s\"\n", exercise_title(e));
-    if (!is_custom_problem(e))
+    if (!is_problem(e))
         fprintf(to, FOR_THE_TOOL PARENT_FIELD "%s\n", parent_of(e->id));
     put_from_solution(to, e, handed_out);
 }

@@ -4,7 +4,8 @@
  *
  * A *mark* is a comment line that opens with `//>`. In the starter it becomes a TODO, and the
  * paragraph after it is cut, except for a `return` at its end. A solution with no mark is a change
- * to its parent step, so its starter has the parent's code. The starter's heading comes from
+ * to its parent step, so its starter has the parent's code; if it solves a problem, its starter
+ * has only an empty function. The starter's heading comes from
  * `exercises.txt`, since the solution's heading would give the answer away.
  *
  * A handout has no solutions, so its starters are made beforehand. A starter that would be another

@@ -26,7 +26,8 @@ submission submission_missing(const exercise *e)
 void grader_prepare(const grader *g)
 {
     if (!build_try_target(&g->build, grader_name(&g->build)) ||
-        (g->estimates_for != NO_ESTIMATE && !build_try_target(&g->build, "runner_sim")))
+        ((g->estimates_for != NO_ESTIMATE || g->estimates_challenges) &&
+         !build_try_target(&g->build, "runner_sim")))
         fail_machine("the grader cannot be built, for the cause above. Try './course doctor'");
 }
 
@@ -81,7 +82,7 @@ static bool read_attempt(const attempt *file, attempt *a)
 
     *a = *file;
     for (const bound *b = g->goal; b < g->goal + MAX_BOUNDS; b++)
-        is_intact &= (unsigned)b->of < MEASURE_COUNT;
+        is_intact &= (unsigned)b->of < MEASURE_COUNT && (unsigned)b->needed_for <= LEVEL_BEST;
     for (const char ***text = GRADE_TEXTS(a->grade); *text != NULL; text++) {
         const uintptr_t offset = (uintptr_t) * *text - a->address;
         const char *chars =
@@ -91,7 +92,8 @@ static bool read_attempt(const attempt *file, attempt *a)
         is_intact &= is_there || **text == NULL;
         **text = is_there ? format("%s", chars) : "";
     }
-    return is_intact && (unsigned)g->outcome <= PASSES && (unsigned)g->order <= ORDER_RANDOM &&
+    return is_intact && (unsigned)g->outcome <= PASSES && (unsigned)g->level <= LEVEL_BEST &&
+           (unsigned)g->order <= ORDER_RANDOM &&
            memchr(a->shortages.failure, 0, sizeof a->shortages.failure) != NULL;
 }
 
@@ -155,6 +157,12 @@ typedef enum {
     UNEXPLAINED,        /**< The build or the start failed, and the log names no cause. */
 } certainty;
 
+static file_estimate without_bars(file_estimate e)
+{
+    e.bars = NULL;
+    return e;
+}
+
 static certainty try_grading(submission *s, const grader *with)
 {
     sandboxed_build sandboxed = sandboxed_make(s->exercise, s->student_folder, with->is_confined);
@@ -169,7 +177,11 @@ static certainty try_grading(submission *s, const grader *with)
     s->grade = a.grade;
     if (is_right(&s->grade) && with->estimates_for != NO_ESTIMATE)
         s->estimate =
-            sandboxed_estimate(&sandboxed, &with->build, with->estimates_for, with->seconds);
+            sandboxed_estimate(&sandboxed, &with->build, with->estimates_for, 6 * with->seconds);
+    else if (s->grade.level > NO_LEVEL && is_right(&s->grade) && with->estimates_challenges &&
+             is_challenge(s->exercise))
+        s->estimate = without_bars(
+            sandboxed_estimate(&sandboxed, &with->build, ESTIMATE_FOR_H100, with->seconds / 2 + 1));
     sandboxed_clear(&sandboxed);
     return a.has_started || sandboxed.blames_the_file ? CERTAIN
            : has_cause                                ? IF_TOOLCHAIN_WORKS

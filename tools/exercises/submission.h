@@ -37,6 +37,8 @@ typedef struct {
     unsigned seconds; /**< The program's limit on CPU time. The other time limits are multiples. */
     bool is_confined;
     estimate_card estimates_for;
+    /** Even without `estimates_for`, a challenge gets an estimate, if that is quick. */
+    bool estimates_challenges;
 } grader;
 
 /** For an exercise that has not been handed in. */

@@ -7,6 +7,7 @@
 #include "host/fail.h"
 #include "host/memory.h"
 #include "host/progress.h"
+#include "host/side_by_side.h"
 #include "host/words.h"
 #include "toolchain/days.h"
 #include "toolchain/source.h"
@@ -16,6 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool matches(const char *pattern, const char *text)
 {
@@ -34,7 +36,8 @@ static submission_file identify(const char *file)
     else if (has_text(named))
         submitted.step = *select_exercises(named).first;
     else if (is_problem_folder(folder))
-        submitted.step = custom_problem_read(folder);
+        submitted = (submission_file){submitted.file, problem_read(folder),
+                                      matches("@(starter|plain|solution).cu", name_of(file))};
     else if (!has_text(id))
         fail(EXIT_BAD_INPUT,
              "cannot tell which step '%s' is a version of. Keep its starter's heading, or a path "
@@ -76,7 +79,7 @@ submission_file_list submission_files_at(const char *typed)
     if (S_ISDIR(status.st_mode))
         return is_in_a_day ? list : files_in_folder(typed);
     if (!is_in_a_day || !has_text(step_id_normalise(typed)) ||
-        !is_same_file(typed, file_of_step(typed)))
+        names_challenges(step_id_normalise(typed)) || !is_same_file(typed, file_of_step(typed)))
         *APPEND(list.files, list.count) = identify(typed);
     return list;
 }
@@ -88,9 +91,30 @@ submission_file_list submission_files_in_handout(const char *typed)
     submission_file_list list = {0};
 
     for (const exercise *e = all.first; e < all.first + all.count; e++)
-        if ((typed == NULL || step_id_selects(id, e->id) || strcmp(typed, e->id) == 0) &&
+        if ((typed == NULL || strcmp(typed, e->id) == 0 ||
+             (is_challenge(e) && strcmp(typed, "challenges") == 0) ||
+             (step_id_selects(id, e->id) && names_challenges(id) == is_challenge(e))) &&
             is_starter_file(exercise_source(e)) && workspace_standing(e) != NOT_STARTED)
             *APPEND(list.files, list.count) = (submission_file){workspace_file(e), *e};
+    return list;
+}
+
+submission_file_list solution_files_of(const char *typed)
+{
+    static exercise custom;
+    exercise_range problems = challenges_of(typed);
+    submission_file_list list = {0};
+
+    if (problems.count == 0 && is_problem_folder(typed)) {
+        custom = problem_read(typed);
+        problems = (exercise_range){&custom, 1};
+    }
+    for (const exercise *e = problems.first; e < problems.first + problems.count; e++) {
+        const words files = find_paths(e->folder, "{starter,plain,solution}.cu");
+
+        for (size_t i = 0; i < files.count; i++)
+            *APPEND(list.files, list.count) = (submission_file){files.at[i], *e, true};
+    }
     return list;
 }
 
@@ -100,12 +124,17 @@ submission_file one_submission_file(const char *typed)
     const exercise *e = exercise_of(step_id_normalise(typed));
     submission_file submitted = {0};
 
+    if (challenges_of(typed).count > 1 && list.count == 0)
+        fail(EXIT_BAD_INPUT, "'%s' is %zu challenges, and here it must be one", typed,
+             challenges_of(typed).count);
     if (list.count > 1)
         fail(EXIT_BAD_INPUT, "'%s' has %zu files, and here it must be one", typed, list.count);
     if (list.count == 1)
         submitted = list.files[0];
     else if (e != NULL && is_starter_file(exercise_source(e)))
         submitted = (submission_file){workspace_file(e), *e};
+    else if (e != NULL && is_challenge(e))
+        return (submission_file){exercise_source(e), *e, true};
     if (list.count == 0 && has_text(submitted.file) && workspace_standing(e) == NOT_STARTED)
         fail(EXIT_BAD_INPUT, "you have no file for %s yet. './course start %s' writes one", e->id,
              e->id);
@@ -115,27 +144,45 @@ submission_file one_submission_file(const char *typed)
 
 static const limits patient = {600, 600};
 
+/** Only a library's ratio to the best solution, or to a student's file, is worth its compile time.
+ */
+static bool has_baseline(const submission_file *submitted)
+{
+    const exercise *e = &submitted->step;
+
+    return is_problem(e) && access(format("%s/baseline.cu", e->folder), R_OK) == 0 &&
+           (!submitted->is_given || is_same_file(submitted->file, exercise_source(e)));
+}
+
+static const char *archive_for(bool is_simulated)
+{
+    return is_simulated ? "runner_sim" : "runner_gpu";
+}
+
+static const char *program_in(const sandboxed_build *sandboxed, bool is_simulated)
+{
+    return sandboxed_file(sandboxed, is_simulated ? "program_sim" : "program");
+}
+
+/** The archives must have been built. */
 static const char *build_in(sandboxed_build sandboxed, const submission_file *submitted,
                             const build *b, bool with_simulated_twin)
 {
-    const char *program = sandboxed_file(&sandboxed, "program"),
-               *twin = sandboxed_file(&sandboxed, "program_sim");
-
-    progress("Compiling %s", from_current_folder(submitted->file));
     const char *why = sandboxed_compile(&sandboxed, submitted->file, b->arch, patient);
-    for (int simulated = 0; simulated < 2 && !has_text(why); simulated++) {
-        const char *archive = simulated ? "runner_sim" : "runner_gpu";
-
-        if (simulated != b->simulated && !(simulated && with_simulated_twin))
-            continue;
-        build_target(b, archive);
-        why = sandboxed_link(&sandboxed, b, archive, simulated ? twin : program, patient);
-    }
+    if (!has_text(why) && !b->simulated && has_baseline(submitted) &&
+        !sandboxed_add_baseline(&sandboxed, b->arch, patient))
+        fprintf(stderr,
+                "note: %s gets no ratio to its library, since its baseline.cu does not compile.\n",
+                submitted->step.id);
+    for (int simulated = 0; simulated < 2 && !has_text(why); simulated++)
+        if (simulated == b->simulated || (simulated && with_simulated_twin))
+            why = sandboxed_link(&sandboxed, b, archive_for(simulated),
+                                 program_in(&sandboxed, simulated), patient);
     progress_clear();
     fputs(sandboxed_take_log(&sandboxed, false), stderr);
     if (has_text(why))
         fail(EXIT_FAILED, "%s: %s", from_current_folder(submitted->file), why);
-    return b->simulated ? twin : program;
+    return program_in(&sandboxed, b->simulated);
 }
 
 static sandboxed_build build_of(const submission_file *submitted, bool is_confined)
@@ -144,16 +191,51 @@ static sandboxed_build build_of(const submission_file *submitted, bool is_confin
                           is_confined);
 }
 
-const char *submission_file_build(const submission_file *submitted, const build *b,
-                                  bool with_simulated_twin)
+typedef struct {
+    const submission_file *files;
+    sandboxed_build *builds;
+    const build *build;
+    bool with_simulated_twin;
+    bool *is_built; /**< In shared memory, one for each file. */
+} building;
+
+static void build_one(size_t number, const void *context)
 {
-    return build_in(build_of(submitted, false), submitted, b, with_simulated_twin);
+    const building *all = context;
+
+    build_in(all->builds[number], &all->files[number], all->build, all->with_simulated_twin);
+    all->is_built[number] = true;
+}
+
+words submission_files_build(submission_file_list list, const build *b, bool with_simulated_twin)
+{
+    const building all = {list.files, allocate(list.count, sizeof(sandboxed_build)), b,
+                          with_simulated_twin, allocate_shared(list.count)};
+    words programs = {0};
+
+    build_target(b, archive_for(b->simulated));
+    if (with_simulated_twin)
+        build_target(b, archive_for(true));
+    for (size_t i = 0; i < list.count; i++) {
+        all.builds[i] = build_of(&list.files[i], false);
+        WORDS_ADD(&programs, program_in(&all.builds[i], b->simulated));
+    }
+    fflush(stdout);
+    side_by_side("Compiling", list.count, build_one, &all, NULL);
+    progress_clear();
+    for (size_t i = 0; i < list.count; i++)
+        if (!all.is_built[i])
+            exit(EXIT_FAILED); // Its process has said why.
+    free(all.builds);
+    return programs;
 }
 
 const char *submission_file_build_confined(const submission_file *submitted, const build *b)
 {
     sandboxed_build sandboxed = build_of(submitted, !has_text(sandbox_obstacle()));
 
+    build_target(b, archive_for(b->simulated));
+    progress("Compiling %s", from_current_folder(submitted->file));
     // Nothing is graded here, so the submission may include the steps and kernels it builds on.
     sandbox_allow_matches(&sandboxed.confined.box, course_root(), "{common,day[0-9][0-9]_*}");
     return build_in(sandboxed, submitted, b, false);

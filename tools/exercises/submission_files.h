@@ -18,6 +18,7 @@ typedef struct {
     const char *file;
     /** The step that the file is a version of. Only `id` is set if that is no exercise. */
     exercise step;
+    bool is_given; /**< The file is one of a problem's own, such as its solution. */
 } submission_file;
 
 typedef struct {
@@ -34,17 +35,25 @@ submission_file_list submission_files_at(const char *typed);
 /** In a handout, the workspace's submissions for the exercises of an ID, or all for NULL. */
 submission_file_list submission_files_in_handout(const char *typed);
 
-/** For a command that takes one step or one submission. `file` is NULL if `typed` names a step. */
+/**
+ * The files that come with the problems of an ID or a folder: for each, `starter.cu`, `plain.cu`
+ * and `solution.cu`, as far as it has them. None if `typed` names no problem.
+ */
+submission_file_list solution_files_of(const char *typed);
+
+/**
+ * For a command that takes one step or one submission. `file` is NULL if `typed` names a step, and
+ * the best solution if it names a challenge.
+ */
 submission_file one_submission_file(const char *typed);
 
 /**
- * Builds a day's program whose only step is the submission, and returns its path. Ends the program
- * if the build fails.
+ * For each submission, builds a day's program that has it as its only step. Returns their paths.
+ * Ends the program if a build fails.
  */
-const char *submission_file_build(const submission_file *submitted, const build *b,
-                                  bool with_simulated_twin);
+words submission_files_build(submission_file_list list, const build *b, bool with_simulated_twin);
 
-/** Like submission_file_build(), but in a sandbox, since the file may be someone else's. */
+/** Builds one such program in a sandbox, since the file may be someone else's. */
 const char *submission_file_build_confined(const submission_file *submitted, const build *b);
 
 /**

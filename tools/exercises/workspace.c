@@ -16,10 +16,12 @@ exercise_range select_exercises(const char *typed)
     static exercise custom;
 
     if (is_problem_folder(typed)) {
-        custom = custom_problem_read(typed);
+        custom = problem_read(typed);
         return (exercise_range){
             exercise_of(exercise_name(&custom)) != NULL ? exercise_of(custom.id) : &custom, 1};
     }
+    if (challenges_of(typed).count > 0)
+        return challenges_of(typed);
     if (exercise_of(typed) != NULL)
         return (exercise_range){exercise_of(typed), 1};
 
@@ -29,7 +31,7 @@ exercise_range select_exercises(const char *typed)
 
     find_steps(typed); // Refuses an ID that names nothing.
     for (const exercise *e = all.first; e < all.first + all.count; e++) {
-        if (step_id_selects(id, e->id) && range.count++ == 0)
+        if (step_id_selects(id, e->id) && !is_challenge(e) && range.count++ == 0)
             range.first = e;
     }
     if (range.count == 0)
@@ -42,8 +44,7 @@ exercise_range select_exercises(const char *typed)
 
 const char *workspace_name(const exercise *e)
 {
-    const char *file = exercise_source(e);
-    const char *name = is_custom_problem(e) ? e->id : strrchr(file, '/') + 1;
+    const char *name = name_of(is_problem(e) ? e->folder : exercise_source(e));
 
     return format("%.*s.cu", (int)strcspn(name, "."), name);
 }
@@ -76,6 +77,22 @@ const char *workspace_file(const exercise *e)
 static const char *passed_copy(const exercise *e)
 {
     return in_workspace(e, ".", ".passed");
+}
+
+/** The hidden copy of the last version that has reached that level. */
+static const char *copy_at(const exercise *e, level reached)
+{
+    return reached > LEVEL_RIGHT ? in_workspace(e, ".", format(".%s", level_name(reached)))
+                                 : passed_copy(e);
+}
+
+level workspace_level(const exercise *e)
+{
+    level reached = LEVEL_BEST;
+
+    while (reached > NO_LEVEL && access(copy_at(e, reached), F_OK) != 0)
+        reached--;
+    return reached;
 }
 
 const exercise *workspace_awaited(const exercise *e)
@@ -131,9 +148,9 @@ standing workspace_standing(const exercise *e)
                                                                       : CHANGED_SINCE_PASSING;
 }
 
-void workspace_mark_passed(const exercise *e)
+static void keep_copy(const exercise *e, const char *copy)
 {
-    const char *copy = passed_copy(e), *unfinished = in_workspace(e, ".", ".unfinished");
+    const char *unfinished = in_workspace(e, ".", ".unfinished");
 
     // By renaming, a full disk keeps the earlier copy, and a link is replaced and not followed.
     if (process_run(ARGUMENTS("cp", "--remove-destination", "--", workspace_file(e), unfinished)) !=
@@ -142,9 +159,16 @@ void workspace_mark_passed(const exercise *e)
         unlink(unfinished);
 }
 
+void workspace_mark_passed(const exercise *e, level reached)
+{
+    keep_copy(e, passed_copy(e));
+    if (reached > LEVEL_RIGHT)
+        keep_copy(e, copy_at(e, reached));
+}
+
 const exercise *workspace_next(const exercise *e)
 {
-    const exercise_range all = all_exercises();
+    const exercise_range all = e != NULL && is_challenge(e) ? all_challenges() : all_exercises();
     const size_t start = e != NULL && e == exercise_of(e->id) ? e - all.first + 1 : 0;
 
     for (size_t i = 0; i < all.count; i++)

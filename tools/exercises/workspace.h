@@ -3,7 +3,8 @@
  * The workspace: the folder of a student's submissions, and how far each has come.
  *
  * It is `exercises/`, or `$COURSE_EXERCISES`. Beside a submission that has passed lies a hidden
- * copy of it, so a later change shows, and the version that passed is not lost.
+ * copy of it, so a later change shows, and the version that passed is not lost. In an exercise with
+ * levels, so does a copy of the last version that was good, and of the last that was best.
  */
 #ifndef TOOLS_EXERCISES_WORKSPACE_H
 #define TOOLS_EXERCISES_WORKSPACE_H
@@ -13,7 +14,8 @@
 
 typedef enum { NOT_STARTED, STARTED, CHANGED_SINCE_PASSING, PASSED } standing;
 
-/** The exercises of a day, a track, a step or a custom problem. Ends the program if none. */
+/** The exercises of a day, a track, a step, challenges or a custom problem. Ends the program if
+ * none. */
 exercise_range select_exercises(const char *typed);
 
 /** The name of the exercise's file in the workspace, such as `03_padding.cu`. */
@@ -33,12 +35,16 @@ bool workspace_start(const exercise *e);
 
 standing workspace_standing(const exercise *e);
 
-/** Records that the submission passes, by making its hidden copy. */
-void workspace_mark_passed(const exercise *e);
+/** Records that the submission passes, by making its hidden copies. */
+void workspace_mark_passed(const exercise *e, level reached);
+
+/** The highest level that any version of the submission has reached. */
+level workspace_level(const exercise *e);
 
 /**
  * The first exercise after `e` that has not passed, wrapping round at the end. If `e` is NULL, the
- * search starts at the beginning. Returns NULL if all have passed.
+ * search starts at the beginning. After a challenge it looks among the challenges. Returns NULL if
+ * all have passed.
  */
 const exercise *workspace_next(const exercise *e);
 

@@ -25,8 +25,8 @@ static const char usage[] =
     "FOLDER [ID...]\n\n"
     "Writes a students' edition into a new folder: lessons, starters and check, with no "
     "solutions.\n"
-    "An ID is a day, a track, an exercise, or the folder of an exercise of your own. The default\n"
-    "is the whole course.";
+    "An ID is a day, a track, an exercise, challenges such as day16/challenges, or the folder of\n"
+    "an exercise of your own. The default is all six days, without their challenges.";
 
 static void require_room(const char *folder)
 {

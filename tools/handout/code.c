@@ -90,20 +90,23 @@ void edition_write_code(const edition *e)
         "common/sim/"
         "{CMakeLists.txt,README.md,api,estimate,libraries,machine,observers,ops,os,page,ptx,"
         "public,runtime,standalone},common/"
-        "{CMakeLists.txt,course.txt,cmake,driver,host,step,timing,tracks,verify},"
-        "docs/{commands,estimate,exercises,glossary,measuring,reading,setup,simulator}.md,docs/"
-        "results/{*.svg,profiles.csv,day*.csv,library.csv,h200}}",
+        "{CMakeLists.txt,course.txt,cmake,driver,host,problem,step,timing,tracks,verify},"
+        "docs/"
+        "{challenges,commands,estimate,exercises,glossary,measuring,reading,setup,simulator}.md,"
+        "docs/"
+        "results/{*.svg,profiles.csv,challenge_estimates.csv,day*.csv,library.csv,h200}}",
         ".");
     for (size_t i = 0; i < e->tracks.count; i++)
         write_track(e, e->tracks.at[i]);
     for (size_t i = 0; i < e->exercise_count; i++) {
-        const exercise *custom = e->exercises[i];
+        const exercise *each = e->exercises[i];
 
-        if (!is_custom_problem(custom))
+        if (!is_problem(each))
             continue;
-        edition_copy(e, custom->folder, "{README.md,*.svg,*.png,*.h,*.cuh,reference.c,goals.txt}",
-                     custom->id);
-        write_starter(e, custom, format("%s/solution.cu", custom->id));
+        edition_copy(e, each->folder,
+                     "{README.md,*.svg,*.png,*.h,*.cuh,reference.c,goals.txt,baseline.cu}",
+                     folder_in_handout(each));
+        write_starter(e, each, format("%s/solution.cu", folder_in_handout(each)));
     }
     finished_kernels_write(e);
 }

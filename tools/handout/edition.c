@@ -40,13 +40,19 @@ static void add_track(edition *e, const char *step_id)
 
 void edition_add(edition *e, const char *typed)
 {
+    const exercise_range challenges = challenges_of(typed);
+
+    for (size_t i = 0; i < challenges.count; i++)
+        add_exercise(e, &challenges.first[i]);
+    if (challenges.count > 0)
+        return;
     if (is_problem_folder(typed)) {
         exercise *custom = allocate(1, sizeof *custom);
 
-        *custom = custom_problem_read(typed);
-        if (edition_has(e, custom->id) ||
-            fnmatch("@(build|common|course|docs|exercises|teaching|tests|tools|day[0-9][0-9]*)",
-                    custom->id, FNM_EXTMATCH) == 0)
+        *custom = problem_read(typed);
+        if (edition_has(e, custom->id) || fnmatch("@(build|challenges|common|course|docs|exercises|"
+                                                  "teaching|tests|tools|day[0-9][0-9]*)",
+                                                  custom->id, FNM_EXTMATCH) == 0)
             fail(EXIT_BAD_INPUT, "a handout has a use for the name '%s' already. Rename the folder",
                  custom->id);
         add_exercise(e, custom);

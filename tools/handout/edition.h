@@ -16,8 +16,8 @@ typedef struct {
 } edition;
 
 /**
- * Adds the tracks and exercises of an ID, or a custom problem. If an exercise starts from the
- * answer to an earlier one, the earlier one is added too.
+ * Adds the tracks and exercises of an ID, challenges, or a custom problem. If an exercise starts
+ * from the answer to an earlier one, the earlier one is added too.
  */
 void edition_add(edition *e, const char *typed);
 

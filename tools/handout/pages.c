@@ -78,7 +78,8 @@ static void write_front_page(const edition *e)
         const char *file = exercise_source(each);
         const char *folder = folder_of(file);
         const char *lesson =
-            format("%s/%s", is_custom_problem(each) ? each->id : folder + strlen(course_root()) + 1,
+            format("%s/%s",
+                   is_problem(each) ? folder_in_handout(each) : folder + strlen(course_root()) + 1,
                    access(format("%s/README.md", folder), F_OK) == 0 ? "README.md" : "problem.h");
 
         fprintf(to, "| `%s` | [%s](%s) |\n", each->id, exercise_title(each), lesson);
@@ -144,7 +145,7 @@ void edition_write_pages(const edition *e)
     write_front_page(e);
     write_workflow(e);
 
-    const words pages = find_paths(e->folder, "{*,*/*}/*.md");
+    const words pages = find_paths(e->folder, "{*,*/*,*/challenges/*}/*.md");
     for (size_t i = 0; i < pages.count; i++)
         strip_page(e, pages.at[i]);
 }

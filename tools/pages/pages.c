@@ -1,5 +1,7 @@
 #include "pages/pages.h"
 
+#include "exercises/catalogue.h"
+#include "exercises/level_report.h"
 #include "host/fail.h"
 #include "host/output_file.h"
 #include "pages/accuracy.h"
@@ -47,6 +49,16 @@ static void put_accuracy(FILE *to, const char *results)
     csv_table_free(&rows);
 }
 
+/** The bounds of the problem in that folder, as its starter shows them. */
+static void put_levels(FILE *to, const char *folder)
+{
+    const exercise e = problem_read(folder);
+
+    fputs("```text", to);
+    levels_print(to, "", &e, NULL);
+    fputs("```\n", to);
+}
+
 static void put_fresh(FILE *to, const source *page, const char *results)
 {
     const char *folder = folder_of(page->name);
@@ -61,6 +73,8 @@ static void put_fresh(FILE *to, const source *page, const char *results)
         fputc('\n', to);
         if (strcmp(table, "accuracy") == 0)
             put_accuracy(to, results);
+        else if (strcmp(table, "levels") == 0)
+            put_levels(to, folder);
         else if (has_text(table))
             pivot_write(to, table, results);
         else
@@ -93,7 +107,8 @@ const char *pages_refresh(const char *root, bool rewrites)
 {
     const char *results = format("%s/docs/results", root);
     const char *stale = "";
-    const words pages = find_paths(root, "{README.md,day*/README.md,day*/*/README.md,docs/*.md}");
+    const words pages = find_paths(
+        root, "{README.md,day*/README.md,day*/*/README.md,day*/challenges/*/README.md,docs/*.md}");
 
     if (pages.count == 0)
         fail(EXIT_FAILED, "cannot find the course's pages in '%s'", root);

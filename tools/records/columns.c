@@ -71,6 +71,7 @@ static const column columns[] = {
     {"copies", "Copies", NUMBER, "ratio"},
     {"ratio", "Over the baseline", NUMBER},
     {"library_ratio", "Over cuBLAS", NUMBER},
+    {"over_library", "Over the library", NUMBER, "library_ratio"},
     {"tf32_ratio", "Over cuBLAS in TF32", NUMBER, "library_ratio"},
     {"rate", "Rate", NUMBER},
     {"gflops", "GFLOP/s", NUMBER, "rate"},

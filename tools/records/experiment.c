@@ -78,6 +78,11 @@ experiment_outcome experiment_run(const experiment *e, const build *gpu, csv_tab
     const char *script = script_of_a_day(is_peer ? "peer.py" : "models.py");
     words command = {0};
 
+    if (strcmp(e->kind, "estimate") == 0 || (strcmp(e->kind, "course") == 0 && !gpu->simulated)) {
+        WORDS_ADD(&command, format("%s/course", course_root()), "run");
+        words_add_all(&command, e->arguments.at);
+        return run_for_rows(command, rows);
+    }
     if (!counts && gpu->simulated)
         return (experiment_outcome){false, "it needs a GPU"};
     if (strcmp(e->kind, "models") == 0) {

@@ -38,7 +38,7 @@ static int by_name(const void *first, const void *second)
     return strcmp(*(char *const *)first, *(char *const *)second);
 }
 
-static bool is_handout(void)
+bool is_handout(void)
 {
     return access(format("%s/tests", course_root()), F_OK) != 0;
 }

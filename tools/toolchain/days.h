@@ -13,6 +13,9 @@
 
 bool is_starter_file(const char *file);
 
+/** Whether this copy of the course is one that `./course handout` wrote. */
+bool is_handout(void);
+
 /** The day of an ID, or all days for NULL. Ends the program if there is none. */
 words select_days(const char *typed);
 

@@ -104,6 +104,9 @@ typedef struct sim_profile {
     estimate_card estimated_for;
     uint64_t copied_bytes;   /**< The bytes that copies have read from the device's memory. */
     uint64_t uploaded_bytes; /**< The bytes that copies have read from the host's memory. */
+    /** The bytes that copies and kernels have taken from the device to where the host can read. */
+    uint64_t downloaded_bytes;
+    uint64_t transferred_bytes; /**< What copies and memsets have read and written on the device. */
 } sim_profile;
 
 counts sim_profile_total(const sim_profile *p);

@@ -95,8 +95,17 @@ static void observe(const transfer *t, row to, row from)
                   t->size.width, t->work.described.site);
 }
 
-static void count_copy(sim_profile *counted, const allocation *source, size_t bytes)
+static void count_row(sim_profile *counted, const transfer *t, const allocation *target,
+                      const allocation *source)
 {
+    const size_t bytes = t->size.width;
+    const bool is_from_device = source != NULL && !is_on_host(source);
+    const bool is_to_device = target != NULL && !is_on_host(target);
+
+    counted->transferred_bytes += bytes * (is_from_device + is_to_device);
+    counted->downloaded_bytes += is_from_device && !is_to_device ? bytes : 0;
+    if (t->is_fill)
+        return;
     if (source != NULL && source->kind <= MANAGED_MEMORY)
         counted->copied_bytes += bytes;
     else
@@ -126,8 +135,8 @@ static void run(const work *w)
                 heap_fill(to.allocation, to.data, t->fill_value, t->size.width);
             else
                 memmove(to.data, from.data, t->size.width);
-            if (runtime_device->settings.profile != NULL && !t->is_fill)
-                count_copy(runtime_device->settings.profile, from.allocation, t->size.width);
+            if (runtime_device->settings.profile != NULL)
+                count_row(runtime_device->settings.profile, t, to.allocation, from.allocation);
         }
     }
 }

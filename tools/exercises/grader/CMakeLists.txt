@@ -1,6 +1,6 @@
 # What a student's file is linked with. For './course check', grader_sim grades it and grader_gpu
 # times it. For './course run', runner_sim and runner_gpu make a day's program of it.
-file(GLOB tracks CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/day*/*/track.c")
+file(GLOB tracks CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/day*/*/track.c" "${COURSE_COMMON}/problem/*.c")
 add_library(all_tracks STATIC ${tracks} "${COURSE_COMMON}/tracks/own_problem.c")
 target_link_libraries(all_tracks PUBLIC course_headers)
 
@@ -12,6 +12,7 @@ add_library(grader_main STATIC main.c)
 target_include_directories(grader_main PRIVATE ../.. "${COURSE_COMMON}")
 
 find_package(OpenMP COMPONENTS C)
+target_link_libraries(all_tracks PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
 
 # Beside the archive NAME goes NAME.link, which tells g++ what else to take. Further arguments are
 # object libraries, whose objects go into the archive itself.
@@ -36,7 +37,7 @@ endfunction()
 
 set(on_sim all_tracks course_sim simulator)
 set(on_gpu all_tracks course_gpu CUDA::cudart_static)
-add_linkable(grader_sim "counting.c;goal.c;measuring.c;shapes.c" "grader_main;${on_sim}" grader)
+add_linkable(grader_sim "counting.c;goal.c;levels.c;measuring.c;shapes.c" "grader_main;${on_sim}" grader)
 add_linkable(grader_gpu timing.c "grader_main;${on_gpu}" grader)
 add_linkable(runner_sim "${COURSE_COMMON}/driver/day_main.c" "${on_sim}")
 

@@ -5,12 +5,16 @@
  * A trial calls the step twice. In one call the blocks start in the order of their numbers. In the
  * other they start in reverse or random order, and only a few are resident at a time.
  *
+ * A problem's trial has a call of the first sort for each unusual kind of input that it defines.
+ *
  * The shapes and their input are the same in every run, and so are the counts and rounding errors.
  * The run's seed only draws extra inputs of small integers, on which any right answer is exact.
- * They catch a submission that has its outputs hard-coded.
+ * They catch a submission that has its outputs hard-coded. A problem that rounds gets wide room
+ * for its error on those inputs instead.
  */
 #include "exercises/grader/examine.h"
 #include "exercises/grader/goal.h"
+#include "exercises/grader/levels.h"
 #include "exercises/grader/measuring.h"
 #include "exercises/grader/rules.h"
 #include "exercises/grader/shapes.h"
@@ -77,6 +81,8 @@ static problem verify(shape at, element_type type, uint64_t seed, conditions c, 
 
     present = c;
     t.skips_random_input = c.skips_random_input;
+    t.has_usual_input_only = c.counted != NULL;
+    t.has_fresh_input = current_grade->rests_on_seed;
 
     const verdict v = trial_verify(&t, seed);
     if (!v.passed)
@@ -117,20 +123,27 @@ static void verify_on_fresh_input(element_type type, seed_range seeds, grade *g)
     g->shapes_passed = shapes_passed;
 }
 
-/** Returns whether the step meets the goal at that shape. Also sets the error and measures. */
+/** A ::count_at_shape, which also sets the grade's error and measures. */
+static problem count_call(shape at, element_type type, sim_profile *counted, grade *g)
+{
+    const problem p =
+        verify(at, type, FIXED_SEED, (conditions){ORDER_REVERSE, ORDER_FORWARD, .counted = counted},
+               &g->error);
+
+    if (counted->launch_count == 0)
+        fail(EXIT_FAILED, "it launches no kernel");
+    for (measure which = 0; which < MEASURE_COUNT; which++)
+        g->measured[which] = measure_of(counted, which);
+    return p;
+}
+
+/** Returns whether the step meets the goal at that shape. */
 static bool count(shape at, element_type type, grade *g)
 {
     sim_profile counted = {0};
-    const problem p =
-        verify(at, type, FIXED_SEED,
-               (conditions){ORDER_REVERSE, ORDER_FORWARD, .counted = &counted}, &g->error);
-
-    if (counted.launch_count == 0)
-        fail(EXIT_FAILED, "it launches no kernel");
-    for (measure which = 0; which < MEASURE_COUNT; which++)
-        g->measured[which] = measure_of(&counted, which);
-
+    const problem p = count_call(at, type, &counted, g);
     const bool is_met = goal_is_met(task, &p, &counted, g);
+
     sim_profile_free(&counted);
     return is_met;
 }
@@ -139,6 +152,10 @@ static bool meets_the_goal(element_type type, grade *g)
 {
     grade other = {0};
 
+    if (task->has_levels) {
+        levels_find(task, type, count_call, g);
+        return g->level >= task->passes_at;
+    }
     if (!count(task->counted, type, g))
         return false;
     if (count(other_goal_shape(bound_track, task), type, &other))

@@ -31,7 +31,7 @@ static void add_hidden_bound(bound *goal, measure which, uint64_t most)
     while (goal->is_set && !is_same_kind(goal->of, which))
         goal++;
     if (!goal->is_set)
-        *goal = (bound){which, most, true, .is_hidden = true};
+        *goal = (bound){which, most, true, .is_hidden = true, .needed_for = LEVEL_RIGHT};
 }
 
 /** Bounds atomics and copies in every exercise, since they move data that no sector count shows. */
@@ -56,14 +56,14 @@ static const char *lack_of(measure which)
     }
 }
 
-static void explain_misses(grade *g, const sim_profile *counted)
+void goal_explain(grade *g, const sim_profile *counted, level aim, const shape *at)
 {
     text_builder evidence;
     FILE *to = text_begin(&evidence);
     const sim_waste *drawn = NULL;
 
     for (const bound *b = g->goal; b->is_set; b++) {
-        if (!is_missed(g, b))
+        if (!is_missed(g, b) || b->needed_for > aim || (at != NULL && !is_same_size(b->at, *at)))
             continue;
 
         const sim_waste *waste = b->is_floor ? NULL : measure_explain(to, counted, b->of);
@@ -92,6 +92,6 @@ bool goal_is_met(const exercise *e, const problem *p, const sim_profile *counted
     add_standing_bounds(g->goal, p);
     for (const bound *b = g->goal; b->is_set; b++)
         g->found[b - g->goal] = measure_of(counted, b->of);
-    explain_misses(g, counted);
+    goal_explain(g, counted, LEVEL_RIGHT, NULL);
     return !has_text(g->why);
 }

@@ -18,4 +18,10 @@
  */
 bool goal_is_met(const exercise *e, const problem *p, const sim_profile *counted, grade *g);
 
+/**
+ * Explains, in the grade's `why` and `evidence`, the missed bounds that the level `aim` needs.
+ * Unless `at` is NULL, only bounds at that shape are looked at.
+ */
+void goal_explain(grade *g, const sim_profile *counted, level aim, const shape *at);
+
 #endif

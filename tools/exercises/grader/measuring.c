@@ -1,5 +1,6 @@
 #include "exercises/grader/measuring.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool adds_floats(const char *name)
@@ -11,13 +12,38 @@ static bool adds_floats(const char *name)
             starts_with(name, "mad."));
 }
 
+/** The bytes of one lane's load or store, from the end of its opcode: 16 for `ld.local.v4.f32`. */
+static uint64_t bytes_of_lane(const char *opcode)
+{
+    const uint64_t count = strstr(opcode, ".v2.") != NULL   ? 2
+                           : strstr(opcode, ".v4.") != NULL ? 4
+                                                            : 1;
+
+    return count * strtoul(strrchr(opcode, '.') + strlen(".f"), NULL, 10) / 8;
+}
+
+/** Local memory and textures lie in the device's memory too, though they count no sectors. */
+static uint64_t moved_bytes(const sim_site *s)
+{
+    enum { SECTOR_BYTES = 32, ATOMIC_BYTES = 8, TEXEL_BYTES = 4 };
+    const uint64_t *of = s->counts.of;
+
+    if (starts_with(s->opcode, "ld.local.") || starts_with(s->opcode, "st.local."))
+        return of[ACTIVE_LANES] * bytes_of_lane(s->opcode);
+    if (starts_with(s->opcode, "tex."))
+        return of[ACTIVE_LANES] * TEXEL_BYTES;
+    return SECTOR_BYTES * of[GLOBAL_SECTORS] + ATOMIC_BYTES * of[GLOBAL_ATOMICS];
+}
+
 /** What one kind of instruction adds to a measure, before that is divided by warps or blocks. */
 static uint64_t share_of(const sim_site *s, measure which)
 {
     const uint64_t *of = s->counts.of, instructions = of[LANE_SLOTS] / SIM_WARP_SIZE;
 
     switch (which) {
+    case INSTRUCTIONS:
     case INSTRUCTIONS_PER_WARP: return instructions;
+    case MOVED_BYTES: return moved_bytes(s);
     case BARRIERS_PER_BLOCK: return of[BARRIERS];
     case FLOAT_ADDITIONS: return adds_floats(s->opcode) ? of[ACTIVE_LANES] : 0;
     case SHUFFLES: return starts_with(s->opcode, "shfl.") ? instructions : 0;
@@ -87,6 +113,10 @@ uint64_t measure_of(const sim_profile *p, measure which)
         return p->copied_bytes;
     if (which == UPLOADED_BYTES)
         return p->uploaded_bytes;
+    if (which == DOWNLOADED_BYTES)
+        return p->downloaded_bytes;
+    if (which == MOVED_BYTES)
+        return total_of(p, which, NULL) + p->transferred_bytes;
     return is_of_launches(which) ? total_of_launches(p, which, NULL) : total_of(p, which, NULL);
 }
 
@@ -120,7 +150,7 @@ static const sim_waste *waste_at(const sim_profile *p, measure which, sim_locati
 {
     const bool of_shared = which == SHARED_WAVEFRONTS || which == BANK_CONFLICTS;
 
-    if (!of_shared && which != GLOBAL_SECTORS && which != GLOBAL_LINES)
+    if (!of_shared && which != GLOBAL_SECTORS && which != GLOBAL_LINES && which != MOVED_BYTES)
         return NULL;
     for (const sim_waste *waste = p->lines; waste < p->lines + p->line_count; waste++)
         if (sim_is_same_line(waste->where, line) && waste->excess > 0 &&
@@ -145,6 +175,15 @@ const sim_waste *measure_explain(FILE *to, const sim_profile *p, measure which)
             most = total;
             worst = s->where;
         }
+    }
+    if (which == DOWNLOADED_BYTES)
+        fputs(
+            "The kernels must do the work, so the data must stay on the device. Copies to the host "
+            "count as downloaded,\nand so does what a kernel writes to managed or pinned memory.\n",
+            to);
+    if (which == MOVED_BYTES && p->transferred_bytes > most) {
+        fprintf(to, "Copies and memsets have %lu of the moved_bytes.\n", p->transferred_bytes);
+        return NULL;
     }
     if (most == 0)
         return NULL;

@@ -36,13 +36,13 @@ static void require_dimensions(const track *t, const shape *at, const char *fiel
 
 step *rules_bind(const step *s, const exercise *e)
 {
-    if (strstr(is_custom_problem(e) ? "/own/" : e->id, format("/%s/", s->track->name)) == NULL)
+    if (strstr(is_problem(e) ? "/own/" : e->id, format("/%s/", s->track->name)) == NULL)
         fail(EXIT_FAILED, "it is a step of the track %s, and the exercise is %s", s->track->name,
              e->id);
     if (s->runs_on != ON_GPU)
         fail(EXIT_FAILED, "it runs on the CPU, and the exercise asks for a kernel");
 
-    if (is_custom_problem(e)) {
+    if (is_problem(e)) {
         require_dimensions(s->track, &e->counted, "counted");
         require_dimensions(s->track, &e->timed, "timed");
     }

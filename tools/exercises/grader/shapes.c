@@ -39,6 +39,8 @@ static size_t most_of(const exercise *e, int d)
 
 static shape within_range(const track *t, const exercise *e, shape at)
 {
+    if (t->fit != NULL)
+        return t->fit(at, true);
     for (int d = 0; d < t->dimensions; d++)
         at.size[d] = at.size[d] < e->smallest.size[d] ? e->smallest.size[d]
                                                       : smaller(at.size[d], most_of(e, d));
@@ -157,5 +159,5 @@ shape other_goal_shape(const track *t, const exercise *e)
         if (size > 1)
             at.size[d] = larger <= most_of(e, d) ? larger : size - size / 4;
     }
-    return within_range(t, e, at);
+    return t->fit != NULL ? t->fit(at, false) : within_range(t, e, at);
 }

@@ -25,6 +25,8 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     g->card = format("%s", device.name);
 
     trial t = rules_open(e->timed, __builtin_ctz(rules_types()), g);
+    t.has_usual_input_only = true;
+
     const verdict v = trial_verify(&t, seed);
     rules_judge(&t, &v, seed, g);
     g->error = v.error;

@@ -34,6 +34,7 @@ typedef struct {
     /** How many instructions each running warp has run, by its slot, and the most of any so far. */
     uint64_t *warp_lengths, longest_warp;
     size_t warp_count;
+    uint64_t downloaded_bytes; /**< Written to memory that the host can reach. */
     sim_request source; /**< An asynchronous copy's read, kept until its write is announced. */
 } counters;
 
@@ -171,6 +172,8 @@ static void count_access(void *state, const warp_access *a)
         const extent *e = &a->parts[i].extent;
 
         in_global |= is_global(e) ? a->parts[i].members : 0;
+        if (a->kind != READS && is_global(e) && is_on_host(e->allocation))
+            self->downloaded_bytes += (uint64_t)a->bytes * lane_count(a->parts[i].members);
         in_any_shared |= e->shared_by != NULL ? a->parts[i].members : 0;
         in_own_shared |=
             e->shared_by != NULL && e->shared_by == a->warp->block ? a->parts[i].members : 0;
@@ -278,6 +281,7 @@ static void add_launch(counters *self, sim_profile *into, const launch *l)
         add_waste(waste_at(&into->accesses, &into->access_count, where, &w->example), &w->example,
                   w->cost, spent, excess);
     }
+    into->downloaded_bytes += self->downloaded_bytes;
     *APPEND(into->launches, into->launch_count) = (sim_launch){
         config->name, p->where, config->grid_size, config->block_size, total, self->longest_warp};
 }
