@@ -33,6 +33,20 @@ function link(text, target,    parts) {
     return target ~ /\.(c|h|cu|cuh)$/ ? "[" text "](@ref " resolved(target) ")" : text " (`" resolved(target) "`)"
 }
 
+# Doxygen takes ** for bold only between words, and not inside a number such as 1**00**1, nor
+# round a code span. It takes <b> anywhere. Bold text and code spans may run on to the next line.
+function with_bold_tags(text,    tagged, mark) {
+    for (tagged = ""; match(text, /`+|\*\*/); text = substr(text, RSTART + RLENGTH)) {
+        mark = substr(text, RSTART, RLENGTH)
+        if (mark != "**")
+            is_in_span = !is_in_span
+        else if (!is_in_span)
+            mark = (is_bold = !is_bold) ? "<b>" : "</b>"
+        tagged = tagged substr(text, 1, RSTART - 1) mark
+    }
+    return tagged text
+}
+
 FNR == 1 {
     page = index(FILENAME, ENVIRON["PWD"] "/") == 1 ? substr(FILENAME, length(ENVIRON["PWD"]) + 2) : FILENAME
     folder = page
@@ -46,6 +60,11 @@ is_code || /^ *```/ { print; next }
 /^<!-- / { next }
 /^<\/?details>/ { print "\n\\htmlonly " $0 " \\endhtmlonly\n"; next }
 /^!\[/ { sub(/\]\(.*\//, "]("); sub(/^!\[[^]]*\]/, "![]"); print; next }
+
+# An indented paragraph is code, and keeps its asterisks.
+/^$/ { is_in_prose = is_in_span = is_bold = 0 }
+!/^(    |$)/ { is_in_prose = 1 }
+is_in_prose { $0 = with_bold_tags($0) }
 
 # Between single backticks, Doxygen would take an apostrophe for the end of a quotation.
 /`.*'.*`/ { gsub(/`/, "``") }
