@@ -5,10 +5,41 @@
  * A shuffle moves each value once for one stage. An exchange moves it twice for four. Three windows
  * cover a vector, and the first and last leave neighbouring lanes at neighbouring addresses.
  */
-#include "rounds.cuh"
+#include "windows.cuh"
 
 /** A float4 holds the two lowest bits of an index. All other indices here count in float4. */
 enum { FLOAT4_BITS = 2 };
+
+/**
+ * `stages` has a 1 for each bit of the tile index whose stage is still to do. Runs those that are
+ * in the window, and returns the others.
+ */
+static inline __device__ unsigned round_at(float4 *v, int window, unsigned stages)
+{
+    //> Run the butterflies of each bit of the window whose stage is still to do.
+#pragma unroll
+    for (int distance = 1; distance < SLOTS; distance *= 2) {
+        if (stages & (distance << window)) {
+#pragma unroll
+            for (int pair = 0; pair < SLOTS / 2; pair++) {
+                const unsigned slot = lower_of_pair(pair, distance);
+                butterfly(&v[slot], &v[slot + distance]);
+            }
+        }
+    }
+    return stages & ~((SLOTS - 1) << window);
+}
+
+/** Moves the window from bit `from` to bit `to`. All threads of the block call it together. */
+static inline __device__ void exchange(float4 *v, int from, int to)
+{
+    //> Trade values with the other threads, through the tile.
+    for (int slot = 0; slot < SLOTS; slot++)
+        *place_of(from, slot) = v[slot];
+    __syncthreads(); // Each thread takes what others have written.
+    for (int slot = 0; slot < SLOTS; slot++)
+        v[slot] = *place_of(to, slot);
+}
 
 /** A vector is 2^BITS float4. */
 template <int BITS> static __global__ void __launch_bounds__(THREADS, 2) transform_rows(fwt_job job)
@@ -20,6 +51,7 @@ template <int BITS> static __global__ void __launch_bounds__(THREADS, 2) transfo
     unsigned stages = (1u << BITS) - 1;
     float4 v[SLOTS];
 
+    //> Load with the window at the top, scale, and run the two stages inside each float4.
     for (int slot = 0; slot < SLOTS; slot++) {
         const unsigned i = index_of(threadIdx.x, top, slot);
 
@@ -27,7 +59,7 @@ template <int BITS> static __global__ void __launch_bounds__(THREADS, 2) transfo
     }
     for (int slot = 0; slot < SLOTS; slot++)
         v[slot] = first_two_stages(v[slot], job.scale);
-    //> Run every stage in three rounds, and store from a window that coalesces.
+    //> Run the remaining stages in three rounds, and store from a window that coalesces.
     stages = round_at(v, top, stages);
     exchange(v, top, 0);
     stages = round_at(v, 0, stages);

@@ -5,10 +5,39 @@
  * A block for each short vector is a few threads and a few bytes, and an SM holds only so many
  * blocks. The tile now has one size. Its high index bits pick the vector, and have no stages.
  */
-#include "rounds.cuh"
+#include "windows.cuh"
 
 /** A float4 holds the two lowest bits of an index. All other indices here count in float4. */
 enum { FLOAT4_BITS = 2 };
+
+/**
+ * `stages` has a 1 for each bit of the tile index whose stage is still to do. Runs those that are
+ * in the window, and returns the others.
+ */
+static inline __device__ unsigned round_at(float4 *v, int window, unsigned stages)
+{
+#pragma unroll
+    for (int distance = 1; distance < SLOTS; distance *= 2) {
+        if (stages & (distance << window)) {
+#pragma unroll
+            for (int pair = 0; pair < SLOTS / 2; pair++) {
+                const unsigned slot = lower_of_pair(pair, distance);
+                butterfly(&v[slot], &v[slot + distance]);
+            }
+        }
+    }
+    return stages & ~((SLOTS - 1) << window);
+}
+
+/** Moves the window from bit `from` to bit `to`. All threads of the block call it together. */
+static inline __device__ void exchange(float4 *v, int from, int to)
+{
+    for (int slot = 0; slot < SLOTS; slot++)
+        *place_of(from, slot) = v[slot];
+    __syncthreads(); // Each thread takes what others have written.
+    for (int slot = 0; slot < SLOTS; slot++)
+        v[slot] = *place_of(to, slot);
+}
 
 static __global__ void __launch_bounds__(THREADS, 2) transform_rows(fwt_job job)
 {
