@@ -6,6 +6,11 @@ target_link_libraries(caller PRIVATE fwt::fwt)
 add_library(compiled_launch OBJECT EXCLUDE_FROM_ALL "${COURSE_COMMON}/kernels/compiled/launch.c")
 target_link_libraries(compiled_launch PRIVATE course_headers)
 
+# './course check' compiles a problem's reference itself. Here they are for the warnings and the linter.
+file(GLOB sources CONFIGURE_DEPENDS ../day*/challenges/*/reference.c ../teaching/*/reference.c)
+add_library(problem_references OBJECT ${sources})
+target_link_libraries(problem_references PRIVATE course_headers)
+
 # Whole programs, which check themselves.
 file(GLOB sources CONFIGURE_DEPENDS programs/*.cu)
 foreach(source IN LISTS sources)
@@ -85,8 +90,12 @@ add_test_program(exercise_tests "exercises/*.c;exercises/*.cu" grader_sim day15_
     day18_steps day19_steps day20_steps fwt_objects test_support course_sim)
 set_tests_properties(exercise_tests PROPERTIES ENVIRONMENT "COURSE_ROOT=${PROJECT_SOURCE_DIR}")
 foreach(name IN ITEMS starters answers wrong_answers check mistakes submission_files class handout
-        confinement machine_failure migration)
+        confinement machine_failure migration problem)
     add_test(NAME ${name}_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/exercises/${name}_test.sh")
+endforeach()
+foreach(day IN ITEMS day15 day16 day17 day18 day19 day20)
+    add_test(NAME ${day}_challenges_command_test
+        COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/challenges/run.sh" ${day})
 endforeach()
 # CTest starts these first, so that none of them is left to run alone at the end.
 set_tests_properties(handout_command_test check_command_test PROPERTIES COST 100)
@@ -118,6 +127,6 @@ if(TARGET fwt_mpi_objects)
 endif()
 
 foreach(name IN ITEMS setup diff_command estimate_command sim_command with_command interrupt_command
-        outputs_command)
+        outputs_command whole_program_command)
     add_test(NAME ${name}_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh")
 endforeach()

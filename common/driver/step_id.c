@@ -37,6 +37,11 @@ const char *day_of(const char *id)
     return format("%.*s", (int)strcspn(id, "/_"), id);
 }
 
+bool names_challenges(const char *id)
+{
+    return strstr(id, "/challenges") != NULL;
+}
+
 bool step_id_selects(const char *id, const char *step_id)
 {
     return *id != '\0' && is_within(step_id, id);

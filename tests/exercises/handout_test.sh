@@ -60,6 +60,16 @@ python3 "$course/tests/exercises/find_answers.py" "$course" starters whole
 # Day 20 has a step for reading, which answers the next one.
 [ ! -e day20/day20_fused/quantize/01_two_launches.cu ]
 
+# Only a handout that names challenges has them, and then it has none of their solutions.
+[ -z "$(find whole -name challenges)" ] && [ -e whole/day19_profile/program/bugs.cu ] || exit 1
+exits 0 handout designs challenges
+[ "$(find designs -name solution.starter | wc -l)" = 20 ]
+[ -z "$(find designs/day* -name '*.cu' ! -name baseline.cu)" ]
+seen=$(cat designs/day*/challenges/*/README.md)
+has '<summary>Hint'
+lacks '<summary>The design'
+lacks 'solution.cu'
+
 exits 2 handout day17 day16
 has 'is not empty'
 exits 2 handout nothing day19/limits
@@ -67,7 +77,8 @@ has 'there is no exercise'
 [ ! -e nothing ]
 
 mkdir -p autograder/results autograder/submission
-exits 0 handout autograder/source day17/transpose/03 "$course/teaching/histogram" day20/quantize/01 day20/fwt/01
+exits 0 handout autograder/source day17/transpose/03 "$course/teaching/histogram" day20/quantize/01 day20/fwt/01 \
+    "$course/teaching/top_token" day16/challenges/01
 has day17/transpose/02
 root=$scratch/autograder/source
 cp "$root/teaching/setup.sh" "$root"
@@ -87,6 +98,12 @@ grep -q 'My own words' "$own/03_padding.cu"
 exits 0 run day17/transpose/03 --backend sim --size 64x64
 has ' 3840'
 exits 0 start histogram
+exits 0 start day16/challenges/01
+cp "$course/day16_intrablock/challenges/01_arg_max/plain.cu" "$root/exercises/day16/challenges/01_arg_max.cu"
+exits 0 check day16/challenges --backend sim
+has ', and the best solution takes '
+exits 0 run day16/challenges/01 --backend sim
+has 'Your file '
 exits 2 handout again
 has 'needs the whole course'
 exits 2 ranks 4
@@ -97,7 +114,7 @@ lacks full_commands
 lacks command_handout
 lacks crosscheck
 
-cp "$own"/*.cu autograder/submission
+cp "$own"/*.cu "$root"/exercises/day16/challenges/*.cu autograder/submission
 chmod a+x "$scratch" # As root, the script grades as another user.
 (cd autograder && bash source/teaching/run_autograder >/dev/null)
 seen=$(python3 -c 'import json
@@ -106,5 +123,7 @@ for test in json.load(open("autograder/results/results.json"))["tests"]:
 has 'day17/transpose/02 1 of 1 False'
 has 'day17/transpose/03 0 of 1 True'
 has 'histogram 0 of 1 False'
+has 'top_token 0 of 1 False'
+has 'day16/challenges/01 1 of 1 True'
 
 echo "$passed passed, 0 failed"

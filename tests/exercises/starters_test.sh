@@ -7,7 +7,7 @@ cd "$OLDPWD" # The exercises are to lie outside the current folder.
 export COURSE_EXERCISES="$scratch/exercises"
 
 exits 0 check
-ids=$(echo "$seen" | grep -o '^day[^ ]*')
+ids=$(echo "$seen" | grep -o '^day[^ ]*' | grep -v challenges)
 has "0 of $(echo "$ids" | wc -l) passed"
 
 exits 0 start

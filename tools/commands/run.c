@@ -25,7 +25,12 @@ static bool has_code(const char *id)
 static void run_days(const words *days, const build *b, const options *o, result_list *results)
 {
     for (const char *const *day = days->at; day < days->at + days->count; day++) {
-        if (!has_code(o->id != NULL ? o->id : *day))
+        // A handout may have a day's challenges and none of its steps.
+        const bool has_steps =
+            o->id != NULL ||
+            find_paths(course_root(), format("%s_*/CMakeLists.txt", *day)).count > 0;
+
+        if (!has_steps || !has_code(o->id != NULL ? o->id : *day))
             continue;
         if (o->counters && !b->simulated)
             build_target(b, format("%s_sim", *day));

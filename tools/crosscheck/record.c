@@ -1,5 +1,6 @@
 #include "crosscheck/record.h"
 
+#include "driver/step_id.h"
 #include "host/memory.h"
 #include "records/columns.h"
 #include "sim/public/counts.h"
@@ -14,6 +15,7 @@
 static size_t find_record(const csv_table *measured, size_t row, const csv_table *recorded)
 {
     static const char *const naming[] = {"step", "size", "dtype", "tune", "kernel", "case"};
+    const bool has_several_answers = names_challenges(csv_table_text(measured, row, "step"));
     size_t found = recorded->count;
 
     for (size_t other = 0; other < recorded->count; other++) {
@@ -22,6 +24,7 @@ static size_t find_record(const csv_table *measured, size_t row, const csv_table
         while (same < COUNT_OF(naming) && cells_agree(measured, row, recorded, other, naming[same]))
             same++;
         if (same == COUNT_OF(naming) &&
+            (!has_several_answers || cells_agree(measured, row, recorded, other, "title")) &&
             (found == recorded->count || cells_agree(measured, row, recorded, other, "batch")))
             found = other;
     }

@@ -17,9 +17,9 @@ const char *exercise_source(const exercise *e)
 
 bool has_short_form(const exercise *e)
 {
-    const source s = source_read(exercise_source(e));
+    const source reference = source_read(format("%s/reference.c", e->folder));
 
-    return source_find(&s, 0, "PROBLEM_STEP") == s.count;
+    return source_find(&reference, 0, "problem/reference.h") == reference.count;
 }
 
 const char *folder_in_handout(const exercise *e)

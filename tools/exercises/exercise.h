@@ -9,6 +9,7 @@
 #ifndef TOOLS_EXERCISES_EXERCISE_H
 #define TOOLS_EXERCISES_EXERCISE_H
 
+#include "driver/step_id.h"
 #include "exercises/measure.h"
 #include "toolchain/folders.h"
 #include "tracks/stated.h"
@@ -96,12 +97,6 @@ static inline bool is_problem(const exercise *e)
     return has_text(e->folder);
 }
 
-/** Whether an ID is that of challenges, such as `day16/challenges` or `day16/challenges/02`. */
-static inline bool names_challenges(const char *id)
-{
-    return strstr(id, "/challenges") != NULL;
-}
-
 static inline bool is_challenge(const exercise *e)
 {
     return is_problem(e) && names_challenges(e->id);
@@ -127,7 +122,8 @@ static inline bool is_same_size(shape a, shape b)
     return memcmp(a.size, b.size, sizeof a.size) == 0;
 }
 
-/** Whether a problem has the short form of tracks/own_track.h. */
+/** Whether a problem has the short form, in which `reference.c` does not include
+ * problem/reference.h. */
 bool has_short_form(const exercise *e);
 
 /** A problem's folder as a handout has it: `histogram`, or

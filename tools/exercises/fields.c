@@ -183,9 +183,9 @@ static const char *misfit_of(const exercise *e, shape at)
 }
 
 /** What is wrong with one field of a problem, given all its other fields. NULL if nothing is. */
-static const char *conflict_of(const exercise *e, const char *field, const char *value)
+static const char *conflict_of(const exercise *e, bool is_short, const char *field,
+                               const char *value)
 {
-    const bool is_short = has_short_form(e);
     const words values = words_split(value, " \t,.");
     const char *mistake = NULL;
     shape at;
@@ -261,9 +261,11 @@ size_t fields_read(const source *s, size_t first, exercise *e)
         source_fail(s, first > 0 ? first - 1 : 0,
                     "an exercise needs the fields task, counted, timed and goal");
     settle_levels(e, first_counted);
+
+    const bool is_short = is_problem(e) && has_short_form(e);
     for (size_t i = first; i < end && is_problem(e); i++)
         if (split_field(s->lines[i], &field, &value) &&
-            (mistake = conflict_of(e, field, value)) != NULL)
+            (mistake = conflict_of(e, is_short, field, value)) != NULL)
             source_fail(s, i, mistake);
     return end;
 }

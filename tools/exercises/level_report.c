@@ -102,7 +102,6 @@ double best_estimate_us(const exercise *e, estimate_card card)
     double time_us = NAN;
 
     csv_table_read(&recorded, format("%s/docs/results/challenge_estimates.csv", course_root()));
-    // The best solution's rows come after the plain one's, so the last match is the one to keep.
     for (size_t row = 0; row < recorded.count; row++)
         if (strcmp(csv_table_text(&recorded, row, "step"), e->id) == 0 &&
             strstr(csv_table_text(&recorded, row, "card"), estimate_card_name(card)) != NULL)

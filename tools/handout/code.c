@@ -60,9 +60,13 @@ static void write_track(const edition *e, const char *id)
     const char *folder = folder_of(steps.at[0]), *day = folder_of(folder);
     // In a day with a library, a step in C calls that library, which answers the day's exercises.
     const bool has_library = access(format("%s/lib", day), F_OK) == 0;
+    const words lesson_files = course_facts("lesson_files");
     bool follows_exercise = false;
 
     edition_copy(e, day, "{README.md,CMakeLists.txt,*.cuh,pictures/*.svg}", within_course(day));
+    for (size_t i = 0; i < lesson_files.count; i++)
+        if (is_within(format("%s/%s", course_root(), lesson_files.at[i]), day))
+            edition_copy(e, course_root(), lesson_files.at[i], ".");
     edition_copy(e, folder, "{README.md,*.h,*.cuh,track.c,hello.cu,cub_baseline.cu}",
                  within_course(folder));
     for (size_t i = 0; i < steps.count; i++) {

@@ -72,19 +72,42 @@ static experiment_outcome run_for_rows(words command, csv_table *rows)
     return (experiment_outcome){true};
 }
 
+/** `./course run`, with `id` in place of the line's first argument. It compiles the challenges. */
+static experiment_outcome run_course(const char *id, const experiment *e, csv_table *rows)
+{
+    words command = {0};
+
+    WORDS_ADD(&command, format("%s/course", course_root()), "run", id);
+    words_add_all(&command, e->arguments.at + 1);
+    return run_for_rows(command, rows);
+}
+
+static experiment_outcome estimate_files(const experiment *e, csv_table *rows)
+{
+    const words files = find_paths(course_root(), e->arguments.at[0]);
+    bool has_failed = files.count == 0;
+
+    for (size_t i = 0; i < files.count; i++)
+        has_failed |= run_course(files.at[i], e, rows).has_failed;
+    return (experiment_outcome){has_failed};
+}
+
 experiment_outcome experiment_run(const experiment *e, const build *gpu, csv_table *rows)
 {
     const bool counts = strcmp(e->kind, "count") == 0, is_peer = starts_with(e->kind, "peer");
     const char *script = script_of_a_day(is_peer ? "peer.py" : "models.py");
     words command = {0};
 
-    if (strcmp(e->kind, "estimate") == 0 || (strcmp(e->kind, "course") == 0 && !gpu->simulated)) {
-        WORDS_ADD(&command, format("%s/course", course_root()), "run");
-        words_add_all(&command, e->arguments.at);
-        return run_for_rows(command, rows);
-    }
+    if (strcmp(e->kind, "estimate") == 0)
+        return estimate_files(e, rows);
     if (!counts && gpu->simulated)
         return (experiment_outcome){false, "it needs a GPU"};
+    if (strcmp(e->kind, "challenge") == 0)
+        return run_course(e->arguments.at[0], e, rows);
+    if (strcmp(e->kind, "script") == 0) {
+        WORDS_ADD(&command, "python3", format("%s/%s", course_root(), e->arguments.at[0]));
+        return run_for_rows(command, rows);
+    }
     if (strcmp(e->kind, "models") == 0) {
         WORDS_ADD(&command, "python3", script);
         return run_for_rows(command, rows);
