@@ -113,13 +113,12 @@ static const char *describe_miss(const judging *j, const finding *miss)
     const job_field *f = miss->wrong_field;
     const void *found = values_in(j->layout, f, j->jobs.found);
     const size_t i = miss->wrong_index, scalars = f->element_bytes / f->type.bytes;
-    const char *place = scalars == 1
-                            ? format("%s[%zu]", f->name, i)
-                            : format("%s of %s[%zu]",
-                                     f->type.kind != FLOAT_SCALAR ? format("byte %zu", i % scalars)
-                                     : i % 2 == 0                 ? "the x"
-                                                                  : "the y",
-                                     f->name, i / scalars);
+    const char *place =
+        scalars == 1 ? format("%s[%zu]", f->name, i)
+                     : format("%s of %s[%zu]",
+                              f->type.kind != FLOAT_SCALAR ? format("byte %zu", i % scalars)
+                                                           : format("the %c", "xyzw"[i % scalars]),
+                              f->name, i / scalars);
     const bool is_poison = value_is_poison(f->type, found, i);
 
     if (is_poison && f->type.kind == FLOAT_SCALAR)

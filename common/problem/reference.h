@@ -59,6 +59,7 @@ void problem_add_field(job_field added);
     double: (scalar_type){"float64", 8, FLOAT_SCALAR, FLOAT64},                   \
     float2: (scalar_type){"complex64", 4, FLOAT_SCALAR, FLOAT32},                 \
     double2: (scalar_type){"complex128", 8, FLOAT_SCALAR, FLOAT64},               \
+    float4: (scalar_type){"float32", 4, FLOAT_SCALAR, FLOAT32},                   \
     __half: (scalar_type){"float16", 2, FLOAT_SCALAR, FLOAT16},                   \
     __nv_bfloat16: (scalar_type){"bfloat16", 2, FLOAT_SCALAR, BFLOAT16},          \
     int8_t: (scalar_type){"int8", 1, SIGNED_SCALAR},                              \

@@ -56,19 +56,26 @@ static void run(const step *s, const problem *p, const operands *o)
     the_reference.call(s->details, job_on_device(o->kept));
 }
 
-/** A copy that reads and writes as many bytes in all as any answer must. */
+/**
+ * A copy that reads and writes as many bytes in all as any answer must. An H200 can take half as
+ * long again for a copy of an odd length, which would flatter the answer. So a large copy is cut to
+ * whole MiB, and its time is scaled up.
+ */
 static timing time_moving_the_bytes(const problem *p, const operands *o)
 {
-    const problem half = {.input_counts = {(size_t)ceil(p->moved_bytes / 2 / sizeof(float))}};
+    enum { FLOATS_IN_MIB = 1 << 18 };
+    const size_t floats = (size_t)ceil(p->moved_bytes / 2 / sizeof(float));
+    const size_t copied = floats > FLOATS_IN_MIB ? floats - floats % FLOATS_IN_MIB : floats;
     void *from, *to;
 
     (void)o;
-    CUDA_CHECK(cudaMalloc(&from, half.input_counts[0] * sizeof(float)));
-    CUDA_CHECK(cudaMalloc(&to, half.input_counts[0] * sizeof(float)));
-    device_fill(&(recipe){FLOAT32, 1, 0, 1}, from, half.input_counts[0]);
+    CUDA_CHECK(cudaMalloc(&from, copied * sizeof(float)));
+    CUDA_CHECK(cudaMalloc(&to, copied * sizeof(float)));
+    device_fill(&(recipe){FLOAT32, 1, 0, 1}, from, copied);
     CUDA_CHECK(cudaDeviceSynchronize());
 
-    const timing t = time_copy(&half, &(operands){{from}, to});
+    timing t = time_copy(&(problem){.input_counts = {copied}}, &(operands){{from}, to});
+    t.median_us *= (double)floats / (double)copied;
     CUDA_CHECK(cudaFree(from));
     CUDA_CHECK(cudaFree(to));
     return t;
