@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { RANDOM, TIES, NEGATIVE, LAST_IS_LARGEST };
+enum { RANDOM, FEW_TIES, MANY_TIES, NEGATIVE, MINUS_INFINITY, LAST_IS_LARGEST };
 
 static problem_work describe(problem_job *job, const size_t *size)
 {
@@ -15,21 +15,35 @@ static problem_work describe(problem_job *job, const size_t *size)
     ADD_INPUT(job->values, size[0]);
     ADD_OUTPUT(job->largest, 1, .is_exact = true);
     ADD_OUTPUT(job->index, 1);
-    ADD_WORKSPACE(job->workspace, WORKSPACE_BYTES + size[0] / 32 * 8);
+    ADD_WORKSPACE(job->workspace, (1 << 20) + size[0]);
     return (problem_work){0};
 }
 
 static void adapt_input(problem_job *job, int kind, random_stream *r)
 {
     float *values = (float *)job->values;
-    const bool all_are_lowest = draw_below(r, 3) == 0;
+    const int count = job->count;
 
-    for (int i = 0; i < job->count && kind == TIES; i++)
-        values[i] = draw_below(r, job->count / 16 + 2) == 0 ? 7.0F : values[i];
-    for (int i = 0; i < job->count && kind == NEGATIVE; i++)
-        values[i] = all_are_lowest ? -INFINITY : (values[i] - 2) * 1e38F;
-    if (kind == LAST_IS_LARGEST)
-        values[job->count - 1] = draw_below(r, 2) == 0 ? INFINITY : 2.0F;
+    switch (kind) {
+    case FEW_TIES: // Far apart, so that different blocks find them.
+        for (int tie = 0; tie < 16; tie++)
+            values[draw_below(r, count)] = 7;
+        break;
+    case MANY_TIES: // Close together, so that one thread finds several.
+        for (int i = (int)draw_below(r, count); i < count; i++)
+            values[i] = draw_below(r, 4) > 0 ? 7 : values[i];
+        break;
+    case NEGATIVE:
+        for (int i = 0; i < count; i++)
+            values[i] = (values[i] - 2) * 1e38F;
+        break;
+    case MINUS_INFINITY:
+        for (int i = 0; i < count; i++)
+            values[i] = -INFINITY;
+        break;
+    case LAST_IS_LARGEST: values[count - 1] = draw_below(r, 2) == 0 ? INFINITY : 2; break;
+    default: break;
+    }
 }
 
 static void compute(const problem_job *job, size_t row)
@@ -45,6 +59,7 @@ static void compute(const problem_job *job, size_t row)
 }
 
 PROBLEM(.sizes = {"count"}, .describe = describe,
-        .inputs = {"random values", "values with ties for the largest",
-                   "values that are all negative", "values whose last is the largest"},
+        .inputs = {"random values", "values with a few ties for the largest",
+                   "values with many ties for the largest", "values that are all negative",
+                   "values that are all minus infinity", "values whose last is the largest"},
         .adapt_input = adapt_input, .compute = compute)

@@ -1,0 +1,2 @@
+# The first warp reads the other warps' winners with no barrier before it.
+/__syncthreads/d

@@ -1,0 +1,2 @@
+# A long row's warps read each other's summaries with no barrier before it.
+/__syncthreads/d
