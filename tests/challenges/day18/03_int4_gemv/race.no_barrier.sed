@@ -1,0 +1,2 @@
+# Adds up the warps' sums without waiting for them.
+/All warps have left their sums/d
