@@ -1,0 +1,2 @@
+# Leaves out the barrier of an exchange.
+/__syncthreads/d
