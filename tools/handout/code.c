@@ -110,6 +110,9 @@ void edition_write_code(const edition *e)
         edition_copy(e, each->folder,
                      "{README.md,*.svg,*.png,*.h,*.cuh,reference.c,goals.txt,baseline.cu}",
                      folder_in_handout(each));
+        if (is_challenge(each)) // Its headers may include those of its day.
+            edition_copy(e, folder_of(folder_of(each->folder)), "*.cuh",
+                         folder_of(folder_of(folder_in_handout(each))));
         write_starter(e, each, format("%s/solution.cu", folder_in_handout(each)));
     }
     finished_kernels_write(e);

@@ -6,7 +6,7 @@
 #ifndef TOOLS_CUH
 #define TOOLS_CUH
 
-#include <cuda_fp16.h>
+#include "kernels/async_tiles.cuh"
 
 /** For an answer's `needs`. */
 #define AMPERE_TENSOR_CORES                  \
@@ -47,54 +47,8 @@ static inline __device__ void mma(float d[4], const __half2 a[4], const __half2 
                 "r"(word_of(b[0])), "r"(word_of(b[1])));
 }
 
-/** PTX addresses shared memory by an offset of 32 bits. */
-static inline __device__ unsigned shared_address(const void *pointer)
-{
-    return (unsigned)__cvta_generic_to_shared(pointer);
-}
-
-/**
- * Starts to copy 16 bytes from global to shared memory. Both addresses must be multiples of 16.
- * If `is_inside` is false, the 16 bytes are set to zero, and nothing is read.
- */
-static inline __device__ void start_copy(void *to, const void *from, bool is_inside)
-{
-    ON_AMPERE("cp.async.cg.shared.global [%0], [%1], 16, %2;"
-              :
-              : "r"(shared_address(to)), "l"(from), "r"(is_inside ? 16 : 0)
-              : "memory");
-}
-
-/** Makes one batch of the copies that this thread has started since the last batch. */
-static inline __device__ void end_batch(void)
-{
-    ON_AMPERE("cp.async.commit_group;" : : : "memory");
-}
-
-/** Waits until all of this thread's batches have arrived, except for the `Newest` last ones. */
-template <int Newest> static __device__ void wait_for_all_but(void)
-{
-    ON_AMPERE("cp.async.wait_group %0;" : : "n"(Newest) : "memory");
-}
-
-/**
- * The whole warp loads four matrices of 8 x 8 float16 from shared memory. Lane 8m + r gives the
- * address of row r of matrix m, which is 16 aligned bytes. In `to[m]`, member t of group g gets the
- * elements 2t and 2t + 1 of row g of matrix m.
- */
-static inline __device__ void load_matrices(__half2 to[4], const void *row)
-{
-    unsigned word[4] = {};
-
-    ON_AMPERE("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-              : "=r"(word[0]), "=r"(word[1]), "=r"(word[2]), "=r"(word[3])
-              : "r"(shared_address(row))
-              : "memory");
-    for (int m = 0; m < 4; m++)
-        to[m] = *(const __half2 *)&word[m];
-}
-
-/** The same, but member t of group g gets element g of the rows 2t and 2t + 1 of matrix m. */
+/** Like load_matrices(), but member t of group g gets element g of the rows 2t and 2t + 1 of matrix
+ * m. */
 static inline __device__ void load_transposed(__half2 to[4], const void *row)
 {
     unsigned word[4] = {};

@@ -33,6 +33,7 @@ static const track *bound_track;
 typedef struct {
     block_order on_integers, on_random_input;
     bool skips_random_input;
+    bool fills_the_card;  /**< As many blocks are resident as on a card, whatever their order. */
     sim_profile *counted; /**< Gets the counts of the call on random input. May be NULL. */
 } conditions;
 
@@ -45,7 +46,8 @@ static void prepare_and_run(const step *s, const problem *p, const operands *o)
 
     current_grade->order = sim_settings()->order =
         o->exact ? present.on_integers : present.on_random_input;
-    sim_settings()->resident_limit = sim_settings()->order != ORDER_FORWARD ? FEW_BLOCKS : 0;
+    sim_settings()->resident_limit =
+        sim_settings()->order != ORDER_FORWARD && !present.fills_the_card ? FEW_BLOCKS : 0;
     sim_settings()->profile = o->exact ? NULL : present.counted;
     if (bound_track->prepare != NULL)
         bound_track->prepare(s, p, o);
@@ -65,10 +67,11 @@ static void prepare_and_run(const step *s, const problem *p, const operands *o)
 static void choose_order_to_blame(trial *t, uint64_t seed)
 {
     const block_order failing = current_grade->order;
+    const bool fills_the_card = present.fills_the_card;
 
     present = (conditions){ORDER_FORWARD, ORDER_FORWARD};
     if (failing != ORDER_FORWARD && trial_verify(t, seed).passed)
-        present = (conditions){failing, failing};
+        present = (conditions){failing, failing, .fills_the_card = fills_the_card};
     current_grade->order = present.on_integers;
 }
 
@@ -81,7 +84,7 @@ static problem verify(shape at, element_type type, uint64_t seed, conditions c, 
 
     present = c;
     t.skips_random_input = c.skips_random_input;
-    t.has_usual_input_only = c.counted != NULL;
+    t.has_usual_input_only = c.counted != NULL || c.fills_the_card;
     t.has_fresh_input = current_grade->rests_on_seed;
 
     const verdict v = trial_verify(&t, seed);
@@ -105,6 +108,17 @@ static void verify_everywhere(element_type type)
     for (size_t i = 0; i < long_ones.count; i++)
         verify(long_ones.shapes[i], type, FIXED_SEED,
                (conditions){ORDER_FORWARD, .skips_random_input = true}, NULL);
+}
+
+/**
+ * Blocks that draw tickets and then wait for each other have paths that only a long queue reaches.
+ * In reverse order the first block is held up after its first atomic, and so all others queue up.
+ */
+static void verify_behind_a_straggler(element_type type, const grade *g)
+{
+    if (bound_track->keeper != NULL && g->measured[GLOBAL_ATOMICS] > 0)
+        verify(task->counted, type, FIXED_SEED,
+               (conditions){ORDER_REVERSE, ORDER_REVERSE, .fills_the_card = true}, NULL);
 }
 
 static void verify_on_fresh_input(element_type type, seed_range seeds, grade *g)
@@ -195,8 +209,13 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     for (element_type type = 0; type < TYPE_COUNT && passes; type++)
         if (rules_types() & TYPE(type))
             passes = meets_the_goal(type, g);
+    // A failure from here on must not be explained by what has kept the step from its goal.
+    const char *shortfall = g->why;
+    g->why = NULL;
+    verify_behind_a_straggler(bound_track->type, g);
     for (element_type type = 0; type < TYPE_COUNT; type++)
         if (rules_types() & TYPE(type))
             verify_on_fresh_input(type, seeds, g);
+    g->why = shortfall;
     g->outcome = passes ? PASSES : MISSES_THE_GOAL;
 }
