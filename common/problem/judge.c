@@ -20,6 +20,8 @@ typedef struct {
     double error;
     const job_field *wrong_field; /**< NULL if the row is right. */
     size_t wrong_index;
+    double allowed; /**< By how much that scalar may be off. */
+    size_t row;
     const char *complaint; /**< From the problem's `judge`. */
     bool was_computed;
 } finding;
@@ -78,8 +80,10 @@ static size_t first_wrong(const judging *j, const job_field *f, size_t first, si
         const double b = scalar_get(f->type.float_type, right, i);
         const double error = a == b ? 0 : fabs(a - b) / (fabs(b) + typical);
 
-        if (!(error <= allowed_error(f) * j->error_slack)) // Written so that NaN fails.
+        if (!(error <= allowed_error(f) * j->error_slack)) { // Written so that NaN fails.
+            row->allowed = allowed_error(f) * j->error_slack * (fabs(b) + typical);
             break;
+        }
         row->error = error > row->error ? error : row->error;
     }
     return i;
@@ -105,6 +109,7 @@ static finding judge_row(const judging *j, size_t row, bool is_computed)
     }
     if (is_computed && the_reference.judge != NULL)
         result.complaint = the_reference.judge(j->jobs.found, j->jobs.right, row);
+    result.row = row;
     return result;
 }
 
@@ -125,27 +130,29 @@ static const char *describe_miss(const judging *j, const finding *miss)
         return format("it never wrote %s, or read an output or the workspace before writing it",
                       place);
     if (isnan(value_at(f->type, found, i)))
-        return format("%s is NaN. That comes from 0 / 0, from infinity minus infinity, and from "
-                      "reading an output or the workspace before writing it",
-                      place);
+        return format(
+            "%s is NaN. That comes from 0 / 0, from infinity minus or over infinity, and from "
+            "reading an output or the workspace before writing it",
+            place);
     return format("%s is %s, not %s%s", place, value_text(f->type, found, i, 9),
                   value_text(f->type, values_in(j->layout, f, j->jobs.right), i, 9),
                   is_poison       ? ". An output starts with all bits set, so was it never written?"
-                  : is_rounded(f) ? format(", and the error may be %.0e", allowed_error(f))
+                  : is_rounded(f) ? format(", and may be off by only %.2g", miss->allowed)
                                   : "");
 }
 
 static void show_field(FILE *to, const char *label, const job_field *f, const void *values,
                        size_t around)
 {
-    enum { SHOWN = 16 };
-    const size_t count = scalars_in_field(f), first = around / SHOWN * SHOWN;
-    const size_t end = first + SHOWN < count ? first + SHOWN : count;
+    enum { EXCERPT = 16, WHOLE = 32 };
+    const size_t count = scalars_in_field(f), shown = count <= WHOLE ? WHOLE : EXCERPT;
+    const size_t first = around / shown * shown,
+                 end = first + shown < count ? first + shown : count;
 
     fprintf(to, "\n%-7s%-15s%s", label, f->name, first > 0 ? " ..." : "");
     for (size_t i = first; i < end; i++)
         fprintf(to, " %s", value_text(f->type, values, i, 6));
-    if (count > SHOWN)
+    if (count > shown)
         fprintf(to, "%s (%zu to %zu of %zu)", end < count ? " ..." : "", first, end - 1, count);
 }
 
@@ -159,7 +166,10 @@ static const char *example_of(const judging *j, const finding *miss)
 
     for (int of_outputs = 0; of_outputs < 2; of_outputs++) {
         for (const job_field *f = l->fields; f < l->fields + l->field_count; f++) {
-            const size_t around = scalars_in_field(f) == wrong_count ? miss->wrong_index : 0;
+            const size_t around = scalars_in_field(f) == wrong_count ? miss->wrong_index
+                                  : miss->complaint != NULL && is_output(f)
+                                      ? miss->row * (scalars_in_field(f) / l->work.rows)
+                                      : 0;
 
             if (!of_outputs && (is_read(f) || f->role == SCALAR_ARGUMENT))
                 show_field(to, "input", f, values_in(l, f, j->jobs.given), around);

@@ -5,6 +5,7 @@
 #include "host/fail.h"
 #include "problem/arrays.h"
 #include "problem/layout.h"
+#include "problem/rehearsal.h"
 #include "problem/shapes.h"
 #include "tracks/baselines.h"
 #include "tracks/stated.h"
@@ -33,9 +34,12 @@ static problem describe(const step *s, shape at)
 
     // The driver only budgets with these counts, which it takes to be of the track's float32.
     job_layout l = layout_describe(at.size);
+    size_t largest_input = 0;
     for (const job_field *f = l.fields; f < l.fields + l.field_count; f++) {
-        if (is_read(f) && !has_text(p.type_name))
+        if (is_read(f) && bytes_in_field(f) >= largest_input) {
+            largest_input = bytes_in_field(f);
             p.type_name = f->type.name;
+        }
         p.input_counts[0] += is_read(f) ? bytes_in_field(f) / sizeof(float) : 0;
         p.columns += is_output(f) ? bytes_in_field(f) / sizeof(float) : 0;
         p.workspace_bytes += f->role == WORKSPACE_ARRAY ? (double)bytes_in_field(f) : 0;
@@ -124,6 +128,10 @@ __attribute__((constructor(102))) static void derive_the_track(void)
                             "'sizes' must name each number of the shapes in goals.txt");
     if (r->describe == NULL)
         problem_mistake(r->file, r->line, "PROBLEM names no 'describe'");
+    if (r->inputs[1] != NULL && r->adapt_input == NULL)
+        problem_mistake(r->file, r->line,
+                        "PROBLEM names several 'inputs', and no 'adapt_input' to make them");
+    rehearse_reference();
     for (int d = 1; d < dimensions; d++)
         form = format("%s x %s", form, r->sizes[d]);
     problem_track = (track){

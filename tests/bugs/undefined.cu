@@ -68,6 +68,20 @@ BUG(absent_lane)
     largest<<<1, cured ? 32 : 20>>>(zeros, 20);
 }
 
+static __global__ void with_next(int *x, int count)
+{
+    if (T >= count)
+        return;
+
+    const int next = __shfl_down_sync(~0u, x[T], 1); // ERROR absent_lane_in_vector: lane 20
+    ((int2 *)(x + 64))[T] = make_int2(T, next);
+}
+
+BUG(absent_lane_in_vector)
+{
+    with_next<<<1, 32>>>(zeros, cured ? 32 : 20);
+}
+
 static __global__ void number(int *x)
 {
     x[blockIdx.x * blockDim.x + T] = T;

@@ -31,7 +31,7 @@ row_of other_tie && has ',pass,,best,'
 row_of reads_twice && has ',pass,,good,' && has 'For best, at 128x1024: moved_bytes is 1056768'
 row_of copies && has ',pass,,right,' && has 'moved_bytes is 1581056'
 row_of any_token && has ',fail,wrong,' && has "is 0, which is no column with that row's largest score"
-row_of no_temperature && has 'on random scores, job.probability[' && has 'the error may be 1e-04'
+row_of no_temperature && has 'on random scores, job.probability[' && has 'may be off by only '
 row_of overflows && has 'on large scores with many ties, job.probability[0] is NaN'
 row_of forgets && has 'it never wrote job.probability[0]'
 row_of changes_input && has 'it changed job.scores[0], which is an input'
@@ -64,6 +64,24 @@ mistake reference.c 's/probability, size\[0\]/probability, 1/' 'do not split int
 mistake reference.c 's/ADD_INPUT(job->scores/ADD_INPUT(job->score/' 'has no member named'
 mistake reference.c 's/(1 \/ sum)/(sum * NAN)/' "'compute' gives NaN" "$(grep -n 'error = 1e-4' "$example/reference.c" | cut -d : -f 1)"
 mistake reference.c 's/{"rows", "tokens"}/{"rows"}/' "'sizes' must name each number"
+
+last=$(grep -n '^PROBLEM(' "$example/reference.c" | cut -d : -f 1)
+mistake reference.c 's/scores, size\[0\] \* size\[1\]/& - 1/' "'compute' goes past the 131071 elements of job.scores"
+mistake reference.c 's/ADD_OUTPUT(job->token, size\[0\], .*/ADD_INPUT(job->token, size[0]);/' 'which is listed as an input'
+mistake reference.c '/ADD_INPUT/d' 'list every array that it uses' $((last - 1))
+mistake reference.c 's/ .adapt_input = adapt_input,//' "no 'adapt_input' to make them" "$last"
+mistake reference.c 's/= top;$/= 0;/; s/(1 . sum)/0/' 'nothing but zeros' "$last"
+mistake goals.txt 's/^counted: .*/counted: 128/' 'must have as many sizes'
+
+# A large shape finds a capped grid. A slow answer is spared it, and still passes.
+cp -r "$example" large
+echo 'large: 90001x2' >>large/goals.txt
+sed 's/blocks_for(job.rows, WARPS)/min(20000U, &)/' large/solution.cu >capped.cu
+exits 1 check large capped.cu --backend sim
+has 'it never wrote job.probability[80000]'
+echo 'large: 100000x2048' >>large/goals.txt
+exits 0 check large large/solution.cu --backend sim
+has 'A large shape was left out'
 
 # short NAME OUTPUTS FORMULA KERNEL: a problem in the short form, on rows of n floats x.
 short() {

@@ -20,6 +20,8 @@
 /** A goal's array also has room for two hidden bounds of the grader's, and for a terminator. */
 enum { MAX_GOAL_BOUNDS = 30, MAX_BOUNDS = MAX_GOAL_BOUNDS + 3 };
 
+enum { MAX_LARGE_SHAPES = 4 };
+
 /** How well a submission does. An exercise without levels has only the first two. */
 typedef enum { NO_LEVEL, LEVEL_RIGHT, LEVEL_GOOD, LEVEL_BEST } level;
 
@@ -54,6 +56,8 @@ typedef struct {
     shape multiples; /**< Each size of a problem's shape is a multiple of this one's, unless 0. */
     shape chosen[MAX_CHOSEN_SHAPES]; /**< Shapes that a problem adds to the edge shapes. */
     size_t chosen_count;
+    shape large[MAX_LARGE_SHAPES]; /**< Shapes that a problem tries if the submission is quick. */
+    size_t large_count;
     bool has_levels;
     level passes_at;
     const char *baseline_library; /**< What a problem's `baseline.cu` is linked with, or NULL. */
@@ -62,6 +66,7 @@ typedef struct {
     double error;
     /** Integer sums of up to this many bits must be exact. 0 for the type's precision. */
     size_t kept_bits;
+    unsigned seconds;    /**< The limit on CPU time. Set only in the submission's program. */
     bool only_sums;      /**< A reduction need only add, and may lack the other operators. */
     bool consumes_input; /**< A submission may overwrite its input. */
     bool frees_memory;   /**< A submission must free all device memory that it allocates. */

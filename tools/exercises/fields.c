@@ -101,13 +101,12 @@ static bool parse_error(const char *text, double *error)
     return *end == '\0' && *error > 0 && *error < 1;
 }
 
-static bool parse_chosen(const char *text, exercise *e)
+static bool parse_shapes(const char *text, shape *list, size_t *count, size_t most)
 {
     const words shapes = words_split(text, " \t,");
 
     for (size_t i = 0; i < shapes.count; i++)
-        if (e->chosen_count == MAX_CHOSEN_SHAPES ||
-            !parse_shape(shapes.at[i], &e->chosen[e->chosen_count++]))
+        if (*count == most || !parse_shape(shapes.at[i], &list[(*count)++]))
             return false;
     return shapes.count > 0;
 }
@@ -150,7 +149,10 @@ static const char *set_field(exercise *e, const char *field, const char *value)
 
     level which;
     FIELD("multiples", parse_shape(value, &e->multiples), "a shape, such as 1x8");
-    FIELD("shapes", parse_chosen(value, e), "shapes, such as '1x4097 300x7', and up to 32 in all");
+    FIELD("shapes", parse_shapes(value, e->chosen, &e->chosen_count, MAX_CHOSEN_SHAPES),
+          "shapes, such as '1x4097 300x7', and up to 32 in all");
+    FIELD("large", parse_shapes(value, e->large, &e->large_count, MAX_LARGE_SHAPES),
+          "up to 4 shapes");
     FIELD("passes_at", parse_level(value, &e->passes_at), "right, good or best");
     FIELD("baseline_library", parse_library(value, e), "a library of the toolkit, such as cublas");
     return parse_level(field, &which) ? parse_bound(value, e, which, false)
@@ -169,9 +171,11 @@ static int dimensions_of(shape at)
 /** What is wrong with a shape at which a problem is to be run, or NULL. */
 static const char *misfit_of(const exercise *e, shape at)
 {
-    if (at.batch > 0 || dimensions_of(at) != dimensions_of(e->counted))
-        return format("%s must have as many sizes as the counted shape, %s, and none of them 0",
-                      size_option(at), size_option(e->counted));
+    const shape model = e->largest.size[0] > 0 ? e->largest : e->counted;
+
+    if (at.batch > 0 || dimensions_of(at) != dimensions_of(model))
+        return format("%s must have as many sizes as %s, and none of them 0", size_option(at),
+                      size_option(model));
     for (int d = 0; d < dimensions_of(at); d++) {
         if (at.size[d] < e->smallest.size[d] ||
             (e->largest.size[d] > 0 && at.size[d] > e->largest.size[d]))
@@ -195,17 +199,17 @@ static const char *conflict_of(const exercise *e, bool is_short, const char *fie
     if (strcmp(field, "starter") == 0 && !is_starter_file(exercise_source(e)) &&
         access(format("%s/%s", e->folder, value), R_OK) != 0)
         return "the problem's folder has no such file";
-    if (strstr(is_short ? " multiples shapes baseline_library "
+    if (strstr(is_short ? " multiples shapes large baseline_library "
                         : " types kept_bits only_sums consumes_input ",
                format(" %s ", field)) != NULL)
         return is_short ? "a problem in the short form cannot have this field"
                         : "only a problem in the short form can have this field";
-    if (is_short || strstr(" counted timed sizes shapes multiples ", format(" %s ", field)) == NULL)
+    if (is_short ||
+        strstr(" counted timed sizes shapes large multiples ", format(" %s ", field)) == NULL)
         return NULL;
     for (size_t i = 0; i < values.count && mistake == NULL && parse_shape(values.at[i], &at); i++)
-        mistake = strcmp(field, "multiples") == 0
-                      ? misfit_of(&(exercise){.counted = e->counted}, at)
-                      : misfit_of(e, at);
+        mistake = strcmp(field, "multiples") == 0 ? misfit_of(&(exercise){.counted = e->timed}, at)
+                                                  : misfit_of(e, at);
     return mistake;
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     const char *shape; /**< The name of the last shape that was tried. */
     block_order order; /**< The order in which the blocks were started at that shape. */
     size_t shapes_passed;
+    size_t large_shapes_passed; /**< How many of them were a problem's large shapes. */
     const char *why;
     bool rests_on_seed; /**< The submission has failed only on the input drawn from `seed`. */
     uint64_t seed;

@@ -25,6 +25,12 @@ static const exercise *open_challenge_of(const char *day)
 void progress_print_next(const exercise *passed)
 {
     const exercise *next = workspace_next(passed);
+
+    // A later day's challenges need that day's lessons, so any open exercise comes before them.
+    if (passed != NULL && is_challenge(passed) && workspace_next(NULL) != NULL &&
+        (next == NULL || !step_id_selects(day_of(passed->id), next->id)))
+        next = workspace_next(NULL);
+
     const bool ends_its_day = passed != NULL && !is_problem(passed) &&
                               (next == NULL || !step_id_selects(day_of(passed->id), next->id));
     const exercise *challenge = ends_its_day ? open_challenge_of(day_of(passed->id)) : NULL;

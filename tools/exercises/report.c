@@ -114,6 +114,15 @@ static void print_goal(FILE *to, const submission *s)
     const grade *g = &s->grade;
 
     fprintf(to, "It is right at all %zu shapes, with no race or bad access.\n", g->shapes_passed);
+    if (s->exercise->large_count > 0 && s->exercise->largest.size[0] > 0 && g->outcome == PASSES)
+        fprintf(to,
+                "%sThe simulator cannot try the far end of the range. Work out yourself whether "
+                "your grid and your\n"
+                "indices reach %s.\n",
+                g->large_shapes_passed < s->exercise->large_count
+                    ? "A large shape was left out, since this file would take too long there.\n"
+                    : "",
+                size_option(s->exercise->largest));
     if (s->exercise->has_levels) {
         levels_print(to, "", s->exercise, g);
         if (has_text(level_obstacle(s)))
@@ -158,6 +167,20 @@ static void print_time(FILE *to, const submission *s)
                 reason_of(s->timed.outcome != PASSES ? &s->timed : &s->solution));
 }
 
+static const char *brief_caveat(const file_estimate *e)
+{
+    if (e->total.time_us <= 0)
+        return "An estimate runs a sample of the blocks. Here that was too slow, or a launch "
+               "needed all results of\n"
+               "an earlier one. That is no fault of your file.";
+    if (has_text(e->doubt))
+        return "An estimate runs a sample of the blocks, so a later launch may have lacked an "
+               "earlier one's results.\n"
+               "That is no fault of your file, but the time may be far off.";
+    return "An estimate runs a sample of the blocks, so it misses rare slow blocks, and waits "
+           "between\nblocks.";
+}
+
 static void print_estimate(FILE *to, const submission *s)
 {
     const double best_us = is_challenge(s->exercise) && s->estimate.card != NO_ESTIMATE
@@ -170,13 +193,14 @@ static void print_estimate(FILE *to, const submission *s)
                 estimate_card_name(s->estimate.card), size_option(s->exercise->timed),
                 s->estimate.total.time_us > 0
                     ? format("takes %s", time_text(s->estimate.total.time_us))
-                    : "has no time",
+                    : "has no estimate",
                 best_us > 0 ? format(", and the best solution takes %s", time_text(best_us)) : "");
+        if (s->estimate.total.time_us > 0 && s->estimate.total.time_us < best_us / 2)
+            fputs("That is too quick to be true. Does your file do all of the work at that size?\n",
+                  to);
         if (s->estimate.bars == NULL) {
-            fprintf(to,
-                    "%s%sAn estimate is not graded. --estimate shows what it is made of, and "
-                    "allows a slow sample more time.\n",
-                    or_empty(s->estimate.doubt), has_text(s->estimate.doubt) ? "\n" : "");
+            fprintf(to, "%s It is not graded, and --estimate has the details.\n",
+                    brief_caveat(&s->estimate));
             return;
         }
     }

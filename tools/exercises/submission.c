@@ -115,6 +115,7 @@ static attempt run_program(sandboxed_build *sandboxed, const grader *with)
     if (file == MAP_FAILED)
         fail_machine("cannot write a file in memory: %s", strerror(errno));
     *file = (attempt){*sandboxed->exercise, with->seeds};
+    file->exercise.seconds = seconds;
 
     const int status = sandboxed_run(
         sandboxed,

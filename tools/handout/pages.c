@@ -38,6 +38,8 @@ static void strip_page(const edition *e, const char *name)
         const bool is_solution = starts_with(line, "<details><!-- solution -->");
 
         is_in_code ^= starts_with(line, "```");
+        if (is_solution && i >= 2 && starts_with(page.lines[i - 2], "#"))
+            fputs("Your edition leaves this part out, since it gives the answer.\n\n", to);
         if (is_solution)
             i = source_find(&page, i, "</details>");
         // HTML comments are dropped too: they are for the tests, and some quote the solutions.

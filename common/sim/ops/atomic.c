@@ -54,9 +54,14 @@ static void update(warp *w, const instruction *in, lanes active)
     access_finish(&a);
     if (needs_lock)
         os_lock(device_of(w)->mutex);
-    FOR_LANES (lane, active) {
+    // CUDA promises no order among the lanes of one atomic, so theirs changes with the blocks'
+    // order.
+    const bool is_falling = device_of(w)->settings.order != ORDER_FORWARD;
+    for (lanes left = active; left != 0;) {
+        const unsigned lane = is_falling ? WARP_SIZE - 1 - __builtin_clz(left) : first_lane(left);
         uint64_t old = 0;
 
+        left &= ~(1U << lane);
         memcpy(&old, a.data[lane], size);
         const uint64_t new = updated(in, old, w->registers[in->b][lane], w->registers[in->c][lane]);
         memcpy(a.data[lane], &new, size);

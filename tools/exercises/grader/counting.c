@@ -21,6 +21,11 @@
 #include "host/fail.h"
 #include "sim/public/sim.h"
 
+#include <signal.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
 /** Simulator steps worth a few seconds, so that an endless kernel is reported before a timeout. */
 enum { STEP_LIMIT = 1 << 25 };
 enum { FEW_BLOCKS = 4 };
@@ -33,6 +38,7 @@ static const track *bound_track;
 typedef struct {
     block_order on_integers, on_random_input;
     bool skips_random_input;
+    bool has_usual_input_only;
     bool fills_the_card;  /**< As many blocks are resident as on a card, whatever their order. */
     sim_profile *counted; /**< Gets the counts of the call on random input. May be NULL. */
 } conditions;
@@ -84,7 +90,7 @@ static problem verify(shape at, element_type type, uint64_t seed, conditions c, 
 
     present = c;
     t.skips_random_input = c.skips_random_input;
-    t.has_usual_input_only = c.counted != NULL || c.fills_the_card;
+    t.has_usual_input_only = c.counted != NULL || c.has_usual_input_only;
     t.has_fresh_input = current_grade->rests_on_seed;
 
     const verdict v = trial_verify(&t, seed);
@@ -118,7 +124,9 @@ static void verify_behind_a_straggler(element_type type, const grade *g)
 {
     if (bound_track->keeper != NULL && g->measured[GLOBAL_ATOMICS] > 0)
         verify(task->counted, type, FIXED_SEED,
-               (conditions){ORDER_REVERSE, ORDER_REVERSE, .fills_the_card = true}, NULL);
+               (conditions){ORDER_REVERSE, ORDER_REVERSE, .has_usual_input_only = true,
+                            .fills_the_card = true},
+               NULL);
 }
 
 static void verify_on_fresh_input(element_type type, seed_range seeds, grade *g)
@@ -181,6 +189,44 @@ static bool meets_the_goal(element_type type, grade *g)
     return false;
 }
 
+static void end_in_time(int signal_number)
+{
+    (void)signal_number;
+    _exit(EXIT_SUCCESS);
+}
+
+/**
+ * Large shapes expose a capped grid, or a pass that only long input needs. A right answer must not
+ * fail for being slow there. So a shape is left out if the counts predict too much work for it, and
+ * the program ends with its grade as it stands if the shapes take too long all the same.
+ */
+static void verify_large_shapes(const step *s, grade *g)
+{
+    enum { MOST_SECONDS = 6, SPARE_SECONDS = 2 };
+    const double seconds_left =
+        (double)task->seconds - SPARE_SECONDS - (double)clock() / CLOCKS_PER_SEC;
+    double instructions_left = 5e7;
+
+    if (task->large_count == 0 || g->outcome != PASSES || seconds_left < 1)
+        return;
+
+    const double counted_operations = bound_track->describe(s, task->counted).operations;
+    signal(SIGPROF, end_in_time);
+    setitimer(ITIMER_PROF,
+              &(struct itimerval){.it_value = {(time_t)fmin(seconds_left, MOST_SECONDS)}}, NULL);
+    for (const shape *at = task->large; at < task->large + task->large_count; at++) {
+        const double instructions = (double)g->measured[INSTRUCTIONS] *
+                                    bound_track->describe(s, *at).operations / counted_operations;
+
+        if (instructions > instructions_left)
+            continue;
+        instructions_left -= instructions;
+        verify(*at, bound_track->type, FIXED_SEED, (conditions){.has_usual_input_only = true},
+               NULL);
+        g->large_shapes_passed++;
+    }
+}
+
 void examine_share_shortages(void)
 {
     sim_note_shortages_in(shortages);
@@ -218,4 +264,5 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
             verify_on_fresh_input(type, seeds, g);
     g->why = shortfall;
     g->outcome = passes ? PASSES : MISSES_THE_GOAL;
+    verify_large_shapes(s, g);
 }

@@ -36,6 +36,11 @@ origin origin_of_read(origins *self, const warp_access *a, unsigned lane, const 
 /** The lane's shuffle reads from the lane `absent`. */
 origin origin_of_shuffle(origins *self, const warp *w, unsigned lane, int absent);
 
+static inline bool origin_is_shuffle(const origins *self, origin o)
+{
+    return self->records[o].place == NULL;
+}
+
 /** Notes that `user` has stored a value of origin `o`, or has decided something by it. */
 void origin_use(origins *self, origin o, const instruction *user);
 

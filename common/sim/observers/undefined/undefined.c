@@ -145,6 +145,7 @@ static void write_part(undefined_values *self, const part *p)
     const warp_access *a = p->access;
     const unsigned bytes = a->bytes / element_count(a);
     taint whole = {p->members}; // One undefined element among others may be a struct's padding.
+    taint shuffled = {0};       // A value from a lane that took no part is never padding.
 
     if (!is_all_defined(p->contents))
         define(p);
@@ -152,9 +153,12 @@ static void write_part(undefined_values *self, const part *p)
         const taint t = stored_element(self, p, i);
 
         whole = (taint){whole.undefined & t.undefined, t.origin};
+        if ((t.undefined & p->members) != 0 && origin_is_shuffle(&self->taints.origins, t.origin))
+            shuffled = t;
         FOR_LANES (lane, p->extent->shared_by != NULL ? t.undefined & p->members : 0)
             contents_set(p->contents, offset_of(p, lane) + (size_t)i * bytes, bytes, t.origin);
     }
+    whole = shuffled.undefined != 0 ? shuffled : whole;
     if (whole.undefined != 0 && p->extent->shared_by == NULL && a->in->space != PARAMETER)
         origin_use(&self->taints.origins, whole.origin, a->in);
 }
