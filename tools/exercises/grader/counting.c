@@ -22,6 +22,7 @@
 #include "sim/public/sim.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
