@@ -54,7 +54,7 @@ static kept_arrays *open_arrays(const problem *p)
         if (f->role == SCALAR_ARGUMENT)
             continue;
         *device_array(a, f) = guarded_allocate(scalars_in_field(f), f->type.bytes, ON_GPU);
-        backend_name_array(device_array(a, f)->data, f->name);
+        backend_name_array(point(a, f, a->device_job, device_array(a, f)->data), f->name);
         if (is_read(f))
             point(a, f, a->layout.job, host_array(f));
     }
@@ -75,7 +75,7 @@ static void close_arrays(kept_arrays *a)
     free(a);
 }
 
-static void fill_arrays(kept_arrays *a, int kind, uint64_t seed)
+static void fill_arrays(kept_arrays *a, int kind, uint64_t seed, bool poisons)
 {
     const job_layout *l = &a->layout;
     const uint64_t own_seed = random_bits(seed, kind);
@@ -99,7 +99,7 @@ static void fill_arrays(kept_arrays *a, int kind, uint64_t seed)
             point(a, f, a->device_job, device_array(a, f)->data);
         if (is_read(f) && f->count > 0)
             guarded_write(device_array(a, f), values_in(l, f, a->given));
-        else
+        else if (poisons)
             guarded_poison(device_array(a, f));
     }
     CUDA_CHECK(cudaDeviceSynchronize()); // The answer's own streams would not wait for all this.

@@ -169,6 +169,9 @@ typedef struct {
      * `found` has the answer's outputs, and `right` those of `compute`. Both have the inputs.
      */
     const char *(*judge)(const problem_job *found, const problem_job *right, size_t row);
+    /** An answer's time does not depend on what `adapt_input` makes, so an estimate may use zeros.
+     */
+    bool time_ignores_values;
 } problem_reference;
 
 extern const problem_reference the_reference;

@@ -94,7 +94,7 @@ static void run_baseline(const void *arrays)
 static timing time_library(const problem *p, const operands *o)
 {
     (void)p;
-    problem_keeper.fill(o->kept, 0, o->seed);
+    problem_keeper.fill(o->kept, 0, o->seed, true);
     run_baseline(o->kept);
     CUDA_CHECK(cudaDeviceSynchronize());
 
@@ -138,7 +138,7 @@ __attribute__((constructor(102))) static void derive_the_track(void)
         .name = "own",
         .size_form = form,
         .dimensions = dimensions,
-        .time_depends_on_data = true,
+        .time_depends_on_data = !r->time_ignores_values,
         .baseline = {"copy", time_moving_the_bytes},
         .library = {&problem_baseline != NULL ? problem_baseline.title : NULL, time_library},
         .counters = COUNTER(LAUNCHES) | COUNTER(GLOBAL_SECTORS) | COUNTER(SHARED_WAVEFRONTS) |

@@ -99,8 +99,8 @@ typedef struct {
  */
 typedef struct {
     struct kept_arrays *(*open)(const problem *p);
-    /** Makes input of that kind, and poisons the other arrays. Kind 0 is counted and timed. */
-    void (*fill)(struct kept_arrays *a, int kind, uint64_t seed);
+    /** Makes input of that kind, and may poison the other arrays. Kind 0 is counted and timed. */
+    void (*fill)(struct kept_arrays *a, int kind, uint64_t seed, bool poisons);
     /** A rounding error may be `error_slack` times its usual bound. */
     verdict (*judge)(struct kept_arrays *a, double error_slack);
     void (*close)(struct kept_arrays *a);

@@ -345,7 +345,7 @@ static verdict verify_kept_arrays(trial *t, uint64_t seed)
                                   : t->has_usual_input_only && kind > 0)
             continue;
         t->exact = kind > 0;
-        keeper->fill(t->kept, kind, seed);
+        keeper->fill(t->kept, kind, seed, true);
         call_once(t);
         v = keeper->judge(t->kept, error_slack(t));
     }
@@ -374,7 +374,7 @@ void trial_prepare(trial *t, uint64_t seed)
 {
     t->exact = false;
     if (t->kept != NULL) {
-        t->step->track->keeper->fill(t->kept, 0, seed);
+        t->step->track->keeper->fill(t->kept, 0, seed, false);
         return;
     }
 

@@ -49,4 +49,4 @@ static void compute(const problem_job *job, size_t row)
 PROBLEM(.sizes = {"height", "width"}, .describe = describe,
         .inputs = {"random colours", "colours made of 0 and 255",
                    "colours halfway between two greys"},
-        .adapt_input = adapt_input, .compute = compute)
+        .adapt_input = adapt_input, .compute = compute, .time_ignores_values = true)

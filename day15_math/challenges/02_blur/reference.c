@@ -59,4 +59,4 @@ static void compute(const problem_job *job, size_t row)
 
 PROBLEM(.sizes = {"height", "width"}, .describe = describe,
         .inputs = {"random pixels and weights", "pixels and weights of 1 and -1"},
-        .adapt_input = adapt_input, .compute = compute)
+        .adapt_input = adapt_input, .compute = compute, .time_ignores_values = true)

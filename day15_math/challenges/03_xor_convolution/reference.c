@@ -95,4 +95,4 @@ static void compute(const problem_job *job, size_t row)
 PROBLEM(.sizes = {"n"}, .describe = describe,
         .inputs = {"numbers from -9 to 9", "numbers from the whole range",
                    "numbers at the end of the range"},
-        .adapt_input = adapt_input, .compute = compute)
+        .adapt_input = adapt_input, .compute = compute, .time_ignores_values = true)

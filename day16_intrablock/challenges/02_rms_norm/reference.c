@@ -55,4 +55,4 @@ static void compute(const problem_job *job, size_t row)
 PROBLEM(.sizes = {"rows", "columns"}, .describe = describe,
         .inputs = {"random values", "rows of tiny values, of zeros and of large values",
                    "rows with one large value"},
-        .adapt_input = adapt_input, .compute = compute)
+        .adapt_input = adapt_input, .compute = compute, .time_ignores_values = true)

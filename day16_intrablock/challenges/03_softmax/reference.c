@@ -66,4 +66,4 @@ static void compute(const problem_job *job, size_t row)
 PROBLEM(.sizes = {"rows", "columns"}, .describe = describe,
         .inputs = {"random scores", "scores near -500 or 500", "rows with one high score",
                    "scores of which many are minus infinity"},
-        .adapt_input = adapt_input, .compute = compute)
+        .adapt_input = adapt_input, .compute = compute, .time_ignores_values = true)

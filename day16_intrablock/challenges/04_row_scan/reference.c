@@ -42,4 +42,4 @@ static void compute(const problem_job *job, size_t row)
 
 PROBLEM(.sizes = {"rows", "columns"}, .describe = describe,
         .inputs = {"random values", "large positive values"}, .adapt_input = adapt_input,
-        .compute = compute)
+        .compute = compute, .time_ignores_values = true)

@@ -41,4 +41,4 @@ static void compute(const problem_job *job, size_t row)
 PROBLEM(.sizes = {"count"}, .describe = describe,
         .inputs = {"random numbers", "zeros with one 4294967295 in the middle",
                    "numbers from 0 to 9"},
-        .adapt_input = adapt_input, .compute = compute)
+        .adapt_input = adapt_input, .compute = compute, .time_ignores_values = true)

@@ -65,4 +65,4 @@ static void compute(const problem_job *job, size_t row)
 }
 
 PROBLEM(.sizes = {"planes", "rows", "columns"}, .describe = describe, .adapt_input = adapt_input,
-        .compute = compute)
+        .compute = compute, .time_ignores_values = true)

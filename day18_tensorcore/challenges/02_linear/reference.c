@@ -85,4 +85,4 @@ static void compute(const problem_job *job, size_t row)
 PROBLEM(.sizes = {"rows", "outputs", "inputs"}, .describe = describe,
         .inputs = {"random values", "sums near zero", "sums far from zero",
                    "large terms that cancel"},
-        .adapt_input = adapt_input, .compute = compute)
+        .adapt_input = adapt_input, .compute = compute, .time_ignores_values = true)

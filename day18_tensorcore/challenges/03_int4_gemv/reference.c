@@ -98,4 +98,4 @@ static const char *judge(const problem_job *found, const problem_job *right, siz
 
 PROBLEM(.sizes = {"rows", "columns"}, .describe = describe,
         .inputs = {"random values", "an x that is mostly zero", "large terms of one sign"},
-        .adapt_input = adapt_input, .compute = compute, .judge = judge)
+        .adapt_input = adapt_input, .compute = compute, .judge = judge, .time_ignores_values = true)

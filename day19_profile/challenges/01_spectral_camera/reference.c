@@ -42,4 +42,4 @@ static void compute(const problem_job *job, size_t pixel)
 
 PROBLEM(.sizes = {"pixels"}, .describe = describe,
         .inputs = {"random light", "light in one band of each pixel"}, .adapt_input = adapt_input,
-        .compute = compute)
+        .compute = compute, .time_ignores_values = true)

@@ -93,4 +93,4 @@ static void compute(const problem_job *job, size_t row)
 
 PROBLEM(.sizes = {"qubits"}, .describe = describe,
         .inputs = {"random gates", "gates of which many have zeros"}, .adapt_input = adapt_input,
-        .compute = compute)
+        .compute = compute, .time_ignores_values = true)
