@@ -28,7 +28,7 @@ grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds)
     if (BUILT_FOR != ARCH_WITHOUT_CARD)
         cr_skip_test("goals are for target %d", ARCH_WITHOUT_CARD);
     if (!isolate(run_attempt, &a, sizeof a, &why))
-        return (grade){WRONG, a.grade.shape, .why = why};
+        return (grade){WRONG, .shape = a.grade.shape, .why = why};
     return a.grade;
 }
 
