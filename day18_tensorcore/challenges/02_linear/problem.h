@@ -20,7 +20,8 @@
 
 /**
  * The arrays are in the device's memory, and each starts at a multiple of 256 bytes. Every input
- * is from -16 to 16. Every right output fits in a float16, but a partial sum may not.
+ * is from -16 to 16. Every right output fits in a float16, but a sum, whole or partial,
+ * may not.
  */
 struct problem_job {
     const __half *x;       /**< `rows` by `inputs`, one row after the other. */

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { RANDOM, SMALL_SUMS, LARGE_SUMS, CANCELLING };
+enum { RANDOM, SMALL_SUMS, LARGE_SUMS, CANCELLING, VERY_NEGATIVE };
 enum { MAX_INPUTS = 16384 };
 
 static problem_work describe(problem_job *job, const size_t *size)
@@ -63,6 +63,13 @@ static void adapt_input(problem_job *job, int kind, random_stream *r)
         mirror(weights, outputs, inputs, -1, r);
         for (size_t o = 0; o < outputs; o++)
             bias[o] = to_half((double)draw_below(r, 7) - 3);
+    } else if (kind == VERY_NEGATIVE) { // In long rows, every third sum ends below -65504.
+        for (size_t i = 0; i < rows * inputs; i++)
+            x[i] = to_half(draw_between(r, 14, 16));
+        scale(weights, outputs * inputs, 0.25 / sqrt((double)inputs));
+        for (size_t o = 0; o < outputs; o += 3)
+            for (size_t i = 0; i < inputs; i++)
+                weights[o * inputs + i] = to_half(draw_between(r, -16, -14));
     }
 }
 
@@ -84,5 +91,5 @@ static void compute(const problem_job *job, size_t row)
 
 PROBLEM(.sizes = {"rows", "outputs", "inputs"}, .describe = describe,
         .inputs = {"random values", "sums near zero", "sums far from zero",
-                   "large terms that cancel"},
+                   "large terms that cancel", "sums far below zero"},
         .adapt_input = adapt_input, .compute = compute, .time_ignores_values = true)

@@ -32,18 +32,19 @@ static void adapt_input(problem_job *job, int kind, random_stream *r)
 
     for (size_t i = 0; i < weights / GROUP; i++) {
         const int sign = kind != ONE_SIGN && draw_below(r, 2) == 0 ? -1 : 1;
+        const double least = kind == ONE_SIGN ? 0.875 : 1.0 / 64;
 
-        scales[i] = to_half(sign * draw_between(r, 1.0 / 64, 1));
+        scales[i] = to_half(sign * draw_between(r, least, 1));
     }
     if (kind == FEW_TERMS) { // The first, the last and about eight more: none may be lost.
         for (size_t c = 0; c < columns; c++)
             if (c > 0 && c < columns - 1 && draw_below(r, columns) >= 8)
                 x[c] = to_half(0);
-    } else if (kind == ONE_SIGN) { // A long row's sum is far beyond the largest float16.
+    } else if (kind == ONE_SIGN) { // Even 1024 terms add up to more than the largest float16.
         for (size_t i = 0; i < weights / CODES_IN_WORD; i++)
-            codes[i] |= 0xCCCCCCCC; // Every code is 12 to 15.
+            codes[i] |= 0xEEEEEEEE; // Every code is 14 or 15.
         for (size_t c = 0; c < columns; c++)
-            x[c] = to_half(draw_between(r, 8, 16));
+            x[c] = to_half(draw_between(r, 14, 16));
     }
 }
 

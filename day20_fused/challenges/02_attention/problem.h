@@ -8,7 +8,8 @@
  *     weight[j] = exp(score[j]) / (exp(score[0]) + ... + exp(score[i]))
  *     out[i]    = weight[0] * values[0] + ... + weight[i] * values[i]
  *
- * Keep the scores and all sums in float32. A weight may be rounded to float16.
+ * The scores need float32. A weight may be rounded to float16. Sums in float32 are accurate enough
+ * at every size, but sums in float16 only for short texts.
  */
 #ifndef PROBLEM_H
 #define PROBLEM_H
