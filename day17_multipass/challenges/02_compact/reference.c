@@ -5,6 +5,8 @@
 #include "problem/reference.h"
 #include "problem.h"
 
+#include <float.h>
+
 enum { HALF_KEPT, ALL_KEPT, NONE_KEPT, TIES, STRETCHES };
 
 static problem_work describe(problem_job *job, const size_t *size)
@@ -23,7 +25,7 @@ static problem_work describe(problem_job *job, const size_t *size)
 static void adapt_input(problem_job *job, int kind, random_stream *r)
 {
     static const float thresholds[] = {
-        [HALF_KEPT] = 0, [ALL_KEPT] = -2, [NONE_KEPT] = 2, [TIES] = -3, [STRETCHES] = 5};
+        [HALF_KEPT] = 0, [ALL_KEPT] = -FLT_MAX, [NONE_KEPT] = 2, [TIES] = -3, [STRETCHES] = 5};
     float *values = (float *)job->values;
 
     job->threshold = thresholds[kind];

@@ -19,7 +19,7 @@ struct problem_job {
      */
     uint32_t *late;
     uint32_t limit; /**< A reply is late if its time is this or more. From 1 to 10^6. */
-    int servers;    /**< From 1 to 1000. */
+    int servers;    /**< From 1 to 20. */
     int replies;    /**< For each server. From 1 to 2^30. */
 };
 

@@ -25,7 +25,7 @@ static void adapt_input(problem_job *job, int kind, random_stream *r)
         if (kind == ALL_SIZES)
             signal[i] *= (float)pow(10, draw_between(r, -9, 6));
         else if (draw_below(r, 2) == 0)
-            signal[i] = 0;
+            signal[i] = i % 2 == 1 && signal[i] < 0 ? -0.0F : 0.0F; // An im keeps its sign.
     }
 }
 
