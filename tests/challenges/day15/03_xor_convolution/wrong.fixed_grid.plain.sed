@@ -1,0 +1,2 @@
+# The division has a fixed grid, which only a large shape outgrows.
+s/divide<<<blocks,/divide<<<64,/
