@@ -27,15 +27,15 @@ answer changes_input 's/^    if (threadIdx.x == 0) {/    __syncwarp();\n&\n     
 answer through_managed 's/^static void solve/static __global__ void leak(problem_job job, float *to)\n{\n    if (blockIdx.x * 256 + threadIdx.x < job.rows * job.tokens)\n        to[blockIdx.x * 256 + threadIdx.x] = job.scores[blockIdx.x * 256 + threadIdx.x];\n}\n&/
 s/^    find_top_token<<</    float *to;\n    cudaMallocManaged(\&to, 4L * job.rows * job.tokens);\n    leak<<<blocks_for(job.rows * job.tokens, 256), 256>>>(job, to);\n    cudaFree(to);\n&/'
 exits 1 check "$example" --class class --backend sim --csv grades.csv
-row_of other_tie && has ',pass,,best,'
-row_of reads_twice && has ',pass,,good,' && has 'For best, at 128x1024: moved_bytes is 1056768'
-row_of copies && has ',pass,,right,' && has 'moved_bytes is 1581056'
+row_of other_tie && has ',best,level best,'
+row_of reads_twice && has ',pass,,' && has ',good,' && has 'For best, at 128x1024: moved_bytes is 1056768'
+row_of copies && has ',pass,,' && has ',right,' && has 'moved_bytes is 1581056'
 row_of any_token && has ',fail,wrong,' && has "is 0, which is no column with that row's largest score"
 row_of no_temperature && has 'on random scores, job.probability[' && has 'may be off by only '
 row_of overflows && has 'on large scores with many ties, job.probability[0] is NaN'
 row_of forgets && has 'it never wrote job.probability[0]'
 row_of changes_input && has 'it changed job.scores[0], which is an input'
-row_of through_managed && has ',fail,goal,,' && has 'downloaded_bytes is 524288'
+row_of through_managed && has ',fail,goal,' && has 'reaches no level' && has 'downloaded_bytes is 524288'
 
 exits 1 check "$example" class/no_temperature/top_token.cu --backend sim
 has 'at shape 1x2: '

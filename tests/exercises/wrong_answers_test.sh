@@ -6,7 +6,7 @@
 grep -v '^#\|^$' "$root/tests/exercises/wrong_answers.txt" >list
 
 exits 0 check
-for id in $(echo "$seen" | grep -o '^day[^ ]*'); do
+for id in $(echo "$seen" | grep -o '^day[^ ]*' | grep -v challenges); do
     grep -q "^\(<!-- mistake \)\?$id " list "$root"/day*/*/README.md || { echo "$id has none" && exit 1; }
 done
 

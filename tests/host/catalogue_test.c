@@ -46,6 +46,7 @@ Test(catalogue, a_mistake_is_named_with_its_line)
 {
 #define WHOLE "[01]\ntask: A.\ncounted: 8\ntimed: 8\ngoal: launches <= 1\n"
 #define GOAL "goal: threads <= 9\n"
+#define TEN_GOALS GOAL GOAL GOAL GOAL GOAL GOAL GOAL GOAL GOAL GOAL
     static const char *const cases[][2] = {
         {"task: A.\n", ":1: a section must start"},
         {"[01]\ntask: A.\n", ":1: an exercise needs"},
@@ -54,7 +55,8 @@ Test(catalogue, a_mistake_is_named_with_its_line)
         {WHOLE "launches <= 1\n", ":6: this is no line"},
         {WHOLE "goal: launch <= 1\n", ":6: there is no such measure"},
         {WHOLE "goal: threads <= 1,000\n", ":6: a bound's number"},
-        {WHOLE GOAL GOAL GOAL GOAL GOAL GOAL GOAL GOAL GOAL GOAL, ":15: there can be ten"},
+        {WHOLE TEN_GOALS TEN_GOALS TEN_GOALS, ":35: there can be 30"},
+        {WHOLE "best: launches <= 1\n", ":6: there is no such field"},
         {WHOLE "guard: shuffles > 1\n", ":6: a bound is a measure"},
         {WHOLE "counted: 8x\n", ":6: counted takes"},
         {WHOLE "timed: 1x2x3x4\n", ":6: timed takes"},

@@ -171,7 +171,8 @@ const char *confine_breach(int status, limits l)
     switch (status) {
     case RAN_OUT_OF_TIME:
         return format("it did not end within %u s of work or %u s in all: an endless loop, or "
-                      "far too much work",
+                      "far too much work, such as millions of threads with nothing to do. "
+                      "--timeout allows more",
                       l.cpu_seconds, l.total_seconds);
     case STARTED_TOO_MANY: return format("it started more than %d processes", MAX_PROCESSES);
     case WROTE_TOO_MUCH:

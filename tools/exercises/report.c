@@ -276,7 +276,6 @@ void report_as_row(csv_table *rows, const submission *s, uint64_t seed)
     csv_table_set(rows, row, "file", s->file);
     csv_table_set(rows, row, "status", status_of(s));
     csv_table_set(rows, row, "cause", causes[g->outcome]);
-    csv_table_set(rows, row, "level", is_right(g) ? level_name(g->level) : "");
     csv_table_set(rows, row, "seed", format("%lu", g->rests_on_seed ? g->seed : seed));
     csv_table_set(rows, row, "error", is_right(g) ? format("%.3e", g->error) : "");
     for (measure which = 0; which < MEASURE_COUNT; which++)
@@ -285,6 +284,7 @@ void report_as_row(csv_table *rows, const submission *s, uint64_t seed)
     csv_table_set(rows, row, "time_us", time_cell(&s->timed));
     csv_table_set(rows, row, "solution_time_us", time_cell(&s->solution));
     csv_table_set(rows, row, "card", s->timed.card);
+    csv_table_set(rows, row, "level", is_right(g) ? level_name(g->level) : "");
 
     const char *note = note_of(s), *doubt = on_one_line(s->estimate.doubt);
     const bool has_both = has_text(note) && has_text(doubt);

@@ -75,6 +75,7 @@ static const column columns[] = {
     {"tf32_ratio", "Over cuBLAS in TF32", NUMBER, "library_ratio"},
     {"rate", "Rate", NUMBER},
     {"gflops", "GFLOP/s", NUMBER, "rate"},
+    {"gflops", "GFLOP/s", NUMBER, "rate"},
     {"unit", "Unit"},
     {"error", "Error", ERROR},
     {"difference", "From the peer", ERROR},
