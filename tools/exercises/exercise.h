@@ -27,7 +27,9 @@ typedef enum { NO_LEVEL, LEVEL_RIGHT, LEVEL_GOOD, LEVEL_BEST } level;
 
 static inline const char *level_name(level which)
 {
-    return (const char *[]){"", "right", "good", "best"}[which];
+    static const char *const names[] = {"", "right", "good", "best"};
+
+    return names[which];
 }
 
 typedef struct {
