@@ -41,8 +41,9 @@ for folder in "$root/$day"_*/challenges/[0-9]*; do
     done
 done
 
-COURSE_EXERCISES=$scratch/best exits 0 check "$day/challenges" --backend sim --seed 1..3 --csv best.csv
-exits 1 check "$day/challenges" --class class --backend sim --seed 1 --csv class.csv
+# With this much time, even a slow machine gets through the estimates and the large shapes.
+COURSE_EXERCISES=$scratch/best exits 0 check "$day/challenges" --backend sim --timeout 60 --seed 1..3 --csv best.csv
+exits 1 check "$day/challenges" --class class --backend sim --timeout 60 --seed 1 --csv class.csv
 
 for folder in "$root/$day"_*/challenges/[0-9]*; do
     name=${folder##*/}

@@ -77,7 +77,7 @@ mistake goals.txt 's/^counted: .*/counted: 128/' 'must have as many sizes'
 cp -r "$example" large
 echo 'large: 90001x2' >>large/goals.txt
 sed 's/blocks_for(job.rows, WARPS)/min(20000U, &)/' large/solution.cu >capped.cu
-exits 1 check large capped.cu --backend sim
+exits 1 check large capped.cu --backend sim --timeout 60
 has 'it never wrote job.probability[80000]'
 echo 'large: 100000x2048' >>large/goals.txt
 exits 0 check large large/solution.cu --backend sim

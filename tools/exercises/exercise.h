@@ -27,9 +27,12 @@ typedef enum { NO_LEVEL, LEVEL_RIGHT, LEVEL_GOOD, LEVEL_BEST } level;
 
 static inline const char *level_name(level which)
 {
-    static const char *const names[] = {"", "right", "good", "best"};
-
-    return names[which];
+    switch (which) {
+    case LEVEL_RIGHT: return "right";
+    case LEVEL_GOOD: return "good";
+    case LEVEL_BEST: return "best";
+    default: return "";
+    }
 }
 
 typedef struct {

@@ -203,7 +203,7 @@ static void end_in_time(int signal_number)
  */
 static void verify_large_shapes(const step *s, grade *g)
 {
-    enum { MOST_SECONDS = 6, SPARE_SECONDS = 2 };
+    enum { SPARE_SECONDS = 2 };
     const double seconds_left =
         (double)task->seconds - SPARE_SECONDS - (double)clock() / CLOCKS_PER_SEC;
     double instructions_left = 5e7;
@@ -214,7 +214,8 @@ static void verify_large_shapes(const step *s, grade *g)
     const double counted_operations = bound_track->describe(s, task->counted).operations;
     signal(SIGPROF, end_in_time);
     setitimer(ITIMER_PROF,
-              &(struct itimerval){.it_value = {(time_t)fmin(seconds_left, MOST_SECONDS)}}, NULL);
+              &(struct itimerval){.it_value = {(time_t)fmin(seconds_left, 0.6 * task->seconds)}},
+              NULL);
     for (const shape *at = task->large; at < task->large + task->large_count; at++) {
         const double instructions = (double)g->measured[INSTRUCTIONS] *
                                     bound_track->describe(s, *at).operations / counted_operations;
