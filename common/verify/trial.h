@@ -25,8 +25,8 @@ typedef struct {
     bool is_twin;            /**< From trial_open_on_device(). */
     guarded second_output;
     struct kept_arrays
-        *kept; /**< Takes the place of the other arrays, if the track has a keeper. */
-    uint64_t seed;
+        *kept;     /**< Takes the place of the other arrays, if the track has a keeper. */
+    uint64_t seed; /**< Of the input that trial_verify() has made. */
     /** The input differs from run to run, so a rounding error near its bound must not fail. */
     bool has_fresh_input;
     bool has_usual_input_only; /**< Spares a large shape the keeper's other kinds of input. */
@@ -43,7 +43,10 @@ trial trial_open_on_device(const trial *t);
 
 void trial_close(trial *t);
 
-/** Runs both checks, and leaves the random input in place for timing. */
+/**
+ * Runs both checks, and leaves the random input in place for timing. In a track with a keeper, the
+ * input that stays is the last kind tried, so set `has_usual_input_only` before timing.
+ */
 verdict trial_verify(trial *t, uint64_t seed);
 
 /** Makes it ready for trial_run(), on random input, without checking anything. */

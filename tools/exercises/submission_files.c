@@ -144,8 +144,7 @@ submission_file one_submission_file(const char *typed)
 
 static const limits patient = {600, 600};
 
-/** Only a library's ratio to the best solution, or to a student's file, is worth its compile time.
- */
+/** A baseline is slow to compile, so a problem's plain solution and starter go without it. */
 static bool has_baseline(const submission_file *submitted)
 {
     const exercise *e = &submitted->step;

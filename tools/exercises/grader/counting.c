@@ -95,8 +95,11 @@ static problem verify(shape at, element_type type, uint64_t seed, conditions c, 
     t.has_fresh_input = current_grade->rests_on_seed;
 
     const verdict v = trial_verify(&t, seed);
-    if (!v.passed)
+    if (!v.passed) {
+        // The large shapes' timer ends the program with a pass, which a wrong result has forfeited.
+        signal(SIGPROF, SIG_IGN);
         choose_order_to_blame(&t, seed);
+    }
     rules_judge(&t, &v, seed, current_grade);
     trial_close(&t);
     if (error != NULL)
