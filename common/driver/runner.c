@@ -248,7 +248,7 @@ void run_step(const step *s, const options *o, result_list *results, FILE *detai
     const char *why;
 
     run = (step_run){.step = s, .options = o, .details = details, .current_shape = ""};
-    const bool finished = isolate(run_in_own_process, &run, sizeof run, &why);
+    const bool finished = isolate(run_in_own_process, &run, sizeof run, &why) == WORK_HAS_RETURNED;
 
     progress_clear();
     if (run.count == 0)

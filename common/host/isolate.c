@@ -18,7 +18,7 @@ typedef struct {
     max_align_t state[];
 } shared_page;
 
-bool isolate(void (*work)(void *state), void *state, size_t size, const char **why)
+isolated_end isolate(void (*work)(void *state), void *state, size_t size, const char **why)
 {
     const size_t bytes = sizeof(shared_page) + size;
     shared_page *shared = allocate_shared(bytes);
@@ -44,6 +44,8 @@ bool isolate(void (*work)(void *state), void *state, size_t size, const char **w
     else if (!finished)
         *why = format("exited on its own, with status %d", status);
     memcpy(state, shared->state, size);
+
+    const bool has_failed = status == EXIT_FAILED && shared->why != NULL;
     munmap(shared, bytes);
-    return finished;
+    return finished ? WORK_HAS_RETURNED : has_failed ? WORK_HAS_FAILED : WORK_WAS_CUT_SHORT;
 }

@@ -10,12 +10,14 @@
 
 #include "host/text.h"
 
+typedef enum { WORK_HAS_RETURNED, WORK_HAS_FAILED, WORK_WAS_CUT_SHORT } isolated_end;
+
 /**
  * Calls `work(state)` in a child process. What the child writes to the `size` bytes at `state` is
  * copied back even if it ends early, and the strings that it makes with format() stay valid.
- * Returns false if the child has ended early, with the reason in `why`. The calling process must
- * not have used CUDA.
+ * If the child calls fail(), crashes or exits, `why` gets the reason. The calling process must
+ * not have used a GPU.
  */
-bool isolate(void (*work)(void *state), void *state, size_t size, const char **why);
+isolated_end isolate(void (*work)(void *state), void *state, size_t size, const char **why);
 
 #endif

@@ -55,8 +55,6 @@ static kept_arrays *open_arrays(const problem *p)
             continue;
         *device_array(a, f) = guarded_allocate(scalars_in_field(f), f->type.bytes, ON_GPU);
         backend_name_array(point(a, f, a->device_job, device_array(a, f)->data), f->name);
-        if (is_read(f))
-            point(a, f, a->layout.job, host_array(f));
     }
     return a;
 }
@@ -82,6 +80,9 @@ static void fill_arrays(kept_arrays *a, int kind, uint64_t seed, bool poisons)
 
     a->kind = kind;
     a->seed = seed;
+    FOR_FIELDS (f, a) // Only now, since a probe has no room for them, and never fills its arrays.
+        if (is_read(f) && values_in(l, f, l->job) == NULL)
+            point(a, f, l->job, host_array(f));
     memcpy(a->given, l->job, the_reference.job_bytes);
     FOR_FIELDS (f, a)
         if (is_read(f))
@@ -172,9 +173,20 @@ static verdict judge_arrays(kept_arrays *a, double error_slack)
     return v;
 }
 
+static size_t list_arrays(const kept_arrays *a, whole_array *into, size_t room)
+{
+    size_t count = 0;
+
+    FOR_FIELDS (f, a)
+        if ((is_read(f) || is_output(f)) && !f->is_judged && f->count > 0 && count < room)
+            into[count++] = (whole_array){device_array(a, f)->data, f->name, is_output(f)};
+    return count;
+}
+
 const problem_job *job_on_device(const kept_arrays *a)
 {
     return a->device_job;
 }
 
-const array_keeper problem_keeper = {open_arrays, fill_arrays, judge_arrays, close_arrays};
+const array_keeper problem_keeper = {open_arrays, fill_arrays, judge_arrays, list_arrays,
+                                     close_arrays};

@@ -93,6 +93,13 @@ typedef struct {
     timing (*time)(const problem *p, const operands *o); /**< See tracks/baselines.h. */
 } baseline_method;
 
+/** An input that a step must read to its end, or an output that it must write to its end. */
+typedef struct {
+    const void *data;
+    const char *name;
+    bool is_output;
+} whole_array;
+
 /**
  * For a track whose arrays are not two inputs and an output of one type. It then makes and judges
  * its arrays itself, with these functions.
@@ -103,6 +110,8 @@ typedef struct {
     void (*fill)(struct kept_arrays *a, int kind, uint64_t seed, bool poisons);
     /** A rounding error may be `error_slack` times its usual bound. */
     verdict (*judge)(struct kept_arrays *a, double error_slack);
+    /** Lists up to `room` arrays, and returns how many. */
+    size_t (*list)(const struct kept_arrays *a, whole_array *into, size_t room);
     void (*close)(struct kept_arrays *a);
 } array_keeper;
 

@@ -141,6 +141,8 @@ static recipe recipe_of(const trial *t, int which, uint64_t seed)
         r.gap = which == 0 ? integer_gap(p) : 1;
     else if (facts_of(r.type).is_integer) // As large as leaves room for the sums.
         r.range = fmax(2, ldexp(1, exact_digits(p)) / (double)p->terms);
+    else if (t->input_scale > 0)
+        r.range = (double)t->input_scale;
     return r;
 }
 

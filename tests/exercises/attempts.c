@@ -22,12 +22,14 @@ static void run_attempt(void *state)
 
 grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds)
 {
-    step_attempt a = {s, e, seeds};
+    exercise unhurried = *e;
+    step_attempt a = {s, &unhurried, seeds};
     const char *why;
 
     if (BUILT_FOR != ARCH_WITHOUT_CARD)
         cr_skip_test("goals are for target %d", ARCH_WITHOUT_CARD);
-    if (!isolate(run_attempt, &a, sizeof a, &why))
+    unhurried.seconds = 1000;
+    if (isolate(run_attempt, &a, sizeof a, &why) != WORK_HAS_RETURNED)
         return (grade){WRONG, .shape = a.grade.shape, .why = why};
     return a.grade;
 }

@@ -28,7 +28,7 @@ Test(catalogue, every_field_is_read_whatever_the_line_ends)
                "counted: 4x2^12\r\ntimed:64x3x5\r\n# Another.\r\nsizes: 1x2..3x4\r\n"
                "types: float16  bfloat16\r\nerror: 4e-3\r\nkept_bits: 11\r\nonly_sums: no\r\n"
                "frees_memory: yes\r\ngoal: launches <= 1\r\nguard: shuffles >= 3");
-    cr_assert(isolate(read_first, &e, sizeof e, &why), "%s", why);
+    cr_assert_eq(isolate(read_first, &e, sizeof e, &why), WORK_HAS_RETURNED, "%s", why);
     cr_assert_str_eq(e.id, "day16/fwt/07");
     cr_assert_str_eq(e.task, "One: two\nthree.\n");
     cr_assert_str_eq(problem_text(e.counted), "4 vectors of N = 12");
@@ -70,7 +70,8 @@ Test(catalogue, a_mistake_is_named_with_its_line)
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_text("exercises.txt", cases[i][0]);
-        cr_assert_not(isolate(read_first, &e, sizeof e, &why), "%s", cases[i][0]);
+        cr_assert_neq(isolate(read_first, &e, sizeof e, &why), WORK_HAS_RETURNED, "%s",
+                      cases[i][0]);
         assert_contains(why, cases[i][1]);
     }
 }

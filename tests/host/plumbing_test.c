@@ -23,7 +23,7 @@ Test(plumbing, long_strings_come_back_whole_from_a_process_that_fails)
 {
     const char *note = NULL, *why = NULL;
 
-    cr_assert_not(isolate(fail_at_length, &note, sizeof note, &why));
+    cr_assert_neq(isolate(fail_at_length, &note, sizeof note, &why), WORK_HAS_RETURNED);
     cr_assert(strlen(note) == LONG && note[LONG - 1] == '1');
     cr_assert(strlen(why) == LONG && why[LONG - 1] == '2');
 }

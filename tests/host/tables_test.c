@@ -90,7 +90,7 @@ Test(tables, a_listing_that_has_lost_its_place_is_refused)
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_page_with(cases[i][0]);
-        cr_assert_not(isolate(refresh_here, &nothing, sizeof nothing, &why));
+        cr_assert_neq(isolate(refresh_here, &nothing, sizeof nothing, &why), WORK_HAS_RETURNED);
         assert_contains(why, cases[i][1]);
         assert_contains(read_text("README.md"), "old");
     }

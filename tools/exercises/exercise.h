@@ -22,6 +22,12 @@ enum { MAX_GOAL_BOUNDS = 30, MAX_BOUNDS = MAX_GOAL_BOUNDS + 3 };
 
 enum { MAX_LARGE_SHAPES = 4 };
 
+/**
+ * A range of shapes ends where an array of a guided exercise has 2^30 elements, and where the
+ * arrays of a problem take 32 GiB together.
+ */
+enum { MAX_ELEMENT_BITS = 30, MAX_PROBLEM_GIB = 32 };
+
 /** How well a submission does. An exercise without levels has only the first two. */
 typedef enum { NO_LEVEL, LEVEL_RIGHT, LEVEL_GOOD, LEVEL_BEST } level;
 
@@ -63,6 +69,11 @@ typedef struct {
     size_t chosen_count;
     shape large[MAX_LARGE_SHAPES]; /**< Shapes that a problem tries if the submission is quick. */
     size_t large_count;
+    bool tries_far_end; /**< The far end of the range is probed. True in a guided exercise. */
+    /** The target of a second card on which a submission is tried, or 0. */
+    size_t second_card;
+    size_t second_card_largest; /**< The largest N that a submission must take on that card. */
+    size_t input_scale; /**< If not 0, random input that is this many times larger is tried too. */
     bool has_levels;
     level passes_at;
     const char *baseline_library; /**< What a problem's `baseline.cu` is linked with, or NULL. */
@@ -102,6 +113,13 @@ static inline const char *problem_text(shape at)
     return at.size[1] > 0 ? size : format("%s elements", size);
 }
 
+/** In a track with batches. The counted N may lie past `largest`, where edge shapes would be slow.
+ */
+static inline size_t largest_n(const exercise *e)
+{
+    return e->largest.size[0] > e->counted.size[0] ? e->largest.size[0] : e->counted.size[0];
+}
+
 static inline bool is_problem(const exercise *e)
 {
     return has_text(e->folder);
@@ -125,6 +143,16 @@ static inline level top_level(const exercise *e)
     for (const bound *b = e->goal; b->is_set; b++)
         top = b->needed_for > top ? b->needed_for : top;
     return top;
+}
+
+/** A bound on the atomics of one memory space counts as a bound on `ATOMICS`. */
+static inline bool has_upper_bound(const bound *goal, measure which)
+{
+    for (const bound *b = goal; b->is_set; b++)
+        if (!b->is_floor && (b->of == which || (which == ATOMICS && (b->of == SHARED_ATOMICS ||
+                                                                     b->of == GLOBAL_ATOMICS))))
+            return true;
+    return false;
 }
 
 static inline bool is_same_size(shape a, shape b)

@@ -124,6 +124,12 @@ static bool parse_library(const char *text, exercise *e)
     return starts_with(text, "cu") && text[strspn(text, "abcdefghijklmnopqrstuvwxyzL")] == '\0';
 }
 
+static bool parse_second_card(const char *text, exercise *e)
+{
+    return read_number(&text, &e->second_card) && *text == ' ' &&
+           parse_count(text + 1, &e->second_card_largest);
+}
+
 /** Sets a field of the exercise. Returns what is wrong with its name or value, or NULL. */
 static const char *set_field(exercise *e, const char *field, const char *value)
 {
@@ -142,6 +148,9 @@ static const char *set_field(exercise *e, const char *field, const char *value)
     FIELD("only_sums", parse_flag(value, &e->only_sums), "yes or no");
     FIELD("consumes_input", parse_flag(value, &e->consumes_input), "yes or no");
     FIELD("frees_memory", parse_flag(value, &e->frees_memory), "yes or no");
+    FIELD("input_scale", parse_count(value, &e->input_scale), "a whole number");
+    if (!is_problem(e))
+        FIELD("second_card", parse_second_card(value, e), "a target and a size, such as '120 14'");
     if (strcmp(field, "goal") == 0 || strcmp(field, "guard") == 0)
         return parse_bound(value, e, LEVEL_RIGHT, strcmp(field, "guard") == 0);
     if (!is_problem(e))
@@ -153,6 +162,7 @@ static const char *set_field(exercise *e, const char *field, const char *value)
           "shapes, such as '1x4097 300x7', and up to 32 in all");
     FIELD("large", parse_shapes(value, e->large, &e->large_count, MAX_LARGE_SHAPES),
           "up to 4 shapes");
+    FIELD("far_end", parse_flag(value, &e->tries_far_end), "yes or no");
     FIELD("passes_at", parse_level(value, &e->passes_at), "right, good or best");
     FIELD("baseline_library", parse_library(value, e), "a library of the toolkit, such as cublas");
     return parse_level(field, &which) ? parse_bound(value, e, which, false)
@@ -196,11 +206,13 @@ static const char *conflict_of(const exercise *e, bool is_short, const char *fie
 
     if (strcmp(field, "passes_at") == 0 && !e->has_levels)
         return "there is no bound 'good:' or 'best:', and so there are no levels";
+    if (strcmp(field, "far_end") == 0 && e->tries_far_end && e->largest.size[0] == 0)
+        return "there is no line 'sizes:', and so the range has no far end";
     if (strcmp(field, "starter") == 0 && !is_starter_file(exercise_source(e)) &&
         access(format("%s/%s", e->folder, value), R_OK) != 0)
         return "the problem's folder has no such file";
-    if (strstr(is_short ? " multiples shapes large baseline_library "
-                        : " types kept_bits only_sums consumes_input ",
+    if (strstr(is_short ? " multiples shapes large far_end baseline_library "
+                        : " types kept_bits only_sums consumes_input input_scale ",
                format(" %s ", field)) != NULL)
         return is_short ? "a problem in the short form cannot have this field"
                         : "only a problem in the short form can have this field";
@@ -265,6 +277,7 @@ size_t fields_read(const source *s, size_t first, exercise *e)
         source_fail(s, first > 0 ? first - 1 : 0,
                     "an exercise needs the fields task, counted, timed and goal");
     settle_levels(e, first_counted);
+    e->tries_far_end |= !is_problem(e);
 
     const bool is_short = is_problem(e) && has_short_form(e);
     for (size_t i = first; i < end && is_problem(e); i++)

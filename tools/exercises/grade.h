@@ -35,6 +35,8 @@ typedef struct {
     block_order order; /**< The order in which the blocks were started at that shape. */
     size_t shapes_passed;
     size_t large_shapes_passed; /**< How many of them were a problem's large shapes. */
+    /** How many shapes at the far end were probed, and how many of those probes gave up. */
+    size_t far_shapes, far_shapes_given_up;
     const char *why;
     bool rests_on_seed; /**< The submission has failed only on the input drawn from `seed`. */
     uint64_t seed;
@@ -69,11 +71,12 @@ typedef struct {
 
 /**
  * The contents of the file in memory that `./course` and a submission's program both map.
- * `./course` writes the first two fields, and the program the others.
+ * `./course` writes the first three fields, and the program the others.
  */
 typedef struct {
     exercise exercise;
     seed_range seeds;
+    bool uses_second_card;
     bool has_started;
     shortage shortages;
     grade grade;

@@ -24,6 +24,18 @@ enum {
     DOWNLOADED_BYTES,
     MOVED_BYTES,
     INSTRUCTIONS,
+    LOCAL_BYTES,
+    GLOBAL_BYTES,
+    CONSTANT_BYTES,
+    // The measures from here on describe a design, and do not grow with the problem.
+    SHARED_BYTES,
+    REGISTERS,
+    BLOCK_THREADS,
+    BLOCK_DIMENSIONS,
+    GRID_DIMENSIONS,
+    LOADS_IN_FLIGHT,
+    OVERLAP_PERCENT,
+    BUSY_PERCENT,
     MEASURE_COUNT,
 };
 
@@ -31,11 +43,20 @@ enum {
 static inline const char *measure_name(measure which)
 {
     static const char *const names[] = {
-        "threads",        "instructions_per_warp", "barriers_per_block", "float_additions",
-        "shuffles",       "copied_bytes",          "busiest_warp",       "matrix_products",
-        "uploaded_bytes", "downloaded_bytes",      "moved_bytes",        "instructions"};
+        "threads",         "instructions_per_warp", "barriers_per_block", "float_additions",
+        "shuffles",        "copied_bytes",          "busiest_warp",       "matrix_products",
+        "uploaded_bytes",  "downloaded_bytes",      "moved_bytes",        "instructions",
+        "local_bytes",     "global_bytes",          "constant_bytes",     "shared_bytes",
+        "registers",       "block_threads",         "block_dimensions",   "grid_dimensions",
+        "loads_in_flight", "overlap_percent",       "busy_percent"};
 
     return which < COUNTER_COUNT ? counter_name(which) : names[which - COUNTER_COUNT];
+}
+
+/** Whether a goal's bound on the measure is scaled with the number of elements. */
+static inline bool grows_with_size(measure which)
+{
+    return which < SHARED_BYTES && which != LAUNCHES && which != BARRIERS_PER_BLOCK;
 }
 
 #endif

@@ -19,10 +19,34 @@ static const char *range_text(const exercise *e)
         return format("at every size from %zu to %zu", least, most);
     if (e->counted.batch == 0)
         return format("for %zu to %zu elements", least, most);
-    if (least == most && most == e->counted.size[0])
-        return format("for N = %zu and any batch", most);
-    return format("for N = %zu to %zu and any batch", least,
-                  most > e->counted.size[0] ? most : e->counted.size[0]);
+    return least == largest_n(e) ? format("for N = %zu and any batch", least)
+                                 : format("for N = %zu to %zu and any batch", least, largest_n(e));
+}
+
+/** Where the range ends before its largest sizes. Empty if it does not. */
+static const char *range_limit(const exercise *e)
+{
+    const size_t *most = e->largest.size;
+
+    if (is_problem(e))
+        return e->tries_far_end && most[1] > 0
+                   ? format("while its inputs and outputs take up to %d GiB, ", MAX_PROBLEM_GIB)
+                   : "";
+    return e->counted.batch > 0 || most[0] * most[1] > (size_t)1 << MAX_ELEMENT_BITS
+               ? format("with up to 2^%d elements in an array, and ", MAX_ELEMENT_BITS)
+               : "";
+}
+
+/** States the bounds that the grader adds to every goal, which a student could not guess. */
+static void print_standing_bounds(FILE *to, const char *prefix, const exercise *e)
+{
+    const bool of_atomics = !has_upper_bound(e->goal, ATOMICS);
+    const bool of_copies = !has_upper_bound(e->goal, COPIED_BYTES);
+
+    if (of_atomics || of_copies)
+        fprintf(to, "%sKernels move the data with loads and stores, and not with %s%s%s.\n", prefix,
+                of_atomics ? "atomics" : "", of_atomics && of_copies ? " or " : "",
+                of_copies ? "cudaMemcpy" : "");
 }
 
 void report_rules(FILE *to, const char *prefix, const exercise *e)
@@ -32,9 +56,10 @@ void report_rules(FILE *to, const char *prefix, const exercise *e)
         fprintf(to, " that is a multiple of %s", size_option(e->multiples));
     if (e->has_levels) {
         fprintf(to,
-                ",\n%swith no race or bad access. That is the level right. The higher levels bound "
+                ",\n%s%swith no race or bad access.\n%sThat is the level right. The higher levels "
+                "bound "
                 "counts:\n",
-                prefix);
+                prefix, range_limit(e), prefix);
         levels_print(to, prefix, e, NULL);
         if (e->passes_at > LEVEL_RIGHT)
             fprintf(to, "%sIt passes from the level %s on.\n", prefix, level_name(e->passes_at));
@@ -43,10 +68,10 @@ void report_rules(FILE *to, const char *prefix, const exercise *e)
     for (element_type type = 0; type < TYPE_COUNT; type++)
         if (e->types & TYPE(type))
             fprintf(to, ", in %s", facts_of(type).name);
-    fprintf(
-        to,
-        ", with no race or bad access.\n%sThe goal, for %s, and in proportion at another size:\n",
-        prefix, problem_text(e->counted));
+    fprintf(to, ",\n%s%swith no race or bad access.\n", prefix, range_limit(e));
+    print_standing_bounds(to, prefix, e);
+    fprintf(to, "%sThe goal, for %s, and in proportion at another size:\n", prefix,
+            problem_text(e->counted));
     for (const bound *b = e->goal; b->is_set; b++)
         if (!b->is_hidden)
             fprintf(to, "%s    %-22s at %s %lu\n", prefix, measure_name(b->of),
@@ -109,20 +134,31 @@ static const char *note_of(const submission *s)
     return on_one_line(without_example(reason_of(g)));
 }
 
+static void print_far_end(FILE *to, const exercise *e, const grade *g)
+{
+    if (g->far_shapes > g->far_shapes_given_up)
+        fprintf(to,
+                "A sample of its blocks also reaches the far end of the range, at %zu shape%s.\n",
+                g->far_shapes - g->far_shapes_given_up,
+                g->far_shapes - g->far_shapes_given_up > 1 ? "s" : "");
+    if (g->outcome == PASSES && g->large_shapes_passed < e->large_count)
+        fputs("A large shape was left out, since this file would take too long there.\n", to);
+    if (is_problem(e) && e->largest.size[0] > 0 &&
+        (g->far_shapes == 0 || g->far_shapes_given_up > 0))
+        fprintf(to,
+                "%s could not be tried. Work out yourself whether your grid and\n"
+                "your indices reach %s.\n",
+                g->far_shapes > g->far_shapes_given_up ? "Some other shapes there"
+                                                       : "The far end of the range",
+                size_option(e->largest));
+}
+
 static void print_goal(FILE *to, const submission *s)
 {
     const grade *g = &s->grade;
 
     fprintf(to, "It is right at all %zu shapes, with no race or bad access.\n", g->shapes_passed);
-    if (s->exercise->large_count > 0 && s->exercise->largest.size[0] > 0 && g->outcome == PASSES)
-        fprintf(to,
-                "%sThe simulator cannot try the far end of the range. Work out yourself whether "
-                "your grid and your\n"
-                "indices reach %s.\n",
-                g->large_shapes_passed < s->exercise->large_count
-                    ? "A large shape was left out, since this file would take too long there.\n"
-                    : "",
-                size_option(s->exercise->largest));
+    print_far_end(to, s->exercise, g);
     if (s->exercise->has_levels) {
         levels_print(to, "", s->exercise, g);
         if (has_text(level_obstacle(s)))

@@ -97,7 +97,7 @@ static bool read_attempt(const attempt *file, attempt *a)
            memchr(a->shortages.failure, 0, sizeof a->shortages.failure) != NULL;
 }
 
-static attempt run_program(sandboxed_build *sandboxed, const grader *with)
+static attempt run_program(sandboxed_build *sandboxed, const grader *with, bool uses_second_card)
 {
     enum { SEEDS_IN_ONE_LIMIT = 20 };
     const bool on_gpu = !with->build.simulated;
@@ -114,7 +114,7 @@ static attempt run_program(sandboxed_build *sandboxed, const grader *with)
 
     if (file == MAP_FAILED)
         fail_machine("cannot write a file in memory: %s", strerror(errno));
-    *file = (attempt){*sandboxed->exercise, with->seeds};
+    *file = (attempt){*sandboxed->exercise, with->seeds, uses_second_card};
     file->exercise.seconds = seconds;
 
     const int status = sandboxed_run(
@@ -130,6 +130,20 @@ static attempt run_program(sandboxed_build *sandboxed, const grader *with)
     sandboxed->confined.channel = NULL;
     judge_ending(&a, status, l);
     return a;
+}
+
+/** Each card gets a process of its own, since a submission may keep what a card has told it. */
+static attempt run_on_each_card(sandboxed_build *sandboxed, const grader *with)
+{
+    const attempt first = run_program(sandboxed, with, false);
+
+    if (!is_right(&first.grade) || !with->build.simulated || sandboxed->exercise->second_card == 0)
+        return first;
+
+    attempt second = run_program(sandboxed, with, true);
+    second.grade.shape =
+        format("%s, on a second card that has less shared memory", second.grade.shape);
+    return is_right(&second.grade) ? first : second;
 }
 
 /** Calls fail() if the machine may be the reason why the submission has not passed. */
@@ -172,7 +186,7 @@ static certainty try_grading(submission *s, const grader *with)
     const char *compiler_output = sandboxed_take_log(&sandboxed, false);
 
     if (!has_text(a.grade.why))
-        a = run_program(&sandboxed, with);
+        a = run_on_each_card(&sandboxed, with);
     s->output = format("%s%s", compiler_output, sandboxed_take_log(&sandboxed, true));
     require_fit_machine(&sandboxed, &a);
     s->grade = a.grade;

@@ -1,6 +1,7 @@
 #include "sim/api/launches.h"
 
 #include "sim/api/limits.h"
+#include "sim/api/probing.h"
 #include "sim/api/sampling.h"
 #include "sim/estimate/history.h"
 #include "sim/estimate/model.h"
@@ -45,8 +46,10 @@ static launch *create_observed(device *d, const launch_config *config, operation
         *next++ = &streams_observer;
         *next++ = &undefined_observer;
     }
-    if (d->settings.profile != NULL)
+    if (d->settings.profile != NULL) {
         *next++ = &counters_observer;
+        *next++ = &in_flight_observer;
+    }
     if (s != NULL) {
         *next++ = &traffic_observer;
         *next++ = &history_observer;
@@ -67,6 +70,10 @@ void kernel_run(device *d, const launch_config *config, operation *o)
 
     if (profile != NULL)
         profile->estimated_for = d->settings.estimates_for;
+    if (d->settings.probe != NULL) {
+        probing_run(d, config);
+        return;
+    }
     if (sim_runs_samples(&d->settings)) {
         sampling_run(d, config);
         return;

@@ -65,54 +65,18 @@ static bool can_run_again(const producer *p)
     return p != NULL;
 }
 
-static bool has_deciding_result(sample_watch *self, const instruction *in)
-{
-    FOR_OPERANDS (o, in)
-        if (o->is_written && o->reg != SINK_REGISTER && self->decides[o->reg])
-            return true;
-    return false;
-}
-
-/**
- * Fills in `decides`, from the predicates and addresses backwards. Values also pass through shared
- * memory, local memory and calls' parameters: once a load from such a space decides, all that is
- * stored there does.
- */
-static void find_deciding_registers(sample_watch *self, launch *l)
-{
-    const program *p = l->config.program;
-    bool shared_decides = false, local_decides = false, has_changed = true;
-
-    self->decides = arena_allocate(&l->memory, p->register_count, sizeof *self->decides);
-    while (has_changed) {
-        has_changed = false;
-        for (const instruction *in = p->code + p->code_length; in-- > p->code;) {
-            const bool is_on_chip = in->space == SHARED || in->space == LOCAL ||
-                                    (in->space == PARAMETER && p->routine_count > 1);
-            bool *space_decides = in->space == SHARED ? &shared_decides : &local_decides;
-            const bool matters = has_deciding_result(self, in) || (is_on_chip && *space_decides);
-
-            has_changed |= is_on_chip && matters && !*space_decides;
-            *space_decides |= is_on_chip && matters;
-            has_changed |= !self->decides[in->predicate];
-            self->decides[in->predicate] = true;
-            FOR_OPERANDS (o, in)
-                if (!o->is_written && (matters || o->kind == OPERAND_ADDRESS) &&
-                    !self->decides[o->reg])
-                    has_changed = self->decides[o->reg] = true;
-        }
-    }
-}
-
 static void start_launch(void *state, launch *l)
 {
     l->sample->may_fault_falsely = *has_reached_host(l->device);
-    find_deciding_registers(state, l);
+    ((sample_watch *)state)->decides = dataflow_deciding_registers(l->config.program);
 }
 
 static void free_state(void *state)
 {
-    footprint_free(&((sample_watch *)state)->touched_so_far);
+    sample_watch *self = state;
+
+    free(self->decides);
+    footprint_free(&self->touched_so_far);
 }
 
 static void note_deciding_read(sample_watch *self, launch *l, allocation *a)
@@ -145,7 +109,7 @@ static void note_access(void *state, const warp_access *a)
             use->is_written_past_saved |= a->addresses[lane] - array->address >= use->saved_bytes;
         use->stored_bytes +=
             a->kind == WRITES ? a->bytes * __builtin_popcount(a->parts[i].members) : 0;
-        if (a->kind != WRITES && !use->decides && has_deciding_result(self, a->in)) {
+        if (a->kind != WRITES && !use->decides && has_deciding_result(a->in, self->decides)) {
             use->decides = true;
             note_deciding_read(self, a->warp->block->launch, array);
         }

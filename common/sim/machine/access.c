@@ -159,6 +159,9 @@ void access_resolve(warp_access *a)
                   left == a->active && resolve_all(a, near) ? left : resolve_some(a, near, left));
         if ((left >> lane) & 1)
             report(a, lane, near);
+        if (near->allocation != NULL && near->allocation->is_hollow)
+            FOR_LANES (member, a->parts[a->part_count].members)
+                a->data[member] = memset(a->nowhere, 0, sizeof a->nowhere);
     }
 }
 

@@ -50,6 +50,7 @@ typedef struct warp_access {
         lanes members;
     } parts[WARP_SIZE]; /**< The lanes, by the array that they touch. Nearly always one part. */
     int part_count;
+    _Alignas(32) uint8_t nowhere[32]; /**< Stands in for the bytes of a hollow array. */
 } warp_access;
 
 /** Fills in all but the addresses. */

@@ -27,6 +27,7 @@ typedef struct allocation {
     uint8_t *data; /**< NULL once it is freed. */
     memory_kind kind;
     bool is_lazy;     /**< It starts as zeros, and only the pages that are written take memory. */
+    bool is_hollow;   /**< In a probe: it has no contents, and `data` must not be followed. */
     span symbol;      /**< Of a variable. */
     const char *role; /**< What reports call it, or NULL. */
     struct host_site *made_at, *freed_at;

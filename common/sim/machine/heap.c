@@ -53,16 +53,17 @@ static allocation *allocate_on_host(device *d, size_t bytes, memory_kind kind)
 
 static allocation *allocate_on_device(device *d, size_t bytes, memory_kind kind, bool is_lazy)
 {
+    const bool is_hollow = d->settings.probe != NULL && kind == DEVICE_MEMORY;
     size_t slot;
     void *data;
 
     if (!find_free_slot(&d->heap, &slot) ||
         (is_lazy ? (data = os_map_sparse(bytes + 1)) == NULL
-                 : posix_memalign(&data, ALIGNMENT, bytes + 1) != 0))
+                 : posix_memalign(&data, ALIGNMENT, is_hollow ? 1 : bytes + 1) != 0))
         return NULL;
 
     allocation *a = slot_at(&d->heap, slot);
-    *a = (allocation){d, device_address(slot), bytes, data, kind, is_lazy};
+    *a = (allocation){d, device_address(slot), bytes, data, kind, is_lazy, is_hollow};
     d->heap.bytes_by_kind[kind] += bytes;
     return a;
 }
@@ -71,7 +72,7 @@ size_t heap_free_bytes(const device *d)
 {
     const size_t taken = d->heap.bytes_by_kind[DEVICE_MEMORY];
 
-    if (!sim_runs_samples(&d->settings))
+    if (!sim_runs_samples(&d->settings) && d->settings.probe == NULL)
         return os_free_bytes();
     return taken < CARD_MEMORY_BYTES ? CARD_MEMORY_BYTES - taken : 0;
 }
@@ -87,14 +88,17 @@ allocation *heap_allocate(device *d, size_t bytes, memory_kind kind)
 
     allocation *a = kind >= MANAGED_MEMORY ? allocate_on_host(d, bytes, kind)
                                            : allocate_on_device(d, bytes, kind, is_lazy);
-    if (a != NULL && kind != MANAGED_MEMORY && !is_lazy)
+    if (a != NULL && kind != MANAGED_MEMORY && !is_lazy && !a->is_hollow)
         memset(a->data, 0xff, bytes); // NaN, so that a use of unwritten memory shows.
     return a;
 }
 
 allocation *heap_register(device *d, void *data, size_t bytes)
 {
-    return add_on_host(d, data, bytes, REGISTERED_MEMORY);
+    allocation *a = add_on_host(d, data, bytes, REGISTERED_MEMORY);
+
+    a->is_hollow = d->settings.probe != NULL;
+    return a;
 }
 
 void heap_fill(const allocation *a, uint8_t *start, int value, size_t bytes)

@@ -74,15 +74,33 @@ static bool next_in_patches(sample *s, const launch *l, uint64_t *number)
     return l->steps < BUDGET_FOR_TWO_PATCHES;
 }
 
+/** The last cluster goes first, since it is the likeliest to have an index that overflows. */
+static bool next_in_probe(const sample *s, const launch *l, uint64_t *number)
+{
+    enum { TRIES_FOR_A_BUSY_CLUSTER = 16 };
+    const sim_probe *probe = l->device->settings.probe;
+    const uint64_t total = volume(clusters_in(&l->config));
+
+    if (total <= probe->blocks)
+        *number = total - 1 - s->started;
+    else
+        *number = (uint64_t)((1 - place_of(s->started)) * (double)(total - 1));
+    return s->busy < probe->blocks && l->steps < probe->steps_for_launch &&
+           s->started < (uint64_t)TRIES_FOR_A_BUSY_CLUSTER * probe->blocks;
+}
+
 bool sample_next(const launch *l, uint64_t *number)
 {
     sample *s = l->sample;
+    const bool is_probe = l->device->settings.probe != NULL;
     bool wants_more = true;
 
     *number = s->started;
-    if (s->started == 1)
+    if (s->started == 1 && !is_probe)
         choose_method(s, l);
-    if (s->is_in_order) // A cluster that waits may need those that come after it.
+    if (is_probe)
+        wants_more = next_in_probe(s, l, number);
+    else if (s->is_in_order) // A cluster that waits may need those that come after it.
         wants_more = l->steps < BUDGET_IN_ORDER || l->running_count > 0;
     else if (s->started > 0)
         wants_more = next_in_patches(s, l, number);
@@ -98,7 +116,9 @@ void sample_give_up(launch *l, const char *reason)
 
 void sample_check_steps(launch *l)
 {
-    if (l->steps <= MAX_STEPS || l->sample->takes_all)
+    const sim_probe *probe = l->device->settings.probe;
+
+    if (l->steps <= (probe != NULL ? probe->steps_left : MAX_STEPS) || l->sample->takes_all)
         return;
     sample_give_up(l, l->running_count > 1
                           ? "its blocks wait for each other, and to run them all would take too "

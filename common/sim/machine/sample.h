@@ -1,12 +1,15 @@
 /**
  * @file
- * Which of a launch's clusters are run, if only its time is to be estimated.
+ * Which of a launch's clusters are run, in an estimate of its time or in a probe.
  *
  * The first cluster shows how many steps a cluster takes. If all clusters can be afforded, or if
  * they may wait for each other, they run in order until the budget is spent. Otherwise *patches*
  * are run: a few clusters side by side, with their predecessors along y and z. The patches are
  * spread over the grid, since its parts may differ. Within a patch, a cluster finds in L2 what its
  * neighbours have brought there.
+ *
+ * A probe's sample is single clusters instead: the last, the first, and others spread over the
+ * grid.
  */
 #ifndef SIM_MACHINE_SAMPLE_H
 #define SIM_MACHINE_SAMPLE_H
@@ -28,6 +31,7 @@ typedef struct sample {
     bool neighbours_were_sampled; /**< Its predecessors along x, y and z have all run. */
 
     unsigned width, turn_in_patch;
+    uint64_t busy; /**< In a probe: how many clusters have touched global memory. */
 } sample;
 
 /** The number of the next cluster to run. False if the sample is complete. */

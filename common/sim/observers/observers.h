@@ -35,4 +35,8 @@ extern const observer streams_observer;
 /** Adds what Nsight Compute would have counted to the profile in the device's settings. */
 extern const observer counters_observer;
 
+/** Sets the `in_flight` of the launch that ::counters_observer, listed before it, has just added.
+ */
+extern const observer in_flight_observer;
+
 #endif

@@ -222,3 +222,41 @@ bool is_loop_invariant(const program *p, const instruction *in, uint32_t reg)
     }
     return false;
 }
+
+bool has_deciding_result(const instruction *in, const bool *decides)
+{
+    FOR_OPERANDS (o, in)
+        if (o->is_written && o->reg != SINK_REGISTER && decides[o->reg])
+            return true;
+    return false;
+}
+
+/**
+ * Works from the predicates and addresses backwards. Values also pass through shared memory, local
+ * memory and calls' parameters: once a load from such a space decides, all that is stored there
+ * does.
+ */
+bool *dataflow_deciding_registers(const program *p)
+{
+    bool *decides = allocate(p->register_count, sizeof *decides);
+    bool shared_decides = false, local_decides = false, has_changed = true;
+
+    while (has_changed) {
+        has_changed = false;
+        for (const instruction *in = p->code + p->code_length; in-- > p->code;) {
+            const bool is_on_chip = in->space == SHARED || in->space == LOCAL ||
+                                    (in->space == PARAMETER && p->routine_count > 1);
+            bool *space_decides = in->space == SHARED ? &shared_decides : &local_decides;
+            const bool matters = has_deciding_result(in, decides) || (is_on_chip && *space_decides);
+
+            has_changed |= is_on_chip && matters && !*space_decides;
+            *space_decides |= is_on_chip && matters;
+            has_changed |= !decides[in->predicate];
+            decides[in->predicate] = true;
+            FOR_OPERANDS (o, in)
+                if (!o->is_written && (matters || o->kind == OPERAND_ADDRESS) && !decides[o->reg])
+                    has_changed = decides[o->reg] = true;
+        }
+    }
+    return decides;
+}

@@ -21,6 +21,12 @@
 /** Sets every instruction's `steers` and `unused_results`. */
 void dataflow_mark_uses(program *p);
 
+/** For each register, whether its value may decide an address or a branch. Free it after use. */
+bool *dataflow_deciding_registers(const program *p);
+
+/** Whether the instruction writes one of the registers that `decides` marks. */
+bool has_deciding_result(const instruction *in, const bool *decides);
+
 /** The lowest bits of a value, as far as they are the same in every thread at all times. */
 typedef struct {
     uint8_t known; /**< A mask. */

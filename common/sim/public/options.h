@@ -6,6 +6,7 @@
 #define SIM_PUBLIC_OPTIONS_H
 
 #include "sim/public/block_order.h"
+#include "sim/public/probe.h"
 #include "sim/public/profile.h"
 
 /** The settings may be changed between launches. */
@@ -28,6 +29,7 @@ typedef struct {
      */
     estimate_card estimates_for;
     bool estimates_for_all_cards; /**< Each launch then gets a total for the other cards as well. */
+    sim_probe *probe; /**< If not NULL, the run is a probe. `skips_checks` must be set too. */
     /**
      * The source file that the user wrote, or NULL. Code that it calls in other files is reported
      * and counted at the line of the call. Set it before the first launch.

@@ -46,6 +46,20 @@ typedef struct {
     const char *failure; /**< Why there is no estimate, if one was asked for. Else NULL. */
 } sim_estimate;
 
+/** How the warps of a launch's first block hide the time that their global loads take. */
+typedef struct {
+    unsigned most_loads;      /**< That one warp has had under way at once. */
+    uint64_t sums;            /**< Instructions that add floats, and MMAs. */
+    uint64_t overlapped_sums; /**< Those that ran while a load of their warp was under way. */
+} sim_in_flight;
+
+/** An array in global or constant memory that a kernel has touched. */
+typedef struct {
+    uint64_t address;
+    size_t bytes;
+    bool is_constant;
+} sim_array;
+
 /** One launch. If it was sampled, its counts are scaled up to the whole grid. */
 typedef struct {
     const char *kernel;
@@ -54,6 +68,9 @@ typedef struct {
     counts counts;
     uint64_t busiest_warp; /**< The most instructions that any one warp has run. */
     sim_estimate estimate;
+    size_t shared_bytes;        /**< Of a block, static and dynamic together. */
+    int registers, stack_bytes; /**< What ptxas gave each thread; both 0 if unknown. */
+    sim_in_flight in_flight;
 } sim_launch;
 
 /** Launches of one kernel and size that are estimated to take about the same time. */
@@ -100,7 +117,8 @@ typedef struct sim_profile {
     sim_waste *lines;
     sim_waste *accesses; /**< Like `lines`, but with loads and stores, shared and global, apart. */
     double *transfers;   /**< The bytes of each copy and memset within the device, for estimates. */
-    size_t launch_count, site_count, line_count, access_count, transfer_count;
+    sim_array *arrays;
+    size_t launch_count, site_count, line_count, access_count, transfer_count, array_count;
     estimate_card estimated_for;
     uint64_t copied_bytes;   /**< The bytes that copies have read from the device's memory. */
     uint64_t uploaded_bytes; /**< The bytes that copies have read from the host's memory. */
@@ -154,6 +172,12 @@ const char *sim_waste_text(const sim_waste *line);
 
 /** Draws the line's worst request: which lane hit which sector or bank. */
 void sim_waste_draw(FILE *to, const sim_waste *line);
+
+/** Whether an opcode, such as "fma.rn.f32", adds or subtracts floats. */
+bool sim_adds_floats(const char *opcode);
+
+/** Whether an opcode is that of an MMA. */
+bool sim_multiplies_matrices(const char *opcode);
 
 /** "reduce.cu:12". */
 const char *sim_location_text(sim_location where);

@@ -13,6 +13,12 @@
 
 sim_options *sim_settings(void);
 
+/**
+ * Makes the device a typical card of that target, such as 120, unless the code is built for a newer
+ * one. Otherwise it is a card of the code's own target.
+ */
+void sim_use_card(int arch);
+
 /** Reports will call the allocation at `pointer` by that name, such as "the output". */
 void sim_name_allocation(const void *pointer, const char *role);
 

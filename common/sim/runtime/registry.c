@@ -3,6 +3,7 @@
 #include "host/memory.h"
 #include "sim/api/modules.h"
 #include "sim/ptx/source_name.h"
+#include "sim/public/sim.h"
 #include "sim/runtime/cubin.h"
 #include "sim/runtime/runtime.h"
 
@@ -22,14 +23,20 @@ typedef struct {
 static registration *kernels, *variables;
 static size_t kernel_count, variable_count;
 
-unit *registry_add_unit(const device_code *code)
+void sim_use_card(int arch)
 {
     static int newest_arch;
+
+    if (arch > newest_arch)
+        runtime_device->card = card_model_for(newest_arch = arch);
+}
+
+unit *registry_add_unit(const device_code *code)
+{
     unit *u = allocate(1, sizeof *u);
 
     *u = (unit){*code};
-    if (code->arch > newest_arch)
-        runtime_device->card = card_model_for(newest_arch = code->arch);
+    sim_use_card(code->arch);
     return u;
 }
 

@@ -1,5 +1,6 @@
 #include "sim/runtime/transfer.h"
 
+#include "sim/api/probing.h"
 #include "sim/api/sampling.h"
 #include "sim/observers/streams/uses.h"
 #include "sim/observers/undefined/contents.h"
@@ -25,6 +26,9 @@ static bool is_valid(const transfer *t, const char *role, box_side side, bool mu
     if (a == NULL ? address != 0 && !must_be_on_device
                   : a->kind != KERNEL_HEAP && allocation_holds(a, address, bytes))
         return true;
+    // At a probe's size, a malloc may fail that would not on a machine with a card of that size.
+    if (address == 0 && !must_be_on_device && runtime_device->settings.probe != NULL)
+        runtime_device->settings.probe->has_misled_host = true;
     if (address == 0)
         cause = " is a null pointer.\nWas it allocated, and did that succeed?";
     else if (a == NULL)
@@ -118,6 +122,12 @@ static void run(const work *w)
 
     if (!are_valid(t)) { // A graph's memory may have been freed since the call.
         runtime_device->sticky_error = SIM_ILLEGAL_ADDRESS;
+        return;
+    }
+    if (runtime_device->settings.probe != NULL) {
+        probing_note_transfer(runtime_device, (uint64_t)t->to.start, span_of(t->to, t->size), true);
+        probing_note_transfer(runtime_device, (uint64_t)t->from.start, span_of(t->from, t->size),
+                              false);
         return;
     }
     if (sim_runs_samples(&runtime_device->settings) &&

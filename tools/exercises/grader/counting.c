@@ -13,6 +13,7 @@
  * for its error on those inputs instead.
  */
 #include "exercises/grader/examine.h"
+#include "exercises/grader/far_end.h"
 #include "exercises/grader/goal.h"
 #include "exercises/grader/levels.h"
 #include "exercises/grader/measuring.h"
@@ -24,7 +25,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/time.h>
-#include <time.h>
+#include <sys/times.h>
 #include <unistd.h>
 
 /** Simulator steps worth a few seconds, so that an endless kernel is reported before a timeout. */
@@ -40,6 +41,7 @@ typedef struct {
     block_order on_integers, on_random_input;
     bool skips_random_input;
     bool has_usual_input_only;
+    size_t input_scale;
     bool fills_the_card;  /**< As many blocks are resident as on a card, whatever their order. */
     sim_profile *counted; /**< Gets the counts of the call on random input. May be NULL. */
 } conditions;
@@ -92,9 +94,16 @@ static problem verify(shape at, element_type type, uint64_t seed, conditions c, 
     present = c;
     t.skips_random_input = c.skips_random_input;
     t.has_usual_input_only = c.counted != NULL || c.has_usual_input_only;
+    t.input_scale = c.input_scale;
     t.has_fresh_input = current_grade->rests_on_seed;
 
     const verdict v = trial_verify(&t, seed);
+    if (!v.passed && c.input_scale > 0)
+        fail(EXIT_FAILED,
+             "it is wrong if the input goes up to %zu, though the input and the result fit the "
+             "type. "
+             "Does a value overflow on the way?",
+             c.input_scale);
     if (!v.passed) {
         // The large shapes' timer ends the program with a pass, which a wrong result has forfeited.
         signal(SIGPROF, SIG_IGN);
@@ -115,6 +124,10 @@ static void verify_everywhere(element_type type)
     for (size_t i = 0; i < usual.count; i++)
         verify(usual.shapes[i], type, FIXED_SEED + i,
                (conditions){ORDER_FORWARD, i % 2 == 0 ? ORDER_REVERSE : ORDER_RANDOM}, NULL);
+    for (size_t n = task->smallest.size[0]; task->input_scale > 0 && n <= task->largest.size[0];
+         n++)
+        verify((shape){{n}, 1}, type, FIXED_SEED, (conditions){.input_scale = task->input_scale},
+               NULL);
     for (size_t i = 0; i < long_ones.count; i++)
         verify(long_ones.shapes[i], type, FIXED_SEED,
                (conditions){ORDER_FORWARD, .skips_random_input = true}, NULL);
@@ -193,6 +206,18 @@ static bool meets_the_goal(element_type type, grade *g)
     return false;
 }
 
+/** The CPU time that is left, less a margin, before the program and its probes reach the limit. */
+static double seconds_to_spare(void)
+{
+    enum { MARGIN_SECONDS = 2 };
+    struct tms used;
+
+    times(&used);
+    return (double)task->seconds - MARGIN_SECONDS -
+           (double)(used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime) /
+               (double)sysconf(_SC_CLK_TCK);
+}
+
 static void end_in_time(int signal_number)
 {
     (void)signal_number;
@@ -206,9 +231,7 @@ static void end_in_time(int signal_number)
  */
 static void verify_large_shapes(const step *s, grade *g)
 {
-    enum { SPARE_SECONDS = 2 };
-    const double seconds_left =
-        (double)task->seconds - SPARE_SECONDS - (double)clock() / CLOCKS_PER_SEC;
+    const double seconds_left = seconds_to_spare();
     double instructions_left = 5e7;
 
     if (task->large_count == 0 || g->outcome != PASSES || seconds_left < 1)
@@ -249,6 +272,8 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     task = e;
     current_grade = g;
     bound_track = s->track;
+
+    const step uncounted = *s;
     counted_track = *bound_track;
     counted_track.prepare = NULL;
     counted_track.run = prepare_and_run;
@@ -267,6 +292,8 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     for (element_type type = 0; type < TYPE_COUNT; type++)
         if (rules_types() & TYPE(type))
             verify_on_fresh_input(type, seeds, g);
+    if (seconds_to_spare() >= 1)
+        far_end_verify(&uncounted, e, __builtin_ctz(rules_types()), g);
     g->why = shortfall;
     g->outcome = passes ? PASSES : MISSES_THE_GOAL;
     verify_large_shapes(s, g);

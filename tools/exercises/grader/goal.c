@@ -13,25 +13,23 @@ static void scale_bounds(bound *goal, double growth)
     for (bound *b = goal; b->is_set; b++) {
         const double limit = (double)b->limit;
 
-        if (b->of == LAUNCHES || b->of == BARRIERS_PER_BLOCK)
-            continue; // The second shape has no more stages or terms than the counted one.
-        b->limit = (uint64_t)(b->is_floor ? limit * growth / MORE_ROOM
-                                          : limit * fmax(growth, 1) * MORE_ROOM);
+        // The second shape has no more stages or terms than the counted one, and may have fewer.
+        if (b->is_floor && (b->of == LAUNCHES || b->of == SHARED_BYTES))
+            b->limit /= 2;
+        else if (grows_with_size(b->of))
+            b->limit = (uint64_t)(b->is_floor ? limit * growth / MORE_ROOM
+                                              : limit * fmax(growth, 1) * MORE_ROOM);
     }
 }
 
-static bool is_same_kind(measure a, measure b)
-{
-    return a == b || (b == ATOMICS && (a == SHARED_ATOMICS || a == GLOBAL_ATOMICS));
-}
-
-/** Adds the bound, unless the goal already has a bound on that kind of measure. */
+/** Adds the bound, unless the goal has its own. */
 static void add_hidden_bound(bound *goal, measure which, uint64_t most)
 {
-    while (goal->is_set && !is_same_kind(goal->of, which))
+    if (has_upper_bound(goal, which))
+        return;
+    while (goal->is_set)
         goal++;
-    if (!goal->is_set)
-        *goal = (bound){which, most, true, .is_hidden = true, .needed_for = LEVEL_RIGHT};
+    *goal = (bound){which, most, true, .is_hidden = true, .needed_for = LEVEL_RIGHT};
 }
 
 /** Bounds atomics and copies in every exercise, since they move data that no sector count shows. */
@@ -52,6 +50,25 @@ static const char *lack_of(measure which)
                "themselves.";
     case MATRIX_PRODUCTS: return "The Tensor Cores must do the multiplying.";
     case THREADS: return "Share the work out among more threads.";
+    case BUSY_PERCENT:
+        return "Most threads stand idle while a few work. Share the work out evenly among them.";
+    case LAUNCHES: return "The task asks for more launches than these.";
+    case ATOMICS: return "The task asks for atomics.";
+    case SHUFFLES: return "The task asks for shuffles.";
+    case SHARED_REQUESTS:
+    case SHARED_BYTES: return "The task asks for more use of shared memory than this.";
+    case REGISTERS:
+        return "A thread has too few registers to hold the values that the task gives it.";
+    case BLOCK_DIMENSIONS:
+    case GRID_DIMENSIONS:
+        return "Give the launch a dim3 with more than one block, or thread, along y.";
+    case LOADS_IN_FLIGHT:
+        return "A thread waits for each load before it starts the next. Give the loop of loads "
+               "constant bounds, so that the compiler unrolls it, and starts them together.";
+    case OVERLAP_PERCENT:
+        return "Too little of the arithmetic runs while a load from global memory is under way. A "
+               "thread waits where it first uses or stores the loaded value. So load into "
+               "registers, compute, and only then store.";
     default: return "The kernels make too little use of what this exercise is about.";
     }
 }

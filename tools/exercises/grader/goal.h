@@ -3,8 +3,8 @@
  * Holds the counts of one call to an exercise's goal.
  *
  * The goal is stated for the counted shape. At any other shape, its bounds are scaled with the
- * number of elements, though an upper bound is never lowered, and then loosened by a quarter. The
- * bounds on launches and barriers stay as they are.
+ * number of elements, though an upper bound is never lowered, and then loosened by a quarter. A
+ * bound on a measure that does not grow with the size stays as it is.
  */
 #ifndef TOOLS_EXERCISES_GRADER_GOAL_H
 #define TOOLS_EXERCISES_GRADER_GOAL_H

@@ -31,6 +31,13 @@ __attribute__((constructor(101))) static void open_channel(void)
     setvbuf(stdout, NULL, _IOLBF, 0); // A crash must not lose what the student has printed.
 }
 
+/** Runs once the simulator has its device, and before a constructor can ask the card's limits. */
+__attribute__((constructor(102))) static void choose_card(void)
+{
+    if (current->uses_second_card)
+        examine_use_card((int)current->exercise.second_card);
+}
+
 int main(int argc, char **argv)
 {
     size_t count;
@@ -44,6 +51,9 @@ int main(int argc, char **argv)
     (void)argc;
     current->exercise.id = argv[2]; // The attempt's pointers are valid only in `./course`.
     current->exercise.folder = argv[3];
-    examine(s, argv[1], &current->exercise, current->seeds, &current->grade);
+    if (current->uses_second_card)
+        examine_on_second_card(s, argv[1], &current->exercise, &current->grade);
+    else
+        examine(s, argv[1], &current->exercise, current->seeds, &current->grade);
     return EXIT_SUCCESS;
 }

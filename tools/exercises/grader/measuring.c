@@ -3,15 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool adds_floats(const char *name)
-{
-    const char *type = strrchr(name, '.');
-
-    return type != NULL && (starts_with(type, ".f") || starts_with(type, ".bf")) &&
-           (starts_with(name, "add.") || starts_with(name, "sub.") || starts_with(name, "fma.") ||
-            starts_with(name, "mad."));
-}
-
 /** The bytes of one lane's load or store, from the end of its opcode: 16 for `ld.local.v4.f32`. */
 static uint64_t bytes_of_lane(const char *opcode)
 {
@@ -22,17 +13,23 @@ static uint64_t bytes_of_lane(const char *opcode)
     return count * strtoul(strrchr(opcode, '.') + strlen(".f"), NULL, 10) / 8;
 }
 
+static uint64_t local_bytes(const sim_site *s)
+{
+    const bool is_local =
+        starts_with(s->opcode, "ld.local.") || starts_with(s->opcode, "st.local.");
+
+    return is_local ? s->counts.of[ACTIVE_LANES] * bytes_of_lane(s->opcode) : 0;
+}
+
 /** Local memory and textures lie in the device's memory too, though they count no sectors. */
 static uint64_t moved_bytes(const sim_site *s)
 {
     enum { SECTOR_BYTES = 32, ATOMIC_BYTES = 8, TEXEL_BYTES = 4 };
     const uint64_t *of = s->counts.of;
 
-    if (starts_with(s->opcode, "ld.local.") || starts_with(s->opcode, "st.local."))
-        return of[ACTIVE_LANES] * bytes_of_lane(s->opcode);
     if (starts_with(s->opcode, "tex."))
         return of[ACTIVE_LANES] * TEXEL_BYTES;
-    return SECTOR_BYTES * of[GLOBAL_SECTORS] + ATOMIC_BYTES * of[GLOBAL_ATOMICS];
+    return SECTOR_BYTES * of[GLOBAL_SECTORS] + ATOMIC_BYTES * of[GLOBAL_ATOMICS] + local_bytes(s);
 }
 
 /** What one kind of instruction adds to a measure, before that is divided by warps or blocks. */
@@ -45,11 +42,10 @@ static uint64_t share_of(const sim_site *s, measure which)
     case INSTRUCTIONS_PER_WARP: return instructions;
     case MOVED_BYTES: return moved_bytes(s);
     case BARRIERS_PER_BLOCK: return of[BARRIERS];
-    case FLOAT_ADDITIONS: return adds_floats(s->opcode) ? of[ACTIVE_LANES] : 0;
+    case FLOAT_ADDITIONS: return sim_adds_floats(s->opcode) ? of[ACTIVE_LANES] : 0;
     case SHUFFLES: return starts_with(s->opcode, "shfl.") ? instructions : 0;
-    case MATRIX_PRODUCTS:
-        return starts_with(s->opcode, "mma.") || starts_with(s->opcode, "wmma.mma.") ? instructions
-                                                                                     : 0;
+    case MATRIX_PRODUCTS: return sim_multiplies_matrices(s->opcode) ? instructions : 0;
+    case LOCAL_BYTES: return local_bytes(s);
     default: return which < COUNTER_COUNT ? of[which] : 0;
     }
 }
@@ -83,41 +79,108 @@ static uint64_t total_of(const sim_profile *p, measure which, const sim_location
     return among > 0 ? (total + among - 1) / among : 0;
 }
 
-/** What one launch adds to a measure for which is_of_launches() holds. */
-static uint64_t share_of_launch(const sim_launch *l, measure which)
+/** 1, 2 or 3: the last of x, y and z along which there is more than one. */
+static uint64_t dimensions_of(sim_dim3 size)
 {
-    return which == THREADS        ? volume(l->grid_size) * volume(l->block_size)
-           : which == BUSIEST_WARP ? l->busiest_warp
-                                   : 1;
+    return size.z > 1 ? 3 : size.y > 1 ? 2 : 1;
+}
+
+/** One launch's value of a measure for which is_of_launches() holds. */
+static uint64_t value_of_launch(const sim_launch *l, measure which)
+{
+    switch (which) {
+    case THREADS: return volume(l->grid_size) * volume(l->block_size);
+    case BUSIEST_WARP: return l->busiest_warp;
+    case SHARED_BYTES: return l->shared_bytes;
+    case REGISTERS: return l->registers;
+    case BLOCK_THREADS: return volume(l->block_size);
+    case BLOCK_DIMENSIONS: return dimensions_of(l->block_size);
+    case GRID_DIMENSIONS: return dimensions_of(l->grid_size);
+    case LOADS_IN_FLIGHT: return l->in_flight.most_loads;
+    default: return 1;
+    }
+}
+
+static bool is_largest_of_launches(measure which)
+{
+    return which >= SHARED_BYTES && which <= LOADS_IN_FLIGHT;
 }
 
 static bool is_of_launches(measure which)
 {
-    return which == LAUNCHES || which == THREADS || which == BUSIEST_WARP;
+    return which == LAUNCHES || which == THREADS || which == BUSIEST_WARP ||
+           is_largest_of_launches(which);
 }
 
-/** A measure's sum over one kernel's launches, or over all launches if `kernel` is NULL. */
+/** A measure over one kernel's launches, or over all launches if `kernel` is NULL. */
 static uint64_t total_of_launches(const sim_profile *p, measure which, const char *kernel)
 {
     uint64_t total = 0;
 
-    for (const sim_launch *l = p->launches; l < p->launches + p->launch_count; l++)
-        if (kernel == NULL || l->kernel == kernel)
-            total += share_of_launch(l, which);
+    for (const sim_launch *l = p->launches; l < p->launches + p->launch_count; l++) {
+        const uint64_t value =
+            kernel == NULL || l->kernel == kernel ? value_of_launch(l, which) : 0;
+
+        total = !is_largest_of_launches(which) ? total + value : value > total ? value : total;
+    }
     return total;
+}
+
+/** Only a launch's first block is followed, and it stands for all of that launch's blocks. */
+static uint64_t overlap_percent(const sim_profile *p)
+{
+    uint64_t sums = 0, overlapped = 0;
+
+    for (const sim_launch *l = p->launches; l < p->launches + p->launch_count; l++) {
+        sums += l->in_flight.sums * volume(l->grid_size);
+        overlapped += l->in_flight.overlapped_sums * volume(l->grid_size);
+    }
+    return sums > 0 ? 100 * overlapped / sums : 0;
+}
+
+/** A launch lasts as long as its busiest warp. This is how much of that its threads work. */
+static uint64_t busy_percent(const sim_profile *p)
+{
+    uint64_t offered = 0;
+
+    for (const sim_launch *l = p->launches; l < p->launches + p->launch_count; l++)
+        offered += value_of_launch(l, THREADS) * l->busiest_warp;
+    return offered > 0 ? 100 * sim_profile_total(p).of[ACTIVE_LANES] / offered : 0;
+}
+
+static uint64_t bytes_of_arrays(const sim_profile *p, bool of_constant_memory)
+{
+    uint64_t bytes = 0;
+
+    for (const sim_array *a = p->arrays; a < p->arrays + p->array_count; a++)
+        bytes += a->is_constant == of_constant_memory ? a->bytes : 0;
+    return bytes;
+}
+
+/** ptxas may still move a local array of the PTX into registers. It then needs no stack. */
+static bool may_use_local_memory(const sim_profile *p)
+{
+    for (const sim_launch *l = p->launches; l < p->launches + p->launch_count; l++)
+        if (l->stack_bytes > 0 || l->registers == 0)
+            return true;
+    return false;
 }
 
 uint64_t measure_of(const sim_profile *p, measure which)
 {
-    if (which == COPIED_BYTES)
-        return p->copied_bytes;
-    if (which == UPLOADED_BYTES)
-        return p->uploaded_bytes;
-    if (which == DOWNLOADED_BYTES)
-        return p->downloaded_bytes;
-    if (which == MOVED_BYTES)
-        return total_of(p, which, NULL) + p->transferred_bytes;
-    return is_of_launches(which) ? total_of_launches(p, which, NULL) : total_of(p, which, NULL);
+    switch (which) {
+    case COPIED_BYTES: return p->copied_bytes;
+    case UPLOADED_BYTES: return p->uploaded_bytes;
+    case DOWNLOADED_BYTES: return p->downloaded_bytes;
+    case MOVED_BYTES: return total_of(p, which, NULL) + p->transferred_bytes;
+    case LOCAL_BYTES: return may_use_local_memory(p) ? total_of(p, which, NULL) : 0;
+    case GLOBAL_BYTES:
+    case CONSTANT_BYTES: return bytes_of_arrays(p, which == CONSTANT_BYTES);
+    case OVERLAP_PERCENT: return overlap_percent(p);
+    case BUSY_PERCENT: return busy_percent(p);
+    default:
+        return is_of_launches(which) ? total_of_launches(p, which, NULL) : total_of(p, which, NULL);
+    }
 }
 
 static void explain_by_kernel(FILE *to, const sim_profile *p, measure which)
@@ -181,6 +244,9 @@ const sim_waste *measure_explain(FILE *to, const sim_profile *p, measure which)
             "The kernels must do the work, so the data must stay on the device. Copies to the host "
             "count as downloaded,\nand so does what a kernel writes to managed or pinned memory.\n",
             to);
+    if (which == GLOBAL_BYTES || which == CONSTANT_BYTES)
+        fprintf(to, "The kernels touch arrays of %lu bytes in %s memory.\n", measure_of(p, which),
+                which == GLOBAL_BYTES ? "global" : "constant");
     if (which == MOVED_BYTES && p->transferred_bytes > most) {
         fprintf(to, "Copies and memsets have %lu of the moved_bytes.\n", p->transferred_bytes);
         return NULL;
@@ -189,5 +255,10 @@ const sim_waste *measure_explain(FILE *to, const sim_profile *p, measure which)
         return NULL;
     fprintf(to, "%s: this line has %lu of the %s.\n", sim_location_text(worst), most,
             measure_name(which));
+    if (which == LOCAL_BYTES)
+        fputs("An array stays in registers only if the compiler knows every index into it. So each "
+              "loop\n"
+              "over the array needs constant bounds, and must be unrolled.\n",
+              to);
     return waste_at(p, which, worst);
 }

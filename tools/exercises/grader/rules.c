@@ -74,7 +74,7 @@ static const char *with_type(const char *name, element_type type)
     return task->types != 0 ? format("%s %s", name, facts_of(type).name) : format("%s", name);
 }
 
-trial rules_open(shape at, element_type type, grade *g)
+problem rules_describe(shape at, element_type type, grade *g)
 {
     const problem p = describe(&bound_step, completed(at, type));
 
@@ -83,7 +83,12 @@ trial rules_open(shape at, element_type type, grade *g)
         fail(EXIT_FAILED, "it does not take %s", facts_of(type).name);
     if (has_text(p.refusal))
         fail(EXIT_FAILED, "it refuses a shape that the exercise needs: %s", p.refusal);
-    return trial_open(&bound_step, p.shape);
+    return p;
+}
+
+trial rules_open(shape at, element_type type, grade *g)
+{
+    return trial_open(&bound_step, rules_describe(at, type, g).shape);
 }
 
 void rules_judge(const trial *t, const verdict *v, uint64_t seed, grade *g)

@@ -20,6 +20,9 @@ step *rules_bind(const step *s, const exercise *e);
 /** The element types in which the step must be right. */
 type_set rules_types(void);
 
+/** Calls fail() if the step refuses the shape or type. Sets the grade's `shape`. */
+problem rules_describe(shape at, element_type type, grade *g);
+
 /** Opens a trial, for the caller to close. Calls fail() if the step refuses the shape or type. */
 trial rules_open(shape at, element_type type, grade *g);
 

@@ -2,6 +2,7 @@
 
 #include "verify/random.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /** Batches are cut down to these many elements, to keep grading quick. */
@@ -138,6 +139,56 @@ shape_list long_shapes(const track *t, const exercise *e)
             at.size[d] =
                 d == side ? long_side(t, e) + draw(&state, 1, LONG_EXCESS) : draw(&state, 2, 3);
         list.shapes[list.count++] = within_range(t, e, at);
+    }
+    return list;
+}
+
+static bool has_room(const step *s, const exercise *e, shape at)
+{
+    const size_t *size = at.size, most = (size_t)1 << MAX_ELEMENT_BITS;
+
+    if (!is_problem(e)) // With three sides, each pair of them makes a matrix.
+        return size[0] * (size[1] > 0 ? size[1] : 1) <= most && size[0] * size[2] <= most &&
+               size[1] * size[2] <= most;
+
+    const problem p = s->track->describe(s, at);
+    return (double)(p.input_counts[0] + p.columns) * sizeof(float) <= ldexp(MAX_PROBLEM_GIB, 30);
+}
+
+/** Makes the `sides`, one bit each, long and the others short. Then halves the longest to fit. */
+static shape far_shape(const step *s, const exercise *e, unsigned sides)
+{
+    const track *t = s->track;
+    shape at = {.batch = 1, .type = t->type};
+
+    for (int d = 0; d < t->dimensions; d++)
+        at.size[d] = sides >> d & 1 ? e->largest.size[d] : e->smallest.size[d];
+    while (!has_room(s, e, at)) {
+        int longest = 0;
+
+        for (int d = 1; d < t->dimensions; d++)
+            longest = at.size[d] > at.size[longest] ? d : longest;
+        at.size[longest] /= 2;
+        at = t->fit != NULL ? t->fit(at, false) : at;
+    }
+    return at;
+}
+
+shape_list far_shapes(const step *s, const exercise *e)
+{
+    const track *t = s->track;
+    shape_list list = {0};
+
+    for (size_t n = e->smallest.size[0]; t->has_batch && n <= largest_n(e); n++)
+        list.shapes[list.count++] = (shape){{n}, (size_t)1 << (MAX_ELEMENT_BITS - n)};
+    for (unsigned sides = 1; !t->has_batch && sides < 1U << t->dimensions; sides++) {
+        const shape at = far_shape(s, e, sides);
+        bool is_new = is_problem(e) || elements_of(t, &at) > LONG_SIDE;
+
+        for (size_t i = 0; i < list.count; i++)
+            is_new &= !is_same_size(list.shapes[i], at);
+        if (is_new)
+            list.shapes[list.count++] = at;
     }
     return list;
 }

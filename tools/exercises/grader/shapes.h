@@ -25,6 +25,12 @@ shape_list usual_shapes(const track *t, const exercise *e);
 shape_list long_shapes(const track *t, const exercise *e);
 
 /**
+ * The far end of the exercise's range: each side alone at its longest, and each combination of
+ * sides. In a track with batches, each N with the largest batch.
+ */
+shape_list far_shapes(const step *s, const exercise *e);
+
+/**
  * The second shape at which the goal must hold. Like the counted shape, it is made of whole tiles,
  * and its batch is 0 in a track without batches.
  */

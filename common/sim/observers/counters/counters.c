@@ -35,6 +35,7 @@ typedef struct {
     uint64_t *warp_lengths, longest_warp;
     size_t warp_count;
     uint64_t downloaded_bytes; /**< Written to memory that the host can reach. */
+    const allocation *last_listed;
     sim_request source; /**< An asynchronous copy's read, kept until its write is announced. */
 } counters;
 
@@ -160,6 +161,18 @@ static void count_request(counters *self, const warp_access *a, const sim_reques
     add_waste(*kept, r, cost, cost.spent, cost.spent - cost.needed);
 }
 
+static void list_array(counters *self, const allocation *a)
+{
+    sim_profile *into = a->device->settings.profile;
+
+    self->last_listed = a;
+    for (size_t i = into->array_count; i-- > 0;)
+        if (into->arrays[i].address == a->address)
+            return;
+    *APPEND(into->arrays, into->array_count) =
+        (sim_array){a->address, a->bytes, a->kind == CONSTANT_MEMORY};
+}
+
 static void count_access(void *state, const warp_access *a)
 {
     counters *self = state;
@@ -171,6 +184,9 @@ static void count_access(void *state, const warp_access *a)
     for (int i = 0; i < a->part_count; i++) {
         const extent *e = &a->parts[i].extent;
 
+        if (e->allocation != NULL && e->allocation != self->last_listed &&
+            e->allocation->kind != KERNEL_HEAP)
+            list_array(self, e->allocation);
         in_global |= is_global(e) ? a->parts[i].members : 0;
         if (a->kind != READS && is_global(e) && is_on_host(e->allocation))
             self->downloaded_bytes += (uint64_t)a->bytes * lane_count(a->parts[i].members);
@@ -282,8 +298,16 @@ static void add_launch(counters *self, sim_profile *into, const launch *l)
                   w->cost, spent, excess);
     }
     into->downloaded_bytes += self->downloaded_bytes;
-    *APPEND(into->launches, into->launch_count) = (sim_launch){
-        config->name, p->where, config->grid_size, config->block_size, total, self->longest_warp};
+    *APPEND(into->launches, into->launch_count) =
+        (sim_launch){config->name,
+                     p->where,
+                     config->grid_size,
+                     config->block_size,
+                     total,
+                     self->longest_warp,
+                     .shared_bytes = p->static_shared_bytes + config->dynamic_shared_bytes,
+                     .registers = config->registers,
+                     .stack_bytes = config->stack_bytes};
 }
 
 const counts *counters_by_instruction(const launch *l)

@@ -1,6 +1,7 @@
 #include "sim/public/profile.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 counts sim_profile_total(const sim_profile *p)
 {
@@ -32,5 +33,20 @@ void sim_profile_free(sim_profile *p)
     free(p->lines);
     free(p->accesses);
     free(p->transfers);
+    free(p->arrays);
     *p = (sim_profile){0};
+}
+
+bool sim_adds_floats(const char *opcode)
+{
+    const char *type = strrchr(opcode, '.');
+
+    return type != NULL && (starts_with(type, ".f") || starts_with(type, ".bf")) &&
+           (starts_with(opcode, "add.") || starts_with(opcode, "sub.") ||
+            starts_with(opcode, "fma.") || starts_with(opcode, "mad."));
+}
+
+bool sim_multiplies_matrices(const char *opcode)
+{
+    return starts_with(opcode, "mma.") || starts_with(opcode, "wmma.mma.");
 }

@@ -1,0 +1,197 @@
+#include "exercises/grader/far_end.h"
+
+#include "exercises/grader/rules.h"
+#include "exercises/grader/shapes.h"
+#include "host/isolate.h"
+#include "host/memory.h"
+#include "sim/public/sim.h"
+#include "step/cuda_check.h"
+
+#include <math.h>
+#include <sys/time.h>
+
+/** A few blocks clear most steps. Only many, spread over the grid, can convict one. */
+static const sim_probe QUICK = {.blocks = 4, .steps_for_launch = 1 << 16, .steps_left = 1 << 22};
+static const sim_probe THOROUGH = {
+    .blocks = 64, .steps_for_launch = UINT64_MAX, .steps_left = 1 << 24};
+
+/** Padding and counters at an array's end may stay untouched. */
+enum { SPARE_BYTES = 1024 };
+
+typedef struct {
+    const step *step;
+    problem problem;
+    sim_probe probe;
+    whole_array arrays[SIM_MAX_PROBED_ARRAYS / 2]; /**< The first of the probe's arrays. */
+    size_t array_count;
+    shortage shortages;
+    bool was_abandoned; /**< The host's code has crashed or taken too long, as on the hollow arrays.
+                         */
+} far_run;
+
+static void *hollow_array(size_t bytes, bool is_on_host)
+{
+    // Nothing is mapped at these addresses, and a probe's copies never follow them.
+    static uintptr_t next_on_host = (uintptr_t)1 << 45;
+    void *array;
+
+    if (is_on_host)
+        return bytes > 0 ? (void *)(next_on_host += (uintptr_t)1 << 36) : NULL;
+    CUDA_CHECK(cudaMalloc(&array, bytes));
+    return array;
+}
+
+static void *add_array(far_run *r, size_t scalars, const char *name, bool is_output)
+{
+    void *array = hollow_array(scalars * facts_of(r->problem.shape.type).scalar_bytes,
+                               has_host_arrays(r->step));
+
+    if (array != NULL)
+        r->arrays[r->array_count++] = (whole_array){array, name, is_output};
+    return array;
+}
+
+static operands open_arrays(far_run *r)
+{
+    const problem *p = &r->problem;
+    const array_keeper *keeper = r->step->track->keeper;
+    operands o = {0};
+
+    if (keeper != NULL) {
+        o.kept = keeper->open(p);
+        r->array_count = keeper->list(o.kept, r->arrays, COUNT_OF(r->arrays));
+        return o;
+    }
+    o.inputs[0] = add_array(r, p->input_counts[0],
+                            p->input_counts[1] > 0 ? "the first input" : "the input", false);
+    o.inputs[1] = add_array(r, p->input_counts[1], "the second input", false);
+    o.output = add_array(r, output_count(p), "the output", true);
+    o.second_output = add_array(r, p->second_output_count, "the second output", true);
+    o.workspace = hollow_array((size_t)ceil(p->workspace_bytes), false);
+    sim_name_allocation(o.workspace, "the workspace");
+    return o;
+}
+
+/** Runs in a process of its own, which a timer ends if the host's code loops over the elements. */
+static void run_probe(void *state)
+{
+    far_run *r = state;
+    const track *t = r->step->track;
+
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {.tv_sec = 1}}, NULL);
+    sim_note_shortages_in(shortages = &r->shortages);
+    *sim_settings() = (sim_options){.keeps_reports = true,
+                                    .skips_checks = true,
+                                    .probe = &r->probe,
+                                    .users_file = sim_settings()->users_file};
+
+    const operands o = open_arrays(r);
+    for (const whole_array *a = r->arrays; a < r->arrays + r->array_count; a++) {
+        sim_name_allocation(a->data, a->name);
+        r->probe.arrays[r->probe.array_count++] =
+            (sim_probed_array){(uint64_t)a->data, .name = a->name, .is_input = !a->is_output};
+    }
+    if (t->open_or_close != NULL)
+        t->open_or_close(r->step, &r->problem, &o, true);
+    if (t->prepare != NULL)
+        t->prepare(r->step, &r->problem, &o);
+    t->run(r->step, &r->problem, &o);
+    CUDA_CHECK(cudaGetLastError());
+    CUDA_CHECK(cudaDeviceSynchronize());
+    for (size_t i = 0; i < r->probe.array_count;
+         i++) // The simulator's strings end with the process.
+        r->probe.arrays[i].name = format("%s", r->probe.arrays[i].name);
+}
+
+/** Whether the accesses stop below that share of `end`. With `must_be_sure`, by a fair sample. */
+static bool stops_short(sim_reach reach, size_t end, double share, bool must_be_sure)
+{
+    return reach.end > 0 && (double)(reach.end + SPARE_BYTES) < share * (double)end &&
+           !(must_be_sure && reach.is_unsure);
+}
+
+/** What shows that the step leaves out a part of its work on that array. NULL if nothing does. */
+static const char *shortfall_in(const far_run *r, size_t index, bool must_be_sure)
+{
+    const sim_probed_array *a = &r->probe.arrays[index];
+    const sim_reach stored = {a->written.end > a->filled.end ? a->written.end : a->filled.end,
+                              a->written.is_unsure || a->filled.is_unsure};
+
+    if (index < r->array_count) {
+        const bool is_output = r->arrays[index].is_output;
+        const sim_reach reach = is_output ? stored : a->read;
+
+        return stops_short(reach, a->bytes, 0.75, must_be_sure)
+                   ? format("it %s only about the first %s of %s, which has %s",
+                            is_output ? "writes" : "reads", bytes_text((double)reach.end), a->name,
+                            bytes_text((double)a->bytes))
+                   : NULL;
+    }
+    // The step's own arrays may have room to spare, so their reads and writes may differ more.
+    if (a->is_hollow && stops_short(a->read, a->written.end, 0.3, must_be_sure))
+        return format("its kernels write %s of %s, and only about the first %s of that is read",
+                      bytes_text((double)a->written.end), a->name, bytes_text((double)a->read.end));
+    if (a->is_hollow && stops_short(stored, a->read.end, 0.3, must_be_sure))
+        return format("it reads %s of %s, and has written only about the first %s of that",
+                      bytes_text((double)a->read.end), a->name, bytes_text((double)stored.end));
+    return NULL;
+}
+
+static const char *shortfall_of(const far_run *r, bool must_be_sure)
+{
+    const char *found = NULL;
+
+    if (r->was_abandoned || r->probe.has_given_up || (must_be_sure && r->probe.has_short_sample))
+        return NULL;
+    for (size_t i = 0; i < r->probe.array_count && found == NULL; i++)
+        found = shortfall_in(r, i, must_be_sure);
+    return found;
+}
+
+/** Calls fail() if the run ends in a fault that a card would have had too. */
+static void probe(far_run *r, const step *s, const problem *p, const sim_probe *effort)
+{
+    const char *why;
+
+    *r = (far_run){s, *p, *effort};
+    r->problem.step = s;
+
+    const isolated_end end = isolate(run_probe, r, sizeof *r, &why);
+    if (end == WORK_HAS_FAILED && !r->probe.has_misled_host && r->shortages.refused_bytes == 0 &&
+        r->shortages.failure[0] == '\0')
+        fail(EXIT_FAILED,
+             "%s\nAt this size, suspect a limit of the grid, or an int that overflows.", why);
+    r->was_abandoned = end != WORK_HAS_RETURNED;
+}
+
+void far_end_verify(const step *s, const exercise *e, element_type type, grade *g)
+{
+    const shape_list far = e->tries_far_end ? far_shapes(s, e) : (shape_list){0};
+    static far_run r;
+    uint64_t steps_left = 4 * QUICK.steps_left;
+
+    g->order = ORDER_FORWARD;
+    for (const shape *at = far.shapes; at < far.shapes + far.count; at++) {
+        const problem p = rules_describe(*at, type, g);
+        sim_probe quick = QUICK;
+
+        g->far_shapes++;
+        if (r.was_abandoned) { // The next shape would only end in the same way.
+            g->far_shapes_given_up++;
+            continue;
+        }
+        // Once slow shapes have used up the steps, the others still get enough for a short block.
+        quick.steps_left = steps_left > QUICK.steps_left ? QUICK.steps_left : QUICK.steps_left / 16;
+        probe(&r, s, &p, &quick);
+        steps_left -=
+            (uint64_t)fmin((double)steps_left, (double)(quick.steps_left - r.probe.steps_left));
+        if (shortfall_of(&r, false) != NULL)
+            probe(&r, s, &p, &THOROUGH);
+        if (shortfall_of(&r, true) != NULL)
+            fail(EXIT_FAILED,
+                 "%s.\nIs the grid capped, or too small for the work of a thread? Does an index "
+                 "overflow?",
+                 shortfall_of(&r, true));
+        g->far_shapes_given_up += r.was_abandoned || r.probe.has_given_up;
+    }
+}
