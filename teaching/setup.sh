@@ -12,3 +12,4 @@ chmod +x course tools/toolchain/wrappers/*/* # An archive may have lost the mode
 scratch=$(mktemp -d)
 COURSE_EXERCISES=$scratch ./course start </dev/null
 rm -r "$scratch"
+command -v unzip >/dev/null || { apt-get -q update && apt-get -q install -y --no-install-recommends unzip; }

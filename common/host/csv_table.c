@@ -73,7 +73,7 @@ double csv_table_number(const csv_table *s, size_t row, const char *column)
 }
 
 /** Splits a record in place. Returns the number of fields, and stores at most `room` of them. */
-static size_t split_record(char *line, const char **fields, size_t room)
+static size_t split_record(char *line, char separator, const char **fields, size_t room)
 {
     char *out = line;
     size_t count = 0;
@@ -83,13 +83,13 @@ static size_t split_record(char *line, const char **fields, size_t room)
         if (count < room)
             fields[count] = out;
         count++;
-        for (bool quoted = false; *line != '\0' && (quoted || *line != ','); line++) {
+        for (bool quoted = false; *line != '\0' && (quoted || *line != separator); line++) {
             if (*line == '"' && !(quoted && line[1] == '"'))
                 quoted = !quoted;
             else
                 *out++ = *line == '"' ? *line++ : *line;
         }
-        more = *line == ',';
+        more = *line == separator;
         *out++ = '\0';
     }
     return count;
@@ -112,28 +112,35 @@ static char *read_record(FILE *file)
     return text;
 }
 
-bool csv_table_read(csv_table *s, const char *csv)
+void csv_table_parse(csv_table *s, FILE *file, char separator)
 {
-    FILE *file = fopen(csv, "r");
     const char *names[MAX_COLUMNS], *fields[MAX_COLUMNS];
     char *header = NULL;
     size_t name_count = 0;
 
-    if (file == NULL)
-        return false;
     for (char *record; (record = read_record(file)) != NULL; free(record)) {
         if (starts_with(record, "==") || record[strspn(record, "\r")] == '\0') // Nsight's messages.
             continue;
         if (header == NULL) {
-            name_count = split_record(header = strdup(record), names, MAX_COLUMNS);
+            name_count = split_record(header = strdup(record), separator, names, MAX_COLUMNS);
             continue;
         }
 
-        const size_t count = split_record(record, fields, MAX_COLUMNS), row = csv_table_add_row(s);
+        const size_t count = split_record(record, separator, fields, MAX_COLUMNS),
+                     row = csv_table_add_row(s);
         for (size_t i = 0; i < count && i < name_count && i < MAX_COLUMNS; i++)
             csv_table_set(s, row, names[i], fields[i]);
     }
     free(header);
+}
+
+bool csv_table_read(csv_table *s, const char *csv)
+{
+    FILE *file = fopen(csv, "r");
+
+    if (file == NULL)
+        return false;
+    csv_table_parse(s, file, ',');
     fclose(file);
     return true;
 }
@@ -157,7 +164,7 @@ static void put_row(FILE *csv, const csv_table_row *row, size_t columns)
 {
     for (size_t column = 0; column < columns; column++) {
         fputs(column > 0 ? "," : "", csv);
-        put_cell(csv, cell_of(row, column));
+        put_cell(csv, text_as_utf8(cell_of(row, column)));
     }
     fputc('\n', csv);
 }

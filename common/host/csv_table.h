@@ -26,7 +26,10 @@ typedef struct {
 /** Appends a file's rows, and the columns that are new. False if it cannot be opened. */
 bool csv_table_read(csv_table *s, const char *csv);
 
-/** Writes the table with output_write(), so that a spreadsheet takes no cell for a formula. */
+/** The same from a stream, in which `separator` stands between the cells. */
+void csv_table_parse(csv_table *s, FILE *file, char separator);
+
+/** Writes the table with output_write(), as UTF-8. A spreadsheet takes no cell for a formula. */
 void csv_table_write(const csv_table *s, const char *path);
 
 /** Returns the new row's number. */

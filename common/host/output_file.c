@@ -61,6 +61,9 @@ static const struct {
     [HTML_OUTPUT] = {"page", "<!DOCTYPE html>*<h1>What the simulator saw</h1>*"},
     [JSON_OUTPUT] = {"JSON file", "{\"tests\":*"},
     [NPY_OUTPUT] = {"NumPy array", "?NUMPY*"},
+    [GRADEBOOK_OUTPUT] = {"gradebook", "Student,ID,*,Total\n*"},
+    [FEEDBACK_OUTPUT] = {"page", "<!DOCTYPE html>*<h1>Your feedback</h1>*"},
+    [SUMMARY_OUTPUT] = {"summary", "Summary of +([0-9]) student*"},
 };
 
 static bool matches(const char *pattern, const char *text)

@@ -10,7 +10,15 @@
 
 #include <stdio.h>
 
-typedef enum { CSV_OUTPUT, HTML_OUTPUT, JSON_OUTPUT, NPY_OUTPUT } output_kind;
+typedef enum {
+    CSV_OUTPUT,
+    HTML_OUTPUT,
+    JSON_OUTPUT,
+    NPY_OUTPUT,
+    GRADEBOOK_OUTPUT,
+    FEEDBACK_OUTPUT,
+    SUMMARY_OUTPUT
+} output_kind;
 
 /**
  * Every command calls this for each file that the user has named as an output, before its work. It

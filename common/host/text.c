@@ -1,6 +1,7 @@
 #include "host/text.h"
 
 #include "host/exit_status.h"
+#include "host/utf8.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <wchar.h>
 
 struct text_pool {
     _Atomic size_t used;
@@ -117,6 +119,38 @@ const char *bytes_text(double bytes)
     for (; bytes >= 1024 && units[unit + 1] != NULL; unit++)
         bytes /= 1024;
     return format(bytes < 999 ? "%.3g %s" : "%.4g %s", bytes, units[unit]);
+}
+
+const char *text_replace(const char *text, const char *old, const char *replacement)
+{
+    text_builder changed;
+
+    if (strstr(text, old) == NULL)
+        return text;
+    text_begin(&changed);
+    for (const char *found; (found = strstr(text, old)) != NULL; text = found + strlen(old))
+        fprintf(changed.stream, "%.*s%s", (int)(found - text), text, replacement);
+    fputs(text, changed.stream);
+    return text_end(&changed);
+}
+
+const char *text_as_utf8(const char *text)
+{
+    enum { LAST_CHARACTER = 0x10ffff };
+    const locale_t before = uselocale(utf8_locale());
+    text_builder valid;
+
+    text_begin(&valid);
+    while (*text != '\0') {
+        wchar_t character;
+        const int length = (int)mbrtowc(&character, text, MB_CUR_MAX, &(mbstate_t){0});
+        const bool is_valid = length > 0 && character <= LAST_CHARACTER;
+
+        fwrite(is_valid ? text : "\xef\xbf\xbd", 1, is_valid ? length : 3, valid.stream);
+        text += is_valid ? length : 1;
+    }
+    uselocale(before);
+    return text_end(&valid);
 }
 
 bool starts_with(const char *text, const char *prefix)

@@ -64,6 +64,12 @@ const char *time_text(double microseconds);
 /** Three or more significant digits and no exponent; "-" for NaN. */
 const char *ratio_text(double ratio);
 
+/** `text` with every `old` in it replaced. `old` must not be empty. */
+const char *text_replace(const char *text, const char *old, const char *replacement);
+
+/** `text` with U+FFFD in place of each byte that is not part of valid UTF-8. */
+const char *text_as_utf8(const char *text);
+
 bool starts_with(const char *text, const char *prefix);
 
 /** The line at `*text` without its newline, or NULL if there is none left. Moves past it. */

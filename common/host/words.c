@@ -48,3 +48,13 @@ words words_split(const char *text, const char *separators)
     }
     return list;
 }
+
+const char *words_join(words list, const char *separator)
+{
+    text_builder joined;
+
+    text_begin(&joined);
+    for (size_t i = 0; i < list.count; i++)
+        fprintf(joined.stream, "%s%s", i > 0 ? separator : "", list.at[i]);
+    return text_end(&joined);
+}

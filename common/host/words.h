@@ -29,6 +29,8 @@ static inline bool words_have(words list, const char *word)
     return words_find(list, word) < list.count;
 }
 
+const char *words_join(words list, const char *separator);
+
 /** The pieces of `text` between any of the `separators`. None of them is empty. */
 words words_split(const char *text, const char *separators);
 

@@ -2,10 +2,13 @@
  * @file
  * `./course check`: grades the workspace's submissions or the files given, or shows the progress.
  */
+#include "class/feedback.h"
+#include "class/fingerprint.h"
+#include "class/gradebook.h"
+#include "class/gradescope.h"
+#include "class/summary.h"
 #include "commands/commands.h"
 #include "driver/options.h"
-#include "exercises/class.h"
-#include "exercises/gradescope.h"
 #include "exercises/health.h"
 #include "exercises/progress_report.h"
 #include "exercises/report.h"
@@ -26,6 +29,7 @@
 
 typedef struct {
     const char *csv, *gradescope, *class, *backend;
+    const char *roster, *points, *gradebook, *feedback, *summary;
     seed_range seeds;
     unsigned seconds;
     bool is_unconfined;
@@ -38,7 +42,13 @@ static const char usage[] =
     "The ID of a day or a track grades all that you have started there.\n"
     "A day's challenges have an ID of their own, such as day16/challenges.\n"
     "With no ID, it shows your progress and what comes next.\n\n"
-    "  --class FOLDER     grade the folder of each student in it, and give each a score\n"
+    "  --class PATH       grade a class: a download of Canvas or Moodle, or a folder for\n"
+    "                     each student, as a folder or a zip file\n"
+    "  --roster FILE      the CSV file of who is in the class\n"
+    "  --points FILE      what the exercises are worth (default: points.txt, or 1 each)\n"
+    "  --gradebook FILE   write a row for each student, for Canvas or Moodle to import,\n"
+    "                     and beside it a summary and a folder of feedback\n"
+    "  --feedback FOLDER  where the students' pages of feedback go\n"
     "  --csv FILE         write a row for each file, and for each exercise that has none\n"
     "  --gradescope FILE  write the grades as Gradescope's results.json\n"
     "  --seed NUMBER      of the input that is new each time; 1..20 tries each of those\n"
@@ -61,6 +71,14 @@ static seed_range parse_seeds(const char *text)
                                             : first};
 }
 
+/** The path with `ending` in place of its extension. */
+static const char *beside(const char *path, const char *ending)
+{
+    const char *dot = strrchr(name_of(path), '.');
+
+    return format("%.*s%s", (int)(dot != NULL ? (size_t)(dot - path) : strlen(path)), path, ending);
+}
+
 static settings parse_settings(int argc, char **argv)
 {
     static const struct option known[] = {{"csv", required_argument, NULL, 'c'},
@@ -68,6 +86,10 @@ static settings parse_settings(int argc, char **argv)
                                           {"timeout", required_argument, NULL, 't'},
                                           {"backend", required_argument, NULL, 'b'},
                                           {"class", required_argument, NULL, 'k'},
+                                          {"roster", required_argument, NULL, 'r'},
+                                          {"points", required_argument, NULL, 'p'},
+                                          {"gradebook", required_argument, NULL, 'o'},
+                                          {"feedback", required_argument, NULL, 'f'},
                                           {"gradescope", required_argument, NULL, 'g'},
                                           {"estimate", no_argument, NULL, 'e'},
                                           {"card", required_argument, NULL, 'a'},
@@ -87,6 +109,14 @@ static settings parse_settings(int argc, char **argv)
             s.gradescope = optarg;
         else if (code == 'k')
             s.class = optarg;
+        else if (code == 'r')
+            s.roster = optarg;
+        else if (code == 'p')
+            s.points = optarg;
+        else if (code == 'o')
+            s.gradebook = optarg;
+        else if (code == 'f')
+            s.feedback = optarg;
         else if (code == 's')
             s.seeds = parse_seeds(optarg);
         else if (code == 'u')
@@ -104,6 +134,15 @@ static settings parse_settings(int argc, char **argv)
     }
     output_check(s.csv, CSV_OUTPUT, argv);
     output_check(s.gradescope, JSON_OUTPUT, argv);
+    output_check(s.gradebook, GRADEBOOK_OUTPUT, argv);
+    if (s.class == NULL && (s.roster != NULL || s.gradebook != NULL || s.feedback != NULL))
+        fail(EXIT_BAD_INPUT,
+             "--roster, --gradebook and --feedback are for a class. Name it with --class");
+    if (s.gradebook != NULL && !starts_with(s.gradebook, "/dev/")) {
+        s.summary = beside(s.gradebook, "_summary.txt");
+        s.feedback = s.feedback != NULL ? s.feedback : beside(s.gradebook, "_feedback");
+    }
+    output_check(s.summary, SUMMARY_OUTPUT, argv);
     return s;
 }
 
@@ -233,40 +272,103 @@ static void show_student_grades(const submission_list *list)
         progress_print_next(newly_passed);
 }
 
-static void show_class_grades(const submission_list *list, size_t exercise_count)
+static void show_class_grades(const class_work *c, const points_table *points)
 {
-    for (const submission *item = list->items; item < list->items + list->count; item++) {
-        if ((item - list->items) % exercise_count == 0)
-            printf("%s%s\n", item > list->items ? "\n" : "", item->student);
-        report_briefly(item);
+    FOR_STUDENTS(s, c)
+    {
+        printf("%s%s\n", s > c->students ? "\n" : "", s->name);
+        for (size_t k = 0; k < c->exercises.count; k++)
+            report_briefly(&s->submissions[k]);
     }
     puts("\nScores");
-    for (const submission *item = list->items; item < list->items + list->count;
-         item += exercise_count)
-        printf("%3zu of %zu  %s\n", class_score(list, item, exercise_count), exercise_count,
-               item->student);
+    FOR_STUDENTS(s, c)
+    printf("%3zu of %zu  %s%s\n", class_score(c, s), c->exercises.count, s->name,
+           points->count > 0 ? format(": %s points", points_text(class_points_earned(c, s, points)))
+                             : "");
+    putchar('\n');
+    summary_print(stdout, c, points);
 }
 
-/** `exercise_count` is the number of exercises for each student, and is used only for a class. */
-static void write_rows(const submission_list *list, const settings *s, size_t exercise_count)
+/** Writes the files that any grading can have, and returns the exit status. `c` may be NULL. */
+static int conclude(const submission_list *list, const class_work *c, const points_table *points,
+                    const settings *s)
 {
+    const bool is_estimated = s->estimates_for != NO_ESTIMATE || has_estimates(list);
     csv_table rows = {0};
+    int status = EXIT_SUCCESS;
 
     for (size_t row = 0; row < list->count; row++) {
         const submission *item = &list->items[row];
 
+        status = item->grade.outcome == PASSES ? status : EXIT_FAILED;
         report_as_row(&rows, item, s->seeds.first);
-        if (item->student == NULL)
-            continue;
-        csv_table_set(&rows, row, "student", item->student);
-        csv_table_set(&rows, row, "score", format("%zu", class_score(list, item, exercise_count)));
-        csv_table_set(&rows, row, "out_of", format("%zu", exercise_count));
+        if (c != NULL) {
+            csv_table_set(&rows, row, "student", item->student);
+            csv_table_set(&rows, row, "score",
+                          format("%zu", class_score(c, &c->students[row / c->exercises.count])));
+            csv_table_set(&rows, row, "out_of", format("%zu", c->exercises.count));
+            csv_table_set(&rows, row, "same_code",
+                          item->same_code > 0 ? format("%zu", item->same_code) : "");
+        }
+        csv_table_set(&rows, row, "points", points_text(points_earned(points, item)));
+        csv_table_set(&rows, row, "points_possible",
+                      points_text(points_possible(points, item->exercise)));
+        if (is_estimated)
+            estimate_set_in_row(&rows, row, &item->estimate.total);
     }
-    for (size_t row = 0;
-         row < list->count && (s->estimates_for != NO_ESTIMATE || has_estimates(list)); row++)
-        estimate_set_in_row(&rows, row, &list->items[row].estimate.total);
-    csv_table_write(&rows, s->csv);
+    fflush(stdout); // --csv or --gradescope may name /dev/stdout.
+    if (s->csv != NULL)
+        csv_table_write(&rows, s->csv);
     csv_table_free(&rows);
+    if (s->gradescope != NULL)
+        gradescope_write(s->gradescope, list, points);
+    return status;
+}
+
+static int check_class(const char *typed, const settings *s, char *const *command_line)
+{
+    const exercise_range set = typed != NULL ? select_exercises(typed) : all_exercises();
+    const points_table points = points_read(s->points, set);
+    class_work c = class_collect(s->class, s->roster, set, choose_confinement(s, true));
+
+    if (s->gradescope != NULL && c.count > 1)
+        fail(EXIT_BAD_INPUT, "--gradescope is for one student, and '%s' has several", s->class);
+    if (s->gradebook != NULL && s->roster == NULL && c.students->platform == MOODLE)
+        fputs("note: Moodle knows a student by an email address or an ID number, which only "
+              "--roster can "
+              "add to the gradebook.\n",
+              stderr);
+    if (s->feedback != NULL)
+        feedback_check(s->feedback, &c, command_line);
+    grade_all(&c.list, s, true);
+    class_conclude(&c);
+    show_class_grades(&c, &points);
+
+    const int status = conclude(&c.list, &c, &points, s);
+    if (s->gradebook != NULL)
+        gradebook_write(s->gradebook, &c, &points);
+    if (s->feedback != NULL)
+        feedback_write(s->feedback, &c, &points);
+    if (s->summary != NULL) {
+        summary_write(s->summary, &c, &points);
+        fprintf(stderr, "Wrote '%s', '%s' and the pages in '%s'.\n", s->gradebook, s->summary,
+                s->feedback);
+    }
+    return status;
+}
+
+static int check_files(char *const *typed, size_t count, const settings *s)
+{
+    const submission_list list = choose_files(typed, count, s);
+    const points_table points = points_read(s->points, (exercise_range){list.items->exercise, 1});
+
+    grade_all(&list, s, count > 2); // Several files for one exercise are those of several students.
+    show_student_grades(&list);
+    for (submission *item = list.items; item < list.items + list.count; item++)
+        if (points_earned(&points, item) > 0 && item->grade.outcome != PASSES &&
+            fingerprint_of_file(item->file) == fingerprint_of_starter(item->exercise))
+            submission_mark_untouched(item);
+    return conclude(&list, NULL, &points, s);
 }
 
 int command_check(int argc, char **argv)
@@ -277,35 +379,13 @@ int command_check(int argc, char **argv)
     if (s.class != NULL && word_count > 1)
         fail(EXIT_BAD_INPUT,
              "--class finds the files itself. Name only an exercise, a track or a day");
-    if (s.class == NULL && word_count == 0 && (s.csv != NULL || s.gradescope != NULL))
+    if (s.class != NULL)
+        return check_class(argv[optind], &s, argv);
+    if (word_count > 0)
+        return check_files(argv + optind, word_count, &s);
+    if (s.csv != NULL || s.gradescope != NULL)
         fail(EXIT_BAD_INPUT, "%s is for grades. Name an exercise, a track or a day",
              s.csv != NULL ? "--csv" : "--gradescope");
-    if (s.class == NULL && word_count == 0) {
-        progress_print();
-        return EXIT_SUCCESS;
-    }
-
-    const exercise_range set = s.class == NULL  ? (exercise_range){0}
-                               : word_count > 0 ? select_exercises(argv[optind])
-                                                : all_exercises();
-    const submission_list list =
-        s.class != NULL ? class_collect(s.class, set) : choose_files(argv + optind, word_count, &s);
-
-    if (s.class != NULL && s.gradescope != NULL && list.count > set.count)
-        fail(EXIT_BAD_INPUT, "--gradescope is for one student, and '%s' has several", s.class);
-    // Several files for one exercise are those of several students.
-    grade_all(&list, &s, s.class != NULL || word_count > 2);
-    if (s.class != NULL)
-        show_class_grades(&list, set.count);
-    else
-        show_student_grades(&list);
-    fflush(stdout); // --csv or --gradescope may name /dev/stdout.
-    if (s.csv != NULL)
-        write_rows(&list, &s, set.count);
-    if (s.gradescope != NULL)
-        gradescope_write(s.gradescope, &list);
-    for (size_t i = 0; i < list.count; i++)
-        if (list.items[i].grade.outcome != PASSES)
-            return EXIT_FAILED;
+    progress_print();
     return EXIT_SUCCESS;
 }

@@ -117,7 +117,7 @@ static const char *without_example(const char *reason)
     return example != NULL ? format("%.*s", (int)(example - reason), reason) : reason;
 }
 
-static const char *note_of(const submission *s)
+static const char *note_on_grade(const submission *s)
 {
     const grade *g = &s->grade;
 
@@ -132,6 +132,19 @@ static const char *note_of(const submission *s)
     if (g->outcome == PASSES && has_text(s->timed.why))
         return on_one_line(format("not timed: %s", reason_of(&s->timed)));
     return on_one_line(without_example(reason_of(g)));
+}
+
+static const char *note_of(const submission *s)
+{
+    const char *note = note_on_grade(s);
+
+    if (!has_text(s->remark))
+        return note;
+    return format("%s%s%s", note,
+                  !has_text(note)                 ? ""
+                  : note[strlen(note) - 1] == '.' ? " "
+                                                  : ". ",
+                  on_one_line(s->remark));
 }
 
 static void print_far_end(FILE *to, const exercise *e, const grade *g)
@@ -255,6 +268,8 @@ void report_in_full(FILE *to, const submission *s)
 
     fprintf(to, "%s, %s: %s\n\n", s->exercise->id, exercise_title(s->exercise),
             from_current_folder(or_empty(s->file)));
+    if (has_text(s->remark))
+        fprintf(to, "%s\n\n", s->remark);
     if (has_text(s->output))
         fprintf(to, "%s\n", s->output);
     if (is_right(g))
@@ -299,19 +314,39 @@ static const char *time_cell(const grade *g)
     return g->outcome == PASSES ? format("%.3f", g->time_us) : "";
 }
 
-void report_as_row(csv_table *rows, const submission *s, uint64_t seed)
+const char *report_cause(outcome which)
 {
     static const char *const causes[] = {[CUT_SHORT] = "crash", [MISSING] = "missing",
                                          [NOT_BUILT] = "build", [OUT_OF_TIME] = "timeout",
                                          [WRONG] = "wrong",     [MISSES_THE_GOAL] = "goal",
                                          [PASSES] = ""};
+
+    return causes[which];
+}
+
+const char *report_verdict(const submission *s)
+{
+    static const char *const verdicts[] = {[CUT_SHORT] = "it crashes",
+                                           [MISSING] = "missing",
+                                           [NOT_BUILT] = "it could not be built",
+                                           [OUT_OF_TIME] = "it takes too long",
+                                           [WRONG] = "wrong",
+                                           [MISSES_THE_GOAL] = "right, but short of the goal",
+                                           [PASSES] = "pass"};
+
+    return s->exercise->has_levels && is_right(&s->grade) ? level_text(&s->grade)
+                                                          : verdicts[s->grade.outcome];
+}
+
+void report_as_row(csv_table *rows, const submission *s, uint64_t seed)
+{
     const grade *g = &s->grade;
     const size_t row = csv_table_add_row(rows);
 
     csv_table_set(rows, row, "step", s->exercise->id);
     csv_table_set(rows, row, "file", s->file);
     csv_table_set(rows, row, "status", status_of(s));
-    csv_table_set(rows, row, "cause", causes[g->outcome]);
+    csv_table_set(rows, row, "cause", report_cause(g->outcome));
     csv_table_set(rows, row, "seed", format("%lu", g->rests_on_seed ? g->seed : seed));
     csv_table_set(rows, row, "error", is_right(g) ? format("%.3e", g->error) : "");
     for (measure which = 0; which < MEASURE_COUNT; which++)

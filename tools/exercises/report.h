@@ -17,6 +17,12 @@ void report_in_full(FILE *to, const submission *s);
 /** Prints the verdict and its reason as one line of standard output. */
 void report_briefly(const submission *s);
 
+/** The word for an outcome in the CSV column `cause`. Empty for a pass. */
+const char *report_cause(outcome which);
+
+/** The verdict in a few words, for the submission's author. */
+const char *report_verdict(const submission *s);
+
 /** Adds a row. Its seed is the one that made the submission fail or, if none did, `seed`. */
 void report_as_row(csv_table *rows, const submission *s, uint64_t seed);
 

@@ -23,6 +23,14 @@ submission submission_missing(const exercise *e)
     return (submission){e, "", .grade = {MISSING, .why = "no file was handed in"}};
 }
 
+void submission_mark_untouched(submission *s)
+{
+    s->grade = (grade){MISSING, .why = "the file is the starter, with no change to its code"};
+    s->timed = s->solution = (grade){0};
+    s->output = NULL;
+    s->fingerprint = 0;
+}
+
 void grader_prepare(const grader *g)
 {
     if (!build_try_target(&g->build, grader_name(&g->build)) ||

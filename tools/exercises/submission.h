@@ -19,9 +19,14 @@ typedef struct {
     const char *file;           /**< Empty if there is none to grade. The grade then says why. */
     const char *student;        /**< The student's name, when a class is graded. Else NULL. */
     const char *student_folder; /**< See sandboxed_make(). */
-    const char *error;          /**< The failure of the machine that prevented a grade, or NULL. */
-    struct timespec saved;      /**< The file's modification time when grading began. */
-    grade grade;                /**< From the simulator. Only this grade counts. */
+    const char *remark; /**< Sentences on how the file was chosen among the student's, or NULL. */
+    /** In a class: a hash of its code, and the number of the group that shares it. Each may be 0.
+     */
+    uint64_t fingerprint;
+    size_t same_code;
+    const char *error;     /**< The failure of the machine that prevented a grade, or NULL. */
+    struct timespec saved; /**< The file's modification time when grading began. */
+    grade grade;           /**< From the simulator. Only this grade counts. */
     /** The runs of the submission and of the solution on a GPU. All zero if there were none. */
     grade timed, solution;
     const char *output; /**< The start of the compiler's output, and the end of the program's. */
@@ -43,6 +48,9 @@ typedef struct {
 
 /** For an exercise that has not been handed in. */
 submission submission_missing(const exercise *e);
+
+/** Makes it a missing submission, since its file is the starter. */
+void submission_mark_untouched(submission *s);
 
 /** Builds the archives that submissions are linked with. */
 void grader_prepare(const grader *g);

@@ -51,7 +51,7 @@ static void grade_one(size_t number, const void *context)
     const grading *g = context;
     submission *s = &g->all[number];
 
-    if (!has_text(s->file))
+    if (!has_text(s->file) || s->grade.outcome == MISSING)
         return;
 
     submission graded = *s;

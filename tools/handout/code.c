@@ -89,7 +89,8 @@ void edition_write_code(const edition *e)
     edition_copy(
         e, course_root(),
         "{course,CMakeLists.txt,LICENSE,.dockerignore,"
-        "tools/{CMakeLists.txt,main.c,commands,exercises,profiler,records,toolchain},teaching/"
+        "tools/"
+        "{CMakeLists.txt,main.c,class,commands,exercises,profiler,records,toolchain},teaching/"
         "{Dockerfile,setup.sh,run_autograder},"
         "common/sim/"
         "{CMakeLists.txt,README.md,api,estimate,libraries,machine,observers,ops,os,page,ptx,"

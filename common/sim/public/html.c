@@ -7,7 +7,7 @@ static const char head[] =
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
     "style-src 'unsafe-inline'\">\n"
     "<meta name=\"viewport\" content=\"width=device-width\">\n"
-    "<title>What the simulator saw</title>\n<style>\n"
+    "<style>\n"
     "body { font: 15px/1.45 system-ui, sans-serif; color: #1d2733; background: #fff;\n"
     "       max-width: 88em; margin: 1.5em auto; padding: 0 1em }\n"
     "h1 { font-size: 1.4em } h2 { font-size: 1.2em; margin-top: 1.6em } h3 { font-size: 1em }\n"
@@ -30,7 +30,13 @@ static const char head[] =
     "svg { font-size: 11px; text-anchor: middle } svg .name { text-anchor: start }\n"
     "rect { fill: #eef1f5 } rect.used { fill: #c5d6f4 } rect.wasted { fill: #f6bd93 }\n"
     "path { stroke: #2f6fde; opacity: 0.6 }\n"
-    "</style>\n<h1>What the simulator saw</h1>\n";
+    "td { padding-right: 1.5em } .bars td { padding-right: 0 }\n"
+    "</style>\n";
+
+void html_put_head(FILE *html, const char *title)
+{
+    fprintf(html, "%s<title>%s</title>\n<h1>%s</h1>\n", head, title, title);
+}
 
 void html_put_text(FILE *html, const char *text)
 {
@@ -44,7 +50,7 @@ void html_put_text(FILE *html, const char *text)
 
 static void put_page(FILE *html, const void *sections)
 {
-    fputs(head, html);
+    html_put_head(html, "What the simulator saw");
     rewind((FILE *)sections);
     for (int c; (c = fgetc((FILE *)sections)) != EOF;)
         fputc(c, html);

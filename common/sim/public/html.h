@@ -10,6 +10,9 @@
 
 #include <stdio.h>
 
+/** Opens a page with the styles that the sections use, and with a heading. */
+void html_put_head(FILE *html, const char *title);
+
 /** Writes `text` so that a browser shows it as it is. */
 void html_put_text(FILE *html, const char *text);
 
