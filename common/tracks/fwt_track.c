@@ -48,7 +48,7 @@ static fwt_job job_of(const problem *p, const operands *o)
     // Never 1, so that a step cannot forget it; a power of two where nothing may be rounded.
     const double scale = facts_of(p->shape.type).is_integer ? 1
                          : o->exact                         ? 0.25
-                                                            : 0.9 * pow(2, -0.5 * n);
+                                    : 0.9 * pow(2, o->is_constant ? -n : -0.5 * n);
 
     return (fwt_job){o->inputs[0],     o->output,    n, p->shape.batch, (float)scale, o->workspace,
                      p->shape.tunable, p->shape.type};

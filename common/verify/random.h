@@ -18,7 +18,8 @@ typedef struct {
     uint64_t seed;
     /** If not 0: one small integer other than zero in each `gap` values, and zeros around it. */
     size_t gap;
-    double range; /**< Otherwise: uniform in [-range, range). */
+    double range;     /**< Otherwise: uniform in [-range, range). */
+    bool is_constant; /**< Every value is three quarters of `range` instead. */
 } recipe;
 
 /** Value number `index` of the sequence `seed`. */
@@ -35,6 +36,8 @@ ANYWHERE uint64_t random_bits(uint64_t seed, uint64_t index)
 /** Before it is rounded to the recipe's type. */
 ANYWHERE double random_value(const recipe *r, size_t index)
 {
+    if (r->is_constant)
+        return 0.75 * r->range;
     if (r->gap == 0)
         return (double)(int64_t)random_bits(r->seed, index) * 0x1p-63 * r->range;
 

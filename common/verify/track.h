@@ -70,6 +70,7 @@ typedef struct {
     void *second_output;
     struct kept_arrays *kept; /**< In a track with a keeper, these are all the arrays. */
     uint64_t seed;            /**< Of the input. */
+    bool is_constant;         /**< The first input's values are all equal. */
 } operands;
 
 typedef struct {

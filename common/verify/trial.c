@@ -103,7 +103,8 @@ operands trial_operands(const trial *t)
                       t->exact,
                       t->second_output.data,
                       t->kept,
-                      t->seed};
+                      t->seed,
+                      t->is_constant};
 }
 
 void trial_run(const void *t)
@@ -141,8 +142,8 @@ static recipe recipe_of(const trial *t, int which, uint64_t seed)
         r.gap = which == 0 ? integer_gap(p) : 1;
     else if (facts_of(r.type).is_integer) // As large as leaves room for the sums.
         r.range = fmax(2, ldexp(1, exact_digits(p)) / (double)p->terms);
-    else if (t->input_scale > 0)
-        r.range = (double)t->input_scale;
+    else if (t->magnitude > 0 && which == 0)
+        r = (recipe){r.type, r.seed, .range = t->magnitude, t->is_constant};
     return r;
 }
 
@@ -207,7 +208,11 @@ static bool preserved_input(const trial *t, int which, const host_copies *host, 
 
 static operands host_operands(const trial *t, const host_copies *host)
 {
-    return (operands){{host->inputs[0], host->inputs[1]}, host->read_back, NULL, t->exact};
+    return (operands){{host->inputs[0], host->inputs[1]},
+                      host->read_back,
+                      NULL,
+                      t->exact,
+                      .is_constant = t->is_constant};
 }
 
 static differences compare_output(const trial *t, const host_copies *host, uint64_t seed)
@@ -273,7 +278,7 @@ static void call_once(const trial *t)
 
 static double error_slack(const trial *t)
 {
-    return t->has_fresh_input ? 16 : 1;
+    return t->has_fresh_input || t->is_constant ? 16 : 1; // Equal terms round alike.
 }
 
 static verdict check(const trial *t, const host_copies *host, uint64_t seed)
@@ -362,9 +367,12 @@ verdict trial_verify(trial *t, uint64_t seed)
 
     host_copies host = allocate_copies(t);
 
-    t->exact = true;
+    t->exact = t->magnitude == 0;
+    if (t->magnitude > 0 && t->magnitude < 1)
+        t->problem.typical_output *= t->magnitude;
+
     verdict v = check(t, &host, seed);
-    if (v.passed && !t->skips_random_input) {
+    if (v.passed && t->exact && !t->skips_random_input) {
         t->exact = false;
         v = check(t, &host, seed);
     }

@@ -63,6 +63,12 @@ static float adapted(reduction op, float value, size_t i, size_t count, bool exa
         return exact ? (i % (count / 32 + 1) == 0 ? -2.0F : -1.0F)
                      : 1 + value / (2 * sqrtf((float)count));
 
+    // Some counts get both signs, and some -0, for which tricks with integer atomics go wrong.
+    if (!exact && count % 3 == 2)
+        return value;
+    if (exact && count % 3 == 0 && i + 1 == count)
+        return -0.0F;
+
     // Zero must not pass for the identity. On integers, the answer is the very last element.
     const float size = exact && i + 1 == count ? 1 : 2 + fabsf(value);
     return op == MINIMUM ? size : -size;

@@ -28,6 +28,9 @@ enum { MAX_LARGE_SHAPES = 4 };
  */
 enum { MAX_ELEMENT_BITS = 30, MAX_PROBLEM_GIB = 32 };
 
+/** A guided exercise's input is also tried 2^40 times larger, and 2^40 times smaller. */
+enum { VALUE_RANGE_BITS = 40 };
+
 /** How well a submission does. An exercise without levels has only the first two. */
 typedef enum { NO_LEVEL, LEVEL_RIGHT, LEVEL_GOOD, LEVEL_BEST } level;
 
@@ -73,7 +76,7 @@ typedef struct {
     /** The target of a second card on which a submission is tried, or 0. */
     size_t second_card;
     size_t second_card_largest; /**< The largest N that a submission must take on that card. */
-    size_t input_scale; /**< If not 0, random input that is this many times larger is tried too. */
+    size_t input_scale; /**< If not 0, the largest input, in place of the usual range of values. */
     bool has_levels;
     level passes_at;
     const char *baseline_library; /**< What a problem's `baseline.cu` is linked with, or NULL. */
@@ -82,10 +85,11 @@ typedef struct {
     double error;
     /** Integer sums of up to this many bits must be exact. 0 for the type's precision. */
     size_t kept_bits;
-    unsigned seconds;    /**< The limit on CPU time. Set only in the submission's program. */
-    bool only_sums;      /**< A reduction need only add, and may lack the other operators. */
-    bool consumes_input; /**< A submission may overwrite its input. */
-    bool frees_memory;   /**< A submission must free all device memory that it allocates. */
+    unsigned seconds;        /**< The limit on CPU time. Set only in the submission's program. */
+    bool only_sums;          /**< A reduction need only add, and may lack the other operators. */
+    bool consumes_input;     /**< A submission may overwrite its input. */
+    bool only_kernels_touch; /**< The arrays are on the host, whose code must leave them alone. */
+    bool frees_memory;       /**< A submission must free all device memory that it allocates. */
 } exercise;
 
 static inline double exercise_error(const exercise *e)

@@ -149,8 +149,10 @@ static const char *set_field(exercise *e, const char *field, const char *value)
     FIELD("consumes_input", parse_flag(value, &e->consumes_input), "yes or no");
     FIELD("frees_memory", parse_flag(value, &e->frees_memory), "yes or no");
     FIELD("input_scale", parse_count(value, &e->input_scale), "a whole number");
-    if (!is_problem(e))
+    if (!is_problem(e)) {
         FIELD("second_card", parse_second_card(value, e), "a target and a size, such as '120 14'");
+        FIELD("only_kernels_touch", parse_flag(value, &e->only_kernels_touch), "yes or no");
+    }
     if (strcmp(field, "goal") == 0 || strcmp(field, "guard") == 0)
         return parse_bound(value, e, LEVEL_RIGHT, strcmp(field, "guard") == 0);
     if (!is_problem(e))

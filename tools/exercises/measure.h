@@ -27,6 +27,7 @@ enum {
     LOCAL_BYTES,
     GLOBAL_BYTES,
     CONSTANT_BYTES,
+    EARLY_ADDITIONS,
     // The measures from here on describe a design, and do not grow with the problem.
     SHARED_BYTES,
     REGISTERS,
@@ -42,13 +43,30 @@ enum {
 /** The measure's name in a goal, which is also its CSV column. */
 static inline const char *measure_name(measure which)
 {
-    static const char *const names[] = {
-        "threads",         "instructions_per_warp", "barriers_per_block", "float_additions",
-        "shuffles",        "copied_bytes",          "busiest_warp",       "matrix_products",
-        "uploaded_bytes",  "downloaded_bytes",      "moved_bytes",        "instructions",
-        "local_bytes",     "global_bytes",          "constant_bytes",     "shared_bytes",
-        "registers",       "block_threads",         "block_dimensions",   "grid_dimensions",
-        "loads_in_flight", "overlap_percent",       "busy_percent"};
+    static const char *const names[] = {"threads",
+                                        "instructions_per_warp",
+                                        "barriers_per_block",
+                                        "float_additions",
+                                        "shuffles",
+                                        "copied_bytes",
+                                        "busiest_warp",
+                                        "matrix_products",
+                                        "uploaded_bytes",
+                                        "downloaded_bytes",
+                                        "moved_bytes",
+                                        "instructions",
+                                        "local_bytes",
+                                        "global_bytes",
+                                        "constant_bytes",
+                                        "early_additions",
+                                        "shared_bytes",
+                                        "registers",
+                                        "block_threads",
+                                        "block_dimensions",
+                                        "grid_dimensions",
+                                        "loads_in_flight",
+                                        "overlap_percent",
+                                        "busy_percent"};
 
     return which < COUNTER_COUNT ? counter_name(which) : names[which - COUNTER_COUNT];
 }

@@ -69,9 +69,17 @@ void report_rules(FILE *to, const char *prefix, const exercise *e)
         if (e->types & TYPE(type))
             fprintf(to, ", in %s", facts_of(type).name);
     fprintf(to, ",\n%s%swith no race or bad access.\n", prefix, range_limit(e));
+    if (!is_problem(e))
+        fprintf(to, "%sThe card has compute capability 9.0. The values may be %s, and all equal.\n",
+                prefix,
+                e->input_scale > 0 ? format("as large as %zu", e->input_scale)
+                                   : format("as large as 2^%d, as small as 2^-%d", VALUE_RANGE_BITS,
+                                            VALUE_RANGE_BITS));
     print_standing_bounds(to, prefix, e);
-    fprintf(to, "%sThe goal, for %s, and in proportion at another size:\n", prefix,
-            problem_text(e->counted));
+    fprintf(to,
+            "%sAny such file that meets the goal passes.\n%sThe goal, for %s, and in proportion at "
+            "another size:\n",
+            prefix, prefix, problem_text(e->counted));
     for (const bound *b = e->goal; b->is_set; b++)
         if (!b->is_hidden)
             fprintf(to, "%s    %-22s at %s %lu\n", prefix, measure_name(b->of),

@@ -9,11 +9,18 @@
 
 #include <stdlib.h>
 
+/** How far one cluster has gone into an array. */
+typedef struct {
+    uint64_t number; /**< Of the cluster's first block. */
+    size_t end;
+} cluster_reach;
+
 /** One launch's reads of an array, or its writes. */
 typedef struct {
     size_t end;
-    uint64_t clusters;     /**< How many have made such an access. */
-    uint64_t last_cluster; /**< The sample's count of started clusters, at the last access. */
+    cluster_reach
+        *clusters; /**< Those that have made such an access, in the order of the sample. */
+    size_t count;
 } launch_reach;
 
 /** The observer's state. Its arrays are in the order of the probe's. */
@@ -55,11 +62,14 @@ static bool holds_true_values(const sim_probed_array *array, const launch_reach 
            written->end + array->written.end + array->filled.end == 0;
 }
 
-static void note_end(launch_reach *reach, size_t end, uint64_t cluster_count)
+static void note_end(launch_reach *reach, size_t end, const warp *w)
 {
+    const uint64_t number = w->block->cluster->blocks->number;
+
+    if (reach->count == 0 || reach->clusters[reach->count - 1].number != number)
+        ARENA_APPEND(&w->block->launch->memory, reach->clusters, reach->count)->number = number;
+    reach->clusters[reach->count - 1].end = larger(reach->clusters[reach->count - 1].end, end);
     reach->end = larger(reach->end, end);
-    reach->clusters += reach->last_cluster != cluster_count;
-    reach->last_cluster = cluster_count;
 }
 
 static void note_access(void *state, const warp_access *a)
@@ -84,9 +94,9 @@ static void note_access(void *state, const warp_access *a)
         FOR_LANES (lane, a->parts[i].members)
             end = larger(end, a->addresses[lane] - e->address + a->bytes);
         if (a->kind != READS)
-            note_end(&self->written[index], end, started);
+            note_end(&self->written[index], end, a->warp);
         if (a->kind != WRITES)
-            note_end(&self->read[index], end, started);
+            note_end(&self->read[index], end, a->warp);
         // A strong load may wait for a block that the sample leaves out.
         if (a->kind != WRITES && has_deciding_result(a->in, self->decides) &&
             ((a->in->flags & IS_ORDERED) || !holds_true_values(array, &self->written[index])))
@@ -114,11 +124,26 @@ static const observer reach_observer = {
     .memory_accessed = note_access,
 };
 
-/** `enough` clusters speak for the whole launch. */
-static void add_reach(sim_reach *total, const launch_reach *more, uint64_t enough)
+/** Whether the launch's last cluster is among them, and none reaches further than a later one. */
+static bool is_ordered(const launch_reach *reach, const launch *l)
 {
+    bool holds = reach->clusters->number + l->blocks_per_cluster == volume(l->config.grid_size);
+
+    for (const cluster_reach *a = reach->clusters; a < reach->clusters + reach->count; a++)
+        for (const cluster_reach *b = reach->clusters; b < reach->clusters + reach->count; b++)
+            holds &= a->number >= b->number || a->end <= b->end;
+    return holds;
+}
+
+static void add_reach(sim_reach *total, const launch_reach *more, const launch *l, bool is_whole)
+{
+    const unsigned asked = l->device->settings.probe->blocks;
+
     total->end = larger(total->end, more->end);
-    total->is_unsure |= more->clusters > 0 && more->clusters < enough;
+    if (more->count == 0 || is_whole)
+        return;
+    total->is_unsure |= more->count < asked - asked / 4;
+    total->is_unordered |= !is_ordered(more, l);
 }
 
 static void add_launch(sim_probe *probe, const launch *l)
@@ -126,7 +151,6 @@ static void add_launch(sim_probe *probe, const launch *l)
     const reaches *found = state_in(l, &reach_observer);
     const uint64_t total = volume(clusters_in(&l->config));
     const bool is_whole = total <= probe->blocks && l->sample->started == total;
-    const uint64_t enough = is_whole ? 0 : probe->blocks - probe->blocks / 4;
 
     probe->has_given_up |= l->sample->failure != NULL || l->steps >= probe->steps_left;
     probe->has_short_sample |= !is_whole && l->sample->busy < probe->blocks;
@@ -134,8 +158,9 @@ static void add_launch(sim_probe *probe, const launch *l)
     for (size_t i = 0; i < probe->array_count; i++) {
         sim_probed_array *array = &probe->arrays[i];
 
-        add_reach(&array->read, &found->read[i], enough);
-        add_reach(found->has_read ? &array->written : &array->filled, &found->written[i], enough);
+        add_reach(&array->read, &found->read[i], l, is_whole);
+        add_reach(found->has_read ? &array->written : &array->filled, &found->written[i], l,
+                  is_whole);
     }
 }
 
@@ -172,4 +197,5 @@ void probing_note_transfer(device *d, uint64_t start, size_t bytes, bool writes)
 
     sim_reach *reach = writes ? &array->filled : &array->read;
     reach->end = larger(reach->end, start - a->address + bytes);
+    array->copied_end = larger(array->copied_end, writes ? 0 : start - a->address + bytes);
 }

@@ -20,6 +20,11 @@ enum { SIM_MAX_PROBED_ARRAYS = 64 };
 typedef struct {
     size_t end;     /**< The byte after the highest one touched. 0 if there was no such access. */
     bool is_unsure; /**< Too few of the sampled blocks made them to speak for the others. */
+    /**
+     * Some launch's blocks have not gone through the array in the order of their numbers, so one
+     * that the sample has left out may reach further than the last.
+     */
+    bool is_unordered;
 } sim_reach;
 
 typedef struct {
@@ -32,6 +37,7 @@ typedef struct {
     sim_reach read;    /**< By kernels and copies. */
     sim_reach written; /**< By kernels that also read from global memory. */
     sim_reach filled;  /**< By other kernels, and by copies and memsets. */
+    size_t copied_end; /**< How far copies alone have read. */
 } sim_probed_array;
 
 typedef struct {

@@ -48,9 +48,9 @@ typedef struct {
 
 /** How the warps of a launch's first block hide the time that their global loads take. */
 typedef struct {
-    unsigned most_loads;      /**< That one warp has had under way at once. */
-    uint64_t sums;            /**< Instructions that add floats, and MMAs. */
-    uint64_t overlapped_sums; /**< Those that ran while a load of their warp was under way. */
+    unsigned most_loads; /**< That one warp has had under way at once. */
+    uint64_t loads;
+    uint64_t overlapped_loads; /**< Those during which their warp has worked on other data. */
 } sim_in_flight;
 
 /** An array in global or constant memory that a kernel has touched. */

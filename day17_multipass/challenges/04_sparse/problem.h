@@ -4,7 +4,8 @@
  *
  * Row r of A has the nonzeros k from `row_start[r]` up to, but not including, `row_start[r + 1]`.
  * y[r] is the sum of the terms `value[k] * x[column[k]]` over those k, and 0 if the row is empty.
- * It may be off by 2e-6 times the sum of the magnitudes of its terms.
+ * It may be off by 2e-6 times the sum of the magnitudes of its terms. In a row of more than 32
+ * nonzeros the terms have random signs, so rounding errors do not pile up.
  */
 #ifndef PROBLEM_H
 #define PROBLEM_H

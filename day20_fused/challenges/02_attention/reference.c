@@ -41,9 +41,9 @@ static void adapt_input(problem_job *job, int kind, random_stream *r)
         // This gives random scores a standard deviation of 1.
         for (int c = 0; c < job->head_size; c++)
             query[c] = to_half(3 * from_half(query[c]));
-        if (kind == LARGE) { // All scores of a query move up or down together, by up to 1024.
-            query[column] = to_half(draw_between(r, -128, 128));
-            key[column] = to_half(8 * sqrt(job->head_size));
+        if (kind == LARGE) { // All scores of a query move up or down together, by up to 1093.
+            query[column] = to_half(fmax(-128, fmin(draw_between(r, -160, 160), 128)));
+            key[column] = to_half(8.54 * sqrt(job->head_size));
         }
         if (kind == RISING) { // Most queries' scores rise, gently or steeply. A fifth of them fall.
             query[column] = to_half(draw_between(r, -8, 32));

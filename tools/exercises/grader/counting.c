@@ -41,7 +41,6 @@ typedef struct {
     block_order on_integers, on_random_input;
     bool skips_random_input;
     bool has_usual_input_only;
-    size_t input_scale;
     bool fills_the_card;  /**< As many blocks are resident as on a card, whatever their order. */
     sim_profile *counted; /**< Gets the counts of the call on random input. May be NULL. */
 } conditions;
@@ -94,16 +93,9 @@ static problem verify(shape at, element_type type, uint64_t seed, conditions c, 
     present = c;
     t.skips_random_input = c.skips_random_input;
     t.has_usual_input_only = c.counted != NULL || c.has_usual_input_only;
-    t.input_scale = c.input_scale;
     t.has_fresh_input = current_grade->rests_on_seed;
 
     const verdict v = trial_verify(&t, seed);
-    if (!v.passed && c.input_scale > 0)
-        fail(EXIT_FAILED,
-             "it is wrong if the input goes up to %zu, though the input and the result fit the "
-             "type. "
-             "Does a value overflow on the way?",
-             c.input_scale);
     if (!v.passed) {
         // The large shapes' timer ends the program with a pass, which a wrong result has forfeited.
         signal(SIGPROF, SIG_IGN);
@@ -124,13 +116,58 @@ static void verify_everywhere(element_type type)
     for (size_t i = 0; i < usual.count; i++)
         verify(usual.shapes[i], type, FIXED_SEED + i,
                (conditions){ORDER_FORWARD, i % 2 == 0 ? ORDER_REVERSE : ORDER_RANDOM}, NULL);
-    for (size_t n = task->smallest.size[0]; task->input_scale > 0 && n <= task->largest.size[0];
-         n++)
-        verify((shape){{n}, 1}, type, FIXED_SEED, (conditions){.input_scale = task->input_scale},
-               NULL);
     for (size_t i = 0; i < long_ones.count; i++)
         verify(long_ones.shapes[i], type, FIXED_SEED,
                (conditions){ORDER_FORWARD, .skips_random_input = true}, NULL);
+}
+
+static void verify_on_values(shape at, element_type type, double magnitude, bool is_constant)
+{
+    trial t = rules_open(at, type, current_grade);
+
+    present = (conditions){0};
+    t.magnitude = magnitude;
+    t.is_constant = is_constant;
+
+    const verdict v = trial_verify(&t, FIXED_SEED);
+    if (!v.passed)
+        fail(EXIT_FAILED,
+             "it is wrong if the input's values are %s %.3g, though the input and the result fit "
+             "the "
+             "type. %s\n%s",
+             is_constant ? "all" : "up to", is_constant ? 0.75 * magnitude : magnitude,
+             magnitude < 1 ? "Is a small value lost on the way, or swamped by a constant?"
+                           : "Does a value overflow on the way?",
+             or_empty(strstr(v.reason, "NaN") != NULL ? "An output is NaN." : v.reason));
+    trial_close(&t);
+}
+
+/** The guided exercises are linear, or nearly so, and must not depend on the size of the values. */
+static void verify_on_unusual_values(element_type type)
+{
+    const double magnitude =
+        task->input_scale > 0 ? (double)task->input_scale : ldexp(1, VALUE_RANGE_BITS);
+    const shape_list shapes = shapes_for_values(bound_track, task);
+
+    for (const shape *at = shapes.shapes; at < shapes.shapes + shapes.count; at++) {
+        verify_on_values(*at, type, magnitude, false);
+        verify_on_values(*at, type, magnitude, true);
+        if (task->input_scale == 0)
+            verify_on_values(*at, type, 1 / magnitude, false);
+    }
+}
+
+/** These only add to the usual shapes, so they come once a step has passed those and has its
+ * counts. */
+static void verify_more_cases(element_type type)
+{
+    const shape_list mixed = is_problem(task) ? (shape_list){0} : mixed_shapes(bound_track, task);
+
+    for (size_t i = 0; i < mixed.count; i++)
+        verify(mixed.shapes[i], type, FIXED_SEED,
+               (conditions){ORDER_FORWARD, .skips_random_input = true}, NULL);
+    if (!is_problem(task) || task->input_scale > 0)
+        verify_on_unusual_values(type);
 }
 
 /**
@@ -290,8 +327,10 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     g->why = NULL;
     verify_behind_a_straggler(bound_track->type, g);
     for (element_type type = 0; type < TYPE_COUNT; type++)
-        if (rules_types() & TYPE(type))
+        if (rules_types() & TYPE(type)) {
+            verify_more_cases(type);
             verify_on_fresh_input(type, seeds, g);
+        }
     if (seconds_to_spare() >= 1)
         far_end_verify(&uncounted, e, __builtin_ctz(rules_types()), g);
     g->why = shortfall;

@@ -8,15 +8,21 @@
 #include "step/cuda_check.h"
 
 #include <math.h>
+#include <signal.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 /** A few blocks clear most steps. Only many, spread over the grid, can convict one. */
 static const sim_probe QUICK = {.blocks = 4, .steps_for_launch = 1 << 16, .steps_left = 1 << 22};
 static const sim_probe THOROUGH = {
     .blocks = 64, .steps_for_launch = UINT64_MAX, .steps_left = 1 << 24};
 
-/** Padding and counters at an array's end may stay untouched. */
-enum { SPARE_BYTES = 1024 };
+/** So much of an array's end may stay untouched: the padding of a row; counters and the like. */
+enum { PADDING_BYTES = 12, SPARE_BYTES = 1024 };
+
+/** Nothing is mapped from here on. The hollow arrays of the host get these addresses. */
+#define FIRST_HOLLOW_ON_HOST ((uintptr_t)1 << 45)
+#define HOLLOW_SPACING ((uintptr_t)1 << 36)
 
 typedef struct {
     const step *step;
@@ -25,18 +31,20 @@ typedef struct {
     whole_array arrays[SIM_MAX_PROBED_ARRAYS / 2]; /**< The first of the probe's arrays. */
     size_t array_count;
     shortage shortages;
+    bool touches_host_arrays; /**< The host's code has crashed on a hollow array of the host. */
     bool was_abandoned; /**< The host's code has crashed or taken too long, as on the hollow arrays.
                          */
 } far_run;
 
+static bool *touches_host_arrays;
+
 static void *hollow_array(size_t bytes, bool is_on_host)
 {
-    // Nothing is mapped at these addresses, and a probe's copies never follow them.
-    static uintptr_t next_on_host = (uintptr_t)1 << 45;
+    static uintptr_t next_on_host = FIRST_HOLLOW_ON_HOST;
     void *array;
 
     if (is_on_host)
-        return bytes > 0 ? (void *)(next_on_host += (uintptr_t)1 << 36) : NULL;
+        return bytes > 0 ? (void *)(next_on_host += HOLLOW_SPACING) : NULL;
     CUDA_CHECK(cudaMalloc(&array, bytes));
     return array;
 }
@@ -72,6 +80,13 @@ static operands open_arrays(far_run *r)
     return o;
 }
 
+static void note_crash(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    *touches_host_arrays = (uintptr_t)info->si_addr - FIRST_HOLLOW_ON_HOST < 8 * HOLLOW_SPACING;
+    _exit(128 + number);
+}
+
 /** Runs in a process of its own, which a timer ends if the host's code loops over the elements. */
 static void run_probe(void *state)
 {
@@ -79,6 +94,9 @@ static void run_probe(void *state)
     const track *t = r->step->track;
 
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {.tv_sec = 1}}, NULL);
+    touches_host_arrays = &r->touches_host_arrays;
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = note_crash, .sa_flags = SA_SIGINFO},
+              NULL);
     sim_note_shortages_in(shortages = &r->shortages);
     *sim_settings() = (sim_options){.keeps_reports = true,
                                     .skips_checks = true,
@@ -110,17 +128,29 @@ static bool stops_short(sim_reach reach, size_t end, double share, bool must_be_
            !(must_be_sure && reach.is_unsure);
 }
 
+/** Whether blocks that go through the array in order stop before `end`, if only by a little. */
+static bool misses_the_end(sim_reach reach, size_t end, bool must_be_sure)
+{
+    return reach.end > 0 && reach.end + PADDING_BYTES < end && !reach.is_unordered &&
+           !(must_be_sure && reach.is_unsure);
+}
+
 /** What shows that the step leaves out a part of its work on that array. NULL if nothing does. */
 static const char *shortfall_in(const far_run *r, size_t index, bool must_be_sure)
 {
     const sim_probed_array *a = &r->probe.arrays[index];
     const sim_reach stored = {a->written.end > a->filled.end ? a->written.end : a->filled.end,
-                              a->written.is_unsure || a->filled.is_unsure};
+                              a->written.is_unsure || a->filled.is_unsure,
+                              a->written.is_unordered || a->filled.is_unordered};
 
     if (index < r->array_count) {
         const bool is_output = r->arrays[index].is_output;
         const sim_reach reach = is_output ? stored : a->read;
 
+        if (!stops_short(reach, a->bytes, 0.75, false) &&
+            misses_the_end(reach, a->bytes, must_be_sure))
+            return format("it never %s the last %s of %s", is_output ? "writes" : "reads",
+                          bytes_text((double)(a->bytes - reach.end)), a->name);
         return stops_short(reach, a->bytes, 0.75, must_be_sure)
                    ? format("it %s only about the first %s of %s, which has %s",
                             is_output ? "writes" : "reads", bytes_text((double)reach.end), a->name,
@@ -134,6 +164,10 @@ static const char *shortfall_in(const far_run *r, size_t index, bool must_be_sur
     if (a->is_hollow && stops_short(stored, a->read.end, 0.3, must_be_sure))
         return format("it reads %s of %s, and has written only about the first %s of that",
                       bytes_text((double)a->read.end), a->name, bytes_text((double)stored.end));
+    if (a->is_hollow && a->filled.end == 0 &&
+        misses_the_end(a->written, a->copied_end, must_be_sure))
+        return format("it copies back %s, and has never written the last %s of that", a->name,
+                      bytes_text((double)(a->copied_end - a->written.end)));
     return NULL;
 }
 
@@ -185,12 +219,15 @@ void far_end_verify(const step *s, const exercise *e, element_type type, grade *
         probe(&r, s, &p, &quick);
         steps_left -=
             (uint64_t)fmin((double)steps_left, (double)(quick.steps_left - r.probe.steps_left));
+        if (r.touches_host_arrays && e->only_kernels_touch)
+            fail(EXIT_FAILED, "its host code reads or writes the arrays, and the task leaves that "
+                              "to the kernels");
         if (shortfall_of(&r, false) != NULL)
             probe(&r, s, &p, &THOROUGH);
         if (shortfall_of(&r, true) != NULL)
             fail(EXIT_FAILED,
                  "%s.\nIs the grid capped, or too small for the work of a thread? Does an index "
-                 "overflow?",
+                 "overflow, or a size round in a float?",
                  shortfall_of(&r, true));
         g->far_shapes_given_up += r.was_abandoned || r.probe.has_given_up;
     }

@@ -52,6 +52,7 @@ static const char *lack_of(measure which)
     case THREADS: return "Share the work out among more threads.";
     case BUSY_PERCENT:
         return "Most threads stand idle while a few work. Share the work out evenly among them.";
+    case EARLY_ADDITIONS: return "The task asks for stages that run before the first barrier.";
     case LAUNCHES: return "The task asks for more launches than these.";
     case ATOMICS: return "The task asks for atomics.";
     case SHUFFLES: return "The task asks for shuffles.";
@@ -66,7 +67,7 @@ static const char *lack_of(measure which)
         return "A thread waits for each load before it starts the next. Give the loop of loads "
                "constant bounds, so that the compiler unrolls it, and starts them together.";
     case OVERLAP_PERCENT:
-        return "Too little of the arithmetic runs while a load from global memory is under way. A "
+        return "Too few of the loads from global memory are under way during the arithmetic. A "
                "thread waits where it first uses or stores the loaded value. So load into "
                "registers, compute, and only then store.";
     default: return "The kernels make too little use of what this exercise is about.";

@@ -46,6 +46,8 @@ static uint64_t share_of(const sim_site *s, measure which)
     case SHUFFLES: return starts_with(s->opcode, "shfl.") ? instructions : 0;
     case MATRIX_PRODUCTS: return sim_multiplies_matrices(s->opcode) ? instructions : 0;
     case LOCAL_BYTES: return local_bytes(s);
+    case EARLY_ADDITIONS:
+        return s->interval == 0 && sim_adds_floats(s->opcode) ? of[ACTIVE_LANES] : 0;
     default: return which < COUNTER_COUNT ? of[which] : 0;
     }
 }
@@ -129,13 +131,13 @@ static uint64_t total_of_launches(const sim_profile *p, measure which, const cha
 /** Only a launch's first block is followed, and it stands for all of that launch's blocks. */
 static uint64_t overlap_percent(const sim_profile *p)
 {
-    uint64_t sums = 0, overlapped = 0;
+    uint64_t loads = 0, overlapped = 0;
 
     for (const sim_launch *l = p->launches; l < p->launches + p->launch_count; l++) {
-        sums += l->in_flight.sums * volume(l->grid_size);
-        overlapped += l->in_flight.overlapped_sums * volume(l->grid_size);
+        loads += l->in_flight.loads * volume(l->grid_size);
+        overlapped += l->in_flight.overlapped_loads * volume(l->grid_size);
     }
-    return sums > 0 ? 100 * overlapped / sums : 0;
+    return loads > 0 ? 100 * overlapped / loads : 0;
 }
 
 /** A launch lasts as long as its busiest warp. This is how much of that its threads work. */

@@ -1,7 +1,9 @@
 #include "exercises/grader/shapes.h"
 
+#include "host/memory.h"
 #include "verify/random.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -143,6 +145,67 @@ shape_list long_shapes(const track *t, const exercise *e)
     return list;
 }
 
+/** A size of up to `most`, whose last few bits, a random number of them, are zeros. */
+static size_t draw_round(uint64_t *state, size_t most)
+{
+    const size_t unit = smaller((size_t)1 << draw(state, 0, 6), most);
+
+    return unit * draw(state, 1, most / unit);
+}
+
+shape_list mixed_shapes(const track *t, const exercise *e)
+{
+    // For each number of dimensions: the longest that the short sides and one long side may be.
+    static const size_t longest[][2] = {{0, 40000}, {48, 2000}, {64, 200}};
+    static const shape half_tiles[] = {{{16, 64, 8}, 1},  {{64, 16, 4}, 1},  {{48, 64, 32}, 1},
+                                       {{32, 96, 16}, 1}, {{128, 8, 24}, 1}, {{4, 256, 16}, 1},
+                                       {{128, 128, 5}, 1}};
+    const size_t wanted = t->dimensions == 2 ? 24 : 6;
+    uint64_t state = FIXED_SEED + 1;
+    shape_list list = {0};
+
+    for (size_t i = 0; i < COUNT_OF(half_tiles) && t->dimensions > 1; i++) {
+        shape at = half_tiles[i];
+
+        at.size[2] *= t->dimensions > 2;
+        list.shapes[list.count++] = within_range(t, e, at);
+    }
+    if (t->dimensions == 3) // The third side is in no long shape.
+        list.shapes[list.count++] = within_range(t, e, (shape){{1, 2, most_of(e, 2)}, 1});
+    for (size_t i = 0; i < wanted; i++) {
+        shape at = {.batch = 1};
+
+        for (int d = 0; d < t->dimensions; d++)
+            at.size[d] =
+                draw_round(&state, longest[t->dimensions - 1][(int)(i % t->dimensions) == d]);
+        if (t->has_batch) {
+            const size_t elements = smaller(1 << 14, elements_of(t, &e->counted));
+
+            at.size[0] = draw(&state, e->smallest.size[0], smaller(most_of(e, 0), 12));
+            at.batch = draw_round(&state, smaller(512, (elements >> at.size[0]) + 1));
+        }
+        list.shapes[list.count++] = within_range(t, e, at);
+    }
+    return list;
+}
+
+shape_list shapes_for_values(const track *t, const exercise *e)
+{
+    const size_t last = smaller(most_of(e, 0), 14);
+    shape_list list = {0};
+
+    if (!t->has_batch)
+        return (shape_list){
+            {within_range(t, e,
+                          (shape){{t->dimensions > 1 ? 33 : 5000, t->dimensions > 1 ? 35 : 0,
+                                   t->dimensions > 2 ? 37 : 0},
+                                  1})},
+            1};
+    for (size_t n = e->input_scale > 0 ? e->smallest.size[0] : last; n <= last; n++)
+        list.shapes[list.count++] = (shape){{n}, 1 + (512 >> n)};
+    return list;
+}
+
 static bool has_room(const step *s, const exercise *e, shape at)
 {
     const size_t *size = at.size, most = (size_t)1 << MAX_ELEMENT_BITS;
@@ -176,11 +239,24 @@ static shape far_shape(const step *s, const exercise *e, unsigned sides)
 
 shape_list far_shapes(const step *s, const exercise *e)
 {
+    enum { ROUNDED_AWAY = 7 }; // Added to 2^27 or more, this is lost in a float.
     const track *t = s->track;
     shape_list list = {0};
 
     for (size_t n = e->smallest.size[0]; t->has_batch && n <= largest_n(e); n++)
         list.shapes[list.count++] = (shape){{n}, (size_t)1 << (MAX_ELEMENT_BITS - n)};
+    if (t->has_batch)
+        list.shapes[list.count++] =
+            (shape){{e->smallest.size[0]},
+                    ((size_t)1 << (MAX_ELEMENT_BITS - 1 - e->smallest.size[0])) + 1 +
+                        (ROUNDED_AWAY >> e->smallest.size[0])};
+    for (int d = 0; d < t->dimensions && !t->has_batch; d++) {
+        shape at = far_shape(s, e, 1U << d);
+
+        at.size[d] = at.size[d] / 2 + ROUNDED_AWAY;
+        if (at.size[d] > 1 << FLT_MANT_DIG)
+            list.shapes[list.count++] = t->fit != NULL ? t->fit(at, false) : at;
+    }
     for (unsigned sides = 1; !t->has_batch && sides < 1U << t->dimensions; sides++) {
         const shape at = far_shape(s, e, sides);
         bool is_new = is_problem(e) || elements_of(t, &at) > LONG_SIDE;

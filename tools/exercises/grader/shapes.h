@@ -25,8 +25,19 @@ shape_list usual_shapes(const track *t, const exercise *e);
 shape_list long_shapes(const track *t, const exercise *e);
 
 /**
+ * Shapes whose sides are multiples of assorted powers of two, and some of them wide. They expose a
+ * fast path that is chosen by the wrong condition, and index arithmetic that fails for some widths.
+ */
+shape_list mixed_shapes(const track *t, const exercise *e);
+
+/** Where unusual values are tried: one shape or, if the exercise names its largest input, each N.
+ */
+shape_list shapes_for_values(const track *t, const exercise *e);
+
+/**
  * The far end of the exercise's range: each side alone at its longest, and each combination of
- * sides. In a track with batches, each N with the largest batch.
+ * sides. In a track with batches, each N with the largest batch. Some sides and batches are also
+ * tried just past half their limit, where a float would round them down.
  */
 shape_list far_shapes(const step *s, const exercise *e);
 

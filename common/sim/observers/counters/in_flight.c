@@ -15,13 +15,19 @@
 
 #include <stdlib.h>
 
-enum { COPY_GROUPS = 16 };
+enum { COPY_GROUPS = 16, REMEMBERED_LOADS = 256 };
+
+/**
+ * A load counts as overlapped if its warp runs so many float additions, MMAs or loads from shared
+ * memory in the meantime. The last count because PTX may list the sums that use them much later.
+ */
+enum { WORK_TO_OVERLAP = 8 };
 
 typedef enum {
     PASSES_VALUES_ON, /**< The compiler can put it off until its result is needed. */
     LOADS,
     LOADS_READ_ONLY,
-    SUMS,
+    WORKS,
     STORES_GLOBALLY,
     NEEDS_VALUES,
     BRANCHES_FORWARD,
@@ -36,6 +42,9 @@ typedef struct {
     uint32_t issued, arrived, settled;
     uint32_t stored; /**< The last load whose value a global store has needed. */
     uint32_t group_ends[COPY_GROUPS], groups, groups_landed; /**< Of `cp.async`. */
+    uint32_t work, work_before[REMEMBERED_LOADS]; /**< So far, and before each of the last loads. */
+    /** PTX may list a load late in its basic block, and the compiler moves it up to the start. */
+    uint32_t work_at_branch;
     bool is_polling;
 } warp_loads;
 
@@ -67,7 +76,9 @@ static role role_of(const program *p, const instruction *in)
         return BRANCHES_FORWARD;
     if (in->flow == FLOW_COLLECTIVE)
         return NEEDS_VALUES;
-    return in->flow != FLOW_NEXT ? ENDS_REGION : sums ? SUMS : PASSES_VALUES_ON;
+    return in->flow != FLOW_NEXT         ? ENDS_REGION
+           : sums || in->space == SHARED ? WORKS
+                                         : PASSES_VALUES_ON;
 }
 
 static void raise_to(uint32_t *count, uint32_t value)
@@ -91,7 +102,8 @@ static void follow_copies(warp_loads *w, const instruction *in, role what)
         w->group_ends[w->groups++ % COPY_GROUPS] = w->issued;
     if (what == AWAITS_COPIES)
         land_groups(w, in->source->operand_count > 0 ? in->source->operands->literal.bits : 0);
-    // However often a warp polls an mbarrier between two sums, it waits for the oldest group only.
+    // However often a warp polls an mbarrier between two pieces of work, it waits for the oldest
+    // group only.
     if (what == AWAITS_MBARRIER && !w->is_polling)
         land_groups(w, w->groups - w->groups_landed - 1);
     w->is_polling |= what == AWAITS_MBARRIER;
@@ -100,6 +112,7 @@ static void follow_copies(warp_loads *w, const instruction *in, role what)
 static void follow(sim_in_flight *found, warp_loads *w, const instruction *in, role what)
 {
     const bool loads = what == LOADS || what == LOADS_READ_ONLY;
+    const uint32_t arrived_before = w->arrived;
     uint32_t source = w->source[in->predicate];
 
     FOR_OPERANDS (o, in)
@@ -111,18 +124,24 @@ static void follow(sim_in_flight *found, warp_loads *w, const instruction *in, r
         raise_to(&w->settled, what == LOADS && w->stored > source ? w->stored : source);
     if (what == ENDS_REGION)
         raise_to(&w->settled, w->arrived);
+    if (what == ENDS_REGION || what == BRANCHES_FORWARD || what >= AWAITS_COPIES)
+        w->work_at_branch = w->work;
     if (what == STORES_GLOBALLY)
         raise_to(&w->stored, source);
     if (loads) {
         source = ++w->issued;
+        w->work_before[source % REMEMBERED_LOADS] = w->work_at_branch;
+        found->loads++;
         raise_to(&found->most_loads, w->issued - w->settled);
     }
     if (what == LOADS_READ_ONLY || what >= COMMITS_COPIES)
         follow_copies(w, in, what);
     raise_to(&w->arrived, w->settled);
-    if (what == SUMS) {
-        found->sums++;
-        found->overlapped_sums += w->issued > w->arrived;
+    for (uint32_t load = arrived_before + 1; load <= w->arrived; load++)
+        found->overlapped_loads +=
+            w->work - w->work_before[load % REMEMBERED_LOADS] >= WORK_TO_OVERLAP;
+    if (what == WORKS) {
+        w->work++;
         w->is_polling = false;
     }
     FOR_OPERANDS (o, in)
