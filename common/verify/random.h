@@ -19,7 +19,7 @@ typedef struct {
     /** If not 0: one small integer other than zero in each `gap` values, and zeros around it. */
     size_t gap;
     double range;     /**< Otherwise: uniform in [-range, range). */
-    bool is_constant; /**< Every value is three quarters of `range` instead. */
+    bool is_constant; /**< Every value is 255/256 of `range` instead. */
 } recipe;
 
 /** Value number `index` of the sequence `seed`. */
@@ -37,7 +37,7 @@ ANYWHERE uint64_t random_bits(uint64_t seed, uint64_t index)
 ANYWHERE double random_value(const recipe *r, size_t index)
 {
     if (r->is_constant)
-        return 0.75 * r->range;
+        return r->range * 255 / 256;
     if (r->gap == 0)
         return (double)(int64_t)random_bits(r->seed, index) * 0x1p-63 * r->range;
 

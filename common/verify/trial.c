@@ -142,8 +142,8 @@ static recipe recipe_of(const trial *t, int which, uint64_t seed)
         r.gap = which == 0 ? integer_gap(p) : 1;
     else if (facts_of(r.type).is_integer) // As large as leaves room for the sums.
         r.range = fmax(2, ldexp(1, exact_digits(p)) / (double)p->terms);
-    else if (t->magnitude > 0 && which == 0)
-        r = (recipe){r.type, r.seed, .range = t->magnitude, t->is_constant};
+    else if (t->magnitude > 0)
+        r = (recipe){r.type, r.seed, .range = t->magnitude, t->is_constant && which == 0};
     return r;
 }
 
@@ -369,7 +369,7 @@ verdict trial_verify(trial *t, uint64_t seed)
 
     t->exact = t->magnitude == 0;
     if (t->magnitude > 0 && t->magnitude < 1)
-        t->problem.typical_output *= t->magnitude;
+        t->problem.typical_output *= pow(t->magnitude, t->inputs[1].count > 0 ? 2 : 1);
 
     verdict v = check(t, &host, seed);
     if (v.passed && t->exact && !t->skips_random_input) {

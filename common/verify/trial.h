@@ -30,10 +30,11 @@ typedef struct {
     /** The input differs from run to run, so a rounding error near its bound must not fail. */
     bool has_fresh_input;
     bool has_usual_input_only; /**< Spares a large shape the keeper's other kinds of input. */
-    /** If not 0, only the random input is tried, with the first input's floats multiplied by this.
+    /** If not 0, only the random input is tried, with its floats multiplied by this.
      */
     double magnitude;
-    bool is_constant; /**< With a `magnitude`: those floats are all equal, so no terms cancel. */
+    bool is_constant; /**< With a `magnitude`: the first input's floats are all equal, so no terms
+                         cancel. */
 } trial;
 
 /** For a problem that is checked on the device, the log of a piece of the reference. Else 0. */

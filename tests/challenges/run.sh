@@ -27,6 +27,8 @@ hand_in() {
 }
 
 exits 0 start "$day/challenges"
+# An untouched starter would be missing, and not be graded.
+sed -i '$a enum { IS_TOUCHED };' "$COURSE_EXERCISES/$day"/challenges/*.cu
 for folder in "$root/$day"_*/challenges/[0-9]*; do
     name=${folder##*/}
     hand_in best <"$folder/solution.cu"

@@ -13,18 +13,20 @@ sed 's/tile\[TILE\]\[TILE\]/tile[TILE][TILE + 1]/; s/$/\r/' $starter >'class/=fl
 echo rubbish >'class/=flat, renamed/__MACOSX/03_padding.cu'
 cp "$steps/03_padding.cu" class/twice
 cp $starter class/twice/old
+sed -i 's/tile\[TILE\]\[TILE\]/tile[TILE][TILE + 2]/' $starter
 : >class/roster.txt
-: >class/absent/work.zip
+: >class/absent/work.rar
 ln -s ../twice/03_padding.cu class/absent/zz.cu
 cp $starter class/tidy/final.cu
-echo '// Changed.' >>class/tidy/final.cu
+echo 'static int changed;' >>class/tidy/final.cu
 { printf '\357\273\277' && sed 's/$/\r/' "$steps/02_shared_tile.cu"; } >class/twice/02_shared_tile.cu
 cp "$steps/02_shared_tile.cu" class/twice/old
 
 exits 1 check day17/transpose --class class --csv grades.csv --backend sim
-has "'class/roster.txt' is no student's folder"
+has 'Files that match nobody
+  class/roster.txt'
 has "'class/tidy/final.cu' is not graded"
-has 'Unpack or rename: class/absent/work.zip, class/absent/zz.cu (a link'
+has 'Unpack or rename: class/absent/work.rar, class/absent/zz.cu (a link'
 seen=$(python3 -c 'import csv
 for row in csv.DictReader(open("grades.csv")):
     print(*(row[name] for name in "student step status cause score out_of".split()), sep=":")')

@@ -70,6 +70,7 @@ static bool has_lower_memory_limit(void)
 
 const char *health_conclude(health *h, const char *folder)
 {
+    health_look(h, folder);
     if (has_text(h->trouble))
         return h->trouble;
     if (oom_kills() != h->oom_kills)

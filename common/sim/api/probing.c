@@ -5,6 +5,7 @@
 #include "sim/machine/launch.h"
 #include "sim/machine/report.h"
 #include "sim/machine/sample.h"
+#include "sim/observers/observers.h"
 #include "sim/ops/dataflow.h"
 
 #include <stdlib.h>
@@ -17,7 +18,7 @@ typedef struct {
 
 /** One launch's reads of an array, or its writes. */
 typedef struct {
-    size_t end;
+    size_t start, end;
     cluster_reach
         *clusters; /**< Those that have made such an access, in the order of the sample. */
     size_t count;
@@ -66,6 +67,8 @@ static void note_end(launch_reach *reach, size_t end, const warp *w)
 {
     const uint64_t number = w->block->cluster->blocks->number;
 
+    if (reach->count == 0 || end < reach->start)
+        reach->start = end;
     if (reach->count == 0 || reach->clusters[reach->count - 1].number != number)
         ARENA_APPEND(&w->block->launch->memory, reach->clusters, reach->count)->number = number;
     reach->clusters[reach->count - 1].end = larger(reach->clusters[reach->count - 1].end, end);
@@ -140,6 +143,9 @@ static void add_reach(sim_reach *total, const launch_reach *more, const launch *
     const unsigned asked = l->device->settings.probe->blocks;
 
     total->end = larger(total->end, more->end);
+    total->latest_start = larger(total->latest_start, more->start);
+    if (more->count > 0 && (total->earliest_end == 0 || more->end < total->earliest_end))
+        total->earliest_end = more->end;
     if (more->count == 0 || is_whole)
         return;
     total->is_unsure |= more->count < asked - asked / 4;
@@ -166,12 +172,14 @@ static void add_launch(sim_probe *probe, const launch *l)
 
 void probing_run(device *d, const launch_config *config)
 {
+    static const observer *const observers[] = {&reach_observer, &ordering_observer,
+                                                &races_observer, NULL};
     sim_probe *probe = d->settings.probe;
 
     probe->has_given_up |= probe->has_misled_host;
     if (!probe->has_given_up) {
         sample s = {0};
-        launch *l = launch_create(d, config, (const observer *[]){&reach_observer, NULL}, NULL, &s);
+        launch *l = launch_create(d, config, observers, NULL, &s);
 
         launch_finish(l);
         add_launch(probe, l);

@@ -5,7 +5,8 @@
  * Point a device's setting `probe` at a ::sim_probe before the arrays are allocated. Arrays on the
  * device are then *hollow*: they take no memory, loads give zeros, and stores are dropped. Of each
  * launch only a few blocks run, from the whole of its grid. That finds a launch that the card would
- * refuse and an index that overflows, and it shows how far into each array the program reaches.
+ * refuse and an index that overflows, and a race in shared memory. It also shows how far into each
+ * array the program reaches.
  */
 #ifndef SIM_PUBLIC_PROBE_H
 #define SIM_PUBLIC_PROBE_H
@@ -25,6 +26,8 @@ typedef struct {
      * that the sample has left out may reach further than the last.
      */
     bool is_unordered;
+    /** Each launch covers a stretch of the array. These are the extremes among those stretches. */
+    size_t latest_start, earliest_end;
 } sim_reach;
 
 typedef struct {

@@ -135,7 +135,7 @@ static void verify_on_values(shape at, element_type type, double magnitude, bool
              "it is wrong if the input's values are %s %.3g, though the input and the result fit "
              "the "
              "type. %s\n%s",
-             is_constant ? "all" : "up to", is_constant ? 0.75 * magnitude : magnitude,
+             is_constant ? "all near" : "up to", magnitude,
              magnitude < 1 ? "Is a small value lost on the way, or swamped by a constant?"
                            : "Does a value overflow on the way?",
              or_empty(strstr(v.reason, "NaN") != NULL ? "An output is NaN." : v.reason));

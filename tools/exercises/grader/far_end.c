@@ -171,15 +171,38 @@ static const char *shortfall_in(const far_run *r, size_t index, bool must_be_sur
     return NULL;
 }
 
+/**
+ * In a track with batches, a later launch works on the output in place, and so must cover it too.
+ * That does not hold if some launch starts far into the arrays, and so takes up where one left off.
+ */
+static const char *short_pass_of(const far_run *r, bool must_be_sure)
+{
+    const char *found = NULL;
+
+    for (size_t i = 0; i < r->array_count && r->step->track->has_batch; i++) {
+        const sim_probed_array *a = &r->probe.arrays[i];
+        const sim_reach pass = {a->written.earliest_end, a->written.is_unsure};
+
+        if (must_be_sure && fmax((double)a->read.latest_start, (double)a->written.latest_start) >
+                                0.1 * (double)a->bytes)
+            return NULL;
+        // A launch that writes very little may only be leaving a note for the next.
+        if (stops_short(pass, a->bytes, 0.75, must_be_sure) && pass.end > 1024 * SPARE_BYTES)
+            found = format("one of its launches writes only about the first %s of %s, which has %s",
+                           bytes_text((double)pass.end), a->name, bytes_text((double)a->bytes));
+    }
+    return found;
+}
+
 static const char *shortfall_of(const far_run *r, bool must_be_sure)
 {
     const char *found = NULL;
 
-    if (r->was_abandoned || r->probe.has_given_up || (must_be_sure && r->probe.has_short_sample))
+    if (r->probe.has_given_up || (must_be_sure && r->probe.has_short_sample))
         return NULL;
     for (size_t i = 0; i < r->probe.array_count && found == NULL; i++)
         found = shortfall_in(r, i, must_be_sure);
-    return found;
+    return found != NULL ? found : short_pass_of(r, must_be_sure);
 }
 
 /** Calls fail() if the run ends in a fault that a card would have had too. */
@@ -191,11 +214,17 @@ static void probe(far_run *r, const step *s, const problem *p, const sim_probe *
     r->problem.step = s;
 
     const isolated_end end = isolate(run_probe, r, sizeof *r, &why);
-    if (end == WORK_HAS_FAILED && !r->probe.has_misled_host && r->shortages.refused_bytes == 0 &&
+    // A request for exabytes comes from a negative size, and no card would grant it.
+    const bool lacks_memory =
+        r->shortages.refused_bytes > 0 && r->shortages.refused_bytes < (size_t)1 << 60;
+    if (end == WORK_HAS_FAILED && !r->probe.has_misled_host && !lacks_memory &&
         r->shortages.failure[0] == '\0')
         fail(EXIT_FAILED,
-             "%s\nAt this size, suspect a limit of the grid, or an int that overflows.", why);
-    r->was_abandoned = end != WORK_HAS_RETURNED;
+             "%s\nSmaller shapes pass. Suspect a limit of the grid, an int that overflows, or a "
+             "loop that repeats only here.",
+             why);
+    r->was_abandoned = end == WORK_WAS_CUT_SHORT;
+    r->probe.has_given_up |= end != WORK_HAS_RETURNED;
 }
 
 void far_end_verify(const step *s, const exercise *e, element_type type, grade *g)
@@ -229,6 +258,6 @@ void far_end_verify(const step *s, const exercise *e, element_type type, grade *
                  "%s.\nIs the grid capped, or too small for the work of a thread? Does an index "
                  "overflow, or a size round in a float?",
                  shortfall_of(&r, true));
-        g->far_shapes_given_up += r.was_abandoned || r.probe.has_given_up;
+        g->far_shapes_given_up += r.probe.has_given_up;
     }
 }

@@ -160,7 +160,7 @@ shape_list mixed_shapes(const track *t, const exercise *e)
     static const shape half_tiles[] = {{{16, 64, 8}, 1},  {{64, 16, 4}, 1},  {{48, 64, 32}, 1},
                                        {{32, 96, 16}, 1}, {{128, 8, 24}, 1}, {{4, 256, 16}, 1},
                                        {{128, 128, 5}, 1}};
-    const size_t wanted = t->dimensions == 2 ? 24 : 6;
+    const size_t wanted = t->dimensions == 2 ? 12 : 6;
     uint64_t state = FIXED_SEED + 1;
     shape_list list = {0};
 
@@ -169,6 +169,11 @@ shape_list mixed_shapes(const track *t, const exercise *e)
 
         at.size[2] *= t->dimensions > 2;
         list.shapes[list.count++] = within_range(t, e, at);
+    }
+    // 41 is the first number of tiles for which n * (1.0f / n) is less than 1.
+    for (size_t tile = 16; t->dimensions == 2 && tile <= 32; tile *= 2) {
+        list.shapes[list.count++] = within_range(t, e, (shape){{tile + 1, 41 * tile}, 1});
+        list.shapes[list.count++] = within_range(t, e, (shape){{41 * tile, tile + 1}, 1});
     }
     if (t->dimensions == 3) // The third side is in no long shape.
         list.shapes[list.count++] = within_range(t, e, (shape){{1, 2, most_of(e, 2)}, 1});
@@ -194,14 +199,14 @@ shape_list shapes_for_values(const track *t, const exercise *e)
     const size_t last = smaller(most_of(e, 0), 14);
     shape_list list = {0};
 
-    if (!t->has_batch)
-        return (shape_list){
-            {within_range(t, e,
-                          (shape){{t->dimensions > 1 ? 33 : 5000, t->dimensions > 1 ? 35 : 0,
-                                   t->dimensions > 2 ? 37 : 0},
-                                  1})},
-            1};
-    for (size_t n = e->input_scale > 0 ? e->smallest.size[0] : last; n <= last; n++)
+    const reduction last_op = t->has_operators && !e->only_sums ? REDUCTION_COUNT - 1 : SUM;
+    shape at =
+        t->dimensions == 1 ? (shape){{5002}, 1} : (shape){{33, 35, t->dimensions > 2 ? 37 : 0}, 1};
+
+    for (at.op = SUM; !t->has_batch && at.op <= last_op; at.op++)
+        if (at.op != PRODUCT) // A product of large values does overflow.
+            list.shapes[list.count++] = within_range(t, e, at);
+    for (size_t n = e->input_scale > 0 ? e->smallest.size[0] : last; t->has_batch && n <= last; n++)
         list.shapes[list.count++] = (shape){{n}, 1 + (512 >> n)};
     return list;
 }

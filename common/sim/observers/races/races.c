@@ -312,7 +312,7 @@ static void check_access(void *state, const warp_access *a)
     for (int i = 0; i < a->part_count; i++) {
         const extent *e = &a->parts[i].extent;
 
-        if (is_global(e) || e->shared_by != NULL)
+        if ((is_global(e) && !e->allocation->is_hollow) || e->shared_by != NULL)
             check_part(state, a, e, a->parts[i].members);
     }
 }
