@@ -37,6 +37,7 @@ enum {
     LOADS_IN_FLIGHT,
     OVERLAP_PERCENT,
     BUSY_PERCENT,
+    IDLE_BARRIERS,
     MEASURE_COUNT,
 };
 
@@ -66,7 +67,8 @@ static inline const char *measure_name(measure which)
                                         "grid_dimensions",
                                         "loads_in_flight",
                                         "overlap_percent",
-                                        "busy_percent"};
+                                        "busy_percent",
+                                        "idle_barriers"};
 
     return which < COUNTER_COUNT ? counter_name(which) : names[which - COUNTER_COUNT];
 }

@@ -150,6 +150,18 @@ static uint64_t busy_percent(const sim_profile *p)
     return offered > 0 ? 100 * sim_profile_total(p).of[ACTIVE_LANES] / offered : 0;
 }
 
+/** The barriers that a block reaches with no access to global memory since the barrier before. */
+static uint64_t idle_barriers(const sim_profile *p)
+{
+    uint64_t end_in_barrier = 0, have_requests = 0; // One bit for each interval.
+
+    for (const sim_site *s = p->sites; s < p->sites + p->site_count; s++) {
+        end_in_barrier |= (uint64_t)(s->counts.of[BARRIERS] > 0) << s->interval;
+        have_requests |= (uint64_t)(s->counts.of[GLOBAL_REQUESTS] > 0) << s->interval;
+    }
+    return __builtin_popcountll(end_in_barrier & ~have_requests);
+}
+
 static uint64_t bytes_of_arrays(const sim_profile *p, bool of_constant_memory)
 {
     uint64_t bytes = 0;
@@ -179,6 +191,7 @@ uint64_t measure_of(const sim_profile *p, measure which)
     case GLOBAL_BYTES:
     case CONSTANT_BYTES: return bytes_of_arrays(p, which == CONSTANT_BYTES);
     case OVERLAP_PERCENT: return overlap_percent(p);
+    case IDLE_BARRIERS: return idle_barriers(p);
     case BUSY_PERCENT: return busy_percent(p);
     default:
         return is_of_launches(which) ? total_of_launches(p, which, NULL) : total_of(p, which, NULL);
@@ -246,6 +259,9 @@ const sim_waste *measure_explain(FILE *to, const sim_profile *p, measure which)
             "The kernels must do the work, so the data must stay on the device. Copies to the host "
             "count as downloaded,\nand so does what a kernel writes to managed or pinned memory.\n",
             to);
+    if (which == IDLE_BARRIERS)
+        fputs("Some barriers follow another with no load in between, as when each tile has two.\n",
+              to);
     if (which == GLOBAL_BYTES || which == CONSTANT_BYTES)
         fprintf(to, "The kernels touch arrays of %lu bytes in %s memory.\n", measure_of(p, which),
                 which == GLOBAL_BYTES ? "global" : "constant");

@@ -250,11 +250,13 @@ shape_list far_shapes(const step *s, const exercise *e)
 
     for (size_t n = e->smallest.size[0]; t->has_batch && n <= largest_n(e); n++)
         list.shapes[list.count++] = (shape){{n}, (size_t)1 << (MAX_ELEMENT_BITS - n)};
-    if (t->has_batch)
-        list.shapes[list.count++] =
-            (shape){{e->smallest.size[0]},
-                    ((size_t)1 << (MAX_ELEMENT_BITS - 1 - e->smallest.size[0])) + 1 +
-                        (ROUNDED_AWAY >> e->smallest.size[0])};
+    if (t->has_batch) { // The second leaves a remainder, if the batch is worked off in slabs.
+        const size_t least = e->smallest.size[0], most = largest_n(e);
+
+        list.shapes[list.count++] = (shape){
+            {least}, ((size_t)1 << (MAX_ELEMENT_BITS - 1 - least)) + 1 + (ROUNDED_AWAY >> least)};
+        list.shapes[list.count++] = (shape){{most}, ((size_t)1 << (FLT_MANT_DIG - most)) + 1};
+    }
     for (int d = 0; d < t->dimensions && !t->has_batch; d++) {
         shape at = far_shape(s, e, 1U << d);
 
