@@ -64,7 +64,7 @@ Path("canvas [1].zip").write_bytes(archive(canvas))
 Path("canvas.csv").write_text(
     "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)\n    Points Possible,,,,,10\n"
     + "".join(
-        f'"{name}",{101 + i},s{i},l{i},A,9\n'
+        f'"{name}",{101 + i}.0,s{i},l{i},A,9\n'
         for i, name in enumerate(
             ["Latest, Lee", "Header, Hal", "Zipped, Zoë", "Copy, Cat", "Idle, Ida", "Short, Sam"]
             + ["Escape, Eve", "Big, Ben", "Broken, Bo"]

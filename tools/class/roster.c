@@ -177,11 +177,19 @@ static words keys_of(const enrolment *e, const char *(*key)(const char *name))
 /** The ways to tell that a student is the one of a row, from the surest down. */
 typedef enum { BY_ID, BY_NAME, BY_PLAIN_NAME, METHOD_COUNT } method;
 
+/** A spreadsheet may have turned 1234 into 1,234 or 1234.0. */
+static const char *as_whole_number(const char *id)
+{
+    return fnmatch("+([0-9,])?(.+(0))", id, FNM_EXTMATCH) == 0
+               ? text_replace(format("%.*s", (int)strcspn(id, "."), id), ",", "")
+               : id;
+}
+
 /** A Moodle worksheet's ID is "Participant 1234". Moodle's other IDs are not those of a download.
  */
 static bool has_same_id(const student *s, const enrolment *e)
 {
-    return s->platform == CANVAS ? strcmp(s->platform_id, text_replace(e->id, ",", "")) == 0
+    return s->platform == CANVAS ? strcmp(s->platform_id, as_whole_number(e->id)) == 0
                                  : s->platform == MOODLE &&
                                        fnmatch(format("*[!0-9] %s", s->platform_id), e->id, 0) == 0;
 }

@@ -239,7 +239,8 @@ static const char *replace_path(const char *text, const char *staged, const char
                : text;
 }
 
-static void restore_in(const char **text, const student *s, const class_work *c)
+__attribute__((nonnull)) static void restore_in(const char **text, const student *s,
+                                                const class_work *c)
 {
     if (!has_text(*text) || strstr(*text, name_of(c->staged)) == NULL)
         return;

@@ -248,8 +248,6 @@ shape_list far_shapes(const step *s, const exercise *e)
     const track *t = s->track;
     shape_list list = {0};
 
-    for (size_t n = e->smallest.size[0]; t->has_batch && n <= largest_n(e); n++)
-        list.shapes[list.count++] = (shape){{n}, (size_t)1 << (MAX_ELEMENT_BITS - n)};
     if (t->has_batch) { // The second leaves a remainder, if the batch is worked off in slabs.
         const size_t least = e->smallest.size[0], most = largest_n(e);
 
@@ -257,6 +255,8 @@ shape_list far_shapes(const step *s, const exercise *e)
             {least}, ((size_t)1 << (MAX_ELEMENT_BITS - 1 - least)) + 1 + (ROUNDED_AWAY >> least)};
         list.shapes[list.count++] = (shape){{most}, ((size_t)1 << (FLT_MANT_DIG - most)) + 1};
     }
+    for (size_t n = e->smallest.size[0]; t->has_batch && n <= largest_n(e); n++)
+        list.shapes[list.count++] = (shape){{n}, (size_t)1 << (MAX_ELEMENT_BITS - n)};
     for (int d = 0; d < t->dimensions && !t->has_batch; d++) {
         shape at = far_shape(s, e, 1U << d);
 
