@@ -12,8 +12,8 @@ mkdir -p class/absent 'class/=flat, renamed/__MACOSX' class/twice/old class/__MA
 sed 's/tile\[TILE\]\[TILE\]/tile[TILE][TILE + 1]/; s/$/\r/' $starter >'class/=flat, renamed/Final (2).CU'
 echo rubbish >'class/=flat, renamed/__MACOSX/03_padding.cu'
 cp "$steps/03_padding.cu" class/twice
-cp $starter class/twice/old
 sed -i 's/tile\[TILE\]\[TILE\]/tile[TILE][TILE + 2]/' $starter
+cp $starter class/twice/old
 : >class/roster.txt
 : >class/absent/work.rar
 ln -s ../twice/03_padding.cu class/absent/zz.cu

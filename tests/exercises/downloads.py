@@ -59,6 +59,11 @@ canvas = {
     "droppeddan_110_910_03_padding.cu": racy,
     "2024001_111_text.html": "<p>I could not upload.</p>",
     "readme.txt": "",
+    "Screenshot_20270102_141500_Chrome.png": "",
+    "escapeeve_107_907_notes.tar.gz": "",
+    "latestlee_101_950_03_padding-2.cu": starter,
+    "l13/03_padding.cu": variant(right, "alone"),
+    "Big, Ben/03_padding.cu": variant(right, "emailed"),
 }
 Path("canvas [1].zip").write_bytes(archive(canvas))
 Path("canvas.csv").write_text(
@@ -66,12 +71,26 @@ Path("canvas.csv").write_text(
     + "".join(
         f'"{name}",{101 + i}.0,s{i},l{i},A,9\n'
         for i, name in enumerate(
-            ["Latest, Lee", "Header, Hal", "Zipped, Zoë", "Copy, Cat", "Idle, Ida", "Short, Sam"]
-            + ["Escape, Eve", "Big, Ben", "Broken, Bo"]
+            [
+                "Latest, Lee",
+                "Header, Hal",
+                "Zipped, Zoë",
+                "Copy, Cat",
+                "Idle, Ida",
+                "Short, Sam",
+                "Escape, Eve",
+                "Big, Ben",
+                "Broken, Bo",
+            ]
         )
     )
     + '"2024001",111,s11,l11,A,9\n"Copy, Cat",112,s12,l12,B,9\n"=1+1",113,s13,l13,B,9\n'
 )
+
+# The IDs of a roster of one's own are not Canvas's, and dates in a name are no IDs at all.
+Path("own.csv").write_text("Name,ID\nLee Latest,102\nHal Header,101\n")
+save("dated", {f"{name}_2027_10_work.zip": archive({"notes": ""}) for name in ("ada", "bob")})
+save("single", {"ada/report_2027_10_12.pdf": "", "ada/03_padding.cu": "// Nothing yet."})
 
 folder = "_assignsubmission_file"
 save(

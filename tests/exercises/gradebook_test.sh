@@ -23,8 +23,8 @@ Points Possible,,,,,10,10' ]
 columns grades.csv Student ID Total
 [ "$seen" = "Points Possible::10
 2024001:111:0
-'=1+1:113:0
-Big, Ben:108:0
+'=1+1:113:10
+Big, Ben:108:10
 Broken, Bo:109:0
 Copy, Cat:104:10
 Copy, Cat:112:0
@@ -36,21 +36,24 @@ Short, Sam:106:2.5
 Zipped, Zoë:103:10" ]
 
 columns rows.csv student cause same_code file note
-has 'Latest, Lee:::canvas [1].zip/latestlee_101_900_03_padding-1.cu:This is the latest resubmission, in place of canvas [1].zip/latestlee_101_800'
+has 'Latest, Lee:::canvas [1].zip/latestlee_101_900_03_padding-1.cu:'
+has 'This is the latest resubmission, in place of canvas [1].zip/latestlee_101_800'
 has 'Zipped, Zoë::1:canvas [1].zip/zippedzoë_103_903_work.zip/my "work"/inner.zip/day17/transpose/03_padding.cu'
 has 'Copy, Cat (104)::1:'
 has 'Idle, Ida:missing::canvas [1].zip/idleida_105_905_03_padding.cu:the file is the starter'
 has 'Escape, Eve:build:::canvas [1].zip/escapeeve_107_907_work.zip was not unpacked: it has a path that leaves its folder'
+has "03_padding-2.cu' is not graded, since it has no new code"
 has 'bigben_108_908_work.zip was not unpacked: it is too large'
 has 'brokenbo_109_909_work.zip was not unpacked: it is damaged'
 has 'canvas [1].zip/droppeddan_110_910_03_padding.cu:'
 lacks /course-
 
 seen=$(cat grades_summary.txt)
-has 'day17/transpose/03            4        1        1        3        0        0        4'
+has 'day17/transpose/03            6        1        1        2        0        0        3'
 has 'day17/transpose/03: bank_conflicts too high (1), a race (1)'
 has '1: Copy, Cat (104), day17/transpose/03; Zipped, Zoë, day17/transpose/03'
 has 'canvas [1].zip/readme.txt'
+has 'Escape, Eve: canvas [1].zip/escapeeve_107_907_notes.tar.gz'
 has 'droppeddan_110_910_03_padding.cu: nobody on the roster has that name or ID'
 seen=$(cat 'grades_feedback/Short, Sam.html')
 has '2.5 of 10 points'
@@ -62,14 +65,22 @@ exits 1 check day17/transpose --class moodle --roster moodle.csv --gradebook gra
 columns grades.csv 'Email address' 'ID number' day17/transpose/02 day17/transpose/03
 [ "$seen" = 'ann@example.org:007:0:0
 jose@example.org:008:0:1
-twin1@example.org:010:0:0
-twin2@example.org:011:0:0
 li@example.org:009:1:0' ]
 seen=$(cat grades_summary.txt grades_feedback/Ann*)
 has 'several on the roster have that name'
+has 'Twin Name (twin1@example.org) is not in the gradebook'
 has 'race: '
 has "O'Neil\\ &#60;b&#62;"
 [ ! -e run ]
+
+exits 1 check day15/basics/01 --class 'canvas [1].zip' --roster own.csv --gradebook first.csv --backend sim
+has 'all for other exercises, such as day17/transpose/03'
+columns first.csv Student ID
+has 'Lee Latest:101'
+exits 1 check day17/transpose/03 --class dated --backend sim
+has 'Summary of 2 students'
+exits 1 check day17/transpose/03 --class single --backend sim
+has 'single/ada/03_padding.cu: the file has no code'
 
 # A roster gives the same gradebook however it was saved, or else a message that names the cause.
 exits 1 check day15/basics/01 --class moodle --roster moodle.csv --gradebook first.csv --backend sim

@@ -32,7 +32,7 @@ static words groups_of(const char *pattern, const char *text)
     regex_t compiled;
     words groups = {0};
 
-    regcomp(&compiled, pattern, REG_EXTENDED | REG_ICASE);
+    regcomp(&compiled, pattern, REG_EXTENDED);
     if (regexec(&compiled, text, GROUPS, match, 0) == 0) {
         match[0] = (regmatch_t){0, match[0].rm_so};
         for (const regmatch_t *m = match; m < match + GROUPS; m++)
@@ -46,8 +46,9 @@ static words groups_of(const char *pattern, const char *text)
 static parsed_name parse(const char *name, bool is_folder)
 {
     const words moodle = groups_of("_([0-9]+)_assignsubmission_[a-z]+(_(.*))?$", name);
-    const words canvas = groups_of(
-        "(^|_)(LATE_)?(anon_[A-Za-z0-9]+|[0-9]+)_(([0-9]+)_(.+)|(text|link)\\.html)$", name);
+    const words canvas = groups_of("(^|_)(LATE_|late_)?(anon_[A-Za-z0-9]+|[1-9][0-9]*)_(([1-9][0-9]"
+                                   "*)_(.+)|(text|link)\\.html)$",
+                                   name);
 
     if (moodle.count > 0)
         return (parsed_name){MOODLE, moodle.at[0], moodle.at[1],
@@ -60,7 +61,8 @@ static parsed_name parse(const char *name, bool is_folder)
         rest.student = format("%.*s%s", (int)digits, name, or_empty(rest.student));
         return rest;
     }
-    if (canvas.count == 0 || is_folder)
+    // Canvas writes names in lower case, unlike a phone's Screenshot_20270102_141500_Chrome.png.
+    if (canvas.count == 0 || is_folder || fnmatch("*[A-Z]*", canvas.at[0], 0) == 0)
         return (parsed_name){NO_PLATFORM};
     return (parsed_name){CANVAS,
                          canvas.at[0],
@@ -100,32 +102,35 @@ static words names_in(const char *folder)
     return names;
 }
 
-static bool has_platform_names(const char *folder, words names)
+static size_t count_platform_names(const char *folder, words names)
 {
+    size_t count = 0;
+
     for (size_t i = 0; i < names.count; i++)
-        if (parse(names.at[i], is_folder(format("%s/%s", folder, names.at[i]), true)).platform !=
-            NO_PLATFORM)
-            return true;
-    return false;
+        count +=
+            parse(names.at[i], is_folder(format("%s/%s", folder, names.at[i]), true)).platform !=
+            NO_PLATFORM;
+    return count;
 }
 
-/** Whether the folder holds a class, as when a download was unpacked and zipped again. */
-static bool holds_a_class(const char *folder, bool is_from_archive)
+/** Whether an archive's only folder holds a class, as when a download was unpacked and zipped
+ * again. */
+static bool holds_a_class(const char *folder)
 {
     const words names = names_in(folder);
-    bool has_students_only = is_from_archive && names.count > 1;
+    bool has_students_only = names.count > 1;
 
     for (size_t i = 0; i < names.count; i++)
         has_students_only &=
             fnmatch("@(*.cu|exercises|day[0-9][0-9]*)", names.at[i], FNM_EXTMATCH) != 0;
-    return has_students_only || has_platform_names(folder, names);
+    return has_students_only || 2 * count_platform_names(folder, names) > names.count;
 }
 
 static student *student_for(class_work *c, const parsed_name *n)
 {
     FOR_STUDENTS(s, c)
     if (s->platform == n->platform && strcmp(s->platform_id, or_empty(n->id)) == 0 &&
-        (n->platform != NO_PLATFORM || strcmp(s->name, n->student) == 0))
+        (n->platform == MOODLE || !has_text(n->student) || strcmp(s->name, n->student) == 0))
         return s;
 
     student *added = APPEND(c->students, c->count);
@@ -140,20 +145,23 @@ class_work download_read(const char *path)
     class_work c = {.shown = path};
     words names = names_in(folder);
 
-    if (names.count == 1 && is_folder(format("%s/%s", folder, names.at[0]), false) &&
+    if (is_packed && names.count == 1 && is_folder(format("%s/%s", folder, names.at[0]), false) &&
         parse(names.at[0], true).platform == NO_PLATFORM &&
-        holds_a_class(format("%s/%s", folder, names.at[0]), is_packed)) {
+        holds_a_class(format("%s/%s", folder, names.at[0]))) {
         c.shown = format("%s/%s", path, names.at[0]);
         names = names_in(folder = format("%s/%s", folder, names.at[0]));
     }
 
-    const bool is_from_platform = has_platform_names(folder, names);
+    const bool is_from_platform = count_platform_names(folder, names) > 0;
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.at[i], *entry = format("%s/%s", folder, name);
         const char *shown = format("%s/%s", c.shown, name);
         const bool has_files = is_folder(entry, !is_packed);
         parsed_name n = parse(name, has_files);
 
+        if (fnmatch("*_@(feedback|summary.txt)", name, FNM_EXTMATCH) == 0 &&
+            n.platform == NO_PLATFORM)
+            continue; // An earlier run has written it.
         if (n.platform == NO_PLATFORM && has_files) {
             n = (parsed_name){.student = name};
         } else if (n.platform == NO_PLATFORM && is_archive(name) && !is_from_platform) {

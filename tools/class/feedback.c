@@ -40,7 +40,7 @@ static const char *page_path(const char *folder, const class_work *c, const stud
     FOR_STUDENTS(other, c)
     is_distinct &= other == s || strcasecmp(other->name, s->name) != 0;
     return format("%s/%s%s.html", folder, file_name_of(s),
-                  is_distinct ? "" : format(" #%td", s - c->students + 1));
+                  is_distinct ? "" : format("_%td", s - c->students + 1));
 }
 
 static void put_page(FILE *html, const void *content)
@@ -95,4 +95,7 @@ void feedback_write(const char *folder, const class_work *c, const points_table 
     make_folder(folder);
     FOR_STUDENTS(s, c)
     output_write(page_path(folder, c, s), put_page, &(page){c, s, t});
+    if (find_paths(folder, "*.html").count > c->count)
+        fprintf(stderr, "note: '%s' also has %zu pages that are not from this run.\n", folder,
+                find_paths(folder, "*.html").count - c->count);
 }

@@ -37,7 +37,7 @@ static const char *after_blanks(const char *text)
 /** The hash is FNV-1a. */
 static uint64_t fingerprint_of(const char *text)
 {
-    uint64_t hash = 0xcbf29ce484222325;
+    uint64_t hash = NO_CODE;
     bool awaits_title = false;
 
     while (*(text = after_blanks(text)) != '\0') {

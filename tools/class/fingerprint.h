@@ -9,6 +9,9 @@
 
 #include "exercises/exercise.h"
 
+/** The fingerprint of a file that is empty, or has only comments. */
+#define NO_CODE UINT64_C(0xcbf29ce484222325)
+
 /** A hash of a file's code. Never 0. */
 uint64_t fingerprint_of_file(const char *file);
 

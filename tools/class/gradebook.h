@@ -11,7 +11,8 @@
 
 #include "class/class.h"
 
-/** Leaves out the students who are not on the roster, since Moodle would refuse the whole file. */
+/** Leaves out the students with a `mismatch`: Moodle refuses a file with an unknown user, and a
+ * zero might be unjust. */
 void gradebook_write(const char *file, const class_work *c, const points_table *t);
 
 #endif

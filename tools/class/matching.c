@@ -17,6 +17,9 @@ typedef struct {
     const student_file *file;
     const exercise *exercise; /**< NULL if the file's path, name and heading match no exercise. */
     certainty certainty;
+    uint64_t fingerprint;
+    bool has_no_work; /**< It is empty, the starter, or the answer that a handout makes the starter
+                         of. */
 } claim;
 
 static claim claim_of(const student_file *f, exercise_range exercises)
@@ -55,6 +58,8 @@ static int compare_versions(const claim *a, const claim *b)
 {
     const version x = a->file->version, y = b->file->version;
 
+    if (a->has_no_work != b->has_no_work)
+        return 0;
     if ((a->certainty < BY_NAME || b->certainty < BY_NAME) &&
         strcasecmp(name_of(a->file->path), name_of(b->file->path)) != 0)
         return 0;
@@ -72,6 +77,8 @@ static int compare_claims(const claim *a, const claim *b)
         a->file->version.upload_number == b->file->version.upload_number &&
         a->file->version.of_archive == b->file->version.of_archive;
 
+    if (a->has_no_work != b->has_no_work)
+        return compare(b->has_no_work, a->has_no_work);
     if (compare_versions(a, b) != 0)
         return compare_versions(a, b);
     if (a->certainty != b->certainty)
@@ -101,11 +108,12 @@ static void settle_rivals(submission *item, const claim *best, const claim *clai
             continue;
         if (compare_versions(best, c) > 0)
             WORDS_ADD(&earlier, c->file->shown);
-        else if (fingerprint_of_file(c->file->staged) == item->fingerprint)
+        else if (c->fingerprint == item->fingerprint)
             continue;
         else if (compare_claims(best, c) > 0)
-            fprintf(stderr, "note: '%s' is not graded, since '%s' has the better claim.\n",
-                    c->file->shown, best->file->shown);
+            add_remark(item, format("'%s' is not graded, since %s.", c->file->shown,
+                                    c->has_no_work ? "it has no new code"
+                                                   : "this file matches more surely"));
         else
             item->grade = (grade){
                 NOT_BUILT, .why = format("two files are for this exercise: %s and %s. Keep one",
@@ -118,43 +126,87 @@ static void settle_rivals(submission *item, const claim *best, const claim *clai
         add_remark(item, "By its name, this is a resubmission.");
 }
 
+/** Whether the student's answer to the exercise that `e`'s starter is made of has that code. */
+static bool is_carried_over(const student *s, const exercise *e, uint64_t fingerprint)
+{
+    const exercise *parent = starter_parent(e);
+
+    for (const student_file *f = s->files; parent != NULL && f < s->files + s->file_count; f++)
+        if (claim_of(f, (exercise_range){parent, 1}).exercise == parent &&
+            fingerprint_of_file(f->staged) == fingerprint)
+            return true;
+    return false;
+}
+
+/** Explains a missing file by what else the student has handed in. */
+static void explain_absence(submission *item, const student *s, const claim *claims,
+                            exercise_range exercises)
+{
+    words strays = s->strays;
+    const exercise *other = NULL;
+    bool has_graded_file = false;
+
+    for (const claim *c = claims; c < claims + s->file_count; c++) {
+        WORDS_ADD(&strays, c->certainty == BY_NOTHING_ELSE ? c->file->shown : NULL);
+        other = c->exercise != NULL ? c->exercise : other;
+        has_graded_file |=
+            c->exercise >= exercises.first && c->exercise < exercises.first + exercises.count;
+    }
+    if (s->refused.count > 0)
+        item->grade = (grade){NOT_BUILT, .why = words_join(s->refused, "; ")};
+    else if (strays.count > 0)
+        item->grade.why =
+            format("no file is known to be for it. Unpack or rename: %s", words_join(strays, ", "));
+    else if (other != NULL && !has_graded_file)
+        item->grade.why =
+            format("the files handed in are all for other exercises, such as %s", other->id);
+}
+
+static void choose_file(submission *item, const student *s, claim *claims, exercise_range exercises,
+                        uint64_t starter)
+{
+    const claim *best = NULL;
+
+    for (claim *c = claims; c < claims + s->file_count; c++) {
+        if (!is_for(c, item->exercise, exercises))
+            continue;
+        c->fingerprint = fingerprint_of_file(c->file->staged);
+        c->has_no_work = c->fingerprint == NO_CODE || c->fingerprint == starter ||
+                         (starter == 0 && is_carried_over(s, item->exercise, c->fingerprint));
+        best = best == NULL || compare_claims(c, best) > 0 ? c : best;
+    }
+    if (best == NULL) {
+        explain_absence(item, s, claims, exercises);
+        return;
+    }
+    item->grade = (grade){0};
+    item->file = best->file->staged;
+    item->fingerprint = best->fingerprint;
+    settle_rivals(item, best, claims, s->file_count, exercises);
+    if (s->refused.count > 0)
+        add_remark(item, format("%s.", words_join(s->refused, "; ")));
+    if (item->grade.outcome == NOT_BUILT) {
+        item->file = "";
+        item->fingerprint = 0;
+    } else if (best->fingerprint == NO_CODE || best->fingerprint == starter) {
+        submission_mark_untouched(item);
+        item->grade.why = best->fingerprint == NO_CODE ? "the file has no code" : item->grade.why;
+    }
+}
+
 void matching_choose(const student *s, exercise_range exercises, const uint64_t *starters)
 {
     claim *claims = allocate(s->file_count, sizeof *claims);
-    words strays = s->strays;
 
     for (size_t i = 0; i < s->file_count; i++)
-        if ((claims[i] = claim_of(&s->files[i], exercises)).certainty == BY_NOTHING_ELSE)
-            WORDS_ADD(&strays, s->files[i].shown);
+        claims[i] = claim_of(&s->files[i], exercises);
     for (size_t k = 0; k < exercises.count; k++) {
         submission *item = &s->submissions[k];
-        const claim *best = NULL;
 
         *item = submission_missing(&exercises.first[k]);
         item->student = s->name;
         item->student_folder = s->folder;
-        for (const claim *c = claims; c < claims + s->file_count; c++)
-            if (is_for(c, item->exercise, exercises) &&
-                (best == NULL || compare_claims(c, best) > 0))
-                best = c;
-        if (best == NULL && s->refused.count > 0)
-            item->grade = (grade){NOT_BUILT, .why = words_join(s->refused, "; ")};
-        else if (best == NULL && strays.count > 0)
-            item->grade.why = format("no file is known to be for it. Unpack or rename: %s",
-                                     words_join(strays, ", "));
-        if (best == NULL)
-            continue;
-
-        item->grade = (grade){0};
-        item->fingerprint = fingerprint_of_file(best->file->staged);
-        settle_rivals(item, best, claims, s->file_count, exercises);
-        item->file = item->grade.outcome == NOT_BUILT ? "" : best->file->staged;
-        if (item->grade.outcome == NOT_BUILT)
-            item->fingerprint = 0;
-        if (item->fingerprint == starters[k] && starters[k] != 0)
-            submission_mark_untouched(item);
-        if (s->refused.count > 0)
-            add_remark(item, format("%s.", words_join(s->refused, "; ")));
+        choose_file(item, s, claims, exercises, starters[k]);
     }
     free(claims);
 }
@@ -162,12 +214,11 @@ void matching_choose(const student *s, exercise_range exercises, const uint64_t 
 void matching_drop_carried_over(const student *s, exercise_range exercises)
 {
     for (submission *item = s->submissions; item < s->submissions + exercises.count; item++) {
-        const exercise *parent =
-            item->grade.outcome == MISSES_THE_GOAL ? starter_parent(item->exercise) : NULL;
-
-        for (const student_file *f = s->files; parent != NULL && f < s->files + s->file_count; f++)
-            if (claim_of(f, (exercise_range){parent, 1}).exercise == parent &&
-                fingerprint_of_file(f->staged) == item->fingerprint)
-                submission_mark_untouched(item);
+        if (item->grade.outcome != MISSES_THE_GOAL ||
+            !is_carried_over(s, item->exercise, item->fingerprint))
+            continue;
+        submission_mark_untouched(item);
+        item->grade.why = format("the file has the code of the answer to %s, with no change",
+                                 starter_parent(item->exercise)->id);
     }
 }

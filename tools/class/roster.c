@@ -105,7 +105,15 @@ static const char *first_with_text(const char *const *texts)
     return or_empty(*texts);
 }
 
-static enrolment enrolment_in(const csv_table *table, size_t row)
+/** A spreadsheet may have turned 1234 into 1,234 or 1234.0. */
+static const char *as_whole_number(const char *id)
+{
+    return fnmatch("+([0-9,])?(.+(0))", id, FNM_EXTMATCH) == 0
+               ? text_replace(format("%.*s", (int)strcspn(id, "."), id), ",", "")
+               : id;
+}
+
+static enrolment enrolment_in(const csv_table *table, size_t row, bool is_from_canvas)
 {
     enrolment e;
 
@@ -120,6 +128,12 @@ static enrolment enrolment_in(const csv_table *table, size_t row)
     e.name =
         first_with_text(ARGUMENTS(e.name, name_tidied(format("%s %s", e.first_name, e.last_name)),
                                   e.login, e.email, e.id_number, e.id));
+    e.id = as_whole_number(e.id);
+    // Any other ID is the institution's, and Canvas would take it for that of some other student.
+    if (!is_from_canvas && fnmatch("*[!0-9] +([0-9])", e.id, FNM_EXTMATCH) != 0) {
+        e.id_number = has_text(e.id_number) ? e.id_number : e.id;
+        e.id = "";
+    }
     return e;
 }
 
@@ -136,9 +150,11 @@ roster roster_read(const char *file)
     roster r = {0};
 
     for (size_t i = 0; i < table.names.count; i++)
-        r.is_from_canvas |= starts_with(name_key(table.names.cells[i]), "sis");
+        r.is_from_canvas |= starts_with(name_key(table.names.cells[i]), "sis") ||
+                            (i == 2 && strcmp(words_join((words){table.names.cells, 3}, ","),
+                                              "Student,ID,Section") == 0);
     for (size_t row = 0; row < table.count; row++) {
-        const enrolment e = enrolment_in(&table, row);
+        const enrolment e = enrolment_in(&table, row, r.is_from_canvas);
         // Canvas's export has a row of the points possible, and a student may be in two sections.
         bool is_new = has_text(e.name) && strcmp(name_key(e.name), "pointspossible") != 0;
 
@@ -177,24 +193,22 @@ static words keys_of(const enrolment *e, const char *(*key)(const char *name))
 /** The ways to tell that a student is the one of a row, from the surest down. */
 typedef enum { BY_ID, BY_NAME, BY_PLAIN_NAME, METHOD_COUNT } method;
 
-/** A spreadsheet may have turned 1234 into 1,234 or 1234.0. */
-static const char *as_whole_number(const char *id)
-{
-    return fnmatch("+([0-9,])?(.+(0))", id, FNM_EXTMATCH) == 0
-               ? text_replace(format("%.*s", (int)strcspn(id, "."), id), ",", "")
-               : id;
-}
-
 /** A Moodle worksheet's ID is "Participant 1234". Moodle's other IDs are not those of a download.
  */
 static bool has_same_id(const student *s, const enrolment *e)
 {
-    return s->platform == CANVAS ? strcmp(s->platform_id, as_whole_number(e->id)) == 0
+    return s->platform == CANVAS ? strcmp(s->platform_id, e->id) == 0
                                  : s->platform == MOODLE &&
                                        fnmatch(format("*[!0-9] %s", s->platform_id), e->id, 0) == 0;
 }
 
-static void find_row(student *s, const roster *r, const words *keys)
+typedef struct {
+    student *owner;
+    bool is_named;    /**< Some work has its name or ID, though perhaps another row's too. */
+    bool is_disputed; /**< Two students of a platform match it. */
+} row_use;
+
+static void find_row(student *s, const roster *r, const words *keys, row_use *uses)
 {
     const char *const own[] = {
         [BY_NAME] = name_key(s->name), [BY_PLAIN_NAME] = name_plain_key(s->name)};
@@ -206,6 +220,7 @@ static void find_row(student *s, const roster *r, const words *keys)
             if (m == BY_ID ? has_same_id(s, &r->rows[i])
                            : words_have(keys[i * METHOD_COUNT + m], own[m])) {
                 s->enrolled = &r->rows[i];
+                uses[i].is_named = true;
                 found++;
             }
         }
@@ -215,34 +230,59 @@ static void find_row(student *s, const roster *r, const words *keys)
                                  : "several on the roster have that name";
 }
 
+/** Work that the instructor has added by hand counts as the student's latest upload. */
+static void merge(student *into, student *added)
+{
+    for (const upload *u = added->uploads; u < added->uploads + added->upload_count; u++) {
+        *APPEND(into->uploads, into->upload_count) = *u;
+        into->uploads[into->upload_count - 1].number = SIZE_MAX;
+    }
+    added->upload_count = 0;
+}
+
+static void claim_row(student *s, row_use *use)
+{
+    if (use->owner == NULL)
+        use->owner = s;
+    else if (s->platform == NO_PLATFORM && use->owner->platform != NO_PLATFORM)
+        merge(use->owner, s);
+    else
+        use->is_disputed = true;
+}
+
 void roster_match(const roster *r, class_work *c)
 {
     words *keys = allocate(r->count * METHOD_COUNT, sizeof *keys);
-    size_t *claims = allocate(r->count, sizeof *claims);
+    row_use *uses = allocate(r->count, sizeof *uses);
+    size_t kept = 0;
 
     for (size_t i = 0; i < r->count; i++) {
         keys[i * METHOD_COUNT + BY_NAME] = keys_of(&r->rows[i], name_key);
         keys[i * METHOD_COUNT + BY_PLAIN_NAME] = keys_of(&r->rows[i], name_plain_key);
     }
     FOR_STUDENTS(s, c)
-    {
-        find_row(s, r, keys);
-        if (s->mismatch == NULL)
-            claims[s->enrolled - r->rows]++;
-    }
+    find_row(s, r, keys, uses);
+    for (int by_hand = 0; by_hand < 2; by_hand++)
+        FOR_STUDENTS(s, c)
+    if (s->mismatch == NULL && (s->platform == NO_PLATFORM) == by_hand)
+        claim_row(s, &uses[s->enrolled - r->rows]);
     FOR_STUDENTS(s, c)
     {
-        if (s->mismatch == NULL && claims[s->enrolled - r->rows] > 1)
+        if (s->mismatch == NULL && uses[s->enrolled - r->rows].is_disputed)
             s->mismatch = format("other files match %s too", s->enrolled->name);
         if (s->mismatch != NULL)
             s->enrolled = NULL;
         else
             s->name = s->enrolled->name;
+        if (s->upload_count > 0)
+            c->students[kept++] = *s;
     }
+    c->count = kept;
     for (size_t i = 0; i < r->count; i++)
-        if (claims[i] != 1)
-            *APPEND(c->students, c->count) =
-                (student){r->rows[i].name, .platform_id = "", .enrolled = &r->rows[i]};
+        if (uses[i].owner == NULL || uses[i].is_disputed)
+            *APPEND(c->students, c->count) = (student){
+                r->rows[i].name, .platform_id = "", .enrolled = &r->rows[i],
+                .mismatch = uses[i].is_named ? "some of these files may be theirs" : NULL};
     free(keys);
-    free(claims);
+    free(uses);
 }

@@ -239,8 +239,7 @@ static const char *replace_path(const char *text, const char *staged, const char
                : text;
 }
 
-__attribute__((nonnull)) static void restore_in(const char **text, const student *s,
-                                                const class_work *c)
+static void restore_in(const char **text, const student *s, const class_work *c)
 {
     if (!has_text(*text) || strstr(*text, name_of(c->staged)) == NULL)
         return;
@@ -252,10 +251,10 @@ __attribute__((nonnull)) static void restore_in(const char **text, const student
 void staging_restore_paths(const student *s, const class_work *c)
 {
     for (submission *item = s->submissions; item < s->submissions + c->exercises.count; item++) {
-        for (const char ***text = GRADE_TEXTS(item->grade); *text != NULL; text++)
-            restore_in(*text, s, c);
         restore_in(&item->timed.why, s, c);
         restore_in(&item->output, s, c);
         restore_in(&item->file, s, c);
+        for (const char ***text = GRADE_TEXTS(item->grade); *text != NULL; text++)
+            restore_in(*text, s, c);
     }
 }

@@ -49,7 +49,7 @@ typedef struct {
     size_t upload_count;
 
     const enrolment *enrolled; /**< NULL without a roster, or if the student is not on it. */
-    const char *mismatch;      /**< Why the student is not on the roster. Else NULL. */
+    const char *mismatch; /**< Why the work cannot be tied to one row of the roster. Else NULL. */
 
     const char *folder; /**< Holds the staged files. */
     student_file *files;

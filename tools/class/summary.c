@@ -107,10 +107,15 @@ void summary_print(FILE *to, const class_work *c, const points_table *t)
         print_faults(to, c, k);
     FOR_STUDENTS(s, c)
     {
-        WORDS_ADD(&absent, s->upload_count == 0 ? s->name : NULL);
+        WORDS_ADD(&absent, s->upload_count == 0 && s->mismatch == NULL ? s->name : NULL);
+        if (s->upload_count == 0 && s->mismatch != NULL)
+            WORDS_ADD(&unmatched,
+                      format("%s is not in the gradebook, since %s", s->name, s->mismatch));
         WORDS_ADD(&late, s->is_late ? s->name : NULL);
         for (size_t i = 0; i < s->refused.count; i++)
             WORDS_ADD(&refused, format("%s: %s", s->name, s->refused.at[i]));
+        for (size_t i = 0; i < s->strays.count; i++)
+            WORDS_ADD(&refused, format("%s: %s", s->name, s->strays.at[i]));
         for (size_t i = 0; i < s->upload_count && s->mismatch != NULL; i++)
             WORDS_ADD(&unmatched,
                       format("%s: %s. As '%s' it has %s points, which are not in the gradebook",
