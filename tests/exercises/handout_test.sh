@@ -119,9 +119,9 @@ chmod a+x "$scratch" # As root, the script grades as another user.
 (cd autograder && bash source/teaching/run_autograder >/dev/null)
 seen=$(python3 -c 'import json
 for test in json.load(open("autograder/results/results.json"))["tests"]:
-    print(test["name"], test["score"], "of", test["max_score"], "too many" in test["output"])')
+    print(test["name"], test["score"], "of", test["max_score"], "too many" in test["output"], "no change" in test["output"])')
 has 'day17/transpose/02 1 of 1 False'
-has 'day17/transpose/03 0 of 1 True'
+has 'day17/transpose/03 0 of 1 False True'
 has 'histogram 0 of 1 False'
 has 'top_token 0 of 1 False'
 has 'day16/challenges/01 1 of 1 True'
