@@ -89,7 +89,8 @@ Path("canvas.csv").write_text(
 
 # The IDs of a roster of one's own are not Canvas's, and dates in a name are no IDs at all.
 Path("own.csv").write_text("Name,ID\nLee Latest,102\nHal Header,101\n")
-save("dated", {f"{name}_2027_10_work.zip": archive({"notes": ""}) for name in ("ada", "bob")})
+dated = ["ada_2027_10_work", "bob_2027_01_02", "cy_20270102_141500_work", "di_20270102_1415_work"]
+save("dated", {f"{name}.zip": archive({"notes": ""}) for name in dated})
 save("single", {"ada/report_2027_10_12.pdf": "", "ada/03_padding.cu": "// Nothing yet."})
 
 folder = "_assignsubmission_file"

@@ -77,8 +77,12 @@ exits 1 check day15/basics/01 --class 'canvas [1].zip' --roster own.csv --gradeb
 has 'all for other exercises, such as day17/transpose/03'
 columns first.csv Student ID
 has 'Lee Latest:101'
-exits 1 check day17/transpose/03 --class dated --backend sim
-has 'Summary of 2 students'
+exits 1 check day17/transpose/03 --class dated --gradebook first.csv --backend sim
+columns first.csv Student ID
+[ "$seen" = 'ada_2027_10_work:
+bob_2027_01_02:
+cy_20270102_141500_work:
+di_20270102_1415_work:' ]
 exits 1 check day17/transpose/03 --class single --backend sim
 has 'single/ada/03_padding.cu: the file has no code'
 

@@ -43,6 +43,14 @@ static words groups_of(const char *pattern, const char *text)
     return groups;
 }
 
+/** Whether what look like a user's and a file's ID are a year and a month, or a date and a time. */
+static bool is_date(const char *user, const char *file)
+{
+    return groups_of("^20[0-9]{2}(_1[0-2]|[01][0-9][0-3][0-9]_[12][0-9][0-5][0-9]([0-5][0-9])?)$",
+                     format("%s_%s", user, file))
+               .count > 0;
+}
+
 static parsed_name parse(const char *name, bool is_folder)
 {
     const words moodle = groups_of("_([0-9]+)_assignsubmission_[a-z]+(_(.*))?$", name);
@@ -61,6 +69,8 @@ static parsed_name parse(const char *name, bool is_folder)
         rest.student = format("%.*s%s", (int)digits, name, or_empty(rest.student));
         return rest;
     }
+    if (canvas.count > 0 && is_date(canvas.at[3], canvas.at[5]))
+        return (parsed_name){NO_PLATFORM};
     // Canvas writes names in lower case, unlike a phone's Screenshot_20270102_141500_Chrome.png.
     if (canvas.count == 0 || is_folder || fnmatch("*[A-Z]*", canvas.at[0], 0) == 0)
         return (parsed_name){NO_PLATFORM};

@@ -72,7 +72,8 @@ typedef struct {
     size_t chosen_count;
     shape large[MAX_LARGE_SHAPES]; /**< Shapes that a problem tries if the submission is quick. */
     size_t large_count;
-    bool tries_far_end; /**< The far end of the range is probed. True in a guided exercise. */
+    bool tries_far_end; /**< The far end of the range is probed. True in a guided exercise that
+                           states a range. */
     /** The target of a second card on which a submission is tried, or 0. */
     size_t second_card;
     size_t second_card_largest; /**< The largest N that a submission must take on that card. */

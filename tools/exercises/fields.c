@@ -279,7 +279,7 @@ size_t fields_read(const source *s, size_t first, exercise *e)
         source_fail(s, first > 0 ? first - 1 : 0,
                     "an exercise needs the fields task, counted, timed and goal");
     settle_levels(e, first_counted);
-    e->tries_far_end |= !is_problem(e);
+    e->tries_far_end |= !is_problem(e) && e->largest.size[0] > 0;
 
     const bool is_short = is_problem(e) && has_short_form(e);
     for (size_t i = first; i < end && is_problem(e); i++)

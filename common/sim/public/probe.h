@@ -20,13 +20,13 @@ enum { SIM_MAX_PROBED_ARRAYS = 64 };
 /** How far into an array the accesses of one sort have gone. */
 typedef struct {
     size_t end;     /**< The byte after the highest one touched. 0 if there was no such access. */
-    bool is_unsure; /**< Too few of the sampled blocks made them to speak for the others. */
+    bool is_unsure; /**< Too few sampled blocks made such accesses to speak for the rest. */
     /**
-     * Some launch's blocks have not gone through the array in the order of their numbers, so one
-     * that the sample has left out may reach further than the last.
+     * Some launch's blocks have not gone through the array in the order of their numbers, so a
+     * block that the sample has left out may reach further than the last block.
      */
     bool is_unordered;
-    /** Each launch covers a stretch of the array. These are the extremes among those stretches. */
+    /** Of the stretches that single launches cover: the highest start, and the lowest end. */
     size_t latest_start, earliest_end;
 } sim_reach;
 

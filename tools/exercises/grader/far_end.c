@@ -20,6 +20,9 @@ static const sim_probe THOROUGH = {
 /** So much of an array's end may stay untouched: the padding of a row; counters and the like. */
 enum { PADDING_BYTES = 12, SPARE_BYTES = 1024 };
 
+/** A step must get this far into its inputs and outputs. Its own arrays may have room to spare. */
+static const double SHARE_OF_OPERAND = 0.75, SHARE_OF_OWN_ARRAY = 0.3;
+
 /** Nothing is mapped from here on. The hollow arrays of the host get these addresses. */
 #define FIRST_HOLLOW_ON_HOST ((uintptr_t)1 << 45)
 #define HOLLOW_SPACING ((uintptr_t)1 << 36)
@@ -28,14 +31,15 @@ typedef struct {
     const step *step;
     problem problem;
     sim_probe probe;
-    whole_array arrays[SIM_MAX_PROBED_ARRAYS / 2]; /**< The first of the probe's arrays. */
+    whole_array arrays[SIM_MAX_PROBED_ARRAYS /
+                       2]; /**< The inputs and outputs. The probe lists them first. */
     size_t array_count;
     shortage shortages;
     bool touches_host_arrays; /**< The host's code has crashed on a hollow array of the host. */
-    bool was_abandoned; /**< The host's code has crashed or taken too long, as on the hollow arrays.
-                         */
+    bool was_abandoned;       /**< The step's host code has crashed, or has taken too long. */
 } far_run;
 
+/** For note_crash(): the field of that name in the running ::far_run. */
 static bool *touches_host_arrays;
 
 static void *hollow_array(size_t bytes, bool is_on_host)
@@ -116,12 +120,13 @@ static void run_probe(void *state)
     t->run(r->step, &r->problem, &o);
     CUDA_CHECK(cudaGetLastError());
     CUDA_CHECK(cudaDeviceSynchronize());
-    for (size_t i = 0; i < r->probe.array_count;
-         i++) // The simulator's strings end with the process.
+    // The simulator's own strings end with this process, so the parent needs copies of the names.
+    for (size_t i = 0; i < r->probe.array_count; i++)
         r->probe.arrays[i].name = format("%s", r->probe.arrays[i].name);
 }
 
-/** Whether the accesses stop below that share of `end`. With `must_be_sure`, by a fair sample. */
+/** Whether the accesses stop below that share of `end`. With `must_be_sure`, many blocks must
+ * agree. */
 static bool stops_short(sim_reach reach, size_t end, double share, bool must_be_sure)
 {
     return reach.end > 0 && (double)(reach.end + SPARE_BYTES) < share * (double)end &&
@@ -147,21 +152,20 @@ static const char *shortfall_in(const far_run *r, size_t index, bool must_be_sur
         const bool is_output = r->arrays[index].is_output;
         const sim_reach reach = is_output ? stored : a->read;
 
-        if (!stops_short(reach, a->bytes, 0.75, false) &&
+        if (!stops_short(reach, a->bytes, SHARE_OF_OPERAND, false) &&
             misses_the_end(reach, a->bytes, must_be_sure))
             return format("it never %s the last %s of %s", is_output ? "writes" : "reads",
                           bytes_text((double)(a->bytes - reach.end)), a->name);
-        return stops_short(reach, a->bytes, 0.75, must_be_sure)
+        return stops_short(reach, a->bytes, SHARE_OF_OPERAND, must_be_sure)
                    ? format("it %s only about the first %s of %s, which has %s",
                             is_output ? "writes" : "reads", bytes_text((double)reach.end), a->name,
                             bytes_text((double)a->bytes))
                    : NULL;
     }
-    // The step's own arrays may have room to spare, so their reads and writes may differ more.
-    if (a->is_hollow && stops_short(a->read, a->written.end, 0.3, must_be_sure))
+    if (a->is_hollow && stops_short(a->read, a->written.end, SHARE_OF_OWN_ARRAY, must_be_sure))
         return format("its kernels write %s of %s, and only about the first %s of that is read",
                       bytes_text((double)a->written.end), a->name, bytes_text((double)a->read.end));
-    if (a->is_hollow && stops_short(stored, a->read.end, 0.3, must_be_sure))
+    if (a->is_hollow && stops_short(stored, a->read.end, SHARE_OF_OWN_ARRAY, must_be_sure))
         return format("it reads %s of %s, and has written only about the first %s of that",
                       bytes_text((double)a->read.end), a->name, bytes_text((double)stored.end));
     if (a->is_hollow && a->filled.end == 0 &&
@@ -173,7 +177,8 @@ static const char *shortfall_in(const far_run *r, size_t index, bool must_be_sur
 
 /**
  * In a track with batches, a later launch works on the output in place, and so must cover it too.
- * That does not hold if some launch starts far into the arrays, and so takes up where one left off.
+ * That does not hold if some launch starts far into the arrays, and so takes up where another left
+ * off.
  */
 static const char *short_pass_of(const far_run *r, bool must_be_sure)
 {
@@ -187,7 +192,8 @@ static const char *short_pass_of(const far_run *r, bool must_be_sure)
                                 0.1 * (double)a->bytes)
             return NULL;
         // A launch that writes very little may only be leaving a note for the next.
-        if (stops_short(pass, a->bytes, 0.75, must_be_sure) && pass.end > 1024 * SPARE_BYTES)
+        if (stops_short(pass, a->bytes, SHARE_OF_OPERAND, must_be_sure) &&
+            pass.end > 1024 * SPARE_BYTES)
             found = format("one of its launches writes only about the first %s of %s, which has %s",
                            bytes_text((double)pass.end), a->name, bytes_text((double)a->bytes));
     }

@@ -2,9 +2,9 @@
  * @file
  * Tries a step at the far end of its exercise's range, by the simulator's probes.
  *
- * A probe computes no results, so it can convict a step only of three things: a launch or a call
- * that a card would refuse, a bad access, and an array that the step does not go through to its
- * end. Where a probe is in any doubt, the step passes.
+ * A probe computes no results. It can convict a step of a launch or a call that a card would
+ * refuse, a bad access, a race in shared memory, and an array that the step does not go through to
+ * its end. Where a probe is in any doubt, the step passes.
  */
 #ifndef TOOLS_EXERCISES_GRADER_FAR_END_H
 #define TOOLS_EXERCISES_GRADER_FAR_END_H

@@ -4,7 +4,8 @@
  *
  * The goal is stated for the counted shape. At any other shape, its bounds are scaled with the
  * number of elements, though an upper bound is never lowered, and then loosened by a quarter. A
- * bound on a measure that does not grow with the size stays as it is.
+ * bound on a measure that does not grow with the size stays as it is, except that a lower
+ * bound on launches or on shared memory is halved.
  */
 #ifndef TOOLS_EXERCISES_GRADER_GOAL_H
 #define TOOLS_EXERCISES_GRADER_GOAL_H

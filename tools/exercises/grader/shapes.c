@@ -196,12 +196,14 @@ shape_list mixed_shapes(const track *t, const exercise *e)
 
 shape_list shapes_for_values(const track *t, const exercise *e)
 {
+    enum {
+        COUNT_OF_ONE_SIGN = 5002
+    }; // At this count, the track `reduce` gives its input one sign.
     const size_t last = smaller(most_of(e, 0), 14);
     shape_list list = {0};
-
     const reduction last_op = t->has_operators && !e->only_sums ? REDUCTION_COUNT - 1 : SUM;
-    shape at =
-        t->dimensions == 1 ? (shape){{5002}, 1} : (shape){{33, 35, t->dimensions > 2 ? 37 : 0}, 1};
+    shape at = t->dimensions == 1 ? (shape){{COUNT_OF_ONE_SIGN}, 1}
+                                  : (shape){{33, 35, t->dimensions > 2 ? 37 : 0}, 1};
 
     for (at.op = SUM; !t->has_batch && at.op <= last_op; at.op++)
         if (at.op != PRODUCT) // A product of large values does overflow.
@@ -248,7 +250,8 @@ shape_list far_shapes(const step *s, const exercise *e)
     const track *t = s->track;
     shape_list list = {0};
 
-    if (t->has_batch) { // The second leaves a remainder, if the batch is worked off in slabs.
+    // A batch that a float would round down, and a batch that leaves a remainder after whole slabs.
+    if (t->has_batch) {
         const size_t least = e->smallest.size[0], most = largest_n(e);
 
         list.shapes[list.count++] = (shape){
