@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 # Each may include only itself and those before it.
-layers='host sim/public sim/os sim/ptx sim/machine sim/ops sim/observers sim/estimate sim/page sim/api
+layers='host sim/public sim/os sim/ptx sim/machine sim/ops sim/observers sim/estimate sim/replay sim/page sim/api
     sim/runtime sim/libraries sim/standalone sim/tests step timing verify tracks problem kernels driver toolchain profiler records crosscheck
     exercises class pages handout commands full_commands'
 
@@ -27,11 +27,11 @@ echo "$includes" | LAYERS=$layers awk '
 echo "$includes" | sed -E 's/\.[a-z]+( |$)/\1/g' | tsort >/dev/null
 
 # The simulator's core keeps no state of its own, and leaves the operating system to os/.
-core='ptx machine ops observers estimate page api'
+core='ptx machine ops observers estimate replay page api'
 # shellcheck disable=SC2086 # The names are meant to be split.
 if (cd common/sim && {
     grep -rE '^#include (<|"host/)' $core |
-        grep -vE '<(ctype|fenv|float|math|search|setjmp|std[a-z]+|string)\.h>|host/(csv_table|fail|memory|progress|text)\.h'
+        grep -vE '<(ctype|fenv|float|math|search|setjmp|std[a-z]+|string)\.h>|host/(csv_table|fail|json|memory|progress|text)\.h'
     grep -rE '^ *(static|extern|_Thread_local) [^(]*[;=]' $core | grep -v const
 } | grep .); then
     exit 1

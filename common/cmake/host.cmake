@@ -29,6 +29,22 @@ if(COURSE_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 
+# Sets NAME to the bytes of those files of the replay's viewer, as the initialiser of a C string.
+function(embed_viewer_files name)
+    set(bytes "")
+    foreach(file IN LISTS ARGN)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${COURSE_COMMON}/sim/viewer/${file}")
+        file(READ "${COURSE_COMMON}/sim/viewer/${file}" more HEX)
+        string(APPEND bytes "${more}")
+    endforeach()
+    string(REGEX REPLACE ".." "0x\\0," bytes "${bytes}")
+    set(${name} "{${bytes}0}" PARENT_SCOPE)
+endfunction()
+embed_viewer_files(markup page.html)
+embed_viewer_files(script dom.js values.js recording.js memory.js grids.js panels.js main.js)
+file(CONFIGURE OUTPUT "${CMAKE_BINARY_DIR}/generated/viewer_files.h" CONTENT
+    "static const unsigned char viewer_markup[] = ${markup};\nstatic const unsigned char viewer_script[] = ${script};\n")
+
 file(GLOB host_sources CONFIGURE_DEPENDS "${COURSE_COMMON}/host/*.c" "${COURSE_COMMON}/sim/public/*.c")
 add_library(course_host STATIC ${host_sources}
     "${COURSE_COMMON}/driver/day_process.c"
@@ -36,5 +52,5 @@ add_library(course_host STATIC ${host_sources}
     "${COURSE_COMMON}/driver/result.c"
     "${COURSE_COMMON}/driver/step_id.c"
     "${COURSE_COMMON}/driver/table.c")
-target_include_directories(course_host PUBLIC "${COURSE_COMMON}")
+target_include_directories(course_host PUBLIC "${COURSE_COMMON}" PRIVATE "${CMAKE_BINARY_DIR}/generated")
 target_link_libraries(course_host PUBLIC m pthread ${CMAKE_DL_LIBS})

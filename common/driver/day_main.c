@@ -62,6 +62,11 @@ static void refuse_unfitting_options(const selection *chosen, const options *o)
         fail(EXIT_BAD_INPUT,
              "--size means something else in each track. Name one track, such as %s/fwt",
              day_of(chosen->steps->id));
+    if (o->replay != NULL && chosen->count > 1)
+        fail(EXIT_BAD_INPUT, "--replay shows one step. Name one, such as %s",
+             chosen->steps[chosen->count - 1].id);
+    if (o->replay != NULL && chosen->steps->runs_on == ON_CPU)
+        fail(EXIT_BAD_INPUT, "--replay shows a kernel, and %s runs on the CPU", chosen->steps->id);
     if (o->tunable_count > 0 && !any_tunable)
         fail(EXIT_BAD_INPUT, "--tune does not suit %s, which has nothing to tune",
              chosen->steps->id);
@@ -86,7 +91,7 @@ static void run_track(const step *steps, size_t count, const options *o, result_
         if (first == first_of_track)
             table_print_heading(&results->rows[first]);
         for (size_t row = first; row < results->count; row++)
-            table_print_row(&results->rows[row]);
+            table_print_row(&results->rows[row], row > first ? &results->rows[row - 1] : NULL);
     }
     rewind(details);
     for (int c; (c = fgetc(details)) != EOF;)
@@ -129,7 +134,8 @@ int main(int argc, char **argv)
         return EXIT_SUCCESS;
     }
     if (!backend_is_simulated && o.backend != NULL)
-        fail(EXIT_BAD_INPUT, "--estimate and --html need the simulator: run %s_sim", argv[0]);
+        fail(EXIT_BAD_INPUT, "--estimate, --html and --replay need the simulator: run %s_sim",
+             argv[0]);
     if (backend_is_simulated && o.results == NULL)
         puts(o.estimates_for != NO_ESTIMATE
                  ? estimate_caveat()

@@ -31,6 +31,7 @@ void day_process_run(const char *program, const options *o, result_list *results
     add(&line, o->order != ORDER_FORWARD, "--order", block_order_name(o->order));
     add(&line, o->estimates_for != NO_ESTIMATE, "--card", estimate_card_option(o->estimates_for));
     add(&line, o->sections != NULL, "--sections", o->sections);
+    add(&line, o->replay != NULL, "--replay", o->replay);
     add(&line, o->kernels_only, "--kernels-only", NULL);
     add(&line, o->id != NULL, "--", o->id);
 

@@ -32,7 +32,8 @@ static _Noreturn void show_help(const char *command, audience who)
             "  --order ORDER          simulate the blocks in forward, reverse or random order\n"
             "  --estimate             with no GPU: estimate the times at full size, and their "
             "bounds\n"
-            "  --html FILE            the same, and write a page with the source and its counters");
+            "  --html FILE            the same, and write a page with the source and its counters\n"
+            "  --replay FILE          write a page on which you step through a block of one step");
     puts("  --card h100|h200       the card to estimate for (default h100)");
     if (who != FOR_DAY)
         puts("  --backend gpu|sim      default: the GPU if one works, else the simulator\n"
@@ -173,7 +174,7 @@ static bool is_offered(int code, audience who)
         return who == FOR_DAY;
     if (code == 'B' || code == 'A')
         return who != FOR_DAY;
-    return code != 'H' || who != FOR_PROFILE;
+    return (code != 'H' && code != 'Y') || who != FOR_PROFILE;
 }
 
 static size_t most_rows(const options *o)
@@ -189,7 +190,9 @@ static void choose_simulator(options *o)
 {
     if (o->backend != NULL && strcmp(o->backend, "gpu") == 0)
         fail(EXIT_BAD_INPUT, "%s comes from the simulator, so it cannot go with --backend gpu",
-             o->html != NULL ? "--html" : "an estimate");
+             o->replay != NULL ? "--replay"
+             : o->html != NULL ? "--html"
+                               : "an estimate");
     o->backend = "sim";
     o->arch = estimate_arch(o->estimates_for, o->arch);
 }
@@ -197,31 +200,19 @@ static void choose_simulator(options *o)
 options options_parse(int argc, char **argv, const char *command, audience who)
 {
     static const struct option known[] = {
-        {"size", required_argument, NULL, 's'},
-        {"dtype", required_argument, NULL, 'd'},
-        {"batch", required_argument, NULL, 'b'},
-        {"seed", required_argument, NULL, 'r'},
-        {"csv", required_argument, NULL, 'c'},
-        {"backend", required_argument, NULL, 'B'},
-        {"arch", required_argument, NULL, 'A'},
-        {"tune", required_argument, NULL, 't'},
-        {"op", required_argument, NULL, 'o'},
-        {"counters", no_argument, NULL, 'C'},
-        {"by", required_argument, NULL, 'g'},
-        {"order", required_argument, NULL, 'e'},
-        {"once", no_argument, NULL, 'O'},
-        {"profiled", no_argument, NULL, 'P'},
-        {"save", required_argument, NULL, 'S'},
-        {"without-edges", no_argument, NULL, 'E'},
-        {"kernels-only", no_argument, NULL, 'K'},
-        {"results", required_argument, NULL, 'R'},
-        {"sections", required_argument, NULL, 'p'},
-        {"estimate", no_argument, NULL, 'i'},
-        {"card", required_argument, NULL, 'a'},
-        {"html", required_argument, NULL, 'H'},
-        {"all-cards", required_argument, NULL, 'L'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"size", required_argument, NULL, 's'},     {"dtype", required_argument, NULL, 'd'},
+        {"batch", required_argument, NULL, 'b'},    {"seed", required_argument, NULL, 'r'},
+        {"csv", required_argument, NULL, 'c'},      {"backend", required_argument, NULL, 'B'},
+        {"arch", required_argument, NULL, 'A'},     {"tune", required_argument, NULL, 't'},
+        {"op", required_argument, NULL, 'o'},       {"counters", no_argument, NULL, 'C'},
+        {"by", required_argument, NULL, 'g'},       {"order", required_argument, NULL, 'e'},
+        {"once", no_argument, NULL, 'O'},           {"profiled", no_argument, NULL, 'P'},
+        {"save", required_argument, NULL, 'S'},     {"without-edges", no_argument, NULL, 'E'},
+        {"kernels-only", no_argument, NULL, 'K'},   {"results", required_argument, NULL, 'R'},
+        {"sections", required_argument, NULL, 'p'}, {"estimate", no_argument, NULL, 'i'},
+        {"card", required_argument, NULL, 'a'},     {"html", required_argument, NULL, 'H'},
+        {"replay", required_argument, NULL, 'Y'},   {"all-cards", required_argument, NULL, 'L'},
+        {"help", no_argument, NULL, 'h'},           {0},
     };
     options o = {.seed = 1};
 
@@ -242,6 +233,7 @@ options options_parse(int argc, char **argv, const char *command, audience who)
         case 'i':
         case 'a': o.estimates_for = estimate_card_after(o.estimates_for, optarg); break;
         case 'H': o.html = optarg; break;
+        case 'Y': o.replay = optarg; break;
         case 'R': o.results = optarg; break;
         case 'p': o.sections = optarg; break;
         case 'L': o.all_cards = optarg; break;
@@ -263,9 +255,13 @@ options options_parse(int argc, char **argv, const char *command, audience who)
              "--size, --tune and --dtype together make more than %d rows for a step", MAX_SHAPES);
     output_check(o.csv, CSV_OUTPUT, argv);
     output_check(o.html, HTML_OUTPUT, argv);
+    output_check(o.replay, REPLAY_OUTPUT, argv);
     if (o.html != NULL && o.estimates_for == NO_ESTIMATE)
         o.estimates_for = ESTIMATE_FOR_H100;
-    if (o.estimates_for != NO_ESTIMATE)
+    if (o.replay != NULL && o.estimates_for != NO_ESTIMATE)
+        fail(EXIT_BAD_INPUT,
+             "an estimate computes no values, so --replay cannot go with --estimate or --html");
+    if (o.estimates_for != NO_ESTIMATE || o.replay != NULL)
         choose_simulator(&o);
     return o;
 }

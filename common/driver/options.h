@@ -35,6 +35,7 @@ typedef struct {
     block_order order;
     estimate_card estimates_for;
     const char *html;
+    const char *replay;
 
     // Only for `./course`:
     const char *backend; /**< "gpu", "sim" or NULL. */

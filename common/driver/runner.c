@@ -6,9 +6,12 @@
 #include "host/fail.h"
 #include "host/isolate.h"
 #include "host/memory.h"
+#include "host/process.h"
 #include "host/progress.h"
+#include "sim/public/replay_page.h"
 #include "step/backend.h"
 #include "step/cuda_check.h"
+#include "verify/replay.h"
 #include "verify/shrink.h"
 
 #include <string.h>
@@ -22,6 +25,7 @@ typedef struct {
     result rows[MAX_SHAPES];
     size_t count;
     bool has_shown_failure; /**< On the page. */
+    trial_case replayed;    /**< The last case that has failed, or else the first row's. */
 } step_run;
 
 static const char *size_text(const track *t, shape at)
@@ -167,10 +171,11 @@ static void take_counts(const step_run *run, result *row)
 
     // A step's other shapes would mostly repeat the last one's picture.
     const bool is_estimated = o->estimates_for != NO_ESTIMATE;
-    const bool is_shown =
-        is_counted && (is_estimated ? is_alone || o->counters
-                                    : row == &run->rows[run->count - 1] || o->sizes.count > 0 ||
-                                          o->lists_counters);
+    const bool is_last = row == &run->rows[run->count - 1];
+    const bool is_shown = is_counted && (is_estimated ? is_alone || o->counters
+                                         : o->id == NULL && !is_alone
+                                             ? o->lists_counters || (o->counters && is_last)
+                                             : is_last || o->sizes.count > 0 || o->lists_counters);
 
     row->counts = backend_take_counts(
         &(counter_report){is_shown ? run->details : NULL, heading, o->lists_counters, o->by,
@@ -219,6 +224,7 @@ static void run_in_own_process(void *state)
     if (run->options->sections != NULL)
         backend_log_reports();
     plan_estimates_for(card);
+    trial_note_failures_in(&run->replayed);
     const shape_list shapes = plan_shapes(run->step, run->options);
     for (; run->count < shapes.count; run->count++) {
         const problem p = plan_problem(run->step, shapes.shapes[run->count]);
@@ -232,6 +238,10 @@ static void run_in_own_process(void *state)
     for (size_t i = 0; i < shapes.count; i++) {
         if (run->rows[i].status == STATUS_SKIP)
             continue;
+        if (!run->replayed.is_set) // Small integers are easier to follow than random floats.
+            run->replayed = (trial_case){true, shapes.shapes[i], run->options->seed,
+                                         .skips_random_input = run->step->track->keeper == NULL,
+                                         .has_usual_input_only = true};
         if (!(edges_checked & TYPE(shapes.shapes[i].type)))
             check_edges(run, shapes.shapes[i].type);
         edges_checked |= TYPE(shapes.shapes[i].type);
@@ -240,6 +250,17 @@ static void run_in_own_process(void *state)
         else
             verify_and_measure(run, shapes.shapes[i], &device, &run->rows[i]);
     }
+}
+
+static void write_replay(const step_run *run, const char *failure)
+{
+    const step *s = run->step;
+    FILE *json = scratch_file();
+
+    replay_record(s, run->replayed, (shape){0}, json);
+    replay_write_page(run->options->replay, format("%s, %s", s->id, s->title), failure, json);
+    fclose(json);
+    fprintf(run->details, "\nWrote the replay '%s'.\n", run->options->replay);
 }
 
 void run_step(const step *s, const options *o, result_list *results, FILE *details)
@@ -258,6 +279,8 @@ void run_step(const step *s, const options *o, result_list *results, FILE *detai
              why);
     if (!finished && !run.has_shown_failure)
         add_section(&run, why);
+    if (o->replay != NULL && run.replayed.is_set)
+        write_replay(&run, finished ? NULL : why);
     for (size_t i = 0; i < run.count; i++) {
         result *row = APPEND(results->rows, results->count);
 

@@ -44,7 +44,7 @@ static void print_phases(const result *r)
     putchar('\n');
 }
 
-void table_print_row(const result *r)
+void table_print_row(const result *r, const result *above)
 {
     const char *number = strrchr(r->step, '/') + 1; // An instructor's own step has a name.
 
@@ -73,6 +73,7 @@ void table_print_row(const result *r)
     putchar('\n');
     if (has_phases(r))
         print_phases(r);
-    print_indented(6, r->note);
+    if (above == NULL || r->status != STATUS_FAIL || strcmp(r->note, above->note) != 0)
+        print_indented(6, r->note);
     fflush(stdout);
 }

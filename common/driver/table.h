@@ -10,6 +10,7 @@
 /** Starts the table that `first` belongs to. */
 void table_print_heading(const result *first);
 
-void table_print_row(const result *r);
+/** `above` is the step's row before this one, or NULL. A failure that both have is told once. */
+void table_print_row(const result *r, const result *above);
 
 #endif

@@ -59,6 +59,7 @@ static const struct {
 } kinds[] = {
     [CSV_OUTPUT] = {"CSV file", "@(step|launch|card|program),*"},
     [HTML_OUTPUT] = {"page", "<!DOCTYPE html>*<h1>What the simulator saw</h1>*"},
+    [REPLAY_OUTPUT] = {"replay", "<!DOCTYPE html>*<title>Replay</title>*"},
     [JSON_OUTPUT] = {"JSON file", "{\"tests\":*"},
     [NPY_OUTPUT] = {"NumPy array", "?NUMPY*"},
     [GRADEBOOK_OUTPUT] = {"gradebook", "Student,ID,*,Total\n*"},

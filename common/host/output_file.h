@@ -13,6 +13,7 @@
 typedef enum {
     CSV_OUTPUT,
     HTML_OUTPUT,
+    REPLAY_OUTPUT,
     JSON_OUTPUT,
     NPY_OUTPUT,
     GRADEBOOK_OUTPUT,

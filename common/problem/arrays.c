@@ -159,7 +159,8 @@ static verdict judge_arrays(kept_arrays *a, double error_slack)
             point(a, f, right, allocate(bytes_in_field(f) + 1, 1));
     }
 
-    verdict v = judge_outputs(l, (judged_jobs){a->given, found, right}, error_slack, a->seed);
+    verdict v = judge_outputs(l, (judged_jobs){a->given, found, right, a->device_job}, error_slack,
+                              a->seed);
     if (!v.passed && has_text(the_reference.inputs[a->kind]))
         v.reason = format("on %s, %s", the_reference.inputs[a->kind], v.reason);
     FOR_FIELDS (f, a) {

@@ -211,6 +211,9 @@ verdict judge_outputs(const job_layout *l, judged_jobs jobs, double error_slack,
     reference_leave();
     if (wrong_row == rows)
         return (verdict){true, error};
-    return (verdict){false, NAN, miss.complaint != NULL ? miss.complaint : describe_miss(&j, &miss),
-                     example_of(&j, &miss)};
+    if (miss.wrong_field == NULL)
+        return (verdict){false, NAN, miss.complaint, example_of(&j, &miss)};
+    return (verdict){false, NAN, describe_miss(&j, &miss), example_of(&j, &miss),
+                     (const char *)values_in(l, miss.wrong_field, jobs.on_device) +
+                         miss.wrong_index * miss.wrong_field->type.bytes};
 }

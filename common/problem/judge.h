@@ -14,9 +14,10 @@
 
 /** Three copies of a job, with their arrays on the host. All three point to the same inputs. */
 typedef struct {
-    const problem_job *given; /**< As the answer got it. */
-    const problem_job *found; /**< With the answer's outputs. */
-    const problem_job *right; /**< With room for the reference's outputs. */
+    const problem_job *given;     /**< As the answer got it. */
+    const problem_job *found;     /**< With the answer's outputs. */
+    const problem_job *right;     /**< With room for the reference's outputs. */
+    const problem_job *on_device; /**< A fourth copy, with the arrays that the answer has used. */
 } judged_jobs;
 
 /** The verdict's error is the largest of any float, as a share of its size and the typical size. */

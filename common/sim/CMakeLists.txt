@@ -1,6 +1,6 @@
 # The core is compiled without the toolkit's headers. The CUDA runtime is a front end on it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-    os/*.c ptx/*.c machine/*.c ops/*.c observers/*.c estimate/*.c page/*.c api/*.c)
+    os/*.c ptx/*.c machine/*.c ops/*.c observers/*.c estimate/*.c replay/*.c page/*.c api/*.c)
 add_library(sim_core OBJECT ${sources})
 target_link_libraries(sim_core PUBLIC course_host stdc++ pthread)
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)

@@ -68,6 +68,16 @@ void backend_log_reports(void);
  */
 void backend_add_section(const char *file, const char *heading, const char *failure);
 
+/**
+ * The simulator drops what it has recorded for a replay, and records the launches that follow.
+ * `watched` is an address on the device whose last writer the replay must have, or NULL.
+ */
+void backend_begin_recording(const void *watched);
+void backend_end_recording(void);
+
+/** Writes the recording as a value of JSON. */
+void backend_put_recording(FILE *json);
+
 /** Their total. Counting then starts afresh. */
 counts backend_take_counts(const counter_report *report);
 

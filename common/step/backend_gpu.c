@@ -61,6 +61,20 @@ void backend_add_section(const char *file, const char *heading, const char *fail
     (void)file, (void)heading, (void)failure;
 }
 
+void backend_begin_recording(const void *watched)
+{
+    (void)watched;
+}
+
+void backend_end_recording(void)
+{
+}
+
+void backend_put_recording(FILE *json)
+{
+    fputs("null", json);
+}
+
 counts backend_take_counts(const counter_report *report)
 {
     (void)report;

@@ -96,6 +96,23 @@ void backend_add_section(const char *file, const char *heading, const char *fail
         fail(EXIT_FAILED, "cannot add to the page: %s", strerror(errno));
 }
 
+void backend_begin_recording(const void *watched)
+{
+    sim_replay_clear();
+    sim_settings()->records_replay = true;
+    sim_settings()->watched_address = (uintptr_t)watched;
+}
+
+void backend_end_recording(void)
+{
+    sim_settings()->records_replay = false;
+}
+
+void backend_put_recording(FILE *json)
+{
+    sim_replay_put(json);
+}
+
 counts backend_take_counts(const counter_report *report)
 {
     const counts total = sim_profile_total(&counted);

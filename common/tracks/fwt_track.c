@@ -106,6 +106,8 @@ static problem describe(const step *s, shape at)
     p.terms = (size_t)1 << job.n;
     p.columns = p.terms * facts_of(at.type).scalars;
     p.input_counts[0] = p.rows * p.columns;
+    p.input_columns[0] = p.columns;
+    p.linearity = BUTTERFLIES;
     p.workspace_name = details->workspace_name;
     p.workspace_bytes = details->workspace_bytes != NULL ? details->workspace_bytes(job) : 0;
     p.operations = (double)p.input_counts[0] *

@@ -48,11 +48,16 @@ static problem describe(const step *s, shape at)
         }
     }
     p.padding = -n % multiple;
-    p.input_counts[0] = m * (k + -k % multiple);
+    p.input_columns[0] = k;
+    p.input_columns[1] = n;
+    p.input_padding[0] = -k % multiple;
+    p.input_padding[1] = p.padding;
+    p.input_counts[0] = m * (k + p.input_padding[0]);
     p.input_counts[1] = k * (n + p.padding);
     p.rows = m;
     p.columns = n;
     p.terms = k;
+    p.linearity = BILINEAR;
     p.operations = p.work = 2 * (double)m * (double)n * (double)k;
     p.unit = "GFLOP/s";
     // The k roundings of a sum mostly cancel, and so do its terms: both grow as sqrt(k).

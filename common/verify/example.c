@@ -1,6 +1,7 @@
 #include "verify/example.h"
 
 #include "host/memory.h"
+#include "verify/grid.h"
 #include "verify/scalars.h"
 
 #include <math.h>
@@ -8,58 +9,80 @@
 
 enum { SHOWN = 16 };
 
-/** Some of an array's values, from position `first` on. */
+/** Some of an array's scalars, from the place `first` on. */
 typedef struct {
+    grid grid;
+    size_t first;
     double values[SHOWN];
-    size_t first, total;
 } excerpt;
 
 static size_t length_of(const excerpt *e)
 {
-    return e->total - e->first < SHOWN ? e->total - e->first : SHOWN;
+    const size_t rest = place_count(&e->grid) - e->first;
+
+    return rest < SHOWN ? rest : SHOWN;
 }
 
-/** A bar parts the rows, which have `columns` values each. */
-static void add_line(FILE *to, const char *name, const excerpt *e, size_t columns)
+static excerpt excerpt_of(grid g, element_type type, const void *array, size_t first)
 {
+    excerpt e = {g, first};
+
+    for (size_t i = 0; i < length_of(&e); i++)
+        e.values[i] = scalar_get(type, array, index_of_place(&g, first + i));
+    return e;
+}
+
+const char *number_text(double value)
+{
+    return isnan(value) ? "NaN" : format("%.6g", value + 0.0);
+}
+
+/** A bar parts the rows, and a complex number is a pair in parentheses. */
+static void add_line(FILE *to, const char *name, const excerpt *e)
+{
+    const size_t scalars = e->grid.scalars, total = place_count(&e->grid);
+
     fprintf(to, "\n%-13s%s", name, e->first > 0 ? " ..." : "");
-    for (size_t i = 0; i < length_of(e); i++)
-        fprintf(to, "%s %s", i > 0 && (e->first + i) % columns == 0 ? " |" : "",
-                isnan(e->values[i]) ? "NaN" : format("%.6g", e->values[i] + 0.0));
-    if (e->total > SHOWN)
-        fprintf(to, "%s (%zu to %zu of %zu)", e->first + SHOWN < e->total ? " ..." : "", e->first,
-                e->first + length_of(e) - 1, e->total);
+    for (size_t i = 0; i < length_of(e); i += scalars) {
+        fputs(i > 0 && (e->first + i) % e->grid.columns == 0 ? " | " : " ", to);
+        if (scalars == 1)
+            fputs(number_text(e->values[i]), to);
+        else
+            fprintf(to, "(%s,%s)", number_text(e->values[i]), number_text(e->values[i + 1]));
+    }
+    if (total > SHOWN)
+        fprintf(to, "%s (%zu to %zu of %zu)", e->first + SHOWN < total ? " ..." : "",
+                e->first / scalars, (e->first + length_of(e)) / scalars - 1, total / scalars);
 }
 
 const char *example_text(const track *t, const problem *p, const operands *o, size_t wrong)
 {
-    const size_t pitch = p->columns + p->padding;
-    const size_t first = (wrong / pitch * p->columns + wrong % pitch) / SHOWN * SHOWN;
-    excerpt wanted = {.first = first, .total = p->rows * p->columns}, came = wanted;
+    const grid output = output_grid(p);
+    const size_t first = place_of_index(&output, wrong) / SHOWN * SHOWN;
+    const excerpt came = excerpt_of(output, p->shape.type, o->output, first);
+    excerpt wanted = came;
     double *row = allocate(p->columns, sizeof *row);
     text_builder text;
     FILE *to = text_begin(&text);
 
     for (int which = 0; which < MAX_INPUTS && p->input_counts[which] > 0; which++) {
-        const size_t count = p->input_counts[which];
-        excerpt input = {.first = count == wanted.total ? first : 0, .total = count};
+        const grid g = input_grid(p, which);
+        const excerpt input = excerpt_of(g, p->shape.type, o->inputs[which],
+                                         place_count(&g) == place_count(&output) ? first : 0);
 
-        for (size_t i = 0; i < length_of(&input); i++)
-            input.values[i] = scalar_get(p->shape.type, o->inputs[which], input.first + i);
-        add_line(to, which == 0 ? "input" : "second input", &input, SIZE_MAX);
+        add_line(to, which == 0 ? "input" : "second input", &input);
     }
     if (t->scale_of != NULL)
-        add_line(to, "scale", &(excerpt){{t->scale_of(p, o)}, 0, 1}, 1);
+        fprintf(to, "\n%-13s %s", "scale", number_text(t->scale_of(p, o)));
     for (size_t i = 0; i < length_of(&wanted); i++) {
-        const size_t r = (first + i) / p->columns, column = (first + i) % p->columns;
+        const size_t column = (first + i) % p->columns;
 
         if (i == 0 || column == 0)
-            t->reference_row(p, o, r, row);
+            t->reference_row(p, o, (first + i) / p->columns, row);
         wanted.values[i] = row[column];
-        came.values[i] = scalar_get(p->shape.type, o->output, r * pitch + column);
     }
-    add_line(to, "wanted", &wanted, p->columns);
-    add_line(to, "came", &came, p->columns);
+    add_line(to, "wanted", &wanted);
+    add_line(to, "came", &came);
     free(row);
     return text_end(&text);
 }

@@ -16,4 +16,7 @@
  */
 const char *example_text(const track *t, const problem *p, const operands *o, size_t wrong);
 
+/** With up to six digits, and no sign on a zero or a NaN. */
+const char *number_text(double value);
+
 #endif

@@ -11,8 +11,15 @@
 #include "verify/trial.h"
 
 /**
- * Returns the reason and the numbers of the smallest failure that it finds, with no size below that
- * of `least`. `name` follows the shape that is being tried, since a step may crash there.
+ * The smallest shape that the search finds at which `fails` is true, with no size below that of
+ * `least`. It must be true at the shape `at`.
+ */
+shape shrink_shape(const step *s, shape at, shape least,
+                   bool (*fails)(const problem *p, void *context), void *context);
+
+/**
+ * Returns the reason, the diagnosis and the numbers of the smallest failure that it finds. `name`
+ * follows the shape that is being tried, since a step may crash there.
  */
 const char *shrink_failure(const step *s, shape at, const verdict *found, shape least,
                            uint64_t seed, const char **name);

@@ -31,6 +31,14 @@ typedef struct {
     size_t count;
 } shape_list;
 
+/** How the output depends on the inputs. diagnosis.h needs that to say what is wrong with one. */
+typedef enum {
+    NOT_LINEAR,
+    LINEAR,     /**< In all inputs together, as a sum is. */
+    BILINEAR,   /**< In each input while the other is held fixed, as a product is. */
+    BUTTERFLIES /**< Linear, and each row goes through the stages of an FWT. */
+} linearity;
+
 /** One step at one shape. Arrays are counted in scalars, a complex number as two. */
 typedef struct {
     shape shape;
@@ -54,6 +62,9 @@ typedef struct {
     size_t second_output_count; /**< Only a track with `judge_row` can have one. */
     const char *type_name;      /**< What tables show, if that is not the shape's type. */
     double moved_bytes; /**< What the baseline's copy reads and writes, if not twice the input. */
+    /** The length of each input's rows, or 0 for a single row, and the padding after each row. */
+    size_t input_columns[MAX_INPUTS], input_padding[MAX_INPUTS];
+    linearity linearity;
 } problem;
 
 static inline size_t output_count(const problem *p)
@@ -77,7 +88,9 @@ typedef struct {
     bool passed;
     double error; /**< Relative L2 on random input; NaN if it did not get that far. */
     const char *reason;
-    const char *example; /**< Of a wrong output; see example.h. */
+    const char *example;      /**< Of a wrong output; see example.h. */
+    const void *wrong_output; /**< Where the step has left the scalar that `reason` names. */
+    bool is_wrong_on_integers;
 } verdict;
 
 /** How much a step may be asked to do. */

@@ -6,6 +6,7 @@
 #include "timing/phases.h"
 #include "verify/comparison.h"
 #include "verify/example.h"
+#include "verify/grid.h"
 #include "verify/on_device.h"
 #include "verify/scalars.h"
 
@@ -73,6 +74,18 @@ trial trial_open(const step *s, shape at)
     return t;
 }
 
+trial trial_open_case(const step *s, const trial_case *c)
+{
+    trial t = trial_open(s, c->shape);
+
+    t.magnitude = c->magnitude;
+    t.is_constant = c->is_constant;
+    t.skips_random_input = c->skips_random_input;
+    t.has_fresh_input = c->has_fresh_input;
+    t.has_usual_input_only = c->has_usual_input_only;
+    return t;
+}
+
 trial trial_open_on_device(const trial *t)
 {
     trial twin = open_on(t->step, t->problem.shape, ON_GPU);
@@ -117,7 +130,7 @@ void trial_run(const void *t)
 }
 
 /** Checksums and the reference count in float64, so the wider types get no more than that. */
-static int exact_digits(const problem *p)
+int trial_exact_digits(const problem *p)
 {
     const int digits = p->exact_digits > 0 ? p->exact_digits : facts_of(p->shape.type).digits;
 
@@ -130,7 +143,7 @@ static size_t integer_gap(const problem *p)
     const size_t largest_term =
         p->input_counts[1] > 0 ? LARGEST_INTEGER * LARGEST_INTEGER : LARGEST_INTEGER;
 
-    return ((p->terms * largest_term - 1) >> (exact_digits(p) - 1)) + 1;
+    return ((p->terms * largest_term - 1) >> (trial_exact_digits(p) - 1)) + 1;
 }
 
 static recipe recipe_of(const trial *t, int which, uint64_t seed)
@@ -141,10 +154,24 @@ static recipe recipe_of(const trial *t, int which, uint64_t seed)
     if (t->exact)
         r.gap = which == 0 ? integer_gap(p) : 1;
     else if (facts_of(r.type).is_integer) // As large as leaves room for the sums.
-        r.range = fmax(2, ldexp(1, exact_digits(p)) / (double)p->terms);
+        r.range = fmax(2, ldexp(1, trial_exact_digits(p)) / (double)p->terms);
     else if (t->magnitude > 0)
         r = (recipe){r.type, r.seed, .range = t->magnitude, t->is_constant && which == 0};
     return r;
+}
+
+/** All that precedes a call, once the inputs are in place. */
+static void finish_set_up(const trial *t)
+{
+    guarded_poison(&t->output);
+    guarded_poison(&t->second_output);
+    guarded_poison(&t->workspace);
+    if (t->step->runs_on == ON_GPU) // The step's own streams would not wait for all this.
+        CUDA_CHECK(cudaDeviceSynchronize());
+
+    const operands o = trial_operands(t);
+    if (t->step->track->prepare != NULL)
+        t->step->track->prepare(t->step, &t->problem, &o);
 }
 
 static void set_up(const trial *t, const host_copies *host, uint64_t seed)
@@ -161,15 +188,7 @@ static void set_up(const trial *t, const host_copies *host, uint64_t seed)
             t->step->track->adapt_input(&t->problem, i, host->inputs[i], t->exact);
         guarded_write(&t->inputs[i], host->inputs[i]);
     }
-    guarded_poison(&t->output);
-    guarded_poison(&t->second_output);
-    guarded_poison(&t->workspace);
-    if (t->step->runs_on == ON_GPU) // The step's own streams would not wait for all this.
-        CUDA_CHECK(cudaDeviceSynchronize());
-
-    const operands o = trial_operands(t);
-    if (t->step->track->prepare != NULL)
-        t->step->track->prepare(t->step, &t->problem, &o);
+    finish_set_up(t);
 }
 
 static bool stayed_inside(const guarded *array, const char *name, const char **reason)
@@ -246,8 +265,8 @@ static verdict ask_judge(const trial *t, const host_copies *host)
 static const char *describe_miss(const differences *c, const trial *t)
 {
     const worst_element *w = &c->worst;
-    const size_t pitch = t->problem.columns + t->problem.padding;
-    const char *place = format("row %zu, column %zu", w->index / pitch, w->index % pitch);
+    const grid output = output_grid(&t->problem);
+    const char *place = place_text(&output, place_of_index(&output, w->index));
 
     if (isnan(w->found) && guarded_is_poison(&t->output, w->index))
         return format("never wrote %s of the output, or read it before writing it", place);
@@ -281,6 +300,12 @@ static double error_slack(const trial *t)
     return t->has_fresh_input || t->is_constant ? 16 : 1; // Equal terms round alike.
 }
 
+static void compute_reference(const trial *t, const operands *on_host, double *wanted)
+{
+    for (size_t row = 0; row < t->problem.rows; row++)
+        t->step->track->reference_row(&t->problem, on_host, row, wanted + row * t->problem.columns);
+}
+
 static verdict check(const trial *t, const host_copies *host, uint64_t seed)
 {
     verdict v = {.error = NAN};
@@ -307,12 +332,17 @@ static verdict check(const trial *t, const host_copies *host, uint64_t seed)
                    : error <= t->problem.error_bound * error_slack(t);
     if (!t->exact)
         v.error = error;
-    if (!v.passed)
-        v.reason = describe_miss(&c, t);
-    if (!v.passed && t->piece_bits == 0) {
+    if (v.passed)
+        return v;
+    v.reason = describe_miss(&c, t);
+    v.wrong_output = t->output.data + c.worst.index * t->output.scalar_bytes;
+    v.is_wrong_on_integers = t->exact && !t->problem.rounds_integers;
+    if (t->piece_bits == 0) {
         const operands on_host = host_operands(t, host);
 
         v.example = example_text(t->step->track, &t->problem, &on_host, c.worst.index);
+        if (t->wanted != NULL)
+            compute_reference(t, &on_host, t->wanted);
     }
     return v;
 }
@@ -359,12 +389,8 @@ static verdict verify_kept_arrays(trial *t, uint64_t seed)
     return v;
 }
 
-verdict trial_verify(trial *t, uint64_t seed)
+static verdict verify_own_arrays(trial *t, uint64_t seed)
 {
-    t->seed = seed;
-    if (t->kept != NULL)
-        return verify_kept_arrays(t, seed);
-
     host_copies host = allocate_copies(t);
 
     t->exact = t->magnitude == 0;
@@ -378,6 +404,54 @@ verdict trial_verify(trial *t, uint64_t seed)
     }
     free_copies(&host);
     return v;
+}
+
+static trial_case unnoted, *last_failure = &unnoted;
+
+void trial_note_failures_in(trial_case *place)
+{
+    last_failure = place;
+}
+
+verdict trial_verify(trial *t, uint64_t seed)
+{
+    const trial_case earlier = *last_failure;
+
+    t->seed = seed;
+    *last_failure = (trial_case){true,
+                                 t->problem.shape,
+                                 seed,
+                                 t->magnitude,
+                                 t->is_constant,
+                                 t->skips_random_input,
+                                 t->has_fresh_input,
+                                 t->has_usual_input_only};
+
+    const verdict v = t->kept != NULL ? verify_kept_arrays(t, seed) : verify_own_arrays(t, seed);
+    if (v.passed)
+        *last_failure = earlier;
+    return v;
+}
+
+void trial_respond(trial *t, void *const inputs[MAX_INPUTS], double *wanted, double *came)
+{
+    const grid output = output_grid(&t->problem);
+    const host_copies host = {{inputs[0], inputs[1]},
+                              allocate(t->output.count, t->output.scalar_bytes)};
+
+    t->exact = true;
+    for (int i = 0; i < MAX_INPUTS && t->inputs[i].count > 0; i++)
+        guarded_write(&t->inputs[i], inputs[i]);
+    finish_set_up(t);
+    call_once(t);
+    guarded_read(&t->output, host.read_back);
+    for (size_t place = 0; place < place_count(&output); place++)
+        came[place] =
+            scalar_get(t->problem.shape.type, host.read_back, index_of_place(&output, place));
+
+    const operands on_host = host_operands(t, &host);
+    compute_reference(t, &on_host, wanted);
+    free(host.read_back);
 }
 
 void trial_prepare(trial *t, uint64_t seed)

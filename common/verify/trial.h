@@ -35,7 +35,27 @@ typedef struct {
     double magnitude;
     bool is_constant; /**< With a `magnitude`: the first input's floats are all equal, so no terms
                          cancel. */
+    /** If not NULL, a wrong output leaves the right one here, with a value for each place. */
+    double *wanted;
 } trial;
+
+/** All that it takes to verify a trial again. */
+typedef struct {
+    bool is_set;
+    shape shape;
+    uint64_t seed;
+    double magnitude;
+    bool is_constant, skips_random_input, has_fresh_input, has_usual_input_only;
+} trial_case;
+
+/**
+ * From now on `*place` has the case of the last trial that has not passed, or of the one that is
+ * running. So it is right even if a trial ends the program.
+ */
+void trial_note_failures_in(trial_case *place);
+
+/** Like trial_open(), with the case's settings. */
+trial trial_open_case(const step *s, const trial_case *c);
 
 /** For a problem that is checked on the device, the log of a piece of the reference. Else 0. */
 int trial_piece_bits(const step *s, const problem *p);
@@ -53,6 +73,15 @@ void trial_close(trial *t);
  * input that stays is the last kind tried, so set `has_usual_input_only` before timing.
  */
 verdict trial_verify(trial *t, uint64_t seed);
+
+/** The digits that a sum of whole numbers may have, and still come out exactly. */
+int trial_exact_digits(const problem *p);
+
+/**
+ * Calls the step once, as for small integers, on inputs that the caller has made on the host. Fills
+ * `came` with the output and `wanted` with the reference's, one value for each place of grid.h.
+ */
+void trial_respond(trial *t, void *const inputs[MAX_INPUTS], double *wanted, double *came);
 
 /** Makes it ready for trial_run(), on random input, without checking anything. */
 void trial_prepare(trial *t, uint64_t seed);

@@ -48,7 +48,8 @@ static problem describe(const step *s, shape at)
         return p;
     }
     p.input_counts[0] = rows * length;
-    p.input_counts[1] = length;
+    p.input_counts[1] = p.input_columns[0] = length;
+    p.linearity = LINEAR;
     p.rows = rows;
     p.columns = length;
     p.terms = 2;

@@ -43,6 +43,7 @@ static problem describe(const step *s, shape at)
         p.refusal = "it only adds; the other operators come with step 04";
     p.input_counts[0] = p.terms = count;
     p.rows = p.columns = 1;
+    p.linearity = at.op == SUM ? LINEAR : NOT_LINEAR;
     p.consumes_input = details->consumes_input;
     p.operations = (double)count;
 

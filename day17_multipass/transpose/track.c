@@ -43,6 +43,8 @@ static problem describe(const step *s, shape at)
         return p;
     }
     p.input_counts[0] = 2 * rows * columns;
+    p.input_columns[0] = 2 * columns;
+    p.linearity = LINEAR;
     p.rows = columns;
     p.columns = 2 * rows;
     p.terms = 1;

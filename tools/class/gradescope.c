@@ -1,23 +1,13 @@
 #include "class/gradescope.h"
 
 #include "exercises/report.h"
+#include "host/json.h"
 #include "host/output_file.h"
 
 typedef struct {
     const submission_list *list;
     const points_table *points;
 } results;
-
-/** JSON must be UTF-8, and a program may print any bytes. */
-static void put_string(FILE *json, const char *text)
-{
-    fputc('"', json);
-    for (text = text_as_utf8(text); *text != '\0'; text++)
-        fprintf(json,
-                (unsigned char)*text < ' ' || *text == '"' || *text == '\\' ? "\\u%04x" : "%c",
-                *text);
-    fputc('"', json);
-}
 
 static void put_results(FILE *json, const void *content)
 {
@@ -29,11 +19,11 @@ static void put_results(FILE *json, const void *content)
 
         report_in_full(text_begin(&report), s);
         fprintf(json, "%s\n  {\"name\": ", s > r->list->items ? "," : "");
-        put_string(json, s->exercise->id);
+        json_put_string(json, s->exercise->id);
         fprintf(json, ", \"score\": %s, \"max_score\": %s, \"output\": ",
                 points_text(points_earned(r->points, s)),
                 points_text(points_possible(r->points, s->exercise)));
-        put_string(json, text_end(&report));
+        json_put_string(json, text_end(&report));
         fputc('}', json);
     }
     fputs("\n]}\n", json);

@@ -28,7 +28,7 @@
 #include <unistd.h>
 
 typedef struct {
-    const char *csv, *gradescope, *class, *backend;
+    const char *csv, *gradescope, *class, *backend, *replay;
     const char *roster, *points, *gradebook, *feedback, *summary;
     seed_range seeds;
     unsigned seconds;
@@ -50,6 +50,7 @@ static const char usage[] =
     "                     and beside it a summary and a folder of feedback\n"
     "  --feedback FOLDER  where the students' pages of feedback go\n"
     "  --csv FILE         write a row for each file, and for each exercise that has none\n"
+    "  --replay FILE      write a page on which you step through a block of your kernel\n"
     "  --gradescope FILE  write the grades as Gradescope's results.json\n"
     "  --seed NUMBER      of the input that is new each time; 1..20 tries each of those\n"
     "  --timeout SECONDS  of work that a file's program may do (default: 10, or more\n"
@@ -81,21 +82,15 @@ static const char *beside(const char *path, const char *ending)
 
 static settings parse_settings(int argc, char **argv)
 {
-    static const struct option known[] = {{"csv", required_argument, NULL, 'c'},
-                                          {"seed", required_argument, NULL, 's'},
-                                          {"timeout", required_argument, NULL, 't'},
-                                          {"backend", required_argument, NULL, 'b'},
-                                          {"class", required_argument, NULL, 'k'},
-                                          {"roster", required_argument, NULL, 'r'},
-                                          {"points", required_argument, NULL, 'p'},
-                                          {"gradebook", required_argument, NULL, 'o'},
-                                          {"feedback", required_argument, NULL, 'f'},
-                                          {"gradescope", required_argument, NULL, 'g'},
-                                          {"estimate", no_argument, NULL, 'e'},
-                                          {"card", required_argument, NULL, 'a'},
-                                          {"unconfined", no_argument, NULL, 'u'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option known[] = {
+        {"csv", required_argument, NULL, 'c'},      {"seed", required_argument, NULL, 's'},
+        {"timeout", required_argument, NULL, 't'},  {"backend", required_argument, NULL, 'b'},
+        {"class", required_argument, NULL, 'k'},    {"roster", required_argument, NULL, 'r'},
+        {"points", required_argument, NULL, 'p'},   {"gradebook", required_argument, NULL, 'o'},
+        {"feedback", required_argument, NULL, 'f'}, {"gradescope", required_argument, NULL, 'g'},
+        {"replay", required_argument, NULL, 'R'},   {"estimate", no_argument, NULL, 'e'},
+        {"card", required_argument, NULL, 'a'},     {"unconfined", no_argument, NULL, 'u'},
+        {"help", no_argument, NULL, 'h'},           {0}};
     settings s = {0};
     uint32_t fresh;
 
@@ -107,6 +102,8 @@ static settings parse_settings(int argc, char **argv)
             s.csv = optarg;
         else if (code == 'g')
             s.gradescope = optarg;
+        else if (code == 'R')
+            s.replay = optarg;
         else if (code == 'k')
             s.class = optarg;
         else if (code == 'r')
@@ -133,6 +130,7 @@ static settings parse_settings(int argc, char **argv)
             fail(EXIT_BAD_INPUT, "'%s --help' lists the options that it takes", argv[0]);
     }
     output_check(s.csv, CSV_OUTPUT, argv);
+    output_check(s.replay, REPLAY_OUTPUT, argv);
     output_check(s.gradescope, JSON_OUTPUT, argv);
     output_check(s.gradebook, GRADEBOOK_OUTPUT, argv);
     if (s.class == NULL && (s.roster != NULL || s.gradebook != NULL || s.feedback != NULL))
@@ -229,7 +227,8 @@ static void grade_all(const submission_list *list, const settings *s, bool grade
                               seconds,
                               is_confined,
                               s->estimates_for,
-                              estimates_challenges};
+                              estimates_challenges,
+                              s->replay};
     const grader gpu = {chosen, s->seeds, seconds, is_confined};
 
     for (submission *item = list->items; item < list->items + list->count && s->class == NULL;
@@ -362,8 +361,12 @@ static int check_files(char *const *typed, size_t count, const settings *s)
     const submission_list list = choose_files(typed, count, s);
     const points_table points = points_read(s->points, (exercise_range){list.items->exercise, 1});
 
+    if (s->replay != NULL && list.count > 1)
+        fail(EXIT_BAD_INPUT, "--replay shows one file, and these are %zu. Name one", list.count);
     grade_all(&list, s, count > 2); // Several files for one exercise are those of several students.
     show_student_grades(&list);
+    if (s->replay != NULL)
+        printf("Wrote the replay '%s'.\n", s->replay);
     for (submission *item = list.items; item < list.items + list.count; item++)
         if (points_earned(&points, item) > 0 && item->grade.outcome != PASSES &&
             fingerprint_of_file(item->file) == fingerprint_of_starter(item->exercise))
@@ -379,6 +382,8 @@ int command_check(int argc, char **argv)
     if (s.class != NULL && word_count > 1)
         fail(EXIT_BAD_INPUT,
              "--class finds the files itself. Name only an exercise, a track or a day");
+    if (s.replay != NULL && (s.class != NULL || word_count == 0))
+        fail(EXIT_BAD_INPUT, "--replay shows one file. Name its exercise, and no class");
     if (s.class != NULL)
         return check_class(argv[optind], &s, argv);
     if (word_count > 0)

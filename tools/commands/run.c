@@ -72,6 +72,11 @@ int command_run(int argc, char **argv)
             days = select_days(o.id);
     }
 
+    if (o.replay != NULL && days.count + submissions.count > 1)
+        fail(EXIT_BAD_INPUT, "--replay shows one step or one file. Name one, such as %s",
+             submissions.count > 0 ? from_current_folder(submissions.files->file)
+                                   : "day16/reduce/01");
+
     const build b = build_choose(o.backend, o.arch);
     FILE *sections = page_begin(&o);
     run_days(&days, &b, &o, &results);

@@ -12,17 +12,12 @@
 #include <string.h>
 
 static const struct option known[] = {
-    {"arch", required_argument, NULL, 'a'},
-    {"by", required_argument, NULL, 'g'},
-    {"csv", required_argument, NULL, 'c'},
-    {"limit", required_argument, NULL, 'l'},
-    {"order", required_argument, NULL, 'o'},
-    {"no-checks", no_argument, NULL, 'n'},
-    {"estimate", no_argument, NULL, 'e'},
-    {"card", required_argument, NULL, 'C'},
-    {"html", required_argument, NULL, 'H'},
-    {"help", no_argument, NULL, 'h'},
-    {0},
+    {"arch", required_argument, NULL, 'a'},  {"by", required_argument, NULL, 'g'},
+    {"csv", required_argument, NULL, 'c'},   {"limit", required_argument, NULL, 'l'},
+    {"order", required_argument, NULL, 'o'}, {"no-checks", no_argument, NULL, 'n'},
+    {"estimate", no_argument, NULL, 'e'},    {"card", required_argument, NULL, 'C'},
+    {"html", required_argument, NULL, 'H'},  {"replay", required_argument, NULL, 'R'},
+    {"help", no_argument, NULL, 'h'},        {0},
 };
 
 static const char options_help[] =
@@ -34,7 +29,8 @@ static const char options_help[] =
     "  --no-checks     only compute, on all cores: no counters, and no search for races\n"
     "  --estimate      run a sample of each launch, and estimate its time and what bounds it\n"
     "  --card CARD     estimate for an h100 (default) or an h200\n"
-    "  --html FILE     write a page with the source, its counters, reports and estimates";
+    "  --html FILE     write a page with the source, its counters, reports and estimates\n"
+    "  --replay FILE   write a page on which you step through a block, line by line";
 
 static void set_output(const char *variable, const char *file, output_kind kind,
                        char *const *command_line)
@@ -74,6 +70,8 @@ int sim_options_parse(int argc, char **argv, char *const *command_line, const ch
             set_output("COURSE_SIM_CSV", optarg, CSV_OUTPUT, command_line);
         else if (code == 'H')
             set_output("COURSE_SIM_HTML", optarg, HTML_OUTPUT, command_line);
+        else if (code == 'R')
+            set_output("COURSE_SIM_REPLAY", optarg, REPLAY_OUTPUT, command_line);
         else if (code == 'e' || code == 'C')
             wanted = estimate_card_after(wanted, optarg);
         else if (code == 'l')
@@ -95,5 +93,7 @@ int sim_options_parse(int argc, char **argv, char *const *command_line, const ch
          getenv("COURSE_SIM_HTML") != NULL || wanted != NO_ESTIMATE))
         fail(EXIT_BAD_INPUT,
              "--no-checks counts nothing, so it cannot go with --csv, --by, --html or --estimate");
+    if (getenv("COURSE_SIM_REPLAY") != NULL && wanted != NO_ESTIMATE)
+        fail(EXIT_BAD_INPUT, "an estimate computes no values, so it cannot go with --replay");
     return estimate_arch(wanted, arch);
 }

@@ -8,6 +8,7 @@
 #include "exercises/exercise.h"
 #include "host/fail.h"
 #include "sim/public/block_order.h"
+#include "verify/trial.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -33,6 +34,7 @@ typedef struct {
     level level;       /**< Set only in an exercise with levels. */
     const char *shape; /**< The name of the last shape that was tried. */
     block_order order; /**< The order in which the blocks were started at that shape. */
+    trial_case failed; /**< For a replay. It is not set unless a trial has failed. */
     size_t shapes_passed;
     size_t large_shapes_passed; /**< How many of them were a problem's large shapes. */
     /** How many shapes at the far end were probed, and how many of those probes gave up. */
@@ -71,12 +73,13 @@ typedef struct {
 
 /**
  * The contents of the file in memory that `./course` and a submission's program both map.
- * `./course` writes the first three fields, and the program the others.
+ * `./course` writes the first four fields, and the program the others.
  */
 typedef struct {
     exercise exercise;
     seed_range seeds;
     bool uses_second_card;
+    bool makes_replay; /**< `grade` is then an earlier run's, and its case is to be recorded. */
     bool has_started;
     shortage shortages;
     grade grade;
@@ -86,10 +89,26 @@ typedef struct {
 
 enum { ATTEMPT_FILE_BYTES = 16 << 20 };
 
+/** The file in its current folder to which a program writes the recording for a replay. */
+#define RECORDING_FILE "recording.json"
+
 /** Whether the results were right at every shape, so that the grade has its measures. */
 static inline bool is_right(const grade *g)
 {
     return g->outcome >= MISSES_THE_GOAL;
+}
+
+/** Why the submission failed, and at which shape and order of blocks if those matter. */
+static inline const char *grade_reason(const grade *g)
+{
+    const char *order =
+        g->order == ORDER_FORWARD || g->outcome == OUT_OF_TIME
+            ? ""
+            : format(", with the blocks started in %s order", block_order_name(g->order));
+
+    return !has_text(g->shape) || is_right(g)
+               ? or_empty(g->why)
+               : format("at shape %s%s: %s", g->shape, order, g->why);
 }
 
 static inline bool is_at_other_shape(const exercise *e, const grade *g)

@@ -88,19 +88,6 @@ void report_rules(FILE *to, const char *prefix, const exercise *e)
         fprintf(to, "%s    %-22s at most %.0e\n", prefix, "error", e->error);
 }
 
-/** Why the submission failed, and at which shape and order of blocks if those matter. */
-static const char *reason_of(const grade *g)
-{
-    const char *order =
-        g->order == ORDER_FORWARD || g->outcome == OUT_OF_TIME
-            ? ""
-            : format(", with the blocks started in %s order", block_order_name(g->order));
-
-    return !has_text(g->shape) || is_right(g)
-               ? or_empty(g->why)
-               : format("at shape %s%s: %s", g->shape, order, g->why);
-}
-
 static const char *on_one_line(const char *text)
 {
     text_builder line;
@@ -138,8 +125,8 @@ static const char *note_on_grade(const submission *s)
             is_at_other_shape(s->exercise, g) ? format("for %s: ", problem_text(g->judged)) : "",
             g->why, (int)strcspn(g->evidence, "\n"), g->evidence);
     if (g->outcome == PASSES && has_text(s->timed.why))
-        return on_one_line(format("not timed: %s", reason_of(&s->timed)));
-    return on_one_line(without_example(reason_of(g)));
+        return on_one_line(format("not timed: %s", grade_reason(&s->timed)));
+    return on_one_line(without_example(grade_reason(g)));
 }
 
 static const char *note_of(const submission *s)
@@ -221,7 +208,7 @@ static void print_time(FILE *to, const submission *s)
                 s->solution.outcome == PASSES ? time_text(s->solution.time_us) : "");
     else if (has_text(s->timed.why) || has_text(s->solution.why))
         fprintf(to, "\nIt has no time from the GPU: %s\n",
-                reason_of(s->timed.outcome != PASSES ? &s->timed : &s->solution));
+                grade_reason(s->timed.outcome != PASSES ? &s->timed : &s->solution));
 }
 
 static const char *brief_caveat(const file_estimate *e)
@@ -270,6 +257,15 @@ static const char *status_of(const submission *s)
     return s->grade.outcome == PASSES ? "pass" : "fail";
 }
 
+/** Whether the reason ends by quoting a line of the compiler's output, which is shown whole. */
+static bool repeats_output(const submission *s)
+{
+    const char *quoted = strstr(or_empty(s->grade.why), ": ");
+
+    return quoted != NULL && has_text(quoted + 2) &&
+           strstr(or_empty(s->output), quoted + 2) != NULL;
+}
+
 void report_in_full(FILE *to, const submission *s)
 {
     const grade *g = &s->grade;
@@ -282,8 +278,10 @@ void report_in_full(FILE *to, const submission *s)
         fprintf(to, "%s\n", s->output);
     if (is_right(g))
         print_goal(to, s);
+    else if (g->outcome == NOT_BUILT && repeats_output(s))
+        fputs("It does not compile.\n", to);
     else
-        fprintf(to, "%s\n", reason_of(g));
+        fprintf(to, "%s\n", grade_reason(g));
     print_time(to, s);
     print_estimate(to, s);
 

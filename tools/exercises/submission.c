@@ -4,6 +4,7 @@
 #include "exercises/sandboxed_build.h"
 #include "exercises/usage.h"
 #include "host/fail.h"
+#include "sim/public/replay_page.h"
 #include "toolchain/user_program.h"
 
 #include <errno.h>
@@ -105,7 +106,9 @@ static bool read_attempt(const attempt *file, attempt *a)
            memchr(a->shortages.failure, 0, sizeof a->shortages.failure) != NULL;
 }
 
-static attempt run_program(sandboxed_build *sandboxed, const grader *with, bool uses_second_card)
+/** `earlier` is NULL, or the attempt whose case the program is to record for a replay. */
+static attempt run_program(sandboxed_build *sandboxed, const grader *with, bool uses_second_card,
+                           const attempt *earlier)
 {
     enum { SEEDS_IN_ONE_LIMIT = 20 };
     const bool on_gpu = !with->build.simulated;
@@ -124,6 +127,10 @@ static attempt run_program(sandboxed_build *sandboxed, const grader *with, bool 
         fail_machine("cannot write a file in memory: %s", strerror(errno));
     *file = (attempt){*sandboxed->exercise, with->seeds, uses_second_card};
     file->exercise.seconds = seconds;
+    if (earlier != NULL) {
+        file->makes_replay = true;
+        file->grade = (grade){.order = earlier->grade.order, .failed = earlier->grade.failed};
+    }
 
     const int status = sandboxed_run(
         sandboxed,
@@ -143,12 +150,12 @@ static attempt run_program(sandboxed_build *sandboxed, const grader *with, bool 
 /** Each card gets a process of its own, since a submission may keep what a card has told it. */
 static attempt run_on_each_card(sandboxed_build *sandboxed, const grader *with)
 {
-    const attempt first = run_program(sandboxed, with, false);
+    const attempt first = run_program(sandboxed, with, false, NULL);
 
     if (!is_right(&first.grade) || !with->build.simulated || sandboxed->exercise->second_card == 0)
         return first;
 
-    attempt second = run_program(sandboxed, with, true);
+    attempt second = run_program(sandboxed, with, true, NULL);
     second.grade.shape =
         format("%s, on a second card that has less shared memory", second.grade.shape);
     return is_right(&second.grade) ? first : second;
@@ -186,6 +193,22 @@ static file_estimate without_bars(file_estimate e)
     return e;
 }
 
+/** The page is written even if nothing can be recorded, so that it never shows an older file. */
+static void write_replay(sandboxed_build *sandboxed, const submission *s, const grader *with,
+                         const attempt *a)
+{
+    const bool can_run = a->has_started && a->grade.outcome != OUT_OF_TIME;
+
+    if (can_run)
+        run_program(sandboxed, with, a->uses_second_card, a);
+
+    FILE *json = can_run ? fopen(sandboxed_output(sandboxed, RECORDING_FILE), "r") : NULL;
+    replay_write_page(with->replay, format("%s, %s", s->exercise->id, exercise_title(s->exercise)),
+                      s->grade.outcome == PASSES ? NULL : grade_reason(&s->grade), json);
+    if (json != NULL)
+        fclose(json);
+}
+
 static certainty try_grading(submission *s, const grader *with)
 {
     sandboxed_build sandboxed = sandboxed_make(s->exercise, s->student_folder, with->is_confined);
@@ -198,6 +221,9 @@ static certainty try_grading(submission *s, const grader *with)
     s->output = format("%s%s", compiler_output, sandboxed_take_log(&sandboxed, true));
     require_fit_machine(&sandboxed, &a);
     s->grade = a.grade;
+    if (with->replay != NULL)
+        write_replay(&sandboxed, s, with, &a);
+    sandboxed_take_log(&sandboxed, false); // A replay's calls print again what the first have.
     if (is_right(&s->grade) && with->estimates_for != NO_ESTIMATE)
         s->estimate =
             sandboxed_estimate(&sandboxed, &with->build, with->estimates_for, 6 * with->seconds);
@@ -212,16 +238,17 @@ static certainty try_grading(submission *s, const grader *with)
 }
 
 /** Calls fail() unless a file with nothing wrong in it builds and starts. */
-static void require_working_toolchain(const exercise *e, const grader *with)
+static void require_working_toolchain(const exercise *e, grader with)
 {
     submission control = {e, format("%s/control.cu", scratch_folder())};
 
+    with.replay = NULL;
     wrapper_write(control.file, "step/cuda_check.h");
-    if (try_grading(&control, with) != CERTAIN || control.grade.outcome == NOT_BUILT)
+    if (try_grading(&control, &with) != CERTAIN || control.grade.outcome == NOT_BUILT)
         fail_machine(
             "the toolchain cannot build and start even a file that is right. Try './course "
             "doctor'%s.\n%s",
-            with->is_confined ? ", or --unconfined if only the sandbox keeps it from that" : "",
+            with.is_confined ? ", or --unconfined if only the sandbox keeps it from that" : "",
             control.output);
 }
 
@@ -246,7 +273,7 @@ void submission_grade(submission *s, const grader *with)
     const certainty first = try_grading(s, with);
     if (first == CERTAIN || confine_is_interrupted())
         return;
-    require_working_toolchain(s->exercise, with);
+    require_working_toolchain(s->exercise, *with);
     if (first == UNEXPLAINED) // The toolchain works now, so it may have failed only for a moment.
         try_grading(s, with);
 }

@@ -44,6 +44,7 @@ typedef struct {
     estimate_card estimates_for;
     /** Even without `estimates_for`, a challenge gets an estimate, if that is quick. */
     bool estimates_challenges;
+    const char *replay; /**< The page to which the submission's replay goes, or NULL. */
 } grader;
 
 /** For an exercise that has not been handed in. */

@@ -94,7 +94,7 @@ void edition_write_code(const edition *e)
         "{Dockerfile,setup.sh,run_autograder},"
         "common/sim/"
         "{CMakeLists.txt,README.md,api,estimate,libraries,machine,observers,ops,os,page,ptx,"
-        "public,runtime,standalone},common/"
+        "public,replay,runtime,standalone,viewer},common/"
         "{CMakeLists.txt,course.txt,cmake,driver,host,problem,step,timing,tracks,verify},"
         "docs/"
         "{challenges,commands,estimate,exercises,glossary,measuring,reading,setup,simulator}.md,"

@@ -8,6 +8,7 @@
 #include "sim/estimate/traffic.h"
 #include "sim/machine/sample.h"
 #include "sim/observers/observers.h"
+#include "sim/replay/recorder.h"
 
 launch_config kernel_configure(const kernel *k, launch_config request)
 {
@@ -38,6 +39,8 @@ static launch *create_observed(device *d, const launch_config *config, operation
 {
     const observer *chosen[MAX_OBSERVERS + 1] = {0}, **next = chosen;
 
+    if (d->settings.records_replay) // First, so that it has an access before that is reported.
+        *next++ = &replay_observer;
     if (!d->settings.skips_checks) {
         *next++ = &arrivals_observer;
         *next++ = &ordering_observer;

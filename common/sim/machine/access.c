@@ -74,6 +74,7 @@ static _Noreturn void report(const warp_access *a, unsigned lane, const extent *
                               a->bytes, a->bytes == 1 ? "" : "s");
     const sim_error illegal = SIM_ILLEGAL_ADDRESS;
 
+    ANNOUNCE(a->warp->block->launch, access_fails, a, near);
     if (near->kind == NULL && window_of(address) != 0)
         fault(a->warp, a->in, lane, illegal,
               "out of bounds: %s far outside every %s.\nCheck the index.", what,

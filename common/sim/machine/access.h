@@ -21,7 +21,7 @@ typedef enum {
 } access_kind;
 
 /** The array that an address was aimed at. */
-typedef struct {
+typedef struct extent {
     uint64_t address;
     size_t bytes;
     uint8_t *data;          /**< NULL if the array is freed, or its block has ended. */

@@ -13,6 +13,8 @@
 
 #include "sim/machine/state.h"
 
+struct culprit;
+struct extent;
 struct warp_access;
 
 typedef struct observer {
@@ -37,12 +39,17 @@ typedef struct observer {
     /** Announced only for a warp given to trace(), since for all warps it would double the time. */
     void (*instruction_starts)(void *state, const warp *w, const instruction *in, lanes active,
                                lanes enabled);
+    /** The same for every warp, in a launch whose `is_single_stepped` an observer has set. */
+    void (*warp_steps)(void *state, const warp *w, const instruction *in, lanes active,
+                       lanes enabled);
     /** An instruction's predicate holds only in the lanes `enabled`, and not in all of `active`. */
     void (*predicate_filters)(void *state, const warp *w, const instruction *in, lanes active,
                               lanes enabled);
 
     /** A load or an atomic is about to happen, or a store has happened. */
     void (*memory_accessed)(void *state, const struct warp_access *a);
+    /** An access that was aimed at the array `near` is about to be reported as a fault. */
+    void (*access_fails)(void *state, const struct warp_access *a, const struct extent *near);
     void (*fence_passed)(void *state, const warp *w, const instruction *in, lanes active);
 
     /** A shuffle, vote or `__syncwarp` is about to run for `group`, whose lanes gave `mask`. */
@@ -57,6 +64,10 @@ typedef struct observer {
     void (*warp_arrives)(void *state, const warp *w, const instruction *in, lanes active);
     void (*cluster_meets)(void *state, const cluster *c);
     void (*warp_leaves)(void *state, const warp *w);
+
+    /** A thread has done something that a report may name before the launch ends. */
+    void (*thread_suspected)(void *state, const struct culprit *who);
+    void (*thread_blamed)(void *state, const struct culprit *who, const char *report);
 } observer;
 
 /** Turns on `instruction_starts` for the warp, until its block ends. */

@@ -118,11 +118,12 @@ culprit culprit_of(const warp *w, const instruction *in, unsigned lane)
 static void blame(culprit who, const char *cause, size_t *count)
 {
     const launch *l = who.launch;
+    const char *text =
+        format("%s: in %s, %s:\n%s", mention(l->device, who.in->source->where), l->config.name,
+               thread_text(&l->config, who.block_number, who.thread), cause);
 
-    report(l->device,
-           format("%s: in %s, %s:\n%s", mention(l->device, who.in->source->where), l->config.name,
-                  thread_text(&l->config, who.block_number, who.thread), cause),
-           count);
+    ANNOUNCE(l, thread_blamed, &who, text);
+    report(l->device, text, count);
 }
 
 static _Noreturn void end_launch(culprit who, const char *cause, sim_error error)

@@ -26,11 +26,13 @@ __attribute__((noreturn, format(printf, 5, 6))) void fault(const warp *w, const 
                                                            const char *pattern, ...);
 
 /** A thread at an instruction. It stays valid after the thread has ended. */
-typedef struct {
+typedef struct culprit {
     launch *launch;
     const instruction *in;
     uint64_t block_number;
     unsigned thread;
+    uint64_t address;            /**< What it has accessed, if the report is about that. Else 0. */
+    const struct culprit *rival; /**< In a race, the thread that made the earlier access. */
 } culprit;
 
 culprit culprit_of(const warp *w, const instruction *in, unsigned lane);

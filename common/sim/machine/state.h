@@ -133,6 +133,7 @@ typedef struct launch {
     team *team;
     struct schedule *schedule;
     bool has_ended;
+    bool is_single_stepped; /**< Every instruction of every warp is announced, which is slow. */
 
     unsigned warps_per_block, blocks_per_cluster, warps_per_cluster;
     uint32_t shared_bytes, stack_bytes;

@@ -220,6 +220,7 @@ static void announce_run(const warp *w, uint32_t first_pc, uint32_t end_pc, lane
 static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
 {
     const launch *l = w->block->launch;
+    const bool is_single_stepped = l->is_single_stepped;
     uint32_t run_start = pc; // Straight runs of instructions are announced in one piece.
 
     for (bool has_moved = false; pc < others_pc; has_moved = true) {
@@ -236,6 +237,8 @@ static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
 
         const lanes enabled =
             in->predicate == ZERO_REGISTER ? active : active & passing_predicate(w, in);
+        if (is_single_stepped)
+            ANNOUNCE(l, warp_steps, w, in, active, enabled);
         if (w->is_traced)
             ANNOUNCE(l, instruction_starts, w, in, active, enabled);
         if (enabled != active)

@@ -29,6 +29,9 @@ typedef struct {
      */
     estimate_card estimates_for;
     bool estimates_for_all_cards; /**< Each launch then gets a total for the other cards as well. */
+    bool records_replay;          /**< Launches are recorded, for sim_replay_put(). */
+    /** For a replay: the block that last writes this device address is kept, whatever it costs. */
+    uint64_t watched_address;
     sim_probe *probe; /**< If not NULL, the run is a probe. `skips_checks` must be set too. */
     /**
      * The source file that the user wrote, or NULL. Code that it calls in other files is reported

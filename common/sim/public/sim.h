@@ -43,6 +43,12 @@ sim_tally sim_reports_made(void);
 void sim_profile_put_html(FILE *html, const sim_profile *p, const char *heading,
                           const char *failure);
 
+/** Writes the launches that the setting `records_replay` has recorded, as a value of JSON. */
+void sim_replay_put(FILE *json);
+
+/** Drops all that has been recorded for a replay. */
+void sim_replay_clear(void);
+
 /** From now on, a crash of the host's code is reported with its line. */
 void sim_explain_crashes(void);
 

@@ -4,6 +4,7 @@
 #include "sim/api/devices.h"
 #include "sim/page/section.h"
 #include "sim/public/sim.h"
+#include "sim/replay/export.h"
 
 device *runtime_device;
 static os_mutex *lock;
@@ -54,4 +55,15 @@ void sim_profile_put_html(FILE *html, const sim_profile *p, const char *heading,
                           const char *failure)
 {
     section_put(html, p, &runtime_device->reports, heading, failure);
+}
+
+void sim_replay_put(FILE *json)
+{
+    recording_trim(recording_of(runtime_device));
+    recording_export(json, recording_of(runtime_device));
+}
+
+void sim_replay_clear(void)
+{
+    recording_clear(recording_of(runtime_device));
 }

@@ -4,11 +4,12 @@
  * counters at the end, and makes the exit status 1 if anything was reported.
  *
  * `./course sim` passes its options in the environment: `COURSE_SIM_BY`, `_CSV`, `_LIMIT`,
- * `_ORDER`, `_NO_CHECKS`, `_CARD` and `_HTML`.
+ * `_ORDER`, `_NO_CHECKS`, `_CARD`, `_HTML` and `_REPLAY`.
  */
 #include "host/fail.h"
 #include "host/process.h"
 #include "sim/public/html.h"
+#include "sim/public/replay_page.h"
 #include "sim/public/sim.h"
 
 #include <signal.h>
@@ -61,6 +62,18 @@ static void write_page(const char *path)
     fclose(sections);
 }
 
+static void write_replay(const char *path)
+{
+    FILE *run = scratch_file();
+
+    fputs("{\"recording\":", run);
+    sim_replay_put(run);
+    fputc('}', run);
+    replay_write_page(path, "Your program", sim_report(), run);
+    fclose(run);
+    fprintf(stderr, "Wrote the replay '%s'.\n", path);
+}
+
 static void conclude(void)
 {
     const char *csv = getenv("COURSE_SIM_CSV");
@@ -73,6 +86,8 @@ static void conclude(void)
         sim_note_loose_ends();
     if (sim_settings()->logs_reports)
         write_page(getenv("COURSE_SIM_HTML"));
+    if (sim_settings()->records_replay)
+        write_replay(getenv("COURSE_SIM_REPLAY"));
     if (reports.faults > 0)
         _exit(EXIT_FAILED); // Counters of a broken run would mislead, and replace good ones.
     if (counted.launch_count > 0 && sim_runs_samples(sim_settings()))
@@ -93,7 +108,8 @@ static void conclude(void)
     }
 }
 
-/** A program's own check of uncomputed results fails, and may do so through `assert`. */
+/** A program's own check of its results may fail through `assert`, which runs no `atexit` handler.
+ */
 static void conclude_and_abort(int number)
 {
     conclude();
@@ -118,10 +134,12 @@ __attribute__((constructor(102))) void sim_standalone_begin(void)
     if (getenv("COURSE_SIM_CARD") != NULL) {
         sim_settings()->estimates_for = estimate_card_named(getenv("COURSE_SIM_CARD"));
         sim_settings()->skips_checks = true;
+    }
+    sim_settings()->records_replay = getenv("COURSE_SIM_REPLAY") != NULL;
+    if (sim_runs_samples(sim_settings()) || sim_settings()->records_replay)
         sigaction(SIGABRT,
                   &(struct sigaction){.sa_handler = conclude_and_abort, .sa_flags = SA_RESETHAND},
                   NULL);
-    }
     sim_settings()->continues_after_hazards = true;
     setvbuf(stdout, NULL, _IOLBF, 0); // So that what was printed before a crash is not lost.
     sim_explain_crashes();

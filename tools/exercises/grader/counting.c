@@ -19,18 +19,14 @@
 #include "exercises/grader/measuring.h"
 #include "exercises/grader/rules.h"
 #include "exercises/grader/shapes.h"
+#include "exercises/grader/simulator.h"
 #include "host/fail.h"
-#include "sim/public/sim.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/time.h>
 #include <sys/times.h>
 #include <unistd.h>
-
-/** Simulator steps worth a few seconds, so that an endless kernel is reported before a timeout. */
-enum { STEP_LIMIT = 1 << 25 };
-enum { FEW_BLOCKS = 4 };
 
 static const exercise *task;
 static grade *current_grade;
@@ -52,10 +48,8 @@ static void prepare_and_run(const step *s, const problem *p, const operands *o)
 {
     const size_t bytes_before = sim_device_bytes();
 
-    current_grade->order = sim_settings()->order =
-        o->exact ? present.on_integers : present.on_random_input;
-    sim_settings()->resident_limit =
-        sim_settings()->order != ORDER_FORWARD && !present.fills_the_card ? FEW_BLOCKS : 0;
+    current_grade->order = o->exact ? present.on_integers : present.on_random_input;
+    simulator_order_blocks(current_grade->order, present.fills_the_card);
     sim_settings()->profile = o->exact ? NULL : present.counted;
     if (bound_track->prepare != NULL)
         bound_track->prepare(s, p, o);
@@ -303,9 +297,7 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     step *s = rules_bind(student, e);
     bool passes = true;
 
-    sim_settings()->users_file = source;
-    sim_settings()->step_limit = STEP_LIMIT;
-    sim_settings()->shows_notes = true;
+    simulator_set_up(source);
     task = e;
     current_grade = g;
     bound_track = s->track;

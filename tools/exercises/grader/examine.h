@@ -11,10 +11,13 @@
 void examine(const step *student, const char *source, const exercise *e, seed_range seeds,
              grade *g);
 
-/** Only the simulator's grader has these two. Call the first before any code of the submission. */
+/** Only the simulator's grader has these. Call the first before any code of the submission. */
 __attribute__((weak)) void examine_use_card(int arch);
 __attribute__((weak)) void examine_on_second_card(const step *student, const char *source,
                                                   const exercise *e, grade *g);
+/** Writes ::RECORDING_FILE, for the case that `g` has failed on, or else for the counted shape. */
+__attribute__((weak)) void examine_for_replay(const step *student, const char *source,
+                                              const exercise *e, const grade *g);
 
 /** Makes the backend record a lack of memory, or another failure of the machine, in `shortages`. */
 void examine_share_shortages(void);

@@ -130,10 +130,15 @@ void report_clash(const warp_access *a, const extent *e, unsigned lane,
         return;
 
     const launch_config *config = &w->block->launch->config;
-    const culprit who = culprit_of(w, a->in, lane);
+    const culprit rival = {w->block->launch, other, earlier->thread >> THREAD_BITS,
+                           earlier->thread % (1 << THREAD_BITS)};
+    culprit who = culprit_of(w, a->in, lane);
     const char *place = extent_place(e, a->addresses[lane]);
     const bool writes = a->kind != READS;
     const char *does = writes ? verb(a->in, false) : "reads";
+
+    who.address = a->addresses[lane];
+    who.rival = &rival;
     if (earlier->pc & IN_FLIGHT) {
         hazard(
             who,
@@ -152,10 +157,8 @@ void report_clash(const warp_access *a, const extent *e, unsigned lane,
                      thread_id(w, lane) / WARP_SIZE == earlier->thread / WARP_SIZE,
                      config->program};
     const bool is_same_place = c.writer->a == c.other->a && c.writer->offset == c.other->offset;
-    hazard(
-        who, "race: this %s %s, which %s %s at %s.\nNothing decides which comes first. %s%s", does,
-        place,
-        thread_text(config, earlier->thread >> THREAD_BITS, earlier->thread % (1 << THREAD_BITS)),
-        was_write ? verb(other, true) : "read", mention(device_of(w), other->source->where),
-        cure(&c, found, is_same_place), allocation_history(e->allocation));
+    hazard(who, "race: this %s %s, which %s %s at %s.\nNothing decides which comes first. %s%s",
+           does, place, thread_text(config, rival.block_number, rival.thread),
+           was_write ? verb(other, true) : "read", mention(device_of(w), other->source->where),
+           cure(&c, found, is_same_place), allocation_history(e->allocation));
 }

@@ -1,5 +1,6 @@
 #include "sim/observers/undefined/origins.h"
 
+#include "sim/machine/events.h"
 #include "sim/machine/report.h"
 
 /**
@@ -22,10 +23,14 @@ origin origin_of_read(origins *self, const warp_access *a, unsigned lane, const 
 {
     origin o;
 
-    if (is_new(self, a->in, &o))
+    if (is_new(self, a->in, &o)) {
+        culprit who = culprit_of(a->warp, a->in, lane);
+
+        who.address = address;
         self->records[o] =
-            (origin_record){culprit_of(a->warp, a->in, lane), .place = extent_place(e, address),
-                            .allocation = e->allocation};
+            (origin_record){who, .place = extent_place(e, address), .allocation = e->allocation};
+        ANNOUNCE(who.launch, thread_suspected, &who);
+    }
     return o;
 }
 
@@ -34,8 +39,10 @@ origin origin_of_shuffle(origins *self, const warp *w, unsigned lane, int absent
     const instruction *in = instruction_at(w, lane);
     origin o;
 
-    if (is_new(self, in, &o))
+    if (is_new(self, in, &o)) {
         self->records[o] = (origin_record){culprit_of(w, in, lane), .absent_lane = absent};
+        ANNOUNCE(w->block->launch, thread_suspected, &self->records[o].who);
+    }
     return o;
 }
 

@@ -1,0 +1,30 @@
+/**
+ * @file
+ * On the simulator: repeats one case of an earlier grading, and records it for a replay.
+ */
+#include "exercises/grader/examine.h"
+#include "exercises/grader/rules.h"
+#include "exercises/grader/shapes.h"
+#include "exercises/grader/simulator.h"
+#include "verify/replay.h"
+
+void examine_for_replay(const step *student, const char *source, const exercise *e, const grade *g)
+{
+    const step *s = rules_bind(student, e);
+    FILE *json = fopen(RECORDING_FILE, "w");
+    grade unused = {0};
+    trial_case c = g->failed;
+
+    if (json == NULL)
+        return;
+    simulator_set_up(source);
+    if (c.is_set)
+        simulator_order_blocks(g->order, false);
+    else // Small integers are easier to follow than random floats.
+        c = (trial_case){true,
+                         rules_describe(e->counted, __builtin_ctz(rules_types()), &unused).shape,
+                         FIXED_SEED, .skips_random_input = s->track->keeper == NULL,
+                         .has_usual_input_only = true};
+    replay_record(s, c, e->smallest, json);
+    fclose(json);
+}
