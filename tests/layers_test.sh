@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 # Each may include only itself and those before it.
 layers='host sim/public sim/os sim/ptx sim/machine sim/ops sim/observers sim/estimate sim/replay sim/page sim/api
     sim/runtime sim/libraries sim/standalone sim/tests step timing verify tracks problem kernels driver toolchain profiler records crosscheck
-    exercises class pages handout commands full_commands'
+    exercises editor class pages handout commands full_commands'
 
 # A line for each include: the file, and the header that it includes.
 includes=$(grep -rE '^#include "[^"]*/' common tools day* tests --include='*.[ch]' --include='*.cu*' |

@@ -11,6 +11,7 @@
 #include "sim/public/replay_page.h"
 #include "step/backend.h"
 #include "step/cuda_check.h"
+#include "verify/lockstep.h"
 #include "verify/replay.h"
 #include "verify/shrink.h"
 
@@ -24,8 +25,8 @@ typedef struct {
     const char *current_shape;
     result rows[MAX_SHAPES];
     size_t count;
-    bool has_shown_failure; /**< On the page. */
-    trial_case replayed;    /**< The last case that has failed, or else the first row's. */
+    bool has_shown_failure;  /**< On the page. */
+    trial_case telling_case; /**< The last case that has failed, or else the first row's. */
 } step_run;
 
 static const char *size_text(const track *t, shape at)
@@ -224,7 +225,7 @@ static void run_in_own_process(void *state)
     if (run->options->sections != NULL)
         backend_log_reports();
     plan_estimates_for(card);
-    trial_note_failures_in(&run->replayed);
+    trial_note_failures_in(&run->telling_case);
     const shape_list shapes = plan_shapes(run->step, run->options);
     for (; run->count < shapes.count; run->count++) {
         const problem p = plan_problem(run->step, shapes.shapes[run->count]);
@@ -238,10 +239,10 @@ static void run_in_own_process(void *state)
     for (size_t i = 0; i < shapes.count; i++) {
         if (run->rows[i].status == STATUS_SKIP)
             continue;
-        if (!run->replayed.is_set) // Small integers are easier to follow than random floats.
-            run->replayed = (trial_case){true, shapes.shapes[i], run->options->seed,
-                                         .skips_random_input = run->step->track->keeper == NULL,
-                                         .has_usual_input_only = true};
+        if (!run->telling_case.is_set) // Small integers are easier to follow than random floats.
+            run->telling_case = (trial_case){true, shapes.shapes[i], run->options->seed,
+                                             .skips_random_input = run->step->track->keeper == NULL,
+                                             .has_usual_input_only = true};
         if (!(edges_checked & TYPE(shapes.shapes[i].type)))
             check_edges(run, shapes.shapes[i].type);
         edges_checked |= TYPE(shapes.shapes[i].type);
@@ -257,7 +258,7 @@ static void write_replay(const step_run *run, const char *failure)
     const step *s = run->step;
     FILE *json = scratch_file();
 
-    replay_record(s, run->replayed, (shape){0}, json);
+    replay_record(s, run->telling_case, (shape){0}, json);
     replay_write_page(run->options->replay, format("%s, %s", s->id, s->title), failure, json);
     fclose(json);
     fprintf(run->details, "\nWrote the replay '%s'.\n", run->options->replay);
@@ -277,9 +278,11 @@ void run_step(const step *s, const options *o, result_list *results, FILE *detai
              "cannot use the device: %s\n'./course doctor' explains why; "
              "the simulator needs no GPU.",
              why);
+    if (!finished && run.telling_case.reports.barriers_advised > 0)
+        why = with_advice(why, advice_beyond_barrier(s, &run.telling_case, (shape){0}));
     if (!finished && !run.has_shown_failure)
         add_section(&run, why);
-    if (o->replay != NULL && run.replayed.is_set)
+    if (o->replay != NULL && run.telling_case.is_set)
         write_replay(&run, finished ? NULL : why);
     for (size_t i = 0; i < run.count; i++) {
         result *row = APPEND(results->rows, results->count);

@@ -9,6 +9,7 @@
 #include "sim/public/counts.h"
 #include "sim/public/estimate.h"
 #include "sim/public/grouping.h"
+#include "sim/public/options.h"
 
 #include <stdbool.h>
 
@@ -23,6 +24,15 @@ void backend_name_array(const void *array, const char *role);
 
 /** For a program whose kernels are known to be right: the simulator then runs faster. */
 void backend_trust_kernels(void);
+
+/** What the simulator has reported so far. All zero on a GPU. */
+sim_tally backend_reports_made(void);
+
+/** Sets the simulator's steps without progress after which a loop counts as endless. */
+void backend_limit_steps(uint64_t steps);
+
+/** The simulator runs each block's warps in step, and looks for no races. */
+void backend_run_in_lockstep(void);
 
 /** Chooses the order in which the simulator starts blocks. A GPU chooses its own. */
 void backend_order_blocks(block_order order);

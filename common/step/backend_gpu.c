@@ -16,6 +16,20 @@ void backend_trust_kernels(void)
 {
 }
 
+sim_tally backend_reports_made(void)
+{
+    return (sim_tally){0};
+}
+
+void backend_limit_steps(uint64_t steps)
+{
+    (void)steps;
+}
+
+void backend_run_in_lockstep(void)
+{
+}
+
 void backend_order_blocks(block_order order)
 {
     (void)order;

@@ -30,6 +30,21 @@ void backend_trust_kernels(void)
     sim_settings()->skips_checks = true;
 }
 
+sim_tally backend_reports_made(void)
+{
+    return sim_reports_made();
+}
+
+void backend_limit_steps(uint64_t steps)
+{
+    sim_settings()->step_limit = steps;
+}
+
+void backend_run_in_lockstep(void)
+{
+    sim_settings()->runs_in_lockstep = sim_settings()->skips_checks = true;
+}
+
 void backend_order_blocks(block_order order)
 {
     sim_settings()->order = order;

@@ -201,14 +201,16 @@ static const char *explain_misplaced(responses *r)
     const char *examples = "";
 
     for (size_t place = 0; has_homes && place < place_count(g); place++) {
-        const bool follows_its_pair = place % g->scalars > 0 && homes[place] % g->scalars > 0 &&
-                                      homes[place] == homes[place - 1] + 1;
+        const size_t first = place - place % g->scalars, last = first + g->scalars - 1;
+        const bool moves_whole =
+            homes[first] % g->scalars == 0 && homes[last] - homes[first] == last - first;
+        const char *(*text)(const grid *, size_t) = moves_whole ? element_text : place_text;
 
         is_permutation &= !is_home[homes[place]];
         is_home[homes[place]] = true;
-        if (homes[place] != place && !follows_its_pair && moved++ < EXAMPLES)
-            examples = format("%s\n  %s has what belongs at %s", examples, place_text(g, place),
-                              place_text(g, homes[place]));
+        if (homes[place] != place && (place == first || !moves_whole) && moved++ < EXAMPLES)
+            examples = format("%s\n  %s has what belongs at %s", examples, text(g, place),
+                              text(g, homes[place]));
     }
 
     const char *kind = moved == 0 ? NULL

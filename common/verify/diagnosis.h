@@ -10,7 +10,7 @@
 
 #include "verify/track.h"
 
-/** Sentences on a step that is wrong on small integers at that shape. Empty if it has none. */
+/** Sentences on a step whose output is wrong at that shape. Empty if it only rounds too much. */
 const char *diagnose(const step *s, shape at);
 
 #endif

@@ -7,8 +7,18 @@
 
 #include "verify/track.h"
 
+#include <string.h>
+
 /** Each example starts with this. */
 #define EXAMPLE_START "\ninput "
+
+/** A failure's reason without the example that may follow it. NULL stays NULL. */
+static inline const char *without_example(const char *reason)
+{
+    const char *example = strstr(or_empty(reason), EXAMPLE_START);
+
+    return example != NULL ? format("%.*s", (int)(example - reason), reason) : reason;
+}
 
 /**
  * A line for each, which starts with a line break. It has all values of a small array, and of a

@@ -67,9 +67,14 @@ static const char *part_text(const grid *g, size_t place)
     return g->scalars == 1 ? "" : place % 2 == 0 ? "the .x of " : "the .y of ";
 }
 
+const char *element_text(const grid *g, size_t place)
+{
+    return box_text(g, box_at(g, place));
+}
+
 const char *place_text(const grid *g, size_t place)
 {
-    return format("%s%s", part_text(g, place), box_text(g, box_at(g, place)));
+    return format("%s%s", part_text(g, place), element_text(g, place));
 }
 
 static void widen(range *r, size_t to)
@@ -145,7 +150,7 @@ static const char *first_few_text(const grid *g, const uint8_t *set, const outli
         if (listed == LISTED)
             more++;
         else if (g->rows > 1)
-            text = format("%s%s%s", text, listed++ > 0 ? "; " : "", box_text(g, box_at(g, place)));
+            text = format("%s%s%s", text, listed++ > 0 ? "; " : "", element_text(g, place));
         else
             text = format("%s%s%zu", text, listed++ > 0 ? ", " : "elements ", place / g->scalars);
     }

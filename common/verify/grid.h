@@ -38,6 +38,9 @@ static inline size_t place_of_index(const grid *g, size_t index)
 /** "element 5", "row 2, column 3", "the .y of row 0, column 1". */
 const char *place_text(const grid *g, size_t place);
 
+/** Like place_text(), but of the whole element that has the place. */
+const char *element_text(const grid *g, size_t place);
+
 /** What is known of each place, for a set of places of which only some may have been tried. */
 typedef enum { NOT_TRIED, OUTSIDE, INSIDE } membership;
 

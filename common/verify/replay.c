@@ -8,6 +8,7 @@
 #include "verify/diagnosis.h"
 #include "verify/example.h"
 #include "verify/grid.h"
+#include "verify/lockstep.h"
 #include "verify/scalars.h"
 #include "verify/shrink.h"
 
@@ -25,6 +26,7 @@ static struct {
     trial trial;
     verdict verdict;
     const char *failure;
+    const char *advice;       /**< See advice_beyond_barrier(). */
     const char *report_place; /**< Of the report whose smallest shape is looked for. */
 } replay;
 
@@ -94,7 +96,7 @@ static void put_wrong_outputs(const trial *t)
     for (size_t place = 0, count = 0; place < place_count(&g); place++) {
         const size_t index = index_of_place(&g, place), offset = index * t->output.scalar_bytes;
         const double wanted = t->wanted[place];
-        const double slack = replay.verdict.is_wrong_on_integers
+        const double slack = t->exact && !p->rounds_integers
                                  ? 0
                                  : p->error_bound * (fabs(wanted) + p->typical_output);
 
@@ -114,7 +116,8 @@ static void put_replay(void)
     fputs("{\"shape\":", replay.json);
     json_put_string(replay.json, t->problem.name);
     fputs(",\"failure\":", replay.json);
-    json_put_string(replay.json, replay.failure);
+    // The page has the arrays themselves, and needs no example of their values.
+    json_put_string(replay.json, without_example(with_advice(replay.failure, replay.advice)));
     put_layouts(t);
     if (replay.verdict.wrong_output != NULL)
         fprintf(replay.json, ",\"wrongAddress\":\"%lu\"", (uintptr_t)replay.verdict.wrong_output);
@@ -164,20 +167,25 @@ static void record(void *unused)
         trial_verify(t, replay.chosen.seed);
 
     const char *diagnosis =
-        replay.verdict.is_wrong_on_integers ? diagnose(replay.step, replay.chosen.shape) : "";
+        replay.verdict.wrong_output != NULL ? diagnose(replay.step, replay.chosen.shape) : "";
     replay.failure =
         format("%s.%s%s", replay.verdict.reason, has_text(diagnosis) ? "\n" : "", diagnosis);
 }
 
 void replay_record(const step *s, trial_case c, shape least, FILE *json)
 {
+    enum { STEPS_OF_KNOWN_ENDLESS_LOOP = 1 << 18 };
     const char *why;
 
+    if (c.reports.endless_loops > 0)
+        backend_limit_steps(STEPS_OF_KNOWN_ENDLESS_LOOP);
     replay.step = s;
     replay.chosen = c;
     replay.json = json;
     replay.report_place = place_of_report();
     if (replay.report_place != NULL)
         replay.chosen.shape = shrink_shape(s, c.shape, least, draws_same_report, NULL);
+    if (c.reports.barriers_advised > 0)
+        replay.advice = advice_beyond_barrier(s, &replay.chosen, least);
     isolate(record, &why, 0, &why);
 }

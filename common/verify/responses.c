@@ -17,8 +17,9 @@ static double scalars_in_call(const problem *p)
 
 bool responses_suit(const problem *p)
 {
-    return p->linearity != NOT_LINEAR && !facts_of(p->shape.type).is_integer &&
-           scalars_in_call(p) <= MAX_CALL_SCALARS && p->operations <= MAX_CALL_OPERATIONS;
+    return p->linearity != NOT_LINEAR && !p->rounds_integers &&
+           !facts_of(p->shape.type).is_integer && scalars_in_call(p) <= MAX_CALL_SCALARS &&
+           p->operations <= MAX_CALL_OPERATIONS;
 }
 
 static void *zeroed_input(const responses *r, int which)

@@ -85,7 +85,7 @@ const char *shrink_failure(const step *s, shape at, const verdict *found, shape 
 
     *name = s->track->describe(s, smallest).name;
 
-    const char *diagnosis = w.verdict.is_wrong_on_integers ? diagnose(s, smallest) : "";
+    const char *diagnosis = w.verdict.wrong_output != NULL ? diagnose(s, smallest) : "";
     return format("%s%s%s%s", w.verdict.reason, has_text(diagnosis) ? ".\n" : "", diagnosis,
                   or_empty(w.verdict.example));
 }

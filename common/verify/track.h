@@ -90,7 +90,6 @@ typedef struct {
     const char *reason;
     const char *example;      /**< Of a wrong output; see example.h. */
     const void *wrong_output; /**< Where the step has left the scalar that `reason` names. */
-    bool is_wrong_on_integers;
 } verdict;
 
 /** How much a step may be asked to do. */

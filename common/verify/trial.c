@@ -336,7 +336,6 @@ static verdict check(const trial *t, const host_copies *host, uint64_t seed)
         return v;
     v.reason = describe_miss(&c, t);
     v.wrong_output = t->output.data + c.worst.index * t->output.scalar_bytes;
-    v.is_wrong_on_integers = t->exact && !t->problem.rounds_integers;
     if (t->piece_bits == 0) {
         const operands on_host = host_operands(t, host);
 
@@ -408,9 +407,15 @@ static verdict verify_own_arrays(trial *t, uint64_t seed)
 
 static trial_case unnoted, *last_failure = &unnoted;
 
+static void note_reports(void)
+{
+    last_failure->reports = backend_reports_made();
+}
+
 void trial_note_failures_in(trial_case *place)
 {
     last_failure = place;
+    atexit(note_reports); // A report ends the program.
 }
 
 verdict trial_verify(trial *t, uint64_t seed)

@@ -11,6 +11,7 @@
 #ifndef VERIFY_TRIAL_H
 #define VERIFY_TRIAL_H
 
+#include "sim/public/options.h"
 #include "verify/guarded.h"
 #include "verify/track.h"
 
@@ -46,6 +47,7 @@ typedef struct {
     uint64_t seed;
     double magnitude;
     bool is_constant, skips_random_input, has_fresh_input, has_usual_input_only;
+    sim_tally reports; /**< Set if the trial has ended the program. */
 } trial_case;
 
 /**

@@ -88,7 +88,7 @@ for folder in "$root/$day"_*/challenges/[0-9]*; do
 
     seen=$(cat "$folder/README.md")
     has '<!-- table levels -->'
-    has '<details><summary>Hint'
+    has '<details><!-- hint --><summary>Hint'
     has '<details><!-- solution -->'
 done
 

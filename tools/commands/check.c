@@ -24,7 +24,6 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 typedef struct {
@@ -91,12 +90,8 @@ static settings parse_settings(int argc, char **argv)
         {"replay", required_argument, NULL, 'R'},   {"estimate", no_argument, NULL, 'e'},
         {"card", required_argument, NULL, 'a'},     {"unconfined", no_argument, NULL, 'u'},
         {"help", no_argument, NULL, 'h'},           {0}};
-    settings s = {0};
-    uint32_t fresh;
+    settings s = {.seeds = fresh_seed()};
 
-    if (getentropy(&fresh, sizeof fresh) != 0)
-        fail_machine("cannot get a random seed: %s", strerror(errno));
-    s.seeds = (seed_range){fresh, fresh};
     for (int code; (code = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (code == 'c')
             s.csv = optarg;
@@ -205,7 +200,8 @@ static submission_list choose_files(char *const *typed, size_t count, const sett
 /** Whether to use the sandbox. Ends the program if it is unavailable for others' files. */
 static bool choose_confinement(const settings *s, bool grades_others)
 {
-    const char *obstacle = s->is_unconfined ? "" : sandbox_obstacle();
+    const char *obstacle =
+        s->is_unconfined ? "" : sandbox_obstacle(grades_others ? NULL : workspace_folder());
 
     if (has_text(obstacle) && grades_others)
         fail_machine(

@@ -44,7 +44,7 @@ static obstacle under_wsl2(void)
 
 static obstacle confinement_obstacle(void)
 {
-    const char *why = sandbox_obstacle();
+    const char *why = sandbox_obstacle(NULL);
 
     if (!has_text(why))
         return (obstacle){0};

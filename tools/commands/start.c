@@ -3,6 +3,7 @@
  * `./course start`: writes starters.
  */
 #include "commands/commands.h"
+#include "editor/databases.h"
 #include "exercises/submission.h"
 #include "exercises/workspace.h"
 #include "host/card.h"
@@ -50,10 +51,11 @@ int command_start(int argc, char **argv)
         else if (range.count == 1)
             fprintf(stderr,
                     "The task and the goal are at the top of the file. When you are ready: "
-                    "./course check %s\n",
+                    "./course check %s\nOr have it checked at every save: ./course watch\n",
                     exercise_name(e));
         puts(workspace_file(e));
         fflush(stdout);
     }
+    editor_write_databases();
     return EXIT_SUCCESS;
 }

@@ -34,7 +34,7 @@ typedef struct {
     level level;       /**< Set only in an exercise with levels. */
     const char *shape; /**< The name of the last shape that was tried. */
     block_order order; /**< The order in which the blocks were started at that shape. */
-    trial_case failed; /**< For a replay. It is not set unless a trial has failed. */
+    trial_case failed; /**< The case of the trial that has failed, if one has. */
     size_t shapes_passed;
     size_t large_shapes_passed; /**< How many of them were a problem's large shapes. */
     /** How many shapes at the far end were probed, and how many of those probes gave up. */
@@ -71,6 +71,9 @@ typedef struct {
     uint64_t first, last;
 } seed_range;
 
+/** Why the program is run. For all but the first, the `grade` comes with an earlier run's case. */
+typedef enum { TO_GRADE, TO_TRY_ADVICE, TO_RECORD } purpose;
+
 /**
  * The contents of the file in memory that `./course` and a submission's program both map.
  * `./course` writes the first four fields, and the program the others.
@@ -79,7 +82,7 @@ typedef struct {
     exercise exercise;
     seed_range seeds;
     bool uses_second_card;
-    bool makes_replay; /**< `grade` is then an earlier run's, and its case is to be recorded. */
+    purpose purpose;
     bool has_started;
     shortage shortages;
     grade grade;

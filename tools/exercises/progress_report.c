@@ -22,6 +22,17 @@ static const exercise *open_challenge_of(const char *day)
     return NULL;
 }
 
+void progress_print_challenges(const exercise *passed)
+{
+    const exercise *next = workspace_next(passed);
+    const bool ends_its_day = next == NULL || !step_id_selects(day_of(passed->id), next->id);
+    const exercise *challenge = ends_its_day ? open_challenge_of(day_of(passed->id)) : NULL;
+
+    if (challenge != NULL && challenge != next)
+        printf("This day has challenges too, in which you design the kernel: %s\n",
+               command_for(challenge));
+}
+
 void progress_print_next(const exercise *passed)
 {
     const exercise *next = workspace_next(passed);
@@ -30,14 +41,8 @@ void progress_print_next(const exercise *passed)
     if (passed != NULL && is_challenge(passed) && workspace_next(NULL) != NULL &&
         (next == NULL || !step_id_selects(day_of(passed->id), next->id)))
         next = workspace_next(NULL);
-
-    const bool ends_its_day = passed != NULL && !is_problem(passed) &&
-                              (next == NULL || !step_id_selects(day_of(passed->id), next->id));
-    const exercise *challenge = ends_its_day ? open_challenge_of(day_of(passed->id)) : NULL;
-
-    if (challenge != NULL && challenge != next)
-        printf("This day has challenges too, in which you design the kernel: %s\n",
-               command_for(challenge));
+    if (passed != NULL && !is_problem(passed))
+        progress_print_challenges(passed);
     if (next != NULL)
         printf("Next: %s\n", command_for(next));
     else

@@ -13,4 +13,7 @@ void progress_print(void);
 /** Prints the command that comes next, now that `passed` has passed. */
 void progress_print_next(const exercise *passed);
 
+/** If that guided exercise was the last open one of its day, points to the day's challenges. */
+void progress_print_challenges(const exercise *passed);
+
 #endif

@@ -104,14 +104,6 @@ static const char *on_one_line(const char *text)
     return text_end(&line);
 }
 
-/** Cuts off the arrays that illustrate a wrong result, which do not fit in a one-line note. */
-static const char *without_example(const char *reason)
-{
-    const char *example = strstr(reason, EXAMPLE_START);
-
-    return example != NULL ? format("%.*s", (int)(example - reason), reason) : reason;
-}
-
 static const char *note_on_grade(const submission *s)
 {
     const grade *g = &s->grade;

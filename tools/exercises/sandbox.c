@@ -4,6 +4,8 @@
 #include "host/fail.h"
 #include "host/isolate.h"
 #include "host/memory.h"
+#include "host/process.h"
+#include "toolchain/folders.h"
 #include "toolchain/system_files.h"
 
 #include <errno.h>
@@ -129,16 +131,30 @@ void sandbox_enter(const sandbox *box)
         fail_machine("the kernel has no seccomp filters (%s)", strerror(errno));
 }
 
-static void try_sandbox(void *unused)
+/**
+ * Landlock knows a file by its inode. Some file systems make a new inode at each lookup, and there
+ * a rule allows nothing. Docker Desktop and WSL2 share the host's folders through such ones.
+ */
+static void try_sandbox(void *students_folder)
 {
-    (void)unused;
-    sandbox_enter(&(sandbox){"/", .is_enforced = true});
+    const char *folder = *(const char **)students_folder;
+    const char *const needed[] = {format("%s/common/step/step.h", course_root()),
+                                  folder != NULL ? real_path(folder) : NULL, NULL};
+    sandbox box = {temporary_folder(), .is_enforced = true};
+
+    for (const char *const *file = needed; *file != NULL; file++)
+        sandbox_allow(&box, *file);
+    sandbox_enter(&box);
+    for (const char *const *file = needed; *file != NULL; file++)
+        if (open(*file, O_RDONLY) < 0 && errno == EACCES)
+            fail_machine("Landlock does not work on the file system of '%s'", *file);
+    free(box.readable);
 }
 
-const char *sandbox_obstacle(void)
+const char *sandbox_obstacle(const char *students_folder)
 {
     const char *why = "";
 
-    isolate(try_sandbox, &why, 0, &why);
+    isolate(try_sandbox, &students_folder, sizeof students_folder, &why);
     return why;
 }

@@ -22,8 +22,11 @@ typedef struct {
     bool is_enforced;
 } sandbox;
 
-/** Why this kernel cannot enforce a sandbox. Empty if it can. */
-const char *sandbox_obstacle(void);
+/**
+ * Why this kernel cannot enforce a sandbox that reads the course, and `students_folder` unless that
+ * is NULL. Empty if it can.
+ */
+const char *sandbox_obstacle(const char *students_folder);
 
 /** Makes a file or a folder readable. A path that does not exist is ignored. */
 void sandbox_allow(sandbox *box, const char *file);

@@ -6,6 +6,8 @@
 #include "host/fail.h"
 #include "sim/public/replay_page.h"
 #include "toolchain/user_program.h"
+#include "verify/example.h"
+#include "verify/lockstep.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -17,6 +19,15 @@
 static const char *grader_name(const build *b)
 {
     return b->simulated ? "grader_sim" : "grader_gpu";
+}
+
+seed_range fresh_seed(void)
+{
+    uint32_t seed;
+
+    if (getentropy(&seed, sizeof seed) != 0)
+        fail_machine("cannot get a random seed: %s", strerror(errno));
+    return (seed_range){seed, seed};
 }
 
 submission submission_missing(const exercise *e)
@@ -106,8 +117,8 @@ static bool read_attempt(const attempt *file, attempt *a)
            memchr(a->shortages.failure, 0, sizeof a->shortages.failure) != NULL;
 }
 
-/** `earlier` is NULL, or the attempt whose case the program is to record for a replay. */
-static attempt run_program(sandboxed_build *sandboxed, const grader *with, bool uses_second_card,
+/** Of the `earlier` attempt, this takes the card, and the case that has failed. */
+static attempt run_program(sandboxed_build *sandboxed, const grader *with, purpose why,
                            const attempt *earlier)
 {
     enum { SEEDS_IN_ONE_LIMIT = 20 };
@@ -125,12 +136,9 @@ static attempt run_program(sandboxed_build *sandboxed, const grader *with, bool 
 
     if (file == MAP_FAILED)
         fail_machine("cannot write a file in memory: %s", strerror(errno));
-    *file = (attempt){*sandboxed->exercise, with->seeds, uses_second_card};
+    *file = (attempt){*sandboxed->exercise, with->seeds, earlier->uses_second_card, why,
+                      .grade = {.order = earlier->grade.order, .failed = earlier->grade.failed}};
     file->exercise.seconds = seconds;
-    if (earlier != NULL) {
-        file->makes_replay = true;
-        file->grade = (grade){.order = earlier->grade.order, .failed = earlier->grade.failed};
-    }
 
     const int status = sandboxed_run(
         sandboxed,
@@ -150,12 +158,12 @@ static attempt run_program(sandboxed_build *sandboxed, const grader *with, bool 
 /** Each card gets a process of its own, since a submission may keep what a card has told it. */
 static attempt run_on_each_card(sandboxed_build *sandboxed, const grader *with)
 {
-    const attempt first = run_program(sandboxed, with, false, NULL);
+    const attempt first = run_program(sandboxed, with, TO_GRADE, &(attempt){0});
 
     if (!is_right(&first.grade) || !with->build.simulated || sandboxed->exercise->second_card == 0)
         return first;
 
-    attempt second = run_program(sandboxed, with, true, NULL);
+    attempt second = run_program(sandboxed, with, TO_GRADE, &(attempt){.uses_second_card = true});
     second.grade.shape =
         format("%s, on a second card that has less shared memory", second.grade.shape);
     return is_right(&second.grade) ? first : second;
@@ -193,6 +201,13 @@ static file_estimate without_bars(file_estimate e)
     return e;
 }
 
+static const char *advice_on(sandboxed_build *sandboxed, const grader *with, const attempt *a)
+{
+    const attempt tried = run_program(sandboxed, with, TO_TRY_ADVICE, a);
+
+    return is_right(&tried.grade) ? tried.grade.why : NULL;
+}
+
 /** The page is written even if nothing can be recorded, so that it never shows an older file. */
 static void write_replay(sandboxed_build *sandboxed, const submission *s, const grader *with,
                          const attempt *a)
@@ -200,11 +215,12 @@ static void write_replay(sandboxed_build *sandboxed, const submission *s, const 
     const bool can_run = a->has_started && a->grade.outcome != OUT_OF_TIME;
 
     if (can_run)
-        run_program(sandboxed, with, a->uses_second_card, a);
+        run_program(sandboxed, with, TO_RECORD, a);
 
     FILE *json = can_run ? fopen(sandboxed_output(sandboxed, RECORDING_FILE), "r") : NULL;
     replay_write_page(with->replay, format("%s, %s", s->exercise->id, exercise_title(s->exercise)),
-                      s->grade.outcome == PASSES ? NULL : grade_reason(&s->grade), json);
+                      s->grade.outcome == PASSES ? NULL : without_example(grade_reason(&s->grade)),
+                      json);
     if (json != NULL)
         fclose(json);
 }
@@ -220,10 +236,12 @@ static certainty try_grading(submission *s, const grader *with)
         a = run_on_each_card(&sandboxed, with);
     s->output = format("%s%s", compiler_output, sandboxed_take_log(&sandboxed, true));
     require_fit_machine(&sandboxed, &a);
+    if (a.grade.outcome == WRONG && a.grade.failed.reports.barriers_advised > 0)
+        a.grade.why = with_advice(a.grade.why, advice_on(&sandboxed, with, &a));
     s->grade = a.grade;
     if (with->replay != NULL)
         write_replay(&sandboxed, s, with, &a);
-    sandboxed_take_log(&sandboxed, false); // A replay's calls print again what the first have.
+    sandboxed_take_log(&sandboxed, false); // Those runs have only repeated what the first printed.
     if (is_right(&s->grade) && with->estimates_for != NO_ESTIMATE)
         s->estimate =
             sandboxed_estimate(&sandboxed, &with->build, with->estimates_for, 6 * with->seconds);

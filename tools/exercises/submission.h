@@ -47,6 +47,9 @@ typedef struct {
     const char *replay; /**< The page to which the submission's replay goes, or NULL. */
 } grader;
 
+/** One seed, which is new in each run. */
+seed_range fresh_seed(void);
+
 /** For an exercise that has not been handed in. */
 submission submission_missing(const exercise *e);
 

@@ -231,7 +231,7 @@ words submission_files_build(submission_file_list list, const build *b, bool wit
 
 const char *submission_file_build_confined(const submission_file *submitted, const build *b)
 {
-    sandboxed_build sandboxed = build_of(submitted, !has_text(sandbox_obstacle()));
+    sandboxed_build sandboxed = build_of(submitted, !has_text(sandbox_obstacle(NULL)));
 
     build_target(b, archive_for(b->simulated));
     progress("Compiling %s", from_current_folder(submitted->file));
@@ -244,7 +244,7 @@ bool submission_file_count(const submission_file *submitted, const char *program
                            csv_table *rows)
 {
     sandboxed_build sandboxed =
-        sandboxed_make(&submitted->step, NULL, !has_text(sandbox_obstacle()));
+        sandboxed_make(&submitted->step, NULL, !has_text(sandbox_obstacle(NULL)));
     const char *csv = sandboxed_output(&sandboxed, "rows.csv");
     words command = {0};
 

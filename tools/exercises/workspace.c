@@ -3,12 +3,14 @@
 #include "driver/step_id.h"
 #include "exercises/starter.h"
 #include "host/fail.h"
+#include "host/memory.h"
 #include "host/process.h"
 #include "toolchain/days.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 exercise_range select_exercises(const char *typed)
@@ -49,7 +51,7 @@ const char *workspace_name(const exercise *e)
     return format("%.*s.cu", (int)strcspn(name, "."), name);
 }
 
-static const char *workspace_folder(void)
+const char *workspace_folder(void)
 {
     const char *chosen = getenv("COURSE_EXERCISES");
 
@@ -61,29 +63,31 @@ const char *workspace_folder_of(const exercise *e, const char *file)
     return is_same_file(file, workspace_file(e)) ? workspace_folder() : NULL;
 }
 
-static const char *in_workspace(const exercise *e, const char *prefix, const char *suffix)
+const char *workspace_path(const exercise *e)
 {
-    const char *name = workspace_name(e);
-    const int within = is_custom_problem(e) ? 0 : (int)(strrchr(e->id, '/') + 1 - e->id);
-
-    return format("%s/%.*s%s%s%s", workspace_folder(), within, e->id, prefix, name, suffix);
+    return is_custom_problem(e) ? workspace_name(e)
+                                : format("%s/%s", folder_of(e->id), workspace_name(e));
 }
 
 const char *workspace_file(const exercise *e)
 {
-    return in_workspace(e, "", "");
+    return format("%s/%s", workspace_folder(), workspace_path(e));
+}
+
+const char *workspace_hidden_file(const exercise *e, const char *extension)
+{
+    return format("%s/.%s.%s", folder_of(workspace_file(e)), workspace_name(e), extension);
 }
 
 static const char *passed_copy(const exercise *e)
 {
-    return in_workspace(e, ".", ".passed");
+    return workspace_hidden_file(e, "passed");
 }
 
 /** The hidden copy of the last version that has reached that level. */
 static const char *copy_at(const exercise *e, level reached)
 {
-    return reached > LEVEL_RIGHT ? in_workspace(e, ".", format(".%s", level_name(reached)))
-                                 : passed_copy(e);
+    return reached > LEVEL_RIGHT ? workspace_hidden_file(e, level_name(reached)) : passed_copy(e);
 }
 
 level workspace_level(const exercise *e)
@@ -150,7 +154,7 @@ standing workspace_standing(const exercise *e)
 
 static void keep_copy(const exercise *e, const char *copy)
 {
-    const char *unfinished = in_workspace(e, ".", ".unfinished");
+    const char *unfinished = workspace_hidden_file(e, "unfinished");
 
     // By renaming, a full disk keeps the earlier copy, and a link is replaced and not followed.
     if (process_run(ARGUMENTS("cp", "--remove-destination", "--", workspace_file(e), unfinished)) !=
@@ -175,4 +179,35 @@ const exercise *workspace_next(const exercise *e)
         if (workspace_standing(&all.first[(start + i) % all.count]) != PASSED)
             return &all.first[(start + i) % all.count];
     return NULL;
+}
+
+double saved_at(const char *file)
+{
+    struct stat status;
+
+    return stat(file, &status) == 0
+               ? (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec
+               : 0;
+}
+
+const exercise *workspace_current(void)
+{
+    const exercise_range ranges[] = {all_exercises(), all_challenges()};
+    const exercise *latest = NULL;
+    double latest_save = 0;
+
+    for (const exercise_range *r = ranges; r < ranges + COUNT_OF(ranges); r++) {
+        for (const exercise *e = r->first; e < r->first + r->count; e++) {
+            // A whole day's starters are written in a moment, and the first of them is the one
+            // meant.
+            const double saved = saved_at(workspace_file(e));
+            const double margin = latest != NULL ? 1 : 0;
+
+            if (saved > latest_save + margin) {
+                latest = e;
+                latest_save = saved;
+            }
+        }
+    }
+    return latest == NULL || workspace_standing(latest) == PASSED ? workspace_next(latest) : latest;
 }

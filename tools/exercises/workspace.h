@@ -21,6 +21,15 @@ exercise_range select_exercises(const char *typed);
 /** The name of the exercise's file in the workspace, such as `03_padding.cu`. */
 const char *workspace_name(const exercise *e);
 
+const char *workspace_folder(void);
+
+/** The path of the exercise's file from the workspace on, such as `day17/transpose/03_padding.cu`.
+ */
+const char *workspace_path(const exercise *e);
+
+/** A hidden file beside the exercise's, such as `.03_padding.cu.passed`. */
+const char *workspace_hidden_file(const exercise *e, const char *extension);
+
 /** The path of the exercise's file in the workspace, whether or not it exists. */
 const char *workspace_file(const exercise *e);
 
@@ -47,5 +56,14 @@ level workspace_level(const exercise *e);
  * all have passed.
  */
 const exercise *workspace_next(const exercise *e);
+
+/**
+ * The exercise whose file was saved last or, if that has passed or there is none, the next. NULL if
+ * all have passed.
+ */
+const exercise *workspace_current(void);
+
+/** When a file was last written, in seconds. 0 if there is no such file. */
+double saved_at(const char *file);
 
 #endif

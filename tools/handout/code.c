@@ -88,9 +88,10 @@ void edition_write_code(const edition *e)
 {
     edition_copy(
         e, course_root(),
-        "{course,CMakeLists.txt,LICENSE,.dockerignore,"
+        "{course,CMakeLists.txt,LICENSE,.dockerignore,.gitattributes,.clangd,.vscode,.devcontainer,"
         "tools/"
-        "{CMakeLists.txt,main.c,class,commands,exercises,profiler,records,toolchain},teaching/"
+        "{CMakeLists.txt,main.c,class,commands,editor,exercises,notebook,profiler,records,"
+        "toolchain},teaching/"
         "{Dockerfile,setup.sh,run_autograder},"
         "common/sim/"
         "{CMakeLists.txt,README.md,api,estimate,libraries,machine,observers,ops,os,page,ptx,"

@@ -121,7 +121,7 @@ install_for_program() {
 set_up() {
     CUDACXX=${CUDACXX:-$(find_nvcc)}
     builds_kernels=true
-    case $1:$# in doctor:* | handout:1 | tables:* | docs:* | check:1 | ranks:1) builds_kernels=false ;; esac
+    case $1:$# in doctor:* | hint:* | handout:1 | tables:* | docs:* | check:1 | ranks:1) builds_kernels=false ;; esac
     for argument; do
         [ "$1" != with ] || break # Its words are another program's.
         case $argument in

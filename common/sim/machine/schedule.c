@@ -168,9 +168,12 @@ static bool finish_pass(const launch *l, cluster *c, pass *p)
     for (; p->block < l->blocks_per_cluster; p->block++, p->warp = 0) {
         block *b = &c->blocks[p->block];
 
-        for (; p->warp < l->warps_per_block; p->warp++)
-            if (!warp_run(&b->warps[p->warp]))
-                return false;
+        if (l->device->settings.runs_in_lockstep)
+            warps_run_in_lockstep(b);
+        else
+            for (; p->warp < l->warps_per_block; p->warp++)
+                if (!warp_run(&b->warps[p->warp]))
+                    return false;
         p->has_released_barrier |=
             barrier_release(b) || (b->has_group_barriers && group_barriers_release(b));
     }

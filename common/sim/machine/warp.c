@@ -26,11 +26,13 @@ void warp_create(warp *w, block *b, unsigned index)
 
     *w = (warp){.block = b, .code = p->code, .index = index};
     w->slot = b->slot * b->launch->warps_per_block + index;
-    w->storage = storage_allocate(p->warp_place_count);
+    // Warps in lockstep take turns at every instruction, so they can have no registers in common.
+    const bool has_own = b->launch->device->settings.runs_in_lockstep;
+    w->storage = storage_allocate(p->warp_place_count + (has_own ? p->common_place_count : 0));
+    warp_register *common = has_own ? w->storage + p->warp_place_count : b->launch->common_storage;
     w->registers = arena_allocate(&b->launch->memory, p->register_count, sizeof *w->registers);
     for (uint32_t r = 0; r < p->register_count; r++)
-        w->registers[r] =
-            (p->places[r].is_common ? b->launch->common_storage : w->storage)[p->places[r].index];
+        w->registers[r] = (p->places[r].is_common ? common : w->storage)[p->places[r].index];
     w->stacks = arena_allocate(&b->launch->memory, WARP_SIZE, b->launch->stack_bytes);
     for (size_t i = 0; i < p->preset_count; i++) {
         const preset_register *preset = &p->presets[i];
@@ -140,6 +142,20 @@ static void end_lanes(warp *w, lanes ending)
     collectives_release(w);
 }
 
+static _Noreturn void report_endless_loop(const warp *w, const instruction *in, lanes looping)
+{
+    const launch *l = w->block->launch;
+
+    l->device->reports.tally.endless_loops++;
+    fault(w, in, first_lane(looping), SIM_LAUNCH_TIMEOUT,
+          "endless loop: no block has ended in %lu steps.\n%s", l->device->settings.step_limit,
+          w->has_polled
+              ? "This loop waits for a write that no running thread makes. A block may not wait "
+                "for one that the card has no room to start."
+              : "Check that this loop's condition can become false. If it is only long, give "
+                "its work to more blocks, or raise the --limit of './course sim'.");
+}
+
 /** Called at each jump backwards. True if the lanes should let others run. */
 static bool finish_iteration(warp *w, const instruction *in, lanes looping)
 {
@@ -150,14 +166,7 @@ static bool finish_iteration(warp *w, const instruction *in, lanes looping)
     if (l->sample != NULL)
         sample_check_steps(l);
     else if (l->steps > l->deadline)
-        fault(
-            w, in, first_lane(looping), SIM_LAUNCH_TIMEOUT,
-            "endless loop: no block has ended in %lu steps.\n%s", l->device->settings.step_limit,
-            w->has_polled
-                ? "This loop waits for a write that no running thread makes. A block may not wait "
-                  "for one that the card has no room to start."
-                : "Check that this loop's condition can become false. If it is only long, give "
-                  "its work to more blocks, or raise the --limit of './course sim'.");
+        report_endless_loop(w, in, looping);
     w->polls = w->has_polled ? w->polls + weight : 0;
     w->has_polled = false;
     w->writes_seen = l->writes;
@@ -277,6 +286,12 @@ static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
     move_lanes(w, active, pc);
 }
 
+static lanes ready_lanes(const warp *w)
+{
+    return w->live & ~(w->at_reconvergence | w->at_barrier | w->at_collective |
+                       w->at_cluster_barrier | w->yielded);
+}
+
 bool warp_run(warp *w)
 {
     const launch *l = w->block->launch;
@@ -284,8 +299,7 @@ bool warp_run(warp *w)
     if (!w->is_paused)
         w->yielded = 0;
     while (!(w->is_paused = l->steps >= l->pause_at)) {
-        const lanes ready = w->live & ~(w->at_reconvergence | w->at_barrier | w->at_collective |
-                                        w->at_cluster_barrier | w->yielded);
+        const lanes ready = ready_lanes(w);
 
         if (ready == 0 && w->at_reconvergence == 0)
             return true;
@@ -305,4 +319,34 @@ bool warp_run(warp *w)
         run_together(w, pc, active, lowest_pc(w, ready & ~active));
     }
     return false;
+}
+
+void warps_run_in_lockstep(block *b)
+{
+    launch *l = b->launch;
+    const uint64_t pause_at = l->pause_at;
+    warp *const end = b->warps + l->warps_per_block;
+
+    l->pause_at = 0; // So that run_together() returns after a jump backwards too.
+    for (warp *w = b->warps; w < end; w++)
+        w->yielded = 0;
+    for (uint32_t pc = 0; pc != NO_PC;) {
+        pc = NO_PC;
+        for (warp *w = b->warps; w < end; w++) {
+            if (ready_lanes(w) == 0)
+                give_up_reconverging(w);
+
+            const uint32_t own = lowest_pc(w, ready_lanes(w));
+            pc = own < pc ? own : pc;
+        }
+        for (warp *w = b->warps; w < end && pc != NO_PC; w++) {
+            const lanes active = lanes_at(w, pc) & (ready_lanes(w) | w->at_reconvergence);
+
+            if ((active & ready_lanes(w)) == 0)
+                continue;
+            w->at_reconvergence &= ~active;
+            run_together(w, pc, active, pc + 1);
+        }
+    }
+    l->pause_at = pause_at;
 }

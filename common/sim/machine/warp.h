@@ -26,4 +26,8 @@ void warp_start(warp *w);
  */
 bool warp_run(warp *w);
 
+/** Like warp_run() for all of the block's warps, but the lanes at the lowest instruction go first.
+ */
+void warps_run_in_lockstep(block *b);
+
 #endif

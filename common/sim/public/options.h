@@ -19,6 +19,11 @@ typedef struct {
     /** After a race or an uninitialised value the program runs on, as it would on a card. */
     bool continues_after_hazards;
     block_order order;
+    /**
+     * All warps of a block take each instruction together, as if a barrier followed every one. A
+     * kernel that lacks only barriers is then right. Such a launch is slow, and cannot pause.
+     */
+    bool runs_in_lockstep;
     /** If not 0, no more clusters than these run at once, unless the launch is cooperative. */
     unsigned resident_limit;
     uint64_t step_limit;  /**< This many steps with no progress count as an endless loop. */
@@ -49,6 +54,11 @@ static inline bool sim_runs_samples(const sim_options *settings)
 typedef struct {
     size_t hazards; /**< Races and uninitialised values, after which the program has gone on. */
     size_t faults;  /**< Launches that were ended, and calls that were refused. */
+    size_t barriers_advised; /**< Of all reports, the races that a `__syncthreads()` may cure. */
+    size_t endless_loops;
 } sim_tally;
+
+/** In the report of a race, the facts come before this, and the advice after it. */
+#define RACE_ADVICE_START "\nNothing decides which comes first. "
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <sys/param.h>
 
-enum { PAGE = USE_PAGE_BYTES };
+#define PAGE os_page_bytes()
 
 /** The pages of one allocation that the host can reach. */
 typedef struct {
@@ -19,8 +19,7 @@ static bool traps_system_calls;
 
 static void restrict_pages(protected_pages *p, size_t first, size_t end, page_access allowed)
 {
-    // The system refuses if there are too many pieces, or if its pages are larger than ours. The
-    // pages then stay as they are.
+    // The system refuses if there are too many pieces. The pages then stay as they are.
     if (os_protect_pages((void *)(p->first_page + first * PAGE), (end - first) * PAGE, allowed))
         memset(p->restrictions + first, allowed, end - first);
 }
@@ -53,7 +52,7 @@ static protected_pages *pages_of(allocation *a)
 static bool must_protect(allocation *a, uint64_t page, use_kind hosts_access)
 {
     return traps_system_calls ? uses_against_host(a, page, PAGE, hosts_access) != NULL
-                              : uses_fill_page(a, page, hosts_access);
+                              : uses_fill(a, page, PAGE, hosts_access);
 }
 
 static page_access restriction_for(allocation *a, uint64_t page)

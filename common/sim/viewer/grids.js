@@ -96,7 +96,7 @@ function drawArrays() {
         const call = recording.files[file]?.lines[line - 1]?.trim();
 
         fill(memory.title, memory.name, element("span", { className: "aside" },
-            ` ${isShared ? "shared" : "global"}, ${plural(memory.cellCount, "element")}${call ? `: ${call}` : ""}`));
+            ` ${plural(memory.cellCount, "element")} in ${isShared ? "shared" : "global"} memory${call ? `: ${call}` : ""}`));
         memory.columnsInput.value = memory.columns;
         fill(memory.box, drawTable(memory));
         reveal(memory.box, (view.isCellNew && memory.box.querySelector(".chosen")) || memory.box.querySelector(".storing, .loading"));

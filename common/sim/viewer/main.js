@@ -110,13 +110,13 @@ function wrongOutputView() {
 function drawReports() {
     const failure = run.failure ?? about.verdict;
     const failures = recording.reports.map((report) => ({
-        text: report.text,
+        text: run.failure ?? report.text, // A step ends at its first report, to which the verifier may have added.
         places: report.rival
             ? [["The earlier access", accusation(report, report.rival)], ["The later access", accusation(report, report.who)]]
             : [["Go there", accusation(report, report.who)]],
     }));
 
-    if (failure && !failures.some(({ text }) => failure.includes(text)))
+    if (failure && !failures.some(({ text }) => text === failure))
         failures.push({ text: failure, places: wrongOutput ? [["Go there", wrongOutputView()]] : [] });
 
     const notices = [

@@ -37,7 +37,7 @@ endfunction()
 
 set(on_sim all_tracks course_sim simulator)
 set(on_gpu all_tracks course_gpu CUDA::cudart_static)
-add_linkable(grader_sim "counting.c;far_end.c;goal.c;levels.c;measuring.c;replaying.c;second_card.c;shapes.c" "grader_main;${on_sim}" grader)
+add_linkable(grader_sim "counting.c;far_end.c;goal.c;levels.c;measuring.c;repeating.c;second_card.c;shapes.c" "grader_main;${on_sim}" grader)
 add_linkable(grader_gpu timing.c "grader_main;${on_gpu}" grader)
 add_linkable(runner_sim "${COURSE_COMMON}/driver/day_main.c" "${on_sim}")
 

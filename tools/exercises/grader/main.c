@@ -51,8 +51,11 @@ int main(int argc, char **argv)
     (void)argc;
     current->exercise.id = argv[2]; // The attempt's pointers are valid only in `./course`.
     current->exercise.folder = argv[3];
-    trial_note_failures_in(&current->grade.failed);
-    if (current->makes_replay)
+    if (current->purpose == TO_GRADE)
+        trial_note_failures_in(&current->grade.failed);
+    if (current->purpose == TO_TRY_ADVICE)
+        examine_advice(s, argv[1], &current->exercise, &current->grade);
+    else if (current->purpose == TO_RECORD)
         examine_for_replay(s, argv[1], &current->exercise, &current->grade);
     else if (current->uses_second_card)
         examine_on_second_card(s, argv[1], &current->exercise, &current->grade);

@@ -1,6 +1,9 @@
 #include "sim/observers/races/clash.h"
 
 #include "sim/machine/report.h"
+#include "sim/ops/dataflow.h"
+
+#include <stdlib.h>
 
 typedef struct {
     const instruction *writer, *other; /**< If both write, an atomic is the `other`. */
@@ -8,6 +11,7 @@ typedef struct {
     memory_scope apart;
     bool is_in_one_warp;
     const program *program;
+    sim_tally *tally;
 } clash;
 
 static uint32_t line_of(const instruction *in)
@@ -51,6 +55,49 @@ static bool is_update(const clash *c)
     return false;
 }
 
+/**
+ * Whether a load decides the end of a loop that writes nothing, as in `while (*flag == 0) {}`. The
+ * compiler moves a plain load out of such a loop, so their source lines are compared.
+ */
+static bool is_wait(const program *p, const instruction *load)
+{
+    enum { NEARBY_LINES = 2 };
+
+    if (!load->steers || (load->flags & (IS_STORE | IS_ATOMIC)))
+        return false;
+    for (const instruction *jump = load; jump < p->code + p->code_length; jump++) {
+        bool is_idle = jump->flow == FLOW_BRANCH && &p->code[jump->target] <= jump &&
+                       is_in_file_of(jump, load) &&
+                       abs((int)line_of(jump) - (int)line_of(load)) <= NEARBY_LINES;
+
+        for (const instruction *in = &p->code[is_idle ? jump->target : 0]; is_idle && in < jump;
+             in++)
+            is_idle = !(in->flags & (IS_STORE | IS_ATOMIC)) &&
+                      (in == load || !in->is_plain_access || in->space == PARAMETER);
+        if (is_idle)
+            return true;
+    }
+    return false;
+}
+
+static const char *cure_for_wait(const clash *c)
+{
+    if (!(c->other->flags & IS_ORDERED))
+        return format("The read is a wait for a flag, and the compiler may make a plain load only "
+                      "once. Read the flag through a volatile pointer, or with an atomic.%s",
+                      c->writer->flags & IS_ORDERED ? "" : " Write it in the same way.");
+    return "The read is a wait for a flag, and the compiler may hold a plain store back. Write the "
+           "flag through a volatile pointer, or with an atomic.";
+}
+
+static bool has_fence(const program *p)
+{
+    for (const instruction *in = p->code; in < p->code + p->code_length; in++)
+        if (opcode_is(in, "membar") || opcode_is(in, "fence"))
+            return true;
+    return false;
+}
+
 static const char *cure_for_start_value(const clash *c)
 {
     return c->apart == BLOCK_SCOPE
@@ -62,6 +109,7 @@ static const char *cure_for_start_value(const clash *c)
 
 static const char *cure_within_block(const clash *c, bool is_one_line)
 {
+    c->tally->barriers_advised++;
     if (is_one_line)
         return "Check the index. If it is right, and the line is in a loop, end each round with "
                "__syncthreads(). If they meet within one round, split the line: read into a "
@@ -83,6 +131,9 @@ static const char *cure(const clash *c, order found, bool is_same_place)
     if (found == OUT_OF_SCOPE)
         return "An atomic whose scope is a block is not atomic for other blocks. Use the one "
                "without _block in its name, or the device's scope.";
+    if (!c->both_write && !(c->writer->flags & c->other->flags & IS_ORDERED) &&
+        is_wait(c->program, c->other))
+        return cure_for_wait(c);
     if (found == NOT_ACQUIRED)
         return "A flag has told this thread of the write, but its cache may still hold the old "
                "value. The reader needs a fence too: call __threadfence() between the wait and the "
@@ -108,6 +159,10 @@ static const char *cure(const clash *c, order found, bool is_same_place)
         return cure_within_block(c, is_one_line);
     if (c->apart == CLUSTER_SCOPE)
         return "They are in different blocks of one cluster: put a cluster.sync() between the two.";
+    if (has_fence(c->program))
+        return "They are in different blocks, and this thread has waited for no flag. If it has a "
+               "loop for that, the loop must read the flag through a volatile pointer or with an "
+               "atomic, or the compiler may drop it. Otherwise check the index.";
     return "They are in different blocks, which __syncthreads() does not order. Check the index. "
            "If it is right, write to a separate array, or use two launches. If a flag should "
            "order them, check that the wait for it cannot end too soon.";
@@ -155,10 +210,11 @@ void report_clash(const warp_access *a, const extent *e, unsigned lane,
                      writes && was_write,
                      scope_between(w, earlier->thread),
                      thread_id(w, lane) / WARP_SIZE == earlier->thread / WARP_SIZE,
-                     config->program};
+                     config->program,
+                     &device_of(w)->reports.tally};
     const bool is_same_place = c.writer->a == c.other->a && c.writer->offset == c.other->offset;
-    hazard(who, "race: this %s %s, which %s %s at %s.\nNothing decides which comes first. %s%s",
-           does, place, thread_text(config, rival.block_number, rival.thread),
+    hazard(who, "race: this %s %s, which %s %s at %s." RACE_ADVICE_START "%s%s", does, place,
+           thread_text(config, rival.block_number, rival.thread),
            was_write ? verb(other, true) : "read", mention(device_of(w), other->source->where),
            cure(&c, found, is_same_place), allocation_history(e->allocation));
 }

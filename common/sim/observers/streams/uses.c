@@ -181,20 +181,32 @@ static bool races_with_host(const use *u, use_kind kind)
            !u->by->signals_host && !host_has_awaited(u->by);
 }
 
+/** The end of those bytes, or of the allocation if that comes first. */
+static uint64_t end_within(const allocation *a, uint64_t address, size_t bytes)
+{
+    return address + bytes < a->address + a->bytes ? address + bytes : a->address + a->bytes;
+}
+
 const operation *uses_against_host(allocation *a, uint64_t address, size_t bytes, use_kind kind)
 {
-    const size_t start = address % USE_PAGE_BYTES, end = start + bytes;
+    const uint64_t end_address = end_within(a, address, bytes);
 
-    for (const use *u = *list_at(a, address); u != NULL; u = u->next)
-        if (races_with_host(u, kind) && first_shared(u, start, end) < end)
-            return u->by;
+    for (uint64_t page = address & -(uint64_t)USE_PAGE_BYTES; page < end_address;
+         page += USE_PAGE_BYTES) {
+        const size_t start = page < address ? address - page : 0;
+        const size_t end =
+            end_address - page < USE_PAGE_BYTES ? end_address - page : USE_PAGE_BYTES;
+
+        for (const use *u = *list_at(a, page); u != NULL; u = u->next)
+            if (races_with_host(u, kind) && first_shared(u, start, end) < end)
+                return u->by;
+    }
     return NULL;
 }
 
-bool uses_fill_page(allocation *a, uint64_t page, use_kind kind)
+static bool fills_page(allocation *a, uint64_t page, use_kind kind)
 {
-    const size_t rest = a->address + a->bytes - page,
-                 end = rest < USE_PAGE_BYTES ? rest : USE_PAGE_BYTES;
+    const size_t end = end_within(a, page, USE_PAGE_BYTES) - page;
 
     for (size_t word = 0; word * 64 < end; word++) {
         uint64_t unused = bits_of(word, 0, end);
@@ -204,6 +216,14 @@ bool uses_fill_page(allocation *a, uint64_t page, use_kind kind)
         if (unused != 0)
             return false;
     }
+    return true;
+}
+
+bool uses_fill(allocation *a, uint64_t address, size_t bytes, use_kind kind)
+{
+    for (uint64_t page = address; page < end_within(a, address, bytes); page += USE_PAGE_BYTES)
+        if (!fills_page(a, page, kind))
+            return false;
     return true;
 }
 

@@ -13,6 +13,7 @@
 #include "sim/machine/heap.h"
 #include "sim/machine/timeline.h"
 
+/** Only a unit of bookkeeping. The system's own pages may be larger. */
 enum { USE_PAGE_BYTES = 4096 };
 
 /**
@@ -25,13 +26,10 @@ enum { USE_WRITES = 1, USE_IS_STRONG = 2, USE_IS_FOR_HOST = 4 };
 /** Records that an operation other than a launch touches those bytes, and reports any race. */
 void uses_add(const operation *o, allocation *a, uint64_t address, size_t bytes, use_kind kind);
 
-/**
- * An operation that would race with a host access of `kind` to those bytes, or NULL. The bytes must
- * lie in one page.
- */
+/** An operation that would race with a host access of `kind` to those bytes, or NULL. */
 const operation *uses_against_host(allocation *a, uint64_t address, size_t bytes, use_kind kind);
 
-/** Whether a host access of `kind` would race at every byte of the allocation in that page. */
-bool uses_fill_page(allocation *a, uint64_t page, use_kind kind);
+/** Whether a host access of `kind` would race at each of those bytes that the allocation has. */
+bool uses_fill(allocation *a, uint64_t address, size_t bytes, use_kind kind);
 
 #endif

@@ -1,12 +1,21 @@
 /**
  * @file
- * On the simulator: repeats one case of an earlier grading, and records it for a replay.
+ * On the simulator: repeats one case of an earlier grading, to try advice or to record a replay.
  */
 #include "exercises/grader/examine.h"
 #include "exercises/grader/rules.h"
 #include "exercises/grader/shapes.h"
 #include "exercises/grader/simulator.h"
+#include "verify/lockstep.h"
 #include "verify/replay.h"
+
+void examine_advice(const step *student, const char *source, const exercise *e, grade *g)
+{
+    simulator_set_up(source);
+    g->why = format(
+        "%s", or_empty(advice_beyond_barrier(rules_bind(student, e), &g->failed, e->smallest)));
+    g->outcome = PASSES; // Says only that this run has come to its end.
+}
 
 void examine_for_replay(const step *student, const char *source, const exercise *e, const grade *g)
 {

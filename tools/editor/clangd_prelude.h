@@ -1,0 +1,35 @@
+/**
+ * @file
+ * What clangd reads before each CUDA file, in place of what nvcc includes unasked.
+ *
+ * clang has a header of its own for this, but each release of it knows only the toolkits that came
+ * before it. This one leaves all declarations to the toolkit. Nothing is ever compiled with it.
+ */
+#pragma clang system_header
+
+// The toolkit's headers declare what kernels can call only if they find these.
+#define __CUDACC__
+#define __CUDA_ARCH__ 900
+#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#define __CUDACC_VER_BUILD__ 0
+#define __NV_NO_HOST_COMPILER_CHECK 1
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
+// nvcc lets a kernel call the C library's mathematics, `printf` and `assert`.
+#pragma clang force_cuda_host_device begin
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#pragma clang force_cuda_host_device end
+
+#include <cuda.h>
+#include <cuda_runtime.h>
+
+/** clang turns `<<<...>>>` into a call of this, or of the toolkit's `__cudaPushCallConfiguration`.
+ */
+extern "C" int cudaConfigureCall(dim3 grid, dim3 block, size_t shared_bytes = 0,
+                                 cudaStream_t stream = 0);

@@ -1,0 +1,83 @@
+#include "exercises/live_check.h"
+
+#include "exercises/health.h"
+#include "exercises/report.h"
+#include "exercises/sandbox.h"
+#include "exercises/submissions.h"
+#include "exercises/workspace.h"
+#include "host/card.h"
+#include "host/process.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+live_check live_check_prepare(const char *replay)
+{
+    const grader g = {
+        build_choose("sim", ARCH_WITHOUT_CARD), .seconds = USUAL_SECONDS * health_slowness(),
+        .is_confined = !has_text(sandbox_obstacle(workspace_folder())), .replay = replay};
+
+    grader_prepare(&g);
+    return (live_check){g};
+}
+
+static _Noreturn void check(grader g, const exercise *e)
+{
+    submission *s = submissions_allocate(1);
+
+    *s = (submission){e, workspace_file(e), .student_folder = workspace_folder()};
+    g.seeds = fresh_seed();
+    g.estimates_challenges = is_challenge(e);
+    submissions_grade(s, 1, &g, NULL);
+    report_in_full(stdout, s);
+    if (s->grade.outcome != PASSES || !submission_is_current(s))
+        exit(EXIT_FAILED);
+    workspace_mark_passed(e, s->grade.level);
+    exit(EXIT_SUCCESS);
+}
+
+void live_check_begin(live_check *c, const exercise *e)
+{
+    live_check_cancel(c);
+    c->output = scratch_file();
+    c->process = process_fork(SIGTERM);
+    setpgid(c->process, 0); // Both processes call this, so that neither need wait for the other.
+    if (c->process > 0)
+        return;
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    dup2(fileno(c->output), STDOUT_FILENO);
+    dup2(STDOUT_FILENO, STDERR_FILENO);
+    check(c->grader, e);
+}
+
+static void forget(live_check *c)
+{
+    fclose(c->output);
+    c->process = 0;
+}
+
+void live_check_cancel(live_check *c)
+{
+    if (c->process == 0)
+        return;
+    kill(-c->process, SIGTERM);
+    process_wait(c->process);
+    forget(c);
+}
+
+bool live_check_has_ended(live_check *c, bool *has_passed)
+{
+    int status;
+
+    if (c->process == 0 || waitpid(c->process, &status, WNOHANG) != c->process)
+        return false;
+    *has_passed = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS;
+    rewind(c->output);
+    for (int next; (next = fgetc(c->output)) != EOF;)
+        putchar(next);
+    forget(c);
+    return true;
+}
