@@ -23,15 +23,7 @@ foreach(source IN LISTS sources)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-# Programs with one bug each. The host's flags are those of './course sim'.
-file(GLOB sources CONFIGURE_DEPENDS bugs/*.cu)
-add_library(bug_objects OBJECT ${sources})
-target_compile_options(bug_objects PRIVATE
-    -Xcompiler=-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge,-fno-tree-ter)
-add_program(bugs bug_objects)
-target_link_libraries(bugs_sim PRIVATE sim_standalone)
-string(REGEX MATCH "[0-9]+" arch "${CMAKE_CUDA_ARCHITECTURES}")
-add_test(NAME bugs_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/bugs/run.sh" $<TARGET_FILE:bugs_sim> ${arch})
+add_subdirectory(bugs)
 
 find_path(CRITERION_INCLUDE_DIR criterion/criterion.h)
 find_library(CRITERION_LIBRARY criterion)

@@ -20,6 +20,8 @@ if(COURSE_WERROR)
     list(APPEND COURSE_WARNINGS -Werror)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${COURSE_WARNINGS};-Wshadow;-D_GNU_SOURCE>")
+# ARM would differ from x86-64 in both of these, and a verdict must not depend on the machine.
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsigned-char;-ffp-contract=off>")
 
 if(COURSE_SANITIZE)
     # ASan already stops at a null pointer and at an access beyond an object.

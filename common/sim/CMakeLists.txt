@@ -40,16 +40,6 @@ target_link_options(simulated_cuda PRIVATE
 set_target_properties(sim_core sim_runtime sim_standalone_objects course_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # The host must round exactly where PTX says, in the mode that it says.
-target_compile_options(sim_core PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+target_compile_options(sim_core PRIVATE -fno-math-errno -fno-semantic-interposition)
 set_property(SOURCE ops/convert.c ops/float.c ptx/float_format.c
     PROPERTY COMPILE_OPTIONS -frounding-math)
-
-# A warp's 32 lanes are a loop that wide SIMD speeds up about twice.
-include(CheckCSourceRuns)
-check_c_source_runs([[int main(void) {
-    return !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-             __builtin_cpu_supports("bmi2"));
-}]] HOST_HAS_AVX2)
-if(HOST_HAS_AVX2)
-    target_compile_options(sim_core PRIVATE -mavx2 -mfma -mbmi -mbmi2 -mtune=skylake)
-endif()

@@ -204,3 +204,57 @@ BUG(cluster_relaxed)
     VERSION(arrives_relaxed)<<<2, 1>>>(zeros);
 }
 #endif
+
+enum { PLAIN_WAIT, PLAIN_FLAG };
+
+template <int MISTAKE, bool CURED> static __global__ void lacks_volatile(int *x)
+{
+    volatile int *flag = &x[FLAG];
+
+    if (blockIdx.x == 0) {
+        x[DATA] = 42;
+        __threadfence();
+        if (CURED || MISTAKE == PLAIN_WAIT)
+            *flag = 1;
+        else
+            x[FLAG] = 1;
+        return;
+    }
+    if (CURED || MISTAKE == PLAIN_FLAG) {
+        while (*flag == 0) { // ERROR flag_set_by_plain_store: Write the flag through a volatile
+        }
+    } else {
+        while (x[FLAG] == 0) { // ERROR wait_without_volatile: the flag through a volatile pointer
+        }
+    }
+    __threadfence();
+    x[RESULT] = x[DATA];
+}
+
+BUG(wait_without_volatile)
+{
+    (cured ? lacks_volatile<PLAIN_WAIT, true> : lacks_volatile<PLAIN_WAIT, false>)<<<2, 1>>>(zeros);
+}
+
+BUG(flag_set_by_plain_store)
+{
+    (cured ? lacks_volatile<PLAIN_FLAG, true> : lacks_volatile<PLAIN_FLAG, false>)<<<2, 1>>>(zeros);
+}
+
+template <bool CURED> static __global__ void waits_for_count(int *x)
+{
+    if (T == 0)
+        atomicAdd(&x[FLAG], 1);
+    if (blockIdx.x == 1 && T == 0) {
+        if (CURED)
+            wait_for(&x[FLAG], 2);
+        while (x[FLAG] < 2) // ERROR count_awaited_without_volatile: through a volatile pointer
+            __nanosleep(20);
+        x[RESULT] = 1;
+    }
+}
+
+BUG(count_awaited_without_volatile)
+{
+    VERSION(waits_for_count)<<<2, 32>>>(zeros);
+}

@@ -191,3 +191,21 @@ BUG(graph_edge_missing)
     cudaGraphExecDestroy(launchable);
     cudaGraphDestroy(graph);
 }
+
+static __global__ void number_all(int *x)
+{
+    x[blockIdx.x * blockDim.x + T] = T;
+}
+
+// The array ends within a page, and the host reads within one, whatever the pages' size.
+BUG(managed_array_too_soon)
+{
+    int *x;
+
+    cudaMallocManaged(&x, 100 * 256 * sizeof *x);
+    number_all<<<100, 256>>>(x);
+    if (cured)
+        cudaDeviceSynchronize();
+    keep(x[5500]); // ERROR managed_array_too_soon: the host touches byte 22000
+    cudaFree(x);
+}

@@ -23,6 +23,10 @@
  */
 #define WITHOUT_SPECIAL_FUNCTIONS "-D_GLIBCXX_BITS_SPECFUN_H"
 
+/** On ARM a `char` is unsigned and the compiler fuses products with sums. No verdict may depend on
+ * that. */
+#define AS_ON_X86 "-Xcompiler=-fsigned-char,-ffp-contract=off"
+
 const char *sandboxed_file(const sandboxed_build *sandboxed, const char *name)
 {
     return format("%s/%s", sandboxed->folder, name);
@@ -131,7 +135,7 @@ static int compile(sandboxed_build *sandboxed, const char *file, const char *obj
         &sandboxed->confined,
         ARGUMENTS(getenv("CUDACXX"), format("-arch=sm_%d", arch), COURSE_DIALECT, SIMULATOR_FLAGS,
                   WITHOUT_SPECIAL_FUNCTIONS, "--default-stream=per-thread",
-                  "--diag-suppress=177,550", "-Dmain=own_main",
+                  "--diag-suppress=177,550", AS_ON_X86, "-Dmain=own_main",
                   format("-DSTEP_ID=\"%s%s\"", is_custom_problem(e) ? "own/" : "", e->id), "-I",
                   folder_of(solution), "-I", format("%s/common", course_root()), "-MD", "-MF",
                   sandboxed_file(sandboxed, "dependencies"), "-c", file, "-o",

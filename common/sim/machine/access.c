@@ -147,7 +147,7 @@ static lanes resolve_some(warp_access *a, const extent *e, lanes wanted)
     return wanted;
 }
 
-void access_resolve(warp_access *a)
+SIMD_FUNCTION void access_resolve(warp_access *a)
 {
     a->part_count = 0;
     for (lanes left = a->active; left != 0; a->part_count++) {
@@ -177,7 +177,8 @@ void access_begin(warp_access *a, warp *w, const instruction *in, lanes active, 
     a->unchanging = 0;
 }
 
-void access_aim(warp_access *a, state_space space, uint32_t base_register, uint64_t offset)
+SIMD_FUNCTION void access_aim(warp_access *a, state_space space, uint32_t base_register,
+                              uint64_t offset)
 {
     const uint64_t window = space == SHARED ? SHARED_WINDOW : 0;
     const uint64_t mask = space == SHARED ? UINT32_MAX : UINT64_MAX;
@@ -193,8 +194,8 @@ void access_aim(warp_access *a, state_space space, uint32_t base_register, uint6
         a->addresses[lane] = last_active;
 }
 
-void access_operand(warp_access *a, warp *w, const instruction *in, lanes active, access_kind kind,
-                    unsigned bytes)
+SIMD_FUNCTION void access_operand(warp_access *a, warp *w, const instruction *in, lanes active,
+                                  access_kind kind, unsigned bytes)
 {
     access_begin(a, w, in, active, kind, bytes);
     access_aim(a, in->space, in->a, in->offset);

@@ -29,7 +29,7 @@ static void combine_predicates(block *b)
                 outcomes[instruction_at(w, lane)->mode];
 }
 
-bool barrier_release(block *b)
+SIMD_FUNCTION bool barrier_release(block *b)
 {
     const warp *leader = b->warps;
 

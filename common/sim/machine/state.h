@@ -12,6 +12,7 @@
 #include "sim/machine/heap.h"
 #include "sim/machine/host_site.h"
 #include "sim/machine/instruction.h"
+#include "sim/machine/simd.h"
 
 #include <string.h>
 

@@ -292,7 +292,7 @@ static lanes ready_lanes(const warp *w)
                        w->at_cluster_barrier | w->yielded);
 }
 
-bool warp_run(warp *w)
+SIMD_FUNCTION bool warp_run(warp *w)
 {
     const launch *l = w->block->launch;
 

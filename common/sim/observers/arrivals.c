@@ -68,7 +68,7 @@ static void note_branch(void *state, const warp *w, uint32_t first_pc, uint32_t 
         record_visit(state, w, end_pc - 1, active);
 }
 
-static void note_access(void *state, const warp_access *a)
+SIMD_FUNCTION static void note_access(void *state, const warp_access *a)
 {
     if (a->in->space != PARAMETER)
         record_visit(state, a->warp, (uint32_t)(a->in - a->warp->code), a->active);
@@ -121,7 +121,7 @@ static lanes gone_round(arrivals *self, const warp *w, lanes absent, const warp 
     return 0;
 }
 
-static void check_barrier(void *state, const warp *leader)
+SIMD_FUNCTION static void check_barrier(void *state, const warp *leader)
 {
     arrivals *self = state;
     const block *b = leader->block;

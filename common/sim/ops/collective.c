@@ -31,7 +31,7 @@ static int shuffle_source(int mode, int lane, uint64_t b, uint64_t c)
 }
 
 /** For a whole warp at one instruction, which is nearly every shuffle. */
-static void shuffle_together(warp *w, const instruction *in)
+SIMD_FUNCTION static void shuffle_together(warp *w, const instruction *in)
 {
     const int mode = in->mode;
     int sources[WARP_SIZE];

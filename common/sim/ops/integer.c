@@ -2,6 +2,7 @@
  * @file
  * Integer arithmetic. One executor serves every width, since a result's upper bits mean nothing.
  */
+#include "sim/ops/dataflow.h"
 #include "sim/ops/decoder.h"
 #include "sim/ops/lanewise.h"
 
@@ -121,7 +122,7 @@ static void decode_multiply24(decoder *d)
 
 static void decode_dot(decoder *d)
 {
-    if (d->in->execute == dot2)
+    if (opcode_is(d->in, "dp2a"))
         take_half(d);
     decode_plain(d);
     d->in->source_type = take_type(d);

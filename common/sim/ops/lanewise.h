@@ -21,7 +21,7 @@
  * So it must be harmless on any bits.
  */
 #define LANEWISE(name, expression)                                                 \
-    static void name(warp *w, const instruction *in, lanes active)                 \
+    SIMD_FUNCTION static void name(warp *w, const instruction *in, lanes active)   \
     {                                                                              \
         const ptx_type t = in->type;                                               \
         const uint64_t *as = w->registers[in->a], *bs = w->registers[in->b];       \

@@ -46,8 +46,8 @@ static void add_to_eight(product_shape shape, const double *row, const double *c
     sums[1] = right;
 }
 
-void add_product(product_shape shape, const double *a, const double *b, double *c,
-                 type_kind sum_kind)
+SIMD_FUNCTION void add_product(product_shape shape, const double *a, const double *b, double *c,
+                               type_kind sum_kind)
 {
     if (sum_kind == F16) {
         add_to_halves(shape, a, b, c);

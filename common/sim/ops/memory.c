@@ -57,7 +57,7 @@ __attribute__((always_inline)) static inline lanes store_elements(warp *w, const
     return changing;
 }
 
-static void load(warp *w, const instruction *in, lanes active)
+SIMD_FUNCTION static void load(warp *w, const instruction *in, lanes active)
 {
     const unsigned size = in->type.bits / 8;
     warp_access a;
@@ -75,7 +75,7 @@ static void load(warp *w, const instruction *in, lanes active)
     w->has_polled |= in->flags & IS_ORDERED;
 }
 
-static void store(warp *w, const instruction *in, lanes active)
+SIMD_FUNCTION static void store(warp *w, const instruction *in, lanes active)
 {
     const unsigned size = in->type.bits / 8;
     warp_access a;

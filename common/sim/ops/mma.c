@@ -55,7 +55,7 @@ static int position_of_sum(int sum)
 }
 
 /** The instruction's `mode` is k. Its registers are those of D, A, B and C, in that order. */
-static void multiply(warp *w, const instruction *in, lanes active)
+SIMD_FUNCTION static void multiply(warp *w, const instruction *in, lanes active)
 {
     const int height = in->flags & HAS_16_ROWS ? MAX_ROWS : 8, terms = in->mode;
     const ptx_type type = in->type;

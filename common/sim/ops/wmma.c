@@ -193,7 +193,7 @@ static void scatter(warp *w, const fragment *f, const double *matrix)
     }
 }
 
-static void multiply(warp *w, const instruction *in, lanes active)
+SIMD_FUNCTION static void multiply(warp *w, const instruction *in, lanes active)
 {
     const fragment d = fragment_of(in->mode, D, in->type, in->vector);
     const fragment a = fragment_of(in->mode, A, in->source_type, d.registers + d.register_count);

@@ -52,6 +52,21 @@ static location resolve(const parser *p, line_mark mark)
     return itself.line > 0 ? itself : p->where;
 }
 
+/**
+ * A load that the compiler has moved out of a loop has line 0. Its value is for the code that
+ * follows, so the next line suits it better than the line before.
+ */
+static void place_lineless_loads(parser *p, location next)
+{
+    statement *all = p->program->statements;
+
+    for (uint32_t i = p->lineless_from - 1; i < p->program->code_length; i++)
+        if (all[i].routine == p->routine && all[i].opcode.length > 3 &&
+            strncmp(all[i].opcode.start, "ld.", 3) == 0)
+            all[i].where = next;
+    p->lineless_from = 0;
+}
+
 void parse_location(parser *p)
 {
     lexer *l = &p->lexer;
@@ -68,6 +83,10 @@ void parse_location(parser *p)
     }
     if (!is_users(p, itself))
         *ARENA_APPEND(&p->program->memory, p->marks, p->mark_count) = mark;
+    if (mark.line == 0 && p->lineless_from == 0)
+        p->lineless_from = p->program->code_length + 1;
+    else if (mark.line > 0 && p->lineless_from > 0)
+        place_lineless_loads(p, mark.resolved);
     p->where = mark.resolved;
     if (p->program->where.file == NULL)
         p->program->where = p->where;

@@ -83,10 +83,26 @@ static int allocations_in_registers(const os_crash *crash, const allocation **fo
     return count;
 }
 
+/** ARM ignores an address's top byte, and does not report it. So each that the device uses is
+ * tried. */
+static const allocation *allocation_at_crash(uint64_t address)
+{
+    enum { TOP_BYTE_SHIFT = 56 };
+
+    for (uint64_t top = DEVICE_WINDOW; window_of(top) == DEVICE_WINDOW;
+         top += (uint64_t)1 << TOP_BYTE_SHIFT) {
+        const allocation *a = heap_find(runtime_device, top | address);
+
+        if (a != NULL && (top | address) - a->address < a->bytes)
+            return a;
+    }
+    return heap_find(runtime_device, address);
+}
+
 static void explain_crash(const os_crash *crash)
 {
     host_site *site = host_site_of_signal(runtime_device);
-    const allocation *near = heap_find(runtime_device, crash->address);
+    const allocation *near = allocation_at_crash(crash->address);
     const int suspects =
         near == NULL && !crash->has_address ? allocations_in_registers(crash, &near) : near != NULL;
     const char *history = allocation_history(suspects == 1 ? near : NULL);

@@ -86,7 +86,10 @@ function sectionOf(memory) {
 
 function drawArrays() {
     const own = view.step.block.arrays.map((array) => array.memory).filter((memory) => memory.events.length > 0);
-    const shown = [...new Set([...own, ...(view.memory ? [view.memory] : [])])];
+    // The data flow from top to bottom: arrays that are only read, shared memory, and then the rest.
+    const rank = (memory) => (memory.rank ??= memory.array.isShared ? 1 : memory.events.some(isWrite) ? 2 : 0);
+    const shown = [...new Set([...own, ...(view.memory ? [view.memory] : [])])]
+        .sort((a, b) => rank(a) - rank(b) || Number(BigInt(a.array.address) - BigInt(b.array.address)));
     const sections = shown.map((memory) => (memory.section ??= sectionOf(memory)));
 
     if (sections.length !== byId("arrays").children.length || sections.some((section) => !section.isConnected))

@@ -31,7 +31,7 @@ static inline sim_cost cost_in_order(const uint64_t *addresses, unsigned count, 
     return (sim_cost){sectors, (elements * bytes + SECTOR_BYTES - 1) / SECTOR_BYTES, lines};
 }
 
-static sim_cost global_cost(const sim_request *r)
+SIMD_FUNCTION static sim_cost global_cost(const sim_request *r)
 {
     uint64_t steps = 0;
     warp_register sorted;
@@ -84,7 +84,7 @@ static inline bool is_plainly_conflict_free(const uint64_t *addresses, unsigned 
     return (uint64_t)__builtin_popcountll(banks) == runs;
 }
 
-static sim_cost shared_cost(const sim_request *r)
+SIMD_FUNCTION static sim_cost shared_cost(const sim_request *r)
 {
     unsigned group_size = r->bytes <= BANK_BYTES ? WARP_SIZE : BANKS * BANK_BYTES / r->bytes;
     sim_cost cost = {0};

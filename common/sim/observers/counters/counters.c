@@ -79,7 +79,8 @@ static uint64_t *counts_of(counters *self, const warp *w, const instruction *in)
     return interval_of(self, w)[in - w->code].counts.of;
 }
 
-static void count_run(void *state, const warp *w, uint32_t first_pc, uint32_t end_pc, lanes active)
+SIMD_FUNCTION static void count_run(void *state, const warp *w, uint32_t first_pc, uint32_t end_pc,
+                                    lanes active)
 {
     counters *self = state;
     instruction_counts *by_pc = interval_of(self, w);
@@ -173,7 +174,7 @@ static void list_array(counters *self, const allocation *a)
         (sim_array){a->address, a->bytes, a->kind == CONSTANT_MEMORY};
 }
 
-static void count_access(void *state, const warp_access *a)
+SIMD_FUNCTION static void count_access(void *state, const warp_access *a)
 {
     counters *self = state;
     const merging *m = &self->merged[a->in - a->warp->code];

@@ -174,7 +174,8 @@ static void end_cluster(void *state, const cluster *c)
         self->followed = NULL;
 }
 
-static void follow_run(void *state, const warp *w, uint32_t first_pc, uint32_t end_pc, lanes active)
+SIMD_FUNCTION static void follow_run(void *state, const warp *w, uint32_t first_pc, uint32_t end_pc,
+                                     lanes active)
 {
     in_flight *self = state;
 

@@ -90,12 +90,18 @@ static const char *cure_for_wait(const clash *c)
            "flag through a volatile pointer, or with an atomic.";
 }
 
-static bool has_fence(const program *p)
+/** Whether the kernel has a fence, as for a flag, but reads no flag in a way that can wait for it.
+ */
+static bool has_lost_its_wait(const program *p)
 {
-    for (const instruction *in = p->code; in < p->code + p->code_length; in++)
-        if (opcode_is(in, "membar") || opcode_is(in, "fence"))
-            return true;
-    return false;
+    bool has_fence = false, has_wait = false;
+
+    for (const instruction *in = p->code; in < p->code + p->code_length; in++) {
+        has_fence |= opcode_is(in, "membar") || opcode_is(in, "fence");
+        has_wait |= (in->flags & IS_ORDERED) && in->steers &&
+                    (in->is_plain_access || (in->flags & IS_ATOMIC));
+    }
+    return has_fence && !has_wait;
 }
 
 static const char *cure_for_start_value(const clash *c)
@@ -159,10 +165,10 @@ static const char *cure(const clash *c, order found, bool is_same_place)
         return cure_within_block(c, is_one_line);
     if (c->apart == CLUSTER_SCOPE)
         return "They are in different blocks of one cluster: put a cluster.sync() between the two.";
-    if (has_fence(c->program))
-        return "They are in different blocks, and this thread has waited for no flag. If it has a "
-               "loop for that, the loop must read the flag through a volatile pointer or with an "
-               "atomic, or the compiler may drop it. Otherwise check the index.";
+    if (has_lost_its_wait(c->program))
+        return "They are in different blocks, and the compiled kernel waits for no flag. If yours "
+               "has a loop for that, it must read the flag through a volatile pointer or with an "
+               "atomic, or the compiler may drop the loop. Otherwise check the index.";
     return "They are in different blocks, which __syncthreads() does not order. Check the index. "
            "If it is right, write to a separate array, or use two launches. If a flag should "
            "order them, check that the wait for it cannot end too soon.";

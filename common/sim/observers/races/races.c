@@ -307,7 +307,7 @@ static void check_part(races *self, const warp_access *a, const extent *e, lanes
     }
 }
 
-static void check_access(void *state, const warp_access *a)
+SIMD_FUNCTION static void check_access(void *state, const warp_access *a)
 {
     for (int i = 0; i < a->part_count; i++) {
         const extent *e = &a->parts[i].extent;

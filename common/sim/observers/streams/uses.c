@@ -254,7 +254,7 @@ static void touch_lanes(const warp_access *a, allocation *target, lanes these, u
     }
 }
 
-static void note_access(void *state, const warp_access *a)
+SIMD_FUNCTION static void note_access(void *state, const warp_access *a)
 {
     (void)state;
     const bool is_strong = a->in->flags & IS_ORDERED;

@@ -1,6 +1,7 @@
 #include "sim/observers/undefined/contents.h"
 
 #include "host/memory.h"
+#include "sim/machine/simd.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +28,7 @@ byte_state contents_state(const contents *c, size_t offset, size_t bytes)
     return memchr(c->states + offset, DEFINED, bytes) != NULL ? DEFINED : c->states[offset];
 }
 
-void contents_set(contents *c, size_t offset, size_t bytes, byte_state state)
+SIMD_FUNCTION void contents_set(contents *c, size_t offset, size_t bytes, byte_state state)
 {
     if (state == DEFINED && is_all_defined(c))
         return;

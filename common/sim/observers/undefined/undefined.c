@@ -163,7 +163,7 @@ static void write_part(undefined_values *self, const part *p)
         origin_use(&self->taints.origins, whole.origin, a->in);
 }
 
-static void follow_access(void *state, const warp_access *a)
+SIMD_FUNCTION static void follow_access(void *state, const warp_access *a)
 {
     undefined_values *self = state;
 

@@ -1,0 +1,7 @@
+# What run.sh builds for ARM: one day, and the programs with bugs.
+cmake_minimum_required(VERSION 3.22)
+project(other_processor C)
+
+include(../../common/cmake/course.cmake)
+add_subdirectory(../../day17_multipass day17)
+add_subdirectory(../bugs bugs)
