@@ -82,7 +82,7 @@ add_test_program(exercise_tests "exercises/*.c;exercises/*.cu" grader_sim day15_
     day18_steps day19_steps day20_steps fwt_objects test_support course_sim)
 set_tests_properties(exercise_tests PROPERTIES ENVIRONMENT "COURSE_ROOT=${PROJECT_SOURCE_DIR}")
 foreach(name IN ITEMS starters answers wrong_answers check mistakes submission_files class gradebook handout
-        confinement machine_failure migration problem)
+        confinement machine_failure migration problem watch advice)
     add_test(NAME ${name}_command_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/exercises/${name}_test.sh")
 endforeach()
 foreach(day IN ITEMS day15 day16 day17 day18 day19 day20)

@@ -1,11 +1,9 @@
 """The page of --html, as Chromium shows it."""
 
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 COURSE = Path(__file__).parents[2] / "course"
 
@@ -29,12 +27,6 @@ int main(int, char **argv)
     cudaFree(x);
 }}
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

@@ -212,8 +212,6 @@ template <int MISTAKE, bool CURED> static __global__ void lacks_volatile(int *x)
     volatile int *flag = &x[FLAG];
 
     if (blockIdx.x == 0) {
-        x[DATA] = 42;
-        __threadfence();
         if (CURED || MISTAKE == PLAIN_WAIT)
             *flag = 1;
         else
@@ -227,8 +225,7 @@ template <int MISTAKE, bool CURED> static __global__ void lacks_volatile(int *x)
         while (x[FLAG] == 0) { // ERROR wait_without_volatile: the flag through a volatile pointer
         }
     }
-    __threadfence();
-    x[RESULT] = x[DATA];
+    x[RESULT] = 1;
 }
 
 BUG(wait_without_volatile)

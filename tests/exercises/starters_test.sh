@@ -36,7 +36,7 @@ for id in $ids; do
     lacks "$(sed -n 5p "$root/${id%%/*}"_*/"${id#*/}"_*.cu)"
     track=${id%/*}
     seen=$(cat "$root/${id%%/*}"_*/"${track#*/}/README.md")
-    has "<summary>Exercise <code>$id</code>"
+    has "<details><!-- hint $id --><summary>Exercise <code>$id</code>"
 done
 
 echo "$passed passed, 0 failed"

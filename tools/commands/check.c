@@ -224,7 +224,7 @@ static void grade_all(const submission_list *list, const settings *s, bool grade
                               is_confined,
                               s->estimates_for,
                               estimates_challenges,
-                              s->replay};
+                              .replay = s->replay};
     const grader gpu = {chosen, s->seeds, seconds, is_confined};
 
     for (submission *item = list->items; item < list->items + list->count && s->class == NULL;

@@ -96,7 +96,8 @@ static void write_both(const char *folder, database d)
 
     database for_clangd = d, for_nvcc = d;
     WORDS_ADD(&for_clangd.for_cuda, "clang++", "-xcuda", COURSE_STANDARD, "--cuda-host-only",
-              "-nocudainc", "-nocudalib", "-ferror-limit=0", "-include",
+              "-nocudainc", "-nocudalib", "-ferror-limit=0", "-Xclang",
+              "-fcuda-allow-variadic-functions", "-include",
               format("%s/tools/editor/clangd_prelude.h", course_root()));
     words_add_all(&for_clangd.for_cuda, headers.at);
     WORDS_ADD(&for_nvcc.for_cuda, getenv("CUDACXX"), format("-arch=sm_%d", ARCH_WITHOUT_CARD),

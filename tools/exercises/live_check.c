@@ -15,9 +15,12 @@
 
 live_check live_check_prepare(const char *replay)
 {
-    const grader g = {
-        build_choose("sim", ARCH_WITHOUT_CARD), .seconds = USUAL_SECONDS * health_slowness(),
-        .is_confined = !has_text(sandbox_obstacle(workspace_folder())), .replay = replay};
+    const grader g = {build_choose("sim", ARCH_WITHOUT_CARD),
+                      .seconds = USUAL_SECONDS * health_slowness(),
+                      .is_confined = !has_text(sandbox_obstacle(workspace_folder())),
+                      .estimates_challenges = true,
+                      .is_prepared = true,
+                      .replay = replay};
 
     grader_prepare(&g);
     return (live_check){g};
@@ -29,7 +32,6 @@ static _Noreturn void check(grader g, const exercise *e)
 
     *s = (submission){e, workspace_file(e), .student_folder = workspace_folder()};
     g.seeds = fresh_seed();
-    g.estimates_challenges = is_challenge(e);
     submissions_grade(s, 1, &g, NULL);
     report_in_full(stdout, s);
     if (s->grade.outcome != PASSES || !submission_is_current(s))

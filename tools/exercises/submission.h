@@ -44,6 +44,7 @@ typedef struct {
     estimate_card estimates_for;
     /** Even without `estimates_for`, a challenge gets an estimate, if that is quick. */
     bool estimates_challenges;
+    bool is_prepared;   /**< The caller has called grader_prepare(), which need not be repeated. */
     const char *replay; /**< The page to which the submission's replay goes, or NULL. */
 } grader;
 

@@ -115,7 +115,8 @@ static void require_all_graded(const submission *all, size_t count)
 
 void submissions_grade(submission *all, size_t count, const grader *simulator, const grader *gpu)
 {
-    grader_prepare(simulator);
+    if (!simulator->is_prepared)
+        grader_prepare(simulator);
     if (gpu != NULL)
         grader_prepare(gpu);
     system_files_to_read(false); // The grading processes then inherit the compilers' answers.

@@ -3,15 +3,13 @@
 #include "sim/machine/report.h"
 #include "sim/ops/dataflow.h"
 
-#include <stdlib.h>
-
 typedef struct {
     const instruction *writer, *other; /**< If both write, an atomic is the `other`. */
     bool both_write;
     memory_scope apart;
     bool is_in_one_warp;
     const program *program;
-    sim_tally *tally;
+    device *device;
 } clash;
 
 static uint32_t line_of(const instruction *in)
@@ -55,39 +53,49 @@ static bool is_update(const clash *c)
     return false;
 }
 
-/**
- * Whether a load decides the end of a loop that writes nothing, as in `while (*flag == 0) {}`. The
- * compiler moves a plain load out of such a loop, so their source lines are compared.
- */
-static bool is_wait(const program *p, const instruction *load)
+/** Whether a loop starts at `first` that writes nothing, and loads from no place but `load`'s. */
+static bool is_idle_loop(const program *p, const instruction *first, const instruction *load)
 {
-    enum { NEARBY_LINES = 2 };
-
-    if (!load->steers || (load->flags & (IS_STORE | IS_ATOMIC)))
-        return false;
-    for (const instruction *jump = load; jump < p->code + p->code_length; jump++) {
-        bool is_idle = jump->flow == FLOW_BRANCH && &p->code[jump->target] <= jump &&
-                       is_in_file_of(jump, load) &&
-                       abs((int)line_of(jump) - (int)line_of(load)) <= NEARBY_LINES;
-
-        for (const instruction *in = &p->code[is_idle ? jump->target : 0]; is_idle && in < jump;
-             in++)
-            is_idle = !(in->flags & (IS_STORE | IS_ATOMIC)) &&
-                      (in == load || !in->is_plain_access || in->space == PARAMETER);
-        if (is_idle)
-            return true;
+    for (const instruction *in = first; in < p->code + p->code_length; in++) {
+        if (in->flow != FLOW_NEXT)
+            return in->flow == FLOW_BRANCH && &p->code[in->target] == first;
+        if ((in->flags & (IS_STORE | IS_ATOMIC)) ||
+            (in->is_plain_access && (in->a != load->a || in->offset != load->offset)))
+            return false;
     }
     return false;
 }
 
-static const char *cure_for_wait(const clash *c)
+/**
+ * If a load is that of a wait, as in `while (*flag == 0) {}`, the branch that it decides. Else
+ * NULL. The compiler moves a plain load out of such a loop, so the loop may follow the branch.
+ */
+static const instruction *wait_of(const program *p, const instruction *load)
 {
+    const instruction *branch = load;
+
+    while (branch->flow == FLOW_NEXT)
+        branch++;
+    if (!load->steers || !load->is_plain_access || branch->flow != FLOW_BRANCH ||
+        branch->predicate == ZERO_REGISTER)
+        return NULL;
+    return is_idle_loop(p, &p->code[branch->target], load) || is_idle_loop(p, branch + 1, load)
+               ? branch
+               : NULL;
+}
+
+static const char *cure_for_wait(const clash *c, const instruction *wait)
+{
+    const char *start =
+        format("The loop at %s waits for a flag", mention(c->device, wait->source->where));
+
     if (!(c->other->flags & IS_ORDERED))
-        return format("The read is a wait for a flag, and the compiler may make a plain load only "
-                      "once. Read the flag through a volatile pointer, or with an atomic.%s",
-                      c->writer->flags & IS_ORDERED ? "" : " Write it in the same way.");
-    return "The read is a wait for a flag, and the compiler may hold a plain store back. Write the "
-           "flag through a volatile pointer, or with an atomic.";
+        return format("%s, and the compiler may make a plain load only once. Read the flag through "
+                      "a volatile pointer, or with an atomic.%s",
+                      start, c->writer->flags & IS_ORDERED ? "" : " Write it in the same way.");
+    return format("%s, and the compiler may hold a plain store back. Write the flag through a "
+                  "volatile pointer, or with an atomic.",
+                  start);
 }
 
 /** Whether the kernel has a fence, as for a flag, but reads no flag in a way that can wait for it.
@@ -115,7 +123,7 @@ static const char *cure_for_start_value(const clash *c)
 
 static const char *cure_within_block(const clash *c, bool is_one_line)
 {
-    c->tally->barriers_advised++;
+    c->device->reports.tally.barriers_advised++;
     if (is_one_line)
         return "Check the index. If it is right, and the line is in a loop, end each round with "
                "__syncthreads(). If they meet within one round, split the line: read into a "
@@ -138,8 +146,8 @@ static const char *cure(const clash *c, order found, bool is_same_place)
         return "An atomic whose scope is a block is not atomic for other blocks. Use the one "
                "without _block in its name, or the device's scope.";
     if (!c->both_write && !(c->writer->flags & c->other->flags & IS_ORDERED) &&
-        is_wait(c->program, c->other))
-        return cure_for_wait(c);
+        wait_of(c->program, c->other) != NULL)
+        return cure_for_wait(c, wait_of(c->program, c->other));
     if (found == NOT_ACQUIRED)
         return "A flag has told this thread of the write, but its cache may still hold the old "
                "value. The reader needs a fence too: call __threadfence() between the wait and the "
@@ -217,7 +225,7 @@ void report_clash(const warp_access *a, const extent *e, unsigned lane,
                      scope_between(w, earlier->thread),
                      thread_id(w, lane) / WARP_SIZE == earlier->thread / WARP_SIZE,
                      config->program,
-                     &device_of(w)->reports.tally};
+                     device_of(w)};
     const bool is_same_place = c.writer->a == c.other->a && c.writer->offset == c.other->offset;
     hazard(who, "race: this %s %s, which %s %s at %s." RACE_ADVICE_START "%s%s", does, place,
            thread_text(config, rival.block_number, rival.thread),
