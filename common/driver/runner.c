@@ -258,6 +258,7 @@ static void write_replay(const step_run *run, const char *failure)
     const step *s = run->step;
     FILE *json = scratch_file();
 
+    backend_show_lines_of(s->file);
     replay_record(s, run->telling_case, (shape){0}, json);
     replay_write_page(run->options->replay, format("%s, %s", s->id, s->title), failure, json);
     fclose(json);

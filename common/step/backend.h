@@ -34,6 +34,10 @@ void backend_limit_steps(uint64_t steps);
 /** The simulator runs each block's warps in step, and looks for no races. */
 void backend_run_in_lockstep(void);
 
+/** Code that this file calls in its headers is shown at the line of the call. Call it before any
+ * launch. */
+void backend_show_lines_of(const char *file);
+
 /** Chooses the order in which the simulator starts blocks. A GPU chooses its own. */
 void backend_order_blocks(block_order order);
 

@@ -30,6 +30,11 @@ void backend_run_in_lockstep(void)
 {
 }
 
+void backend_show_lines_of(const char *file)
+{
+    (void)file;
+}
+
 void backend_order_blocks(block_order order)
 {
     (void)order;

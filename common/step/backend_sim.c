@@ -45,6 +45,11 @@ void backend_run_in_lockstep(void)
     sim_settings()->runs_in_lockstep = sim_settings()->skips_checks = true;
 }
 
+void backend_show_lines_of(const char *file)
+{
+    sim_settings()->users_file = file;
+}
+
 void backend_order_blocks(block_order order)
 {
     sim_settings()->order = order;

@@ -42,6 +42,7 @@ typedef struct {
     const struct track *track;
     const void *details; /**< The track's own description: an ::fwt_step, a ::gemm_step. */
     step_need needs;
+    const char *file; /**< Its source. */
 } step;
 
 /**
@@ -53,7 +54,7 @@ typedef struct {
     {                                                                                  \
         static const type details = {__VA_ARGS__};                                     \
         const step s = {STEP_ID,      details.title, details.runs_on, details.tunable, \
-                        &(its_track), &details,      details.needs};                   \
+                        &(its_track), &details,      details.needs,   __FILE__};       \
         step_register(&s);                                                             \
     }
 

@@ -146,6 +146,7 @@ def test_one_block_step_by_step(simulate):
     assert lanes_row(page, "from lane")[:4] == ["1", "0", "3", "2"]
     assert lanes_row(page, "gets")[:4] == ["30", "31", "28", "29"]
 
+    page.locator("#follow").select_option("")
     page.locator("#forward-barrier").click()
     assert cells(page, "&x").first.text_content() == str(63 + 100 * 62)
     for _ in range(2):

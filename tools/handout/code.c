@@ -98,7 +98,8 @@ void edition_write_code(const edition *e)
         "public,replay,runtime,standalone,viewer},common/"
         "{CMakeLists.txt,course.txt,cmake,driver,host,problem,step,timing,tracks,verify},"
         "docs/"
-        "{challenges,commands,estimate,exercises,glossary,measuring,reading,setup,simulator}.md,"
+        "{challenges,commands,estimate,exercises,glossary,measuring,reading,replay,setup,simulator}"
+        ".md,"
         "docs/"
         "results/{*.svg,profiles.csv,challenge_estimates.csv,day*.csv,library.csv,h200}}",
         ".");

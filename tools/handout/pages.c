@@ -58,12 +58,15 @@ static void write_front_page(const edition *e)
     FILE *to = edition_create(e, "README.md");
 
     fputs("# A CUDA course: your edition\n\n"
-          "You need to know C, and to have Linux or WSL2. You need no GPU: without one, your "
-          "kernels run on a\n"
-          "simulator. Read an exercise's lesson first, and then:\n\n"
+          "You need to know C, and to have Linux, or else to use [the dev container or the "
+          "notebook](docs/setup.md).\n"
+          "You need no GPU: without one, your kernels run on a simulator. Read an exercise's "
+          "lesson first, and then:\n\n"
           "```sh\n"
           "./course start      # writes the next exercise's file, in exercises/\n"
           "./course check ID   # grades it\n"
+          "./course watch      # does both, at every save\n"
+          "./course hint       # gives a hint\n"
           "./course run ID     # shows its counters, and on a GPU its time\n"
           "./course check      # shows your progress\n"
           "```\n\n"
@@ -142,7 +145,7 @@ void edition_write_pages(const edition *e)
 {
     FILE *ignored = edition_create(e, ".gitignore");
 
-    fputs("/build/\n/.toolkit*/\n", ignored);
+    fputs("/build/\n/.toolkit*/\n__pycache__/\n/exercises/replay.html\n", ignored);
     edition_close(ignored);
     write_front_page(e);
     write_workflow(e);

@@ -3,7 +3,7 @@
 const CUT_BLOCK = `A replay has at most ${recording.limit} events of one block: lines, accesses and barriers. This block has `
     + "more, so only its start and its end are here. After the cut, a cell may show a value from before it. Try a smaller size.";
 
-/** What is shown: a `step`, and perhaps a `cell` of a `memory`. */
+/** What is shown: a `step`, and perhaps a `cell` of a `memory`, or another `file` than the step's. */
 const view = {};
 
 /** The events and lanes that the reports name. */
@@ -12,7 +12,7 @@ const blamedEvents = [];
 function show(change) {
     const blockBefore = view.step?.block;
 
-    Object.assign(view, change, { isCellNew: change.cell !== undefined });
+    Object.assign(view, change, { isCellNew: change.cell !== undefined, file: change.file });
 
     const { block, index } = view.step;
     const warps = warpsAfter(view.step);
@@ -36,18 +36,20 @@ function show(change) {
 
 const isFollowed = (step) => byId("follow").value === "" || step.kind !== "line" || step.warp === Number(byId("follow").value);
 
-/** Goes to the nearest step in that direction which is `wanted`, or else to the block's end. */
+/** Goes to the nearest step in that direction which is `wanted`, or else to the furthest that is followed. */
 function move(direction, wanted) {
-    const { steps } = view.step.block;
-    let index = view.step.index + direction;
+    const { block: { steps }, index } = view.step;
+    const ahead = direction > 0 ? steps.slice(index + 1) : steps.slice(0, index).reverse();
+    const step = ahead.find(wanted) ?? ahead.findLast(isFollowed);
 
-    while (steps[index + direction] && !wanted(steps[index])) index += direction;
-    if (steps[index]) show({ step: steps[index] });
+    if (step) show({ step });
 }
 
+/** Goes to that line's next step in this block, or else to its first in any block. */
 function goToLine(file, line) {
-    const there = view.step.block.steps.filter((step) => step.file === file && step.line === line && isFollowed(step));
-    const step = there.find((step) => step.index > view.step.index) ?? there[0];
+    const isThere = (step) => step.file === file && step.line === line;
+    const here = view.step.block.steps.filter((step) => isThere(step) && isFollowed(step));
+    const step = here.find((step) => step.index > view.step.index) ?? here[0] ?? allSteps.find(isThere);
 
     if (step) show({ step });
 }
@@ -58,6 +60,8 @@ function connectControls() {
 
     fill(byId("block"), blocks.map((block, i) => element("option", { value: i }, `${launchText(block)}, ${blockText(block)}`)));
     byId("block").onchange = (event) => show({ step: blocks[event.target.value].steps[0] });
+    fill(byId("file"), recording.files.map(({ name }, i) => element("option", { value: i }, name)));
+    byId("file").onchange = (event) => show({ file: Number(event.target.value) });
     byId("slider").oninput = (event) => show({ step: view.step.block.steps[event.target.value] });
     byId("back").onclick = () => byLine(-1);
     byId("forward").onclick = () => byLine(1);
@@ -134,6 +138,13 @@ function drawReports() {
     return failures[0]?.places.findLast(([, { change }]) => change)?.[1].change;
 }
 
+/** A block of the kernel that does the most, and not of one that only prepares for it. */
+function mainBlock() {
+    const busiest = blocks.reduce((most, block) => (block.steps.length > most.steps.length ? block : most));
+
+    return blocks.find((block) => block.kernel === busiest.kernel);
+}
+
 document.title = `Replay of ${about.heading}`;
 fill(byId("heading"), `Replay: ${about.heading}${run.shape ? `, at the shape ${run.shape}` : ""}`);
 
@@ -141,5 +152,5 @@ const opening = drawReports();
 if (blocks.length > 0) {
     byId("replay").hidden = false;
     connectControls();
-    show(opening ?? { step: blocks[0].steps[0] });
+    show(opening ?? { step: mainBlock().steps[0] });
 }

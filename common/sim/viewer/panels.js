@@ -7,17 +7,17 @@ function warpsText(warps) {
 
 function drawSource(warps) {
     const { step } = view;
-    const file = step.file >= 0 ? step.file : step.block.steps[0].file;
-    const { name = "The kernel was compiled without its lines", lines = [] } = recording.files[file] ?? {};
-    const running = new Set(step.block.steps.filter((each) => each.file === file).map((each) => each.line));
+    const file = view.file ?? Math.max(step.file, 0);
+    const lines = recording.files[file]?.lines ?? ["The kernel was compiled without its lines."];
+    const running = new Set(allSteps.filter((each) => each.file === file).map((each) => each.line));
     const blamed = recording.reports.flatMap((report) => [report.who, report.rival])
         .filter((who) => who?.where[0] === file).map((who) => who.where[1]);
 
-    fill(byId("file"), name);
+    byId("file").value = file;
     fill(byId("source"), lines.map((text, i) => {
         const line = i + 1;
         const here = range(warps.length).filter((warp) => isRunning(warps[warp]) && warps[warp].last.file === file && warps[warp].last.line === line);
-        const className = classes({ line: true, current: step.line === line, runs: running.has(line), blamed: blamed.includes(line) });
+        const className = classes({ line: true, current: step.file === file && step.line === line, runs: running.has(line), blamed: blamed.includes(line) });
 
         return element("div", { className, onclick: () => goToLine(file, line) },
             element("span", { className: "here", title: here.length > 0 ? `warps ${warpsText(here)}` : "" }, here.length > 0 && `w${warpsText(here)}`),

@@ -57,6 +57,7 @@ for (const block of recording.blocks) {
 }
 
 const blocks = recording.blocks.filter((block) => block.steps.length > 0);
+const allSteps = blocks.flatMap((block) => block.steps);
 
 /** "3" or "(3, 1)", as the simulator's reports have it. */
 function indexText(index, size) {
