@@ -4,6 +4,7 @@
 // state just after a step.
 
 const WARP_SIZE = 32;
+const MAX_MOVES_IN_STEP = 3;
 
 /** A program that has crashed may have left no data, or half of it. */
 function readData(id) {
@@ -39,8 +40,11 @@ function groupIntoSteps(block) {
     for (const event of block.events) {
         const last = steps.at(-1);
         const standsAlone = event.kind === "barrier" || event.kind === "gap";
+        const moves = last?.events.filter((each) => each.places).length;
+        // An unrolled loop runs one line many times over, with nothing to tell its turns apart.
+        const isFull = event.places && moves >= (event.kind === "shuffle" ? 1 : MAX_MOVES_IN_STEP);
 
-        if (standsAlone || event.kind === "line" || last?.kind !== "line" || last.warp !== event.warp)
+        if (standsAlone || isFull || event.kind === "line" || last?.kind !== "line" || last.warp !== event.warp)
             steps.push({ ...event, kind: standsAlone ? event.kind : "line", index: steps.length, events: [] });
         event.step = steps.at(-1);
         event.step.events.push(event);
