@@ -55,8 +55,8 @@ static const char *finish_with_set(const char *pattern, const grid *g, uint8_t *
     const char *text = text_replace(pattern, "PLACES", places_text(g, set));
 
     if (is_lost && is_last_tile(g, set))
-        text = format("%s That is what is left after the last whole tile or block. Is a count "
-                      "rounded down, or does a loop end too soon?",
+        text = format("%s That may be a last, partial tile or block. Do the threads and their "
+                      "loops reach that far?",
                       text);
     free(set);
     return text;

@@ -58,7 +58,9 @@ static void add_line(FILE *to, const char *name, const excerpt *e)
 const char *example_text(const track *t, const problem *p, const operands *o, size_t wrong)
 {
     const grid output = output_grid(p);
-    const size_t first = place_of_index(&output, wrong) / SHOWN * SHOWN;
+    const size_t count = place_count(&output),
+                 aligned = place_of_index(&output, wrong) / SHOWN * SHOWN;
+    const size_t first = aligned > 0 && aligned + SHOWN > count ? count - SHOWN : aligned;
     const excerpt came = excerpt_of(output, p->shape.type, o->output, first);
     excerpt wanted = came;
     double *row = allocate(p->columns, sizeof *row);

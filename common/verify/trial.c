@@ -274,6 +274,9 @@ static const char *describe_miss(const differences *c, const trial *t)
         return format("wrote NaN to %s. Reading outside an array gives NaN, and so does "
                       "reading the output before writing it",
                       place);
+    if (t->exact && !t->problem.rounds_integers && c->compared == 1)
+        return format("on small integers, the output is %.9g, not %.9g", w->found + 0.0,
+                      w->expected);
     if (t->exact && !t->problem.rounds_integers)
         return format("on small integers, %zu of %zu outputs are wrong: %s is %.9g, not %.9g",
                       c->different, c->compared, place, w->found, w->expected);

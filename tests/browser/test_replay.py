@@ -123,7 +123,7 @@ def test_one_block_step_by_step(simulate):
     assert page.locator(".line code").all_text_contents() == PROGRAM.splitlines()
     assert page.locator("#file").text_content().endswith("a <b>&'.cu")
     assert page.title() == "Replay of Your program"
-    assert page.locator("img, b, .report, .notice").count() == 0
+    assert page.locator("img, b, .report").count() == 0
 
     go_to_access(page, 7)
     assert lanes_row(page, "value") == [str(i) for i in range(32)]
@@ -140,7 +140,7 @@ def test_one_block_step_by_step(simulate):
     go_to_access(page, 12)
     assert page.locator("#warps tr.current .lane.active").count() == 4
     assert lanes_row(page, "lane") == ["0", "2", "4", "6"]
-    assert cells(page, "&total").all_text_contents() == ["60"]
+    assert cells(page, "total").all_text_contents() == ["60"]
 
     go_to_access(page, 13)
     assert lanes_row(page, "from lane")[:4] == ["1", "0", "3", "2"]
@@ -148,11 +148,11 @@ def test_one_block_step_by_step(simulate):
 
     page.locator("#follow").select_option("")
     page.locator("#forward-barrier").click()
-    assert cells(page, "&x").first.text_content() == str(63 + 100 * 62)
+    assert cells(page, "x ").first.text_content() == str(63 + 100 * 62)
     for _ in range(2):
         page.keyboard.press("Shift+ArrowLeft")
     assert page.locator("#position").text_content().startswith("step 1 of")
-    assert cells(page, "&x").nth(5).text_content() == "5"
+    assert cells(page, "x ").nth(5).text_content() == "5"
 
     cells(page, "tile").nth(3).click()
     writer, reader = page.locator("#cell tr").all()
@@ -171,6 +171,14 @@ def test_one_block_step_by_step(simulate):
     reader.locator("button").click()
     assert current_line(page) == 10
     assert "Warp 1" in page.locator("#step h2").text_content()
+
+
+def test_a_crash_of_the_host_still_gets_its_page(show, tmp_path):
+    file = tmp_path / "crash.cu"
+    file.write_text(PROGRAM.replace("cudaFree(x);", "return (int)x[0];"))
+    page = show("sim", file, "--", "1", "1", "0", "0", status=1)
+    assert "following a device pointer" in page.locator(".report").text_content()
+    assert page.locator("#replay").is_visible()
 
 
 def test_a_race_is_its_two_accesses(simulate):
@@ -198,7 +206,7 @@ def test_a_long_run_is_cut_and_opens_at_its_report(simulate):
 
 def test_check_opens_at_the_wrong_output(check):
     page = check("day17/transpose/03", "conjugate(tile[x][y])", "conjugate(tile[x][y < 5 ? y : 0])")
-    assert "at the shape 1x6" in page.locator("h1").text_content()
+    assert "failing shape 1x6" in page.locator("h1").text_content()
     assert (
         "row 5, column 0 has what belongs at row 0, column 0"
         in page.locator(".report").text_content()
@@ -214,7 +222,7 @@ def test_check_opens_at_the_wrong_output(check):
 
 def test_a_report_is_shown_at_its_smallest_shape(check):
     page = check("day17/transpose/03", "__syncthreads();", "")
-    assert "at the shape 1x2" in page.locator("h1").text_content()
+    assert "failing shape 1x2" in page.locator("h1").text_content()
     assert page.locator(".report button").count() == 2
 
 
@@ -228,13 +236,28 @@ def test_the_writer_of_a_wrong_output_is_kept_in_a_long_run(check):
         "--batch",
         "1",
     )
-    assert "at the shape 1x2^14" in page.locator("h1").text_content()
+    assert "failing shape 1x2^14" in page.locator("h1").text_content()
     assert "leaves out" in page.locator(".notice").text_content()
     assert (
         page.locator("#block option:checked").text_content()
         == "launch 14, stage<<<32, 256>>>, block 31"
     )
     assert "element 8000 of the output" in page.locator("#cell h2").text_content()
+
+
+def test_an_output_on_the_host_is_followed_to_the_device(check):
+    page = check("day15/basics/03", "b[column]", "b[threadIdx.x]")
+    assert page.locator("#block option:checked").text_content().endswith("block 1")
+    assert "element 32 of device_sum" in page.locator("#cell h2").text_content()
+    assert page.locator(".grid td.wrong").count() == 1
+
+
+def test_two_calls_of_one_function_are_told_apart(check):
+    page = check("day16/fwt/04", "(v, transposed, t)", "(v, t, transposed)")
+    assert "a barrier would not make the result right" in page.locator(".report").text_content()
+    earlier, later = page.locator(".report button").all_text_contents()
+    assert earlier.endswith("(called from 70)")
+    assert later.endswith("(called from 68)")
 
 
 def test_a_file_that_does_not_compile_has_its_error(check):

@@ -20,6 +20,8 @@ grep -En '// (ERROR|NOTE|REVERSED) ' ./*.cu |
 
 while read -r place kind name words; do
     case $name in cluster_*) [ "$arch" -ge 90 ] || continue ;; esac
+    # The GPU uses only a part of these pages, which takes x86-64 to protect; see docs/simulator.md.
+    case $name in managed_too_soon | refilled_by_read) [ "$(uname -m)" = x86_64 ] || continue ;; esac
     run "$([ "$kind" = REVERSED ] && echo reverse || echo forward)" "$name"
     seen="$seen
 $name ends $([ $status = 0 ] && echo well || echo badly), with $(echo "$seen" | grep -Ec '^(error|note): [a-z]*[.]cu:') report"

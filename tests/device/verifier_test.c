@@ -77,7 +77,7 @@ Test(verifier, wrong_or_missing_results)
 {
     assert_fails(WRITES_NAN, "wrote NaN");
     assert_fails(WRITES_INFINITY, "is inf");
-    assert_fails(WRITES_NOTHING, "never wrote row 0, column 0");
+    assert_fails(WRITES_NOTHING, "never wrote element 0");
     assert_fails(SKIPS_THE_TAIL, "never wrote");
     assert_fails(SWAPS_TWO, ", 2 of ");
     assert_fails(ADDS_TO_OUTPUT, "before writing it");

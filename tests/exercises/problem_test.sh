@@ -130,7 +130,7 @@ has 'at shape 1x201: '
 # A sum of integers has no fractions, and so is still compared exactly.
 short sum 1 "$each sum += x[i]; *y = sum;" "$each sum += x[i]; *y = sum * 1.000001F;"
 exits 1 check sum sum/solution.cu --backend sim
-has 'on small integers, 1 of 1 outputs are wrong'
+has 'on small integers, the output is'
 
 # A challenge's levels are kept, and a day's ID leaves the challenges out.
 arg_max=$root/day16_intrablock/challenges/01_arg_max

@@ -109,9 +109,8 @@ Test(diagnosis, names_outputs_that_are_misplaced_or_missing)
     assert_contains(diagnose_fwt(1, 12),
                     "permuted:\n  element 2 has what belongs at element 512\n");
     in_fwt.unwritten_from = 256;
-    assert_contains(
-        diagnose_fwt(35, 3),
-        "no number at vectors 32 to 34. That is what is left after the last whole tile");
+    assert_contains(diagnose_fwt(35, 3),
+                    "no number at vectors 32 to 34. That may be a last, partial tile");
     in_fwt.unwritten_from = 5;
     cr_assert_str_eq(diagnose_fwt(1, 3), "The output has no number at elements 5 to 7.");
 }
@@ -169,7 +168,7 @@ Test(diagnosis, names_the_mistakes_of_a_product)
     // There are too many places to try them all, so the border is found by halving.
     assert_contains(
         diagnose_gemm(DROPS_LAST_TILE, true, 1, 2, 1021),
-        "first input, at elements 992 to 1020, never reaches the output. That is what is left");
+        "first input, at elements 992 to 1020, never reaches the output. That may be a last");
 }
 
 Test(diagnosis, shows_arrays_without_their_padding)

@@ -197,11 +197,11 @@ static submission_list choose_files(char *const *typed, size_t count, const sett
     return list;
 }
 
-/** Whether to use the sandbox. Ends the program if it is unavailable for others' files. */
-static bool choose_confinement(const settings *s, bool grades_others)
+/** Whether to use the sandbox, for files in `folder`. Ends the program if it is unavailable for
+ * others' files. */
+static bool choose_confinement(const settings *s, bool grades_others, const char *folder)
 {
-    const char *obstacle =
-        s->is_unconfined ? "" : sandbox_obstacle(grades_others ? NULL : workspace_folder());
+    const char *obstacle = s->is_unconfined ? "" : sandbox_obstacle(folder);
 
     if (has_text(obstacle) && grades_others)
         fail_machine(
@@ -213,7 +213,9 @@ static bool choose_confinement(const settings *s, bool grades_others)
 
 static void grade_all(const submission_list *list, const settings *s, bool grades_others)
 {
-    const bool is_confined = choose_confinement(s, grades_others);
+    const bool is_confined = choose_confinement(
+        s, grades_others,
+        s->class == NULL && has_text(list->items->file) ? folder_of(list->items->file) : NULL);
     const unsigned seconds = s->seconds > 0 ? s->seconds : USUAL_SECONDS * health_slowness();
     const build chosen = build_choose(s->backend, 0);
     const bool estimates_challenges =
@@ -324,7 +326,7 @@ static int check_class(const char *typed, const settings *s, char *const *comman
 {
     const exercise_range set = typed != NULL ? select_exercises(typed) : all_exercises();
     const points_table points = points_read(s->points, set);
-    class_work c = class_collect(s->class, s->roster, set, choose_confinement(s, true));
+    class_work c = class_collect(s->class, s->roster, set, choose_confinement(s, true, NULL));
 
     if (s->gradescope != NULL && c.count > 1)
         fail(EXIT_BAD_INPUT, "--gradescope is for one student, and '%s' has several", s->class);

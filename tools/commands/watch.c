@@ -123,6 +123,18 @@ static void go_to(session *s, const exercise *e)
         printf("\nRead about it first in %s.\n", from_current_folder(lesson_of(e)));
 }
 
+static void print_others_unfinished(const session *s, const exercise *next)
+{
+    words ids = {0};
+
+    for (const watched_file *f = s->files; f < s->files + s->file_count; f++)
+        if (f->saved > 0 && f->exercise != next && workspace_standing(f->exercise) != PASSED)
+            WORDS_ADD(&ids, f->exercise->id);
+    if (ids.count > 0)
+        printf("Also started, and not passed: %s. Save one's file to go there.\n",
+               words_join(ids, ", "));
+}
+
 /** False if no exercise is left to watch. */
 static bool conclude_check(session *s, bool has_passed)
 {
@@ -139,6 +151,7 @@ static bool conclude_check(session *s, bool has_passed)
             puts("Every exercise has passed.");
             return false;
         }
+        print_others_unfinished(s, next);
         go_to(s, next);
     } else if (is_challenge(e) && workspace_level(e) == top_level(e)) {
         progress_print_next(e); // A challenge is the student's own choice, so none is started.

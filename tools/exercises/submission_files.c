@@ -231,7 +231,8 @@ words submission_files_build(submission_file_list list, const build *b, bool wit
 
 const char *submission_file_build_confined(const submission_file *submitted, const build *b)
 {
-    sandboxed_build sandboxed = build_of(submitted, !has_text(sandbox_obstacle(NULL)));
+    sandboxed_build sandboxed =
+        build_of(submitted, !has_text(sandbox_obstacle(folder_of(submitted->file))));
 
     build_target(b, archive_for(b->simulated));
     progress("Compiling %s", from_current_folder(submitted->file));

@@ -62,6 +62,8 @@ typedef struct {
     bool predicate_is_negated;
     uint32_t target; /**< The statement that a `bra` names. */
     location where;
+    /** If `where` lies in an inlined function, the line of the same file that calls it. Else 0. */
+    uint32_t calling_line;
     uint32_t routine;
 } statement;
 

@@ -49,8 +49,8 @@ void sim_replay_put(FILE *json);
 /** Drops all that has been recorded for a replay. */
 void sim_replay_clear(void);
 
-/** From now on, a crash of the host's code is reported with its line. */
-void sim_explain_crashes(void);
+/** From now on, a crash of the host's code is reported with its line, and `then` is called. */
+void sim_explain_crashes(void (*then)(void));
 
 /**
  * For a program's end: notes leaks, a `printf` that nothing has waited for, and that any times from

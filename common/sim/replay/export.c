@@ -52,6 +52,7 @@ static void put_event(exporter *x, const recorded_block *b, const event *e)
     fprintf(x->json, "[%lu,\"%s\",%u,%u,%td,", e->time, kinds[e->kind], e->warp, e->active,
             e->in != NULL ? e->in - b->config.program->code : -1);
     put_location(x, e->in != NULL ? e->in->source->where : (location){0});
+    fprintf(x->json, ",%u", e->in != NULL ? e->in->source->calling_line : 0);
     if (e->places != NULL) {
         fprintf(x->json, ",%u,%u,\"%s\",%u,[", e->array, e->bytes, type_name(e->in),
                 e->in->type.bits / 8);
@@ -156,6 +157,10 @@ void recording_export(FILE *json, const recording *r)
         fputs(json_separator(i), json);
         put_report(&x, &r->reports[i]);
     }
+    fputs("],\"copies\":[", json);
+    for (size_t i = 0; i < r->copy_count; i++)
+        fprintf(json, "%s{\"host\":\"%lu\",\"device\":\"%lu\",\"bytes\":%zu}", json_separator(i),
+                r->copies[i].host, r->copies[i].device, r->copies[i].bytes);
     fputs("],\"files\":[", json);
     for (size_t i = 0; i < x.file_count; i++) {
         fputs(json_separator(i), json);

@@ -74,6 +74,12 @@ event *recording_add_event(recording *r, recorded_block *b, event e)
     return added;
 }
 
+void recording_add_copy(recording *r, recorded_copy copy)
+{
+    if (r->copy_count < MAX_REPLAY_COPIES)
+        r->copies[r->copy_count++] = copy;
+}
+
 static bool is_pinned(const recording *r, const recorded_block *b)
 {
     return !b->has_ended || b->is_reported || b->is_suspected || b == r->last_writer;

@@ -79,6 +79,14 @@ typedef struct {
     recorded_thread who, rival;
 } recorded_report;
 
+/** A copy between the host's ordinary memory and the device's, in either direction. */
+typedef struct {
+    uint64_t host, device;
+    size_t bytes;
+} recorded_copy;
+
+enum { MAX_REPLAY_COPIES = 64 };
+
 typedef struct {
     recorded_block **blocks; /**< In the order in which they started. */
     size_t block_count, event_count;
@@ -87,6 +95,10 @@ typedef struct {
     const recorded_block *last_writer; /**< Of the watched address. */
     recorded_report reports[MAX_REPLAY_REPORTS];
     size_t report_count;
+    /** The first ones. They tell the page which array on the device stands for one of the host's.
+     */
+    recorded_copy copies[MAX_REPLAY_COPIES];
+    size_t copy_count;
 } recording;
 
 recording *recording_of(device *d);
@@ -100,6 +112,8 @@ recorded_block *recording_find_block(const recording *r, uint64_t number);
 
 /** Appends an event, and sets its time. The pointer is valid until the block's next event. */
 event *recording_add_event(recording *r, recorded_block *b, event e);
+
+void recording_add_copy(recording *r, recorded_copy copy);
 
 /** Drops blocks that have ended and are not pinned, the newest first, while it is too full. */
 void recording_trim(recording *r);

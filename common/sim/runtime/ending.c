@@ -99,6 +99,8 @@ static const allocation *allocation_at_crash(uint64_t address)
     return heap_find(runtime_device, address);
 }
 
+static void (*after_crash)(void);
+
 static void explain_crash(const os_crash *crash)
 {
     host_site *site = host_site_of_signal(runtime_device);
@@ -119,10 +121,12 @@ static void explain_crash(const os_crash *crash)
                           "kernels can reach memory from cudaMalloc. Copy it back with cudaMemcpy "
                           "first.%s",
                           history);
+    after_crash();
 }
 
-void sim_explain_crashes(void)
+void sim_explain_crashes(void (*then)(void))
 {
+    after_crash = then;
     os_on_crash(explain_crash);
 }
 

@@ -4,6 +4,7 @@
 #include "sim/api/sampling.h"
 #include "sim/observers/streams/uses.h"
 #include "sim/observers/undefined/contents.h"
+#include "sim/replay/recording.h"
 
 /** From the first byte of the box to its last. `SIZE_MAX` if that overflows. */
 static size_t span_of(box_side side, struct cudaExtent size)
@@ -116,6 +117,16 @@ static void count_row(sim_profile *counted, const transfer *t, const allocation 
         counted->uploaded_bytes += bytes;
 }
 
+static void record_row(const transfer *t, row to, row from)
+{
+    const row host = to.allocation == NULL ? to : from,
+              on_device = to.allocation == NULL ? from : to;
+
+    if (host.allocation == NULL && on_device.allocation != NULL)
+        recording_add_copy(recording_of(runtime_device),
+                           (recorded_copy){host.address, on_device.address, t->size.width});
+}
+
 static void run(const work *w)
 {
     const transfer *t = (const transfer *)w;
@@ -141,6 +152,8 @@ static void run(const work *w)
 
             if (!runtime_device->settings.skips_checks)
                 observe(t, to, from);
+            if (runtime_device->settings.records_replay && !t->is_fill)
+                record_row(t, to, from);
             if (t->is_fill)
                 heap_fill(to.allocation, to.data, t->fill_value, t->size.width);
             else

@@ -62,10 +62,14 @@ static void write_page(const char *path)
     fclose(sections);
 }
 
-static void write_replay(const char *path)
+static void write_replay(void)
 {
-    FILE *run = scratch_file();
+    const char *path = getenv("COURSE_SIM_REPLAY");
 
+    if (!sim_settings()->records_replay)
+        return;
+
+    FILE *run = scratch_file();
     fputs("{\"recording\":", run);
     sim_replay_put(run);
     fputc('}', run);
@@ -86,8 +90,7 @@ static void conclude(void)
         sim_note_loose_ends();
     if (sim_settings()->logs_reports)
         write_page(getenv("COURSE_SIM_HTML"));
-    if (sim_settings()->records_replay)
-        write_replay(getenv("COURSE_SIM_REPLAY"));
+    write_replay();
     if (reports.faults > 0)
         _exit(EXIT_FAILED); // Counters of a broken run would mislead, and replace good ones.
     if (counted.launch_count > 0 && sim_runs_samples(sim_settings()))
@@ -142,6 +145,6 @@ __attribute__((constructor(102))) void sim_standalone_begin(void)
                   NULL);
     sim_settings()->continues_after_hazards = true;
     setvbuf(stdout, NULL, _IOLBF, 0); // So that what was printed before a crash is not lost.
-    sim_explain_crashes();
+    sim_explain_crashes(write_replay);
     atexit(conclude);
 }

@@ -87,7 +87,8 @@ function sectionOf(memory) {
 function drawArrays() {
     const own = view.step.block.arrays.map((array) => array.memory).filter((memory) => memory.events.length > 0);
     // The data flow from top to bottom: arrays that are only read, shared memory, and then the rest.
-    const rank = (memory) => (memory.rank ??= memory.array.isShared ? 1 : memory.events.some(isWrite) ? 2 : 0);
+    // Only the array at which the page opens comes before them all.
+    const rank = (memory) => (memory.rank ??= memory === view.memory ? -1 : memory.array.isShared ? 1 : memory.events.some(isWrite) ? 2 : 0);
     const shown = [...new Set([...own, ...(view.memory ? [view.memory] : [])])]
         .sort((a, b) => rank(a) - rank(b) || Number(BigInt(a.array.address) - BigInt(b.array.address)));
     const sections = shown.map((memory) => (memory.section ??= sectionOf(memory)));
@@ -95,11 +96,8 @@ function drawArrays() {
     if (sections.length !== byId("arrays").children.length || sections.some((section) => !section.isConnected))
         fill(byId("arrays"), sections);
     for (const memory of shown) {
-        const { isShared, madeAt: [file, line] } = memory.array;
-        const call = recording.files[file]?.lines[line - 1]?.trim();
-
         fill(memory.title, memory.name, element("span", { className: "aside" },
-            ` ${plural(memory.cellCount, "element")} in ${isShared ? "shared" : "global"} memory${call ? `: ${call}` : ""}`));
+            ` ${plural(memory.cellCount, "element")} in ${memory.array.isShared ? "shared" : "global"} memory`));
         memory.columnsInput.value = memory.columns;
         fill(memory.box, drawTable(memory));
         reveal(memory.box, (view.isCellNew && memory.box.querySelector(".chosen")) || memory.box.querySelector(".storing, .loading"));

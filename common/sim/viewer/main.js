@@ -30,6 +30,8 @@ function show(change) {
     drawSource(warps);
     drawWarps(warps);
     drawStep();
+    // The panel never shrinks, or the arrays below it would jump at every step.
+    byId("step").style.minHeight = `${byId("step").offsetHeight}px`;
     drawChosenCell();
     drawArrays();
 }
@@ -127,6 +129,9 @@ function drawReports() {
         blocks.length === 0 && "There is nothing to step through, since no kernel has run.",
         blocks.length > 0 && run.shape && !run.failure && about.verdict?.startsWith("at shape")
             && `That failure could not be recorded. The call below, at the shape ${run.shape}, is right.`,
+        blocks.length > 0 && !failure && (run.shape ? "This call is right, and draws no report." : "This run has drawn no report."),
+        run.wrongAddress && !wrongOutput && blocks.length > 0
+            && "No recorded thread touches the array of that output, or no copy brings that element back to the host.",
         recording.droppedBlocks > 0 && `This run is too long to show whole. A replay keeps blocks until it has ${recording.limit} events, and after `
             + `that only those that a report or a wrong output names. It leaves out ${plural(recording.droppedBlocks, "block")}, with their accesses.`,
         blocks.some((block) => block.isCut) && CUT_BLOCK.replace("This block has", "A block here has"),
@@ -146,7 +151,7 @@ function mainBlock() {
 }
 
 document.title = `Replay of ${about.heading}`;
-fill(byId("heading"), `Replay: ${about.heading}${run.shape ? `, at the shape ${run.shape}` : ""}`);
+fill(byId("heading"), `Replay: ${about.heading}${run.shape ? `, at the ${run.failure ? "smallest failing " : ""}shape ${run.shape}` : ""}`);
 
 const opening = drawReports();
 if (blocks.length > 0) {

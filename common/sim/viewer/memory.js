@@ -5,9 +5,19 @@
 
 const DEFAULT_COLUMNS = 16;
 
+/** Where the device has a copy of that address of the host's. Any other address is returned as it is. */
+function onDevice(address) {
+    const copy = recording.copies.findLast(({ host, bytes }) => address >= BigInt(host) && address < BigInt(host) + BigInt(bytes));
+
+    return copy ? address - BigInt(copy.host) + BigInt(copy.device) : address;
+}
+
+/** The verifier's descriptions of the step's arrays, by their addresses on the device. */
+const layouts = new Map(Object.entries(run.layouts ?? {}).map(([address, layout]) => [String(onDevice(BigInt(address))), layout]));
+
 class Memory {
     constructor(array, block) {
-        Object.assign(this, { array, block, events: [], layout: array.isShared ? undefined : run.layouts?.[array.address] });
+        Object.assign(this, { array, block, events: [], layout: array.isShared ? undefined : layouts.get(array.address) });
     }
 
     /** Call this once all events are in. */
@@ -27,7 +37,7 @@ class Memory {
         this.cellCount = Math.ceil(this.array.bytes / this.type.bytes);
         this.columns = this.naturalColumns();
         this.isMatrix = this.columns !== undefined;
-        this.columns ??= Math.min(DEFAULT_COLUMNS, this.layout?.pitch ?? Infinity, this.cellCount);
+        this.columns ??= Math.min(DEFAULT_COLUMNS / this.type.count, this.layout?.pitch ?? Infinity, this.cellCount);
         this.accessesByCell = undefined;
     }
 
@@ -43,8 +53,9 @@ class Memory {
 
     get name() {
         const { name, madeAt: [file, line], isShared, owner } = this.array;
+        const variable = recording.files[file]?.lines[line - 1]?.match(/cuda\w+\(\s*(?:\(void\s*\*\*\)\s*)?&([\w.]+)\s*,/)?.[1];
 
-        if (name === null) return file < 0 ? "an allocation" : `the allocation of ${lineText({ file, line })}`;
+        if (name === null) return variable ?? (file < 0 ? "an allocation" : `the allocation of ${lineText({ file, line })}`);
         return isShared && owner !== this.block.number ? `${name} of the block numbered ${owner}` : name;
     }
 
@@ -61,7 +72,10 @@ class Memory {
 
     cellText(cell) {
         const [row, column] = [Math.floor(cell / this.columns), cell % this.columns];
+        const { pitch, hasVectors } = this.layout ?? {};
 
+        if (hasVectors && pitch < this.cellCount)
+            return `element ${cell} (element ${cell % pitch} of vector ${Math.floor(cell / pitch)})`;
         return this.isMatrix ? `element ${cell} (row ${row}, column ${column})` : `element ${cell}`;
     }
 
@@ -143,6 +157,6 @@ for (const [key, memory] of memories) {
 
 /** The array and the offset of the wrong output that the verdict names, if a recorded block touches it. */
 const wrongOutput = run.wrongAddress && [...memories.values()]
-    .map((memory) => ({ memory, offset: Number(BigInt(run.wrongAddress) - BigInt(memory.array.address)) }))
+    .map((memory) => ({ memory, offset: Number(onDevice(BigInt(run.wrongAddress)) - BigInt(memory.array.address)) }))
     .find(({ memory, offset }) => !memory.array.isShared && offset >= 0 && offset < memory.array.bytes);
 

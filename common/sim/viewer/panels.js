@@ -52,7 +52,7 @@ function drawWarps(warps) {
 }
 
 const ACTIONS = {
-    load: "Load from", store: "Store to", atomic: "Atomic, with the values that it leaves, on",
+    load: "Load from", store: "Store to", atomic: "Atomic update of",
     copy: "Asynchronous copy to", fault: "Refused access to",
 };
 
@@ -74,7 +74,7 @@ function laneCells(event, i, scalar) {
     return [
         element("td", { className: classes({ blamed: isBlamed }) }, lane),
         element("td", properties, memory ? memory.cellAt(place) : place),
-        element("td", properties, hasValue && valueText(event.values.subarray(i * event.bytes, (i + 1) * event.bytes), scalar, 4)),
+        element("td", properties, hasValue && valueText(event.values.subarray(i * event.bytes, (i + 1) * event.bytes), scalar, 4).replaceAll(",", "\n")),
     ];
 }
 
@@ -82,8 +82,8 @@ function drawLanes(event) {
     const memory = event.array?.memory;
     const scalar = memory?.type.scalar ?? SCALARS[guessScalar([event])];
     const columns = event.lanes.map((_, i) => laneCells(event, i, scalar));
-    const names = memory ? ["lane", "element", "value"] : ["lane", "from lane", "gets"];
-    const across = event.bytes > 8 ? 4 : event.bytes > 4 ? 8 : 16;
+    const names = memory ? ["lane", "element", event.kind === "atomic" ? "is then" : "value"] : ["lane", "from lane", "gets"];
+    const across = WARP_SIZE / 2;
 
     return [
         element("p", {}, memory ? `${ACTIONS[event.kind]} ${memory.name}, ${plural(event.bytes, "byte")} for each lane:` : "Shuffle:"),

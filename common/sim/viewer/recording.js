@@ -17,13 +17,13 @@ function readData(id) {
 
 const about = readData("about");
 const run = readData("run");
-const recording = run.recording ?? { blocks: [], reports: [], files: [], launchCount: 0, droppedBlocks: 0 };
+const recording = run.recording ?? { blocks: [], reports: [], copies: [], files: [], launchCount: 0, droppedBlocks: 0 };
 
 const lanesOf = (mask) => range(WARP_SIZE).filter((lane) => (mask >>> lane) & 1);
 const volume = (size) => size[0] * size[1] * size[2];
 
-function readEvent(block, [time, kind, warp, active, pc, file, line, array, bytes, typeName, scalarBytes, places, hex]) {
-    const event = { block, time, kind, warp, active, pc, file, line };
+function readEvent(block, [time, kind, warp, active, pc, file, line, callingLine, array, bytes, typeName, scalarBytes, places, hex]) {
+    const event = { block, time, kind, warp, active, pc, file, line, callingLine };
 
     if (places === undefined) return event;
     return Object.assign(event, {
@@ -85,11 +85,12 @@ function launchText(block) {
     return `${recording.launchCount > 1 ? `launch ${block.launch}, ` : ""}${block.kernel}<<<${sizes.join(", ")}>>>`;
 }
 
-/** "line 12", with the file's name if the recording has several. */
-function lineText({ file, line }) {
+/** "line 12", with the file's name if the recording has several, and the caller of an inlined function. */
+function lineText({ file, line, callingLine }) {
     const name = recording.files[file]?.name.split("/").at(-1);
 
-    return name === undefined ? "an unknown line" : recording.files.length > 1 ? `${name}:${line}` : `line ${line}`;
+    if (name === undefined) return "an unknown line";
+    return `${recording.files.length > 1 ? `${name}:` : "line "}${line}${callingLine ? ` (called from ${callingLine})` : ""}`;
 }
 
 /** Where each warp stands after that step: its last step, and whether it waits or has ended. */
