@@ -287,7 +287,8 @@ static const char *explain_input_factor(responses *r)
         }
         if (wrong.is_known && !wrong.is_broken)
             return finish_with_set(
-                format("A single 1 in %s, at PLACES, %s.", r->inputs[input].name,
+                format("If %s is all zeros but for a 1 at PLACES, that 1 %s.",
+                       r->inputs[input].name,
                        wrong.factor == 0    ? "never reaches the output"
                        : wrong.factor == -1 ? "counts with the wrong sign"
                                             : format("counts %s times", number_text(wrong.factor))),
@@ -320,11 +321,12 @@ static const char *show_simplest_input(responses *r)
         return NULL;
 
     const grid *input = &r->inputs[first->input];
-    const char *start =
-        format("A single 1 in %s, at %s,", input->name, place_text(input, first->place));
+    const char *start = format("If %s is all zeros but for a 1 at %s,", input->name,
+                               place_text(input, first->place));
     const response *alike = look_alike(r, first);
     if (alike != NULL)
-        return format("%s gives what a 1 at %s should.", start, place_text(input, alike->place));
+        return format("%s the output is what a 1 at %s should give.", start,
+                      place_text(input, alike->place));
 
     uint8_t *set = allocate(place_count(&r->output), 1);
     size_t example = 0;
@@ -332,7 +334,7 @@ static const char *show_simplest_input(responses *r)
         set[place] = first->came[place] == first->wanted[place] ? OUTSIDE : INSIDE;
         example = set[place] == INSIDE ? place : example;
     }
-    return finish_with_set(format("%s makes the output wrong at PLACES: %s is %s, not %s.", start,
+    return finish_with_set(format("%s the output is wrong at PLACES: %s is %s, not %s.", start,
                                   place_text(&r->output, example),
                                   number_text(first->came[example]),
                                   number_text(first->wanted[example])),

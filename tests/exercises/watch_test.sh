@@ -66,6 +66,7 @@ echo 'a mistake' >>"$first"
 answer
 has 'Checking day15/basics/01'
 has 'It does not compile.'
+lacks 'To step through'
 
 echo q >&3
 wait $watcher

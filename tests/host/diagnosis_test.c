@@ -118,8 +118,9 @@ Test(diagnosis, names_outputs_that_are_misplaced_or_missing)
 Test(diagnosis, follows_a_single_one)
 {
     in_fwt.lost_input = 6;
-    cr_assert_str_eq(diagnose_fwt(1, 4),
-                     "A single 1 in the input, at element 5, never reaches the output.");
+    cr_assert_str_eq(
+        diagnose_fwt(1, 4),
+        "If the input is all zeros but for a 1 at element 5, that 1 never reaches the output.");
     in_fwt.spoilt_output = 9;
     cr_assert_str_eq(diagnose_fwt(1, 4), "A single 1 in the input, at element 3, makes the output "
                                          "wrong at element 9: element 9 is 0.75, not -0.25.");
@@ -168,7 +169,7 @@ Test(diagnosis, names_the_mistakes_of_a_product)
     // There are too many places to try them all, so the border is found by halving.
     assert_contains(
         diagnose_gemm(DROPS_LAST_TILE, true, 1, 2, 1021),
-        "first input, at elements 992 to 1020, never reaches the output. That may be a last");
+        "a 1 at elements 992 to 1020, that 1 never reaches the output. That may be a last");
 }
 
 Test(diagnosis, shows_arrays_without_their_padding)

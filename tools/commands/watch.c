@@ -33,6 +33,7 @@ typedef struct {
     const exercise *exercise;
     const char *file;
     double saved;
+    unsigned missed_polls; /**< For how many polls in a row the file has been gone. */
 } watched_file;
 
 typedef struct {
@@ -75,12 +76,17 @@ static bool has_new_header(session *s)
 /** The exercise whose file has been saved since the last call, or NULL. */
 static const exercise *newly_saved(session *s)
 {
+    enum { POLLS_UNTIL_GONE = 20 };
     const exercise *found = has_new_header(s) ? s->current : NULL;
 
     for (watched_file *f = s->files; f < s->files + s->file_count; f++) {
         const double saved = saved_at(f->file);
 
         // Some editors remove a file for a moment as they save it.
+        f->missed_polls = saved == 0 ? f->missed_polls + 1 : 0;
+        if (f->missed_polls == POLLS_UNTIL_GONE && f->exercise == s->current)
+            printf("%s is gone. Put it back, or get a new starter with './course start %s'.\n",
+                   from_current_folder(f->file), exercise_name(f->exercise));
         if (saved == 0 || saved == f->saved)
             continue;
         f->saved = saved;
@@ -136,14 +142,14 @@ static void print_others_unfinished(const session *s, const exercise *next)
 }
 
 /** False if no exercise is left to watch. */
-static bool conclude_check(session *s, bool has_passed)
+static bool conclude_check(session *s, live_result result)
 {
     const exercise *e = s->current;
 
-    if (!has_passed) {
-        printf("To step through your kernel, open %s in a browser.\n",
+    if (result == HAS_FAILED) {
+        printf("To step through your kernel, open %s in a browser, or reload it there.\n",
                from_current_folder(s->check.grader.replay));
-    } else if (!is_problem(e)) {
+    } else if (result == HAS_PASSED && !is_problem(e)) {
         const exercise *next = workspace_next(e);
 
         progress_print_challenges(e);
@@ -153,7 +159,7 @@ static bool conclude_check(session *s, bool has_passed)
         }
         print_others_unfinished(s, next);
         go_to(s, next);
-    } else if (is_challenge(e) && workspace_level(e) == top_level(e)) {
+    } else if (result == HAS_PASSED && is_challenge(e) && workspace_level(e) == top_level(e)) {
         progress_print_next(e); // A challenge is the student's own choice, so none is started.
     }
     print_prompt(s);
@@ -183,7 +189,7 @@ static void watch(session *s)
 
     while (!must_stop) {
         struct pollfd keys = {s->reads_keys ? STDIN_FILENO : -1, POLLIN};
-        bool has_passed;
+        live_result result;
 
         fflush(stdout);
         if (poll(&keys, 1, s->check.process != 0 ? WHILE_CHECKING : POLL_MILLISECONDS) > 0)
@@ -192,7 +198,7 @@ static void watch(session *s)
         const exercise *saved = newly_saved(s);
         if (saved != NULL)
             begin_check(s, saved);
-        else if (live_check_has_ended(&s->check, &has_passed) && !conclude_check(s, has_passed))
+        else if (live_check_has_ended(&s->check, &result) && !conclude_check(s, result))
             break;
         if (s->check.process != 0 && s->says_why_at != 0 && time(NULL) >= s->says_why_at) {
             puts("No mistake so far, and it is still running. If a loop of the host's code is "

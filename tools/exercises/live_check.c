@@ -34,10 +34,13 @@ static _Noreturn void check(grader g, const exercise *e)
     g.seeds = fresh_seed();
     submissions_grade(s, 1, &g, NULL);
     report_in_full(stdout, s);
-    if (s->grade.outcome != PASSES || !submission_is_current(s))
-        exit(EXIT_FAILED);
+    if (s->grade.outcome == NOT_BUILT || s->grade.outcome == OUT_OF_TIME ||
+        !submission_is_current(s))
+        exit(HAS_NOT_RUN);
+    if (s->grade.outcome != PASSES)
+        exit(HAS_FAILED);
     workspace_mark_passed(e, s->grade.level);
-    exit(EXIT_SUCCESS);
+    exit(HAS_PASSED);
 }
 
 void live_check_begin(live_check *c, const exercise *e)
@@ -70,13 +73,14 @@ void live_check_cancel(live_check *c)
     forget(c);
 }
 
-bool live_check_has_ended(live_check *c, bool *has_passed)
+bool live_check_has_ended(live_check *c, live_result *result)
 {
     int status;
 
     if (c->process == 0 || waitpid(c->process, &status, WNOHANG) != c->process)
         return false;
-    *has_passed = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS;
+    *result =
+        WIFEXITED(status) && WEXITSTATUS(status) < HAS_NOT_RUN ? WEXITSTATUS(status) : HAS_NOT_RUN;
     rewind(c->output);
     for (int next; (next = fgetc(c->output)) != EOF;)
         putchar(next);

@@ -23,7 +23,10 @@ void live_check_begin(live_check *c, const exercise *e);
 
 void live_check_cancel(live_check *c);
 
+/** The values are the exit statuses of a check's process. */
+typedef enum { HAS_PASSED, HAS_FAILED, HAS_NOT_RUN } live_result;
+
 /** True once for each check that has run to its end, whose report it then prints. */
-bool live_check_has_ended(live_check *c, bool *has_passed);
+bool live_check_has_ended(live_check *c, live_result *result);
 
 #endif

@@ -7,8 +7,8 @@ function warpsText(warps) {
 
 function drawSource(warps) {
     const { step } = view;
-    const file = view.file ?? Math.max(step.file, 0);
-    const lines = recording.files[file]?.lines ?? ["The kernel was compiled without its lines."];
+    const file = view.file ?? (step.kind === "gap" ? step.block.steps[0].file : step.file);
+    const lines = recording.files[file]?.lines ?? ["This kernel was compiled without its source lines, so only its accesses can be shown."];
     const running = new Set(allSteps.filter((each) => each.file === file).map((each) => each.line));
     const blamed = recording.reports.flatMap((report) => [report.who, report.rival])
         .filter((who) => who?.where[0] === file).map((who) => who.where[1]);
@@ -74,7 +74,7 @@ function laneCells(event, i, scalar) {
     return [
         element("td", { className: classes({ blamed: isBlamed }) }, lane),
         element("td", properties, memory ? memory.cellAt(place) : place),
-        element("td", properties, hasValue && valueText(event.values.subarray(i * event.bytes, (i + 1) * event.bytes), scalar, 4).replaceAll(",", "\n")),
+        element("td", properties, hasValue && valueText(event.values.subarray(i * event.bytes, (i + 1) * event.bytes), scalar, 4).replaceAll(", ", "\n")),
     ];
 }
 
@@ -86,7 +86,7 @@ function drawLanes(event) {
     const across = WARP_SIZE / 2;
 
     return [
-        element("p", {}, memory ? `${ACTIONS[event.kind]} ${memory.name}, ${plural(event.bytes, "byte")} for each lane:` : "Shuffle:"),
+        element("p", {}, memory ? `${ACTIONS[event.kind]} ${memory.name}, whose elements are ${memory.typeName}. Each lane takes ${plural(event.bytes, "byte")}:` : "Shuffle:"),
         element("div", { className: "lanes" }, element("table", {}, range(Math.ceil(columns.length / across)).map((band) =>
             names.map((name, row) => element("tr", {}, element("th", {}, name),
                 columns.slice(band * across, (band + 1) * across).map((cells) => cells[row])))))),
@@ -111,5 +111,8 @@ function drawStep() {
         has("wait") && element("p", {}, "These lanes now wait at the barrier."),
         has("exit") && element("p", {}, "Lanes end here."),
         step.events.length === 1 && moves.length === 0 && element("p", { className: "aside" }, "It touches neither shared nor global memory in this step."));
+
+    const blamed = byId("step").querySelector(".blamed");
+    if (blamed) [blamed.closest(".lanes"), byId("step")].forEach((box) => reveal(box, blamed));
 }
 

@@ -33,9 +33,9 @@ const LAYOUT_TYPES = {
     int32: "int", int64: "long", complex64: "float × 2", complex128: "double × 2",
 };
 
+/** A value that is short is shown exactly, and any other is rounded to `digits`. */
 function numberText(value, digits) {
-    return typeof value === "bigint" || (Number.isInteger(value) && Math.abs(value) < 2 ** 32)
-        ? String(value) : String(Number(value.toPrecision(digits)));
+    return typeof value === "bigint" || String(value).length <= 11 ? String(value) : String(Number(value.toPrecision(digits)));
 }
 
 /** All the scalars in `bytes`. Too few bytes for one are shown in hexadecimal. */
@@ -44,7 +44,7 @@ function valueText(bytes, scalar, digits = 7) {
     const count = Math.floor(bytes.length / scalar.bytes);
 
     if (count === 0) return "0x" + [...bytes].reverse().map((byte) => byte.toString(16).padStart(2, "0")).join("");
-    return range(count).map((i) => numberText(scalar.read(view, i * scalar.bytes), digits)).join(",");
+    return range(count).map((i) => numberText(scalar.read(view, i * scalar.bytes), digits)).join(", ");
 }
 
 /** Whether each word is zero or a float of ordinary size. A small integer is a tiny float. */
