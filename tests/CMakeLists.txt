@@ -90,7 +90,8 @@ foreach(day IN ITEMS day15 day16 day17 day18 day19 day20)
         COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/challenges/run.sh" ${day})
 endforeach()
 # CTest starts these first, so that none of them is left to run alone at the end.
-set_tests_properties(handout_command_test check_command_test PROPERTIES COST 100)
+set_tests_properties(handout_command_test check_command_test problem_command_test
+    migration_command_test exercise_tests PROPERTIES COST 100)
 # The first needs a kernel with Landlock, and the second the repository's history.
 set_tests_properties(confinement_command_test migration_command_test PROPERTIES SKIP_RETURN_CODE 77)
 # confinement_test.sh builds this itself. Here it is for the linter.

@@ -49,4 +49,14 @@ echo 'half a program' >"$tool"
 exits 0 diff --help
 has usage
 
+# A command skips the build if nothing has changed, and only then.
+: >"$root/build/course/tool.log"
+exits 0 diff --help
+[ ! -s "$root/build/course/tool.log" ]
+sed -i 's/usage: %s %s/USAGE: %s %s/' "$root/tools/commands/commands.c"
+exits 0 start --help
+has USAGE
+rm "$tool"
+exits 0 start --help
+
 echo "$passed passed, 0 failed"

@@ -63,3 +63,12 @@ bool is_within(const char *file, const char *folder)
 {
     return starts_with(file, folder) && strchr("/", file[strlen(folder)]) != NULL;
 }
+
+double saved_at(const char *file)
+{
+    struct stat status;
+
+    return stat(file, &status) == 0
+               ? (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec
+               : 0;
+}

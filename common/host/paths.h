@@ -26,4 +26,7 @@ bool is_same_file(const char *first, const char *second);
 /** Whether `file` is `folder` or lies in it. Neither may have links or `..` in it. */
 bool is_within(const char *file, const char *folder);
 
+/** When a file was last written, in seconds. 0 if there is no such file. */
+double saved_at(const char *file);
+
 #endif

@@ -8,7 +8,7 @@ cd "$(dirname "$0")"
 tools_against() {
     for tool in 'memcheck --leak-check full' racecheck initcheck synccheck; do
         # shellcheck disable=SC2086 # The tool's options are words of their own.
-        if timeout 60 compute-sanitizer --tool $tool "$program" "$@" 2>&1 |
+        if timeout 20 compute-sanitizer --tool $tool "$program" "$@" 2>&1 |
             grep -Eq '(ERROR|RACECHECK) SUMMARY: [1-9]'; then
             printf ' %s' "${tool%% *}"
         fi

@@ -122,8 +122,9 @@ Test(diagnosis, follows_a_single_one)
         diagnose_fwt(1, 4),
         "If the input is all zeros but for a 1 at element 5, that 1 never reaches the output.");
     in_fwt.spoilt_output = 9;
-    cr_assert_str_eq(diagnose_fwt(1, 4), "A single 1 in the input, at element 3, makes the output "
-                                         "wrong at element 9: element 9 is 0.75, not -0.25.");
+    cr_assert_str_eq(diagnose_fwt(1, 4),
+                     "If the input is all zeros but for a 1 at element 3, the output is "
+                     "wrong at element 9: element 9 is 0.75, not -0.25.");
 }
 
 static enum {

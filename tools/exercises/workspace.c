@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 exercise_range select_exercises(const char *typed)
@@ -179,15 +178,6 @@ const exercise *workspace_next(const exercise *e)
         if (workspace_standing(&all.first[(start + i) % all.count]) != PASSED)
             return &all.first[(start + i) % all.count];
     return NULL;
-}
-
-double saved_at(const char *file)
-{
-    struct stat status;
-
-    return stat(file, &status) == 0
-               ? (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec
-               : 0;
 }
 
 const exercise *workspace_current(void)

@@ -63,7 +63,4 @@ const exercise *workspace_next(const exercise *e);
  */
 const exercise *workspace_current(void);
 
-/** When a file was last written, in seconds. 0 if there is no such file. */
-double saved_at(const char *file);
-
 #endif

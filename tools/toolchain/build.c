@@ -6,10 +6,12 @@
 #include "toolchain/machine.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void require_known_arch(const machine *m, int arch)
@@ -97,13 +99,34 @@ bool build_finds_mpi(const build *b)
     return has_mpi_part(b);
 }
 
+/**
+ * The script ./course renews the file `sources` whenever a source has changed. A program that has
+ * been deleted shows in the time of the build's folder.
+ */
+static bool is_up_to_date(const build *b, const char *marker)
+{
+    const double sources_changed = saved_at(format("%s/build/course/sources", course_root()));
+
+    return sources_changed > 0 && saved_at(marker) > fmax(sources_changed, saved_at(b->folder));
+}
+
+static void mark_as_built(const char *marker)
+{
+    mkdir(folder_of(marker), 0777);
+    close(creat(marker, 0666));
+}
+
 bool build_try_target(const build *b, const char *target)
 {
     const char *folder = b->folder;
     const char *jobs = format("%ld", sysconf(_SC_NPROCESSORS_ONLN));
     const char *unfinished = format("%s/build/course/unfinished", course_root());
-    const int lock = take_lock();
+    const char *marker = format("%s/built/%s", folder, target);
 
+    if (is_up_to_date(b, marker))
+        return true;
+
+    const int lock = take_lock();
     // If the build is killed, this file stays, and tells ./course to clean up.
     close(creat(unfinished, 0666));
     progress("Building %s", target);
@@ -115,6 +138,8 @@ bool build_try_target(const build *b, const char *target)
         status = process_read(
             ARGUMENTS("cmake", "--build", folder, "--parallel", jobs, "--target", target),
             show_line, (void *)target);
+    if (status == 0)
+        mark_as_built(marker);
     if (status < 128)
         unlink(unfinished);
     progress_clear();
