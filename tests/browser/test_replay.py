@@ -84,7 +84,8 @@ def check(show, tmp_path):
     def check(step, right, wrong, *size):
         day, rest = step.split("/", 1)
         (solution,) = ROOT.glob(f"{day}_*/{rest}_*.cu")
-        file = tmp_path / solution.name
+        file = (tmp_path / step).with_name(solution.name)
+        file.parent.mkdir(parents=True)
         assert right in solution.read_text()
         file.write_text(solution.read_text().replace(right, wrong))
         if size:

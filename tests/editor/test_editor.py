@@ -72,9 +72,12 @@ def workspace(tmp_path_factory):
 
 
 def problems_in(clangd, files):
+    """Each file gets a mistake at its end, which shows that clangd has read that far."""
     found = []
     for file in files:
-        found += clangd.open(file)
+        *others, last = clangd.open(file, file.read_text() + "int planted = undeclared_name;\n")
+        assert "undeclared_name" in last
+        found += others
         clangd.close(file)
     return found
 

@@ -35,8 +35,8 @@ static void put_database(FILE *json, const void *content)
         words command = fnmatch("*.c", e->file, 0) == 0 ? d->for_c : d->for_cuda;
 
         WORDS_ADD(&command, "-DSTEP_ID=\"\"", "-I", e->headers, "-I",
-                  format("%s/common", course_root()), "-I", format("%s/tools", course_root()), "-c",
-                  e->file);
+                  format("%s/common", course_root()), "-I", format("%s/tools", course_root()), "-I",
+                  format("%s/lib", folder_of(e->headers)), "-c", e->file);
         fprintf(json, "%s\n{\"directory\":", json_separator(i));
         json_put_string(json, course_root());
         fputs(",\"file\":", json);
