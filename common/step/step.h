@@ -42,7 +42,7 @@ typedef struct {
     const struct track *track;
     const void *details; /**< The track's own description: an ::fwt_step, a ::gemm_step. */
     step_need needs;
-    const char *file; /**< Its source. */
+    const char *file; /**< The step's source file. */
 } step;
 
 /**

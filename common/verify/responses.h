@@ -24,7 +24,7 @@ typedef struct {
     trial *trial;
     grid inputs[MAX_INPUTS], output;
     int input_count;
-    void *dense_inputs[MAX_INPUTS]; /**< Those of `all[0]`. */
+    void *dense_inputs[MAX_INPUTS]; /**< The inputs of `all[0]`. */
     response *all; /**< ::DENSE_RESPONSES to random inputs, and then those to a single 1. */
     size_t count;
 } responses;
