@@ -39,6 +39,6 @@ fi
 
 exported=$(nm --extern-only --defined-only --format=just-symbols "$1" | grep -v -e ':$' -e '^$')
 echo "$exported" | grep -qx cudaMalloc
-if echo "$exported" | grep -Ev '^(_*cuda|sim_)'; then
+if echo "$exported" | grep -Ev '^(_*cuda|cu[A-Z]|sim_)'; then
     exit 1
 fi

@@ -15,7 +15,7 @@ function(add_sealed_library name)
     list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
     add_custom_command(OUTPUT ${name}.o
         COMMAND "${CMAKE_LINKER}" -r ${objects} $<TARGET_FILE:course_host> -o ${name}.joined.o
-        COMMAND "${CMAKE_OBJCOPY}" --wildcard -G cuda[A-Z]* -G __cuda* -G sim_* ${name}.joined.o ${name}.o
+        COMMAND "${CMAKE_OBJCOPY}" --wildcard -G cuda[A-Z]* -G cu[A-Z]* -G __cuda* -G sim_* ${name}.joined.o ${name}.o
         DEPENDS ${ARGN} ${objects} course_host
         COMMAND_EXPAND_LISTS VERBATIM)
     add_library(${name} STATIC ${name}.o)

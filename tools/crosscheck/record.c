@@ -104,8 +104,8 @@ void record_compare(FILE *to, const csv_table *measured, const csv_table *record
              which < COUNTER_COUNT && *csv_table_text(measured, row, "lane_slots") != '\0';
              which++) {
             if (*csv_table_text(recorded, other, counter_name(which)) == '\0' &&
-                (COUNTER(which) & ATOMICS_BY_SPACE))
-                continue; // A file of version 1 need not have these.
+                (COUNTER(which) & (ATOMICS_BY_SPACE | BULK_COUNTERS | WGMMA_COUNTERS)))
+                continue; // A file of an earlier version need not have these.
             sum->counts++;
             sum->equal_counts += holds(to, measured, row, recorded, other, counter_name(which));
         }

@@ -9,10 +9,9 @@ static extent shared_extent(block *b, uint32_t address)
     const launch_config *config = &b->launch->config;
     const uint32_t slot = shared_slot(address), owner = address >> SHARED_RANK_SHIFT;
 
-    if (slot >= config->program->shared_count || owner > b->launch->blocks_per_cluster)
+    b = shared_owner(b, address);
+    if (slot >= config->program->shared_count || b == NULL)
         return (extent){0};
-    if (owner > 0)
-        b = &b->cluster->blocks[owner - 1];
 
     const shared_array *array = &config->program->shared[slot];
     return (extent){
@@ -54,8 +53,8 @@ static _Noreturn void report(const warp_access *a, unsigned lane, const extent *
     const char *verb = a->kind == READS ? "reads" : a->kind == UPDATES ? "updates" : "writes";
 
     ANNOUNCE(a->warp->block->launch, access_fails, a, near);
-    report_bad_access(
-        &(bad_access){a->warp, a->in, lane, verb, a->addresses[lane], a->bytes, near});
+    report_bad_access(&(bad_access){a->warp, a->in, thread_lane(a, lane), verb, a->addresses[lane],
+                                    a->bytes, near});
 }
 
 /** Points all lanes into `e`, if all may touch it. That is the usual case, and runs as SIMD. */
@@ -117,6 +116,7 @@ void access_begin(warp_access *a, warp *w, const instruction *in, lanes active, 
 {
     a->warp = w;
     a->in = in;
+    a->work = NULL;
     a->kind = kind;
     a->bytes = bytes;
     a->active = active;

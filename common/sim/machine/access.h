@@ -10,6 +10,7 @@
 #ifndef SIM_MACHINE_ACCESS_H
 #define SIM_MACHINE_ACCESS_H
 
+#include "sim/machine/async_work.h"
 #include "sim/machine/extent.h"
 
 typedef enum {
@@ -26,6 +27,7 @@ typedef struct warp_access {
     _Alignas(32) warp_register addresses;
     warp *warp;
     const instruction *in;
+    const async_work *work; /**< NULL if the lanes make the access themselves. */
     access_kind kind;
     unsigned bytes; /**< For each lane; a power of two. */
     lanes active;
@@ -56,6 +58,12 @@ void access_operand(warp_access *a, warp *w, const instruction *in, lanes active
 
 /** Shows a resolved access to the observers. */
 void access_finish(const warp_access *a);
+
+/** The lane of the thread that has made or started the access of `lane`. */
+static inline unsigned thread_lane(const warp_access *a, unsigned lane)
+{
+    return a->work != NULL ? a->work->lane : lane;
+}
 
 /** The lanes of `among` that touch the same aligned `piece_bytes` as the first of them. */
 static inline lanes lanes_beside_first(const warp_access *a, lanes among, uint64_t piece_bytes)

@@ -51,6 +51,13 @@ static inline uint32_t shared_address(size_t slot, uint32_t offset)
     return ((uint32_t)(slot + 1) << SHARED_SLOT_BITS) + SHARED_MARGIN + offset;
 }
 
+/** The same place in the block of the cluster that has that rank. */
+static inline uint32_t shared_address_in_block(uint32_t address, uint32_t rank)
+{
+    return (address & ~(31U << SHARED_RANK_SHIFT)) | (rank < 30 ? rank + 1 : 31)
+                                                         << SHARED_RANK_SHIFT;
+}
+
 static inline uint32_t shared_slot(uint32_t address)
 {
     return (address >> SHARED_SLOT_BITS & 127) - 1;

@@ -122,30 +122,3 @@ void async_copy_land_all(warp *w, lanes active)
 {
     land_groups(w, active, NULL);
 }
-
-void async_copy_bulk(warp *w, const instruction *in, lanes active)
-{
-    enum { PIECE_BYTES = 16 };
-    warp_access from, to;
-
-    FOR_LANES (lane, active) {
-        const uint32_t size = (uint32_t)w->registers[in->c][lane];
-
-        if (size % PIECE_BYTES != 0)
-            fault(w, in, lane, SIM_LAUNCH_FAILURE,
-                  "this bulk copy has %u bytes. Its size must be a multiple of %d.", size,
-                  PIECE_BYTES);
-        for (uint32_t done = 0; done < size; done += PIECE_BYTES) {
-            access_begin(&from, w, in, 1U << lane, READS, PIECE_BYTES);
-            access_aim(&from, GLOBAL, in->b, in->second_offset + done);
-            access_resolve(&from);
-            require_spaces(&from, spaces_reached_through(GLOBAL));
-            access_finish(&from);
-            access_begin(&to, w, in, 1U << lane, WRITES, PIECE_BYTES);
-            access_aim(&to, SHARED, in->a, in->offset + done);
-            access_resolve(&to);
-            memcpy(to.data[lane], from.data[lane], PIECE_BYTES);
-            access_finish(&to);
-        }
-    }
-}

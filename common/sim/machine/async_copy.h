@@ -22,10 +22,4 @@ executor async_copy_wait;
 /** Lands every copy that the `active` lanes have started, committed or not. */
 void async_copy_land_all(warp *w, lanes active);
 
-/**
- * Copies `c` bytes, addressed as for ::async_copy_start, and lands them at once. A second
- * instruction then signals the `mbarrier`.
- */
-executor async_copy_bulk;
-
 #endif

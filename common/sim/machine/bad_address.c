@@ -45,6 +45,21 @@ static const char *cause_in_dynamic_shared(const bad_access *a)
                   offset_of(a) + a->bytes);
 }
 
+static const char *cause_in_async_work(const bad_access *a)
+{
+    if (a->in->is_matrix)
+        return "\nCheck the descriptor's address and its two offsets, which it holds in units of "
+               "16 "
+               "bytes, and the instruction's shape.";
+    if (a->in->vector_length == 0)
+        return "\nCheck the copy's size, which is in bytes.";
+    return a->near->shared_by != NULL
+               ? "\nThe tile must hold the tensor map's whole box."
+               : "\nTMA keeps within the tensor that its map describes, so that is larger than the "
+                 "array. Check the map's sizes, the first of which is along a row, and its "
+                 "strides.";
+}
+
 /** Why an access lies beyond the end of its array, or else how far beyond. */
 static const char *cause_of_overrun(const bad_access *a)
 {
@@ -56,6 +71,8 @@ static const char *cause_of_overrun(const bad_access *a)
     const uint64_t per_block = volume(config->block_size);
     const uint64_t thread = b->number % blocks * per_block + a->warp->index * WARP_SIZE + a->lane;
 
+    if (a->in->is_async && (e->shared_by == NULL || e->symbol.length > 0))
+        return cause_in_async_work(a);
     if (e->shared_by != NULL && e->symbol.length == 0)
         return cause_in_dynamic_shared(a);
     if (e->allocation != NULL && e->allocation->pitch > 0)

@@ -2,6 +2,7 @@
 
 #include "sim/machine/mbarrier.h"
 #include "sim/machine/report.h"
+#include "sim/machine/warpgroup.h"
 
 static uint64_t mixed_with(uint64_t hash, const void *data, size_t bytes)
 {
@@ -47,6 +48,7 @@ void deadlock_report(const warp *waiter, uint64_t unstarted)
 {
     const launch *l = waiter->block->launch;
 
+    warpgroup_explain_deadlock(waiter->block->cluster);
     if (waiter->yielded == 0)
         fault(waiter, instruction_at(waiter, first_lane(waiter->live)), first_lane(waiter->live),
               SIM_LAUNCH_FAILURE,

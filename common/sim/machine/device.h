@@ -25,6 +25,7 @@ typedef enum {
     // Why a launch was ended:
     SIM_ILLEGAL_ADDRESS,
     SIM_MISALIGNED_ADDRESS,
+    SIM_ILLEGAL_INSTRUCTION,
     SIM_INVALID_PC,
     SIM_LAUNCH_FAILURE,
     SIM_LAUNCH_TIMEOUT,

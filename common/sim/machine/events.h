@@ -13,6 +13,7 @@
 
 #include "sim/machine/state.h"
 
+struct async_work;
 struct culprit;
 struct extent;
 struct warp_access;
@@ -64,6 +65,14 @@ typedef struct observer {
     /** An access that was aimed at the array `near` is about to be reported as a fault. */
     void (*access_fails)(void *state, const struct warp_access *a, const struct extent *near);
     void (*fence_passed)(void *state, const warp *w, const instruction *in, lanes active);
+    void (*proxy_fence_passed)(void *state, const warp *w, const instruction *in, lanes active);
+    /** The lanes have waited for the launch before theirs, with `griddepcontrol.wait`. */
+    void (*predecessor_awaited)(void *state, const warp *w, lanes active);
+    /** Its accesses are announced next. */
+    void (*async_work_starts)(void *state, const struct async_work *work);
+    /** A thread's wait has shown that the work has read its sources, or that it has ended. */
+    void (*async_work_has_read)(void *state, const struct async_work *work);
+    void (*async_work_ends)(void *state, const struct async_work *work);
     /** The lane's stack has grown from `start` to its top. The first `filled` bytes have values. */
     void (*stack_grows)(void *state, const warp *w, unsigned lane, uint32_t start, uint32_t filled);
     void (*argument_printed)(void *state, const printed_argument *p);

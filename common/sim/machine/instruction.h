@@ -42,6 +42,7 @@ typedef enum {
     FLOW_BARRIER,      /**< Waits for other warps. */
     FLOW_CLUSTER_WAIT, /**< Waits for other blocks. */
     FLOW_COLLECTIVE,   /**< Waits for the lanes of its mask, then runs for them all. */
+    FLOW_WARPGROUP,    /**< Waits for its warpgroup, then runs for all of that. */
 } flow;
 
 struct warp;
@@ -57,14 +58,16 @@ typedef struct instruction {
     bool is_reconvergence_point; /**< Lanes that diverged at a branch meet again here. */
 
     ptx_type type, source_type;
-    uint32_t d, a, b, c, e; /**< The registers of the destination and of up to four sources. */
-    uint32_t second_d;      /**< The `q` of `p|q`. */
-    uint32_t mask;          /**< The register that says which lanes take part in a collective. */
-    int mode;               /**< Which operation, where an executor has several. */
-    unsigned flags;         /**< Modifiers; each family has its own. */
-    int rounding;           /**< An `FE_` mode. */
+    ptx_type second_source_type; /**< Of a product's B. */
+    uint32_t d, a, b, c, e;      /**< The registers of the destination and of up to four sources. */
+    uint32_t second_d;           /**< The `q` of `p|q`. */
+    uint32_t mask;  /**< The register that says which lanes take part in a collective. */
+    int mode;       /**< Which operation, where an executor has several. */
+    unsigned flags; /**< Modifiers; each family has its own. */
+    int rounding;   /**< An `FE_` mode. */
 
     state_space space;
+    state_space source_space; /**< Of a bulk copy, whose `space` is its destination's. */
     memory_scope scope;
     uint64_t offset;        /**< Added to the address in register `a`. */
     uint64_t second_offset; /**< Added to the address in register `b`, in a copy. */
@@ -72,6 +75,7 @@ typedef struct instruction {
     bool is_non_coherent;   /**< It reads through a cache that writes do not update. */
     uint8_t allowed_spaces; /**< The state spaces that it may touch, one bit each. */
     bool is_matrix;         /**< It moves or multiplies a matrix that is spread over the warp. */
+    bool is_async;          /**< It starts an ::async_work. */
     bool is_uncounted; /**< A texture fetch or an `mbarrier`: a card counts no request for it. */
     uint32_t *vector;  /**< The registers of its `{...}` operands, one after another. */
     uint32_t vector_length;

@@ -5,7 +5,8 @@
 #ifndef SIM_MACHINE_MBARRIER_H
 #define SIM_MACHINE_MBARRIER_H
 
-#include "sim/machine/state.h"
+#include "sim/machine/access.h"
+#include "sim/machine/report.h"
 
 /** PTX keeps the layout to itself, so this need not be a card's. */
 typedef struct {
@@ -26,6 +27,25 @@ static inline mbarrier mbarrier_at(const void *data)
     memcpy(&m, data, sizeof m);
     return m;
 }
+
+/** What reports say about an `mbarrier`'s present phase, and its word has no room for. */
+typedef struct phase_notes {
+    const uint8_t *data; /**< The word. */
+    unsigned count;      /**< How many phases have ended. */
+    size_t expected_bytes, started_bytes;
+    bool last_phase_is_unawaited;
+} phase_notes;
+
+/** The notes on the word at `data`. The pointer lasts until the next call. */
+phase_notes *mbarrier_notes(const block *owner, const uint8_t *data);
+
+void mbarrier_require_initialised(const warp_access *a);
+
+/** Begins the next phase. `who` has made the last arrival or waits for the last bytes. */
+void mbarrier_end_phase(const block *owner, uint8_t *data, culprit who);
+
+/** If the phase has all its arrivals, lands the copies that it counts until it ends. */
+void mbarrier_await_copies(const block *owner, uint8_t *data, culprit who);
 
 /** For a deadlocked warp: if its loop waits for an mbarrier, faults with what that still lacks. */
 void mbarrier_explain_deadlock(const warp *waiter);

@@ -190,6 +190,15 @@ static _Noreturn void end_launch(culprit who, const char *cause, sim_error error
     longjmp(who.launch->on_fault, 1);
 }
 
+/** Ends the launch for a fault whose cause a hazard has named already. */
+static _Noreturn void end_launch_silently(launch *l, sim_error error)
+{
+    l->device->reports.tally.faults++;
+    l->team->has_failed = true;
+    l->team->error = error;
+    longjmp(l->on_fault, 1);
+}
+
 void fault(const warp *w, const instruction *in, unsigned lane, sim_error error,
            const char *pattern, ...)
 {
@@ -198,6 +207,8 @@ void fault(const warp *w, const instruction *in, unsigned lane, sim_error error,
     if (l->sample != NULL && l->sample->may_fault_falsely)
         sample_give_up(l, "it cannot run on values that an earlier sample has left uncomputed. "
                           "Make its input on the host");
+    if (l->has_pipeline_hazard && (error == SIM_LAUNCH_FAILURE || error == SIM_LAUNCH_TIMEOUT))
+        end_launch_silently(l, error);
     FORMATTED(cause);
     // Observers report first, since an undefined value may be the cause of a wild address or an
     // endless loop. But a missed barrier (`SIM_LAUNCH_FAILURE`) is more likely the cause of an
@@ -214,12 +225,8 @@ void end_launch_if_explained(const warp *w, const instruction *in, sim_error err
     const size_t hazards_before = tally->hazards;
 
     ANNOUNCE(l, launch_stops, l);
-    if (tally->hazards == hazards_before || !hazard_has_named(l->device, in->source->where))
-        return;
-    tally->faults++;
-    l->team->has_failed = true;
-    l->team->error = error;
-    longjmp(l->on_fault, 1);
+    if (tally->hazards > hazards_before && hazard_has_named(l->device, in->source->where))
+        end_launch_silently(l, error);
 }
 
 bool hazard_is_new(device *d, location one, location other)
@@ -254,6 +261,22 @@ void hazard(culprit who, const char *pattern, ...)
     if (!d->settings.continues_after_hazards)
         end_launch(who, cause, SIM_LAUNCH_FAILURE);
     blame(who, cause, &d->reports.tally.hazards);
+}
+
+void pipeline_hazard(culprit who, const char *pattern, ...)
+{
+    launch *l = who.launch;
+    const location where = who.in->source->where;
+
+    if (l->device->settings.skips_checks)
+        return;
+
+    const bool is_new = hazard_is_new(l->device, where, where) && !l->has_pipeline_hazard;
+    l->has_pipeline_hazard = true;
+    if (!is_new)
+        return;
+    FORMATTED(cause);
+    hazard(who, "%s", cause);
 }
 
 void hazard_from_rehearsal(device *d, const char *text)

@@ -52,6 +52,13 @@ bool hazard_has_named(const device *d, location where);
 /** Reports a thread's hazard. Ends the launch, unless the device continues after hazards. */
 __attribute__((format(printf, 2, 3))) void hazard(culprit who, const char *pattern, ...);
 
+/**
+ * Reports a hazard in the waits for asynchronous work, unless the checks are turned off. One such
+ * mistake upsets every later round. So the launch reports only the first, and no deadlock or
+ * wrong arrival that follows it.
+ */
+__attribute__((format(printf, 2, 3))) void pipeline_hazard(culprit who, const char *pattern, ...);
+
 /** Reports the host's hazard. Unless the device continues after hazards, the next call fails. */
 __attribute__((format(printf, 2, 3))) void host_hazard(host_site *site, const char *pattern, ...);
 

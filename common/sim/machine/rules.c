@@ -79,5 +79,5 @@ void report_wrong_space(const warp_access *a, int part, unsigned allowed)
         (a->kind == UPDATES && allowed == (IN_GLOBAL | IN_SHARED) && found == LOCAL))
         report_broken_rule(a->warp, a->in, lane, "%s", cause);
     else
-        fault(a->warp, a->in, lane, SIM_ILLEGAL_ADDRESS, "%s", cause);
+        fault(a->warp, a->in, thread_lane(a, lane), SIM_ILLEGAL_ADDRESS, "%s", cause);
 }

@@ -4,6 +4,7 @@
 
 /** The budgets are in steps, of which a core does about 2^25 in a second. */
 enum {
+    BUDGET_FOR_PRODUCTS = 1 << 20,
     BUDGET = 1 << 23,
     BUDGET_IN_ORDER = 1 << 25,
     BUDGET_FOR_TWO_PATCHES = 1 << 26,
@@ -106,6 +107,11 @@ bool sample_next(const launch *l, uint64_t *number)
         wants_more = next_in_patches(s, l, number);
     s->started += wants_more;
     return wants_more;
+}
+
+bool sample_skips_product(const launch *l)
+{
+    return is_sampled(l) && (l->sample->has_skipped_products |= l->steps > BUDGET_FOR_PRODUCTS);
 }
 
 void sample_give_up(launch *l, const char *reason)

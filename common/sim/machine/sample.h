@@ -24,7 +24,8 @@ typedef struct sample {
     bool rests_on_unknown_data;
     /** A fault may come from uncomputed values, loaded here or seen by the host. */
     bool may_fault_falsely;
-    const char *failure; /**< Why the sample was given up, or NULL. */
+    bool has_skipped_products; /**< See sample_skips_product(). */
+    const char *failure;       /**< Why the sample was given up, or NULL. */
 
     // About the cluster that was started last:
     unsigned patch;
@@ -39,6 +40,12 @@ bool sample_next(const launch *l, uint64_t *number);
 
 /** Ends the launch, with no report, if it has taken far too long. */
 void sample_check_steps(launch *l);
+
+/**
+ * Whether a `wgmma` is to be left uncomputed. Its time does not depend on its values, and to
+ * compute them would take most of a long sample's time.
+ */
+bool sample_skips_product(const launch *l);
 
 /** Ends the launch with no report. */
 _Noreturn void sample_give_up(launch *l, const char *reason);
@@ -59,7 +66,7 @@ static inline double sample_weight(const launch *l)
 static inline bool sample_is_whole(const launch *l)
 {
     return l->sample->is_in_order && l->sample->started == volume(clusters_in(&l->config)) &&
-           l->sample->failure == NULL;
+           l->sample->failure == NULL && !l->sample->has_skipped_products;
 }
 
 #endif

@@ -1,10 +1,14 @@
 #include "sim/machine/schedule.h"
 
 #include "sim/machine/barrier.h"
+#include "sim/machine/bulk_copy.h"
 #include "sim/machine/deadlock.h"
 #include "sim/machine/pace.h"
 #include "sim/machine/sample.h"
 #include "sim/machine/warp.h"
+#include "sim/machine/warpgroup.h"
+
+#include <stdlib.h>
 
 enum { IDLE_ROUNDS_OF_A_WAIT = 16 };
 
@@ -78,7 +82,8 @@ static void start_cluster(launch *l, uint64_t number)
 
     cluster *c = l->clusters[l->running_count++];
     c->live_threads = threads * l->blocks_per_cluster;
-    c->threads_arrived = 0;
+    c->threads_arrived = c->work_count = 0;
+    c->has_stalled = false;
     for (unsigned rank = 0; rank < l->blocks_per_cluster; rank++) {
         block *b = &c->blocks[rank];
 
@@ -86,6 +91,7 @@ static void start_cluster(launch *l, uint64_t number)
         b->index = block_index(&l->config, b->number);
         b->live_threads = threads;
         b->interval = 0;
+        b->mbarrier_count = 0;
         memset(b->threads_gone_on, 0, sizeof b->threads_gone_on);
         memset(b->shared, 0xff, l->shared_bytes); // NaN, so that a use of unwritten memory shows.
         memset(b->shared, 0, l->config.program->reserved_shared_bytes);
@@ -179,6 +185,7 @@ static bool finish_pass(const launch *l, cluster *c, pass *p)
                     return false;
         p->has_released_barrier |=
             barrier_release(b) || (b->has_group_barriers && group_barriers_release(b));
+        p->has_released_barrier |= warpgroups_release(b);
     }
     p->has_released_barrier |= cluster_barrier_release(c);
     return true;
@@ -194,6 +201,7 @@ static bool finish_turn(launch *l)
         if (!finish_pass(l, c, &s->pass))
             return false;
         has_advanced = s->pass.has_released_barrier || l->writes != s->pass.writes_before;
+        c->has_stalled = !has_advanced;
         s->pass = (pass){.writes_before = l->writes};
         if (s->turn == STRAGGLERS_TURN && l->has_made_atomic)
             break;
@@ -284,7 +292,13 @@ void schedule_create(launch *l, bool shows_pace)
 void schedule_free(launch *l)
 {
     pace_end(&l->schedule->pace);
-    for (size_t i = 0; i < l->cluster_count; i++)
+    for (size_t i = 0; i < l->cluster_count; i++) {
+        cluster *c = l->clusters[i];
+
+        bulk_copies_free(c);
+        for (unsigned rank = 0; rank < l->blocks_per_cluster; rank++)
+            free(c->blocks[rank].mbarriers);
         for (unsigned k = 0; k < l->warps_per_cluster; k++)
-            warp_destroy(&l->clusters[i]->warps[k]);
+            warp_destroy(&c->warps[k]);
+    }
 }

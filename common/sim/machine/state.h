@@ -9,6 +9,7 @@
 #ifndef SIM_MACHINE_STATE_H
 #define SIM_MACHINE_STATE_H
 
+#include "sim/machine/addresses.h"
 #include "sim/machine/heap.h"
 #include "sim/machine/host_site.h"
 #include "sim/machine/instruction.h"
@@ -61,7 +62,7 @@ typedef struct warp {
 
     uint32_t pc[WARP_SIZE]; /**< Of the lanes that are not running right now. */
     lanes existing, live;
-    lanes at_reconvergence, at_barrier, at_collective, at_cluster_barrier;
+    lanes at_reconvergence, at_barrier, at_collective, at_cluster_barrier, at_warpgroup;
     lanes has_arrived; /**< Lanes that have arrived at the cluster's unfinished barrier. */
     lanes may_leave;   /**< Lanes whose cluster barrier has finished, and that have yet to wait. */
     lanes yielded;     /**< Lanes in a polling loop, which go on in the next turn. */
@@ -81,7 +82,12 @@ typedef struct warp {
 
     struct pending_copy *copies;
     size_t copy_count;
-    unsigned groups_committed[WARP_SIZE];
+    unsigned groups_committed[WARP_SIZE], bulk_groups_committed[WARP_SIZE];
+
+    struct async_work *products; /**< In a warpgroup's first warp: its `wgmma` under way. */
+    size_t product_count;
+    unsigned product_groups_committed;
+    int register_limit; /**< What `setmaxnreg` has set, or 0. */
 } warp;
 
 enum { NAMED_BARRIERS = 16 };
@@ -101,6 +107,8 @@ typedef struct block {
     bool has_group_barriers;
     bool has_numbered_barriers; /**< A thread has waited at a barrier whose number may not be 0. */
     unsigned interval;          /**< How many barriers it has passed. */
+    struct phase_notes *mbarriers; /**< One for each `mbarrier` that has been used. */
+    size_t mbarrier_count;
 } block;
 
 typedef struct cluster {
@@ -108,6 +116,10 @@ typedef struct cluster {
     warp *warps; /**< Of all its blocks, one block after another. */
     size_t slot;
     unsigned live_threads, threads_arrived;
+    struct bulk_copy **copies; /**< Those under way, the oldest first. */
+    size_t copy_count;
+    uint32_t work_count; /**< How many ::async_work it has started. */
+    bool has_stalled;    /**< Its last pass over its warps has changed nothing. */
 } cluster;
 
 /** What the host threads that share a launch have in common. Each runs a ::launch of its own. */
@@ -157,13 +169,24 @@ typedef struct launch {
     uint64_t clock_reads;
     const char *holds_up; /**< For a deadlock's report: who waits for this launch. May be NULL. */
     bool has_printed;
-    bool has_made_atomic; /**< In global memory. */
+    bool has_pipeline_hazard, has_misaligned_tile; /**< Each of these is reported only once. */
+    bool has_made_atomic;                          /**< In global memory. */
     jmp_buf on_fault;
 } launch;
 
 static inline device *device_of(const warp *w)
 {
     return w->block->launch->device;
+}
+
+/** The block that a shared address of `b` names. NULL if its cluster has none of that rank. */
+static inline block *shared_owner(block *b, uint32_t address)
+{
+    const uint32_t owner = address >> SHARED_RANK_SHIFT;
+
+    return owner == 0                               ? b
+           : owner <= b->launch->blocks_per_cluster ? &b->cluster->blocks[owner - 1]
+                                                    : NULL;
 }
 
 static inline uint64_t volume(sim_dim3 size)

@@ -3,6 +3,7 @@
 #include "host/memory.h"
 #include "sim/machine/addresses.h"
 #include "sim/machine/barrier.h"
+#include "sim/machine/bulk_copy.h"
 #include "sim/machine/call.h"
 #include "sim/machine/events.h"
 #include "sim/machine/report.h"
@@ -48,6 +49,7 @@ void warp_destroy(warp *w)
     call_forget(w, ALL_LANES);
     free(w->storage);
     free(w->copies);
+    free(w->products);
 }
 
 void warp_start(warp *w)
@@ -57,7 +59,8 @@ void warp_start(warp *w)
     w->live = w->existing =
         (lanes)low_bits((unsigned)volume(config->block_size) - w->index * WARP_SIZE);
     w->divergence_count = 0;
-    w->copy_count = 0;
+    w->copy_count = w->product_count = 0;
+    w->register_limit = 0;
     w->is_traced = false;
     w->awaited_mbarrier = NULL;
     w->may_leave = 0;
@@ -136,6 +139,8 @@ static void give_up_reconverging(warp *w)
 
 static void end_lanes(warp *w, lanes ending)
 {
+    if (w->block->cluster->copy_count > 0 && w->block->live_threads == lane_count(ending))
+        bulk_copies_end_block(w->block);
     call_forget(w, ending);
     w->live &= ~ending;
     w->block->live_threads -= lane_count(ending);
@@ -197,6 +202,7 @@ static void steer(warp *w, const instruction *in, uint32_t pc, lanes active, lan
     case FLOW_RETURN: end_lanes(w, call_return(w, enabled)); break;
     case FLOW_BARRIER: barrier_wait(w, in, enabled); break;
     case FLOW_CLUSTER_WAIT: cluster_barrier_wait(w, enabled); break;
+    case FLOW_WARPGROUP: w->at_warpgroup |= enabled; break;
     case FLOW_COLLECTIVE:
         w->at_collective |= enabled;
         collectives_release(w);
@@ -287,7 +293,16 @@ static void run_together(warp *w, uint32_t pc, lanes active, uint32_t others_pc)
 static lanes ready_lanes(const warp *w)
 {
     return w->live & ~(w->at_reconvergence | w->at_barrier | w->at_collective |
-                       w->at_cluster_barrier | w->yielded);
+                       w->at_cluster_barrier | w->at_warpgroup | w->yielded);
+}
+
+/**
+ * Whether some lanes wait for an `mbarrier` that other warps may yet complete. The rest then stay
+ * at their reconvergence point, since a matrix instruction after it needs the whole warp.
+ */
+static bool expects_waiters_back(const warp *w)
+{
+    return w->yielded != 0 && w->awaited_mbarrier != NULL && !w->block->cluster->has_stalled;
 }
 
 SIMD_FUNCTION bool warp_run(warp *w)
@@ -299,7 +314,7 @@ SIMD_FUNCTION bool warp_run(warp *w)
     while (!(w->is_paused = l->steps >= l->pause_at)) {
         const lanes ready = ready_lanes(w);
 
-        if (ready == 0 && w->at_reconvergence == 0)
+        if (ready == 0 && (w->at_reconvergence == 0 || expects_waiters_back(w)))
             return true;
         if (ready == 0) {
             give_up_reconverging(w);
@@ -331,7 +346,7 @@ void warps_run_in_lockstep(block *b)
     for (uint32_t pc = 0; pc != NO_PC;) {
         pc = NO_PC;
         for (warp *w = b->warps; w < end; w++) {
-            if (ready_lanes(w) == 0)
+            if (ready_lanes(w) == 0 && !expects_waiters_back(w))
                 give_up_reconverging(w);
 
             const uint32_t own = lowest_pc(w, ready_lanes(w));

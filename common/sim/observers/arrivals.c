@@ -75,7 +75,7 @@ static void note_branch(void *state, const warp *w, uint32_t first_pc, uint32_t 
 
 SIMD_FUNCTION static void note_access(void *state, const warp_access *a)
 {
-    if (a->in->space != PARAMETER)
+    if (a->in->space != PARAMETER && a->work == NULL)
         record_visit(state, a->warp, (uint32_t)(a->in - a->warp->code), a->active);
 }
 
@@ -216,7 +216,8 @@ static void check_collective(void *state, const warp *w, lanes group, lanes mask
               mask, first_lane(strays), collective_cure);
 }
 
-/** A cluster that has stopped advancing is a fault, unless one of its threads polls. */
+/** A cluster that has stopped advancing is a fault, unless a thread polls or waits for its
+ * warpgroup. */
 static void check_for_deadlock(void *state, const cluster *c)
 {
     (void)state;
@@ -224,7 +225,7 @@ static void check_for_deadlock(void *state, const cluster *c)
     const warp *stuck = NULL;
 
     for (const warp *w = c->warps; w < c->warps + l->warps_per_cluster; w++) {
-        if (w->yielded != 0)
+        if (w->yielded != 0 || w->at_warpgroup != 0)
             return;
         if (w->at_collective != 0 || (w->at_cluster_barrier != 0 && stuck == NULL))
             stuck = w;

@@ -72,7 +72,7 @@ static void report(const block_state *own, const warp_access *a, const extent *e
 
     if (hazard_has_named(d, barrier) || !hazard_is_new(d, barrier, a->in->source->where))
         return;
-    hazard(culprit_of(a->warp, a->in, lane),
+    hazard(culprit_of(a->warp, a->in, thread_lane(a, lane)),
            "not all threads reach the barrier at %s: %s has left the loop and ended. So this reads "
            "%s as that thread wrote it in an earlier iteration.\nGive the loop the same number of "
            "iterations in every thread of the block, and let a thread that has no element store a "

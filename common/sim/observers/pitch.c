@@ -37,7 +37,7 @@ static footprint *footprint_in(pitched_uses *self, launch *l, const allocation *
 
 static void add_stray(footprint *f, const warp_access *a, unsigned lane)
 {
-    culprit who = culprit_of(a->warp, a->in, lane);
+    culprit who = culprit_of(a->warp, a->in, thread_lane(a, lane));
 
     for (size_t i = 0; i < f->stray_count; i++)
         if (f->strays[i].in == a->in)

@@ -12,17 +12,17 @@
 #include "sim/machine/report.h"
 #include "sim/observers/observers.h"
 
-enum { CHUNK_BYTES = 16 * 1024, WORD_BITS = 64 };
+enum { REGION_BYTES = 16 * 1024, WORD_BITS = 64 };
 
 /** A piece of an allocation in which the launch has changed something. */
 typedef struct {
     const instruction *last_writer;
-    uint64_t changed[CHUNK_BYTES / WORD_BITS]; /**< One bit for each byte. */
-} chunk;
+    uint64_t changed[REGION_BYTES / WORD_BITS]; /**< One bit for each byte. */
+} region;
 
 typedef struct {
     uint64_t address; /**< Of the allocation. */
-    chunk **chunks;   /**< NULL for each chunk that is unchanged. */
+    region **regions; /**< NULL for each region that is unchanged. */
 } changed_array;
 
 typedef struct {
@@ -30,11 +30,11 @@ typedef struct {
     size_t array_count;
 } changes;
 
-static chunk **chunks_of(const changes *self, const extent *e)
+static region **regions_of(const changes *self, const extent *e)
 {
     for (size_t i = self->array_count; i-- > 0;)
         if (self->arrays[i].address == e->address)
-            return self->arrays[i].chunks;
+            return self->arrays[i].regions;
     return NULL;
 }
 
@@ -47,21 +47,21 @@ static uint64_t bits_of(const warp_access *a, uint64_t offset)
 static void record_write(changes *self, const warp_access *a, const extent *e, lanes writers)
 {
     arena *memory = &a->warp->block->launch->memory;
-    chunk **chunks = chunks_of(self, e);
+    region **regions = regions_of(self, e);
 
-    if (chunks == NULL) {
-        chunks = arena_allocate(memory, e->bytes / CHUNK_BYTES + 1, sizeof(chunk *));
+    if (regions == NULL) {
+        regions = arena_allocate(memory, e->bytes / REGION_BYTES + 1, sizeof(region *));
         *ARENA_APPEND(memory, self->arrays, self->array_count) =
-            (changed_array){e->address, chunks};
+            (changed_array){e->address, regions};
     }
     FOR_LANES (lane, writers) {
         const uint64_t offset = a->addresses[lane] - e->address;
-        chunk **c = &chunks[offset / CHUNK_BYTES];
+        region **c = &regions[offset / REGION_BYTES];
 
         if (*c == NULL)
             *c = arena_allocate(memory, 1, sizeof **c);
         (*c)->last_writer = a->in;
-        (*c)->changed[offset % CHUNK_BYTES / WORD_BITS] |= bits_of(a, offset);
+        (*c)->changed[offset % REGION_BYTES / WORD_BITS] |= bits_of(a, offset);
     }
 }
 
@@ -87,13 +87,13 @@ static void report(const warp_access *a, const extent *e, unsigned lane, const i
 
 static void check_read(const changes *self, const warp_access *a, const extent *e, lanes readers)
 {
-    chunk *const *chunks = chunks_of(self, e);
+    region *const *regions = regions_of(self, e);
 
-    FOR_LANES (lane, chunks != NULL ? readers : 0) {
+    FOR_LANES (lane, regions != NULL ? readers : 0) {
         const uint64_t offset = a->addresses[lane] - e->address;
-        const chunk *c = chunks[offset / CHUNK_BYTES];
+        const region *c = regions[offset / REGION_BYTES];
 
-        if (c != NULL && (c->changed[offset % CHUNK_BYTES / WORD_BITS] & bits_of(a, offset))) {
+        if (c != NULL && (c->changed[offset % REGION_BYTES / WORD_BITS] & bits_of(a, offset))) {
             report(a, e, lane, c->last_writer);
             return;
         }

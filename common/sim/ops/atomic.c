@@ -4,65 +4,13 @@
  *
  * The vector forms update each of their elements as the scalar form would.
  */
+#include "sim/machine/atomic_update.h"
 #include "sim/machine/rules.h"
 #include "sim/machine/stack.h"
 #include "sim/ops/decoder.h"
-#include "sim/ops/lanewise.h"
-#include "sim/ptx/float_format.h"
-
-#include <math.h>
-
-enum { ADD, MINIMUM, MAXIMUM, AND, OR, XOR, INCREMENT, DECREMENT, EXCHANGE, COMPARE_AND_SWAP };
 
 enum { RETURNS_OLD_VALUE = FIRST_FREE_FLAG };
 enum { MAX_ELEMENTS = 8, MAX_BYTES = 16 };
-
-/** Minimum and maximum pass over a NaN, and take -0 for less than +0. */
-static double combined(int mode, double a, double b)
-{
-    if (mode == ADD)
-        return a + b;
-    if (isnan(a) || isnan(b))
-        return isnan(a) ? b : a;
-    return (a < b || (a == b && signbit(a))) == (mode == MINIMUM) ? a : b;
-}
-
-static uint64_t updated_float(const instruction *in, uint64_t a, uint64_t b)
-{
-    // The adder beside L2 takes a subnormal float for zero. In shared memory the SM adds.
-    const ptx_type t = in->type;
-    const unsigned flags = t.kind == F32 && in->space != SHARED ? FLUSH_TO_ZERO : 0;
-    uint64_t result = 0;
-
-    for (int shift = 0; shift <= 16 * t.is_pair; shift += 16) {
-        const double value = combined(in->mode, float_decode(a >> shift, t.kind, flags),
-                                      float_decode(b >> shift, t.kind, flags));
-
-        result |= float_encode(value, t.kind, flags) << shift;
-    }
-    return result;
-}
-
-static uint64_t updated(const instruction *in, uint64_t old, uint64_t b, uint64_t c)
-{
-    const ptx_type t = in->type;
-
-    b &= low_bits(t.bits);
-    if (is_float(t))
-        return updated_float(in, old, b);
-    switch (in->mode) {
-    case ADD: return old + b;
-    case MINIMUM: return integer_less(b, old, t) ? b : old;
-    case MAXIMUM: return integer_less(old, b, t) ? b : old;
-    case AND: return old & b;
-    case OR: return old | b;
-    case XOR: return old ^ b;
-    case INCREMENT: return old >= b ? 0 : old + 1;
-    case DECREMENT: return old == 0 || old > b ? b : old - 1;
-    case EXCHANGE: return b;
-    default: return old == b ? c : old;
-    }
-}
 
 static unsigned element_count(const instruction *in)
 {
@@ -75,10 +23,12 @@ static unsigned element_count(const instruction *in)
 static uint64_t update_element(warp *w, const instruction *in, uint8_t *data, uint64_t b,
                                uint64_t c)
 {
+    // The adder beside L2 takes a subnormal float for zero. In shared memory the SM adds.
+    const atomic_update how = {in->mode, in->type, in->type.kind == F32 && in->space != SHARED};
     uint64_t old = 0;
 
     memcpy(&old, data, in->type.bits / 8);
-    const uint64_t new = updated(in, old, b, c);
+    const uint64_t new = atomic_result(how, old, b, c);
     memcpy(data, &new, in->type.bits / 8);
     if (((new ^ old) & low_bits(in->type.bits)) != 0)
         w->block->launch->writes++;
@@ -132,12 +82,12 @@ static void take_scalar_operands(decoder *d)
 {
     instruction *in = d->in;
 
-    require(d, !is_float(in->type) || in->mode == ADD);
+    require(d, !is_float(in->type) || in->mode == ATOMIC_ADD);
     if (in->flags & RETURNS_OLD_VALUE)
         in->d = take_destination(d);
     take_address(d);
     in->b = take_source(d, in->type);
-    if (in->mode == COMPARE_AND_SWAP)
+    if (in->mode == ATOMIC_COMPARE_AND_SWAP)
         in->c = take_source(d, in->type);
 }
 
@@ -147,7 +97,8 @@ static void take_vector_operands(decoder *d, unsigned count)
     const bool has_halves = in->type.kind == F16 || in->type.kind == BF16;
 
     require(d, count * in->type.bits / 8 <= MAX_BYTES &&
-                   (has_halves ? in->mode <= MAXIMUM : in->type.kind == F32 && in->mode == ADD));
+                   (has_halves ? in->mode <= ATOMIC_MAXIMUM
+                               : in->type.kind == F32 && in->mode == ATOMIC_ADD));
     if (in->flags & RETURNS_OLD_VALUE)
         require(d, take_vector(d, in->type, true) == count);
     take_address(d);
@@ -161,13 +112,13 @@ static void decode_atomic(decoder *d)
     const unsigned count = 1U << (1 + take_one_of(d, "v2 v4 v8"));
 
     in->flags = IS_ATOMIC | IS_ORDERED | (in->mode ? RETURNS_OLD_VALUE : 0);
-    in->mode = take_one_of(d, "add min max and or xor inc dec exch cas");
+    in->mode = take_one_of(d, ATOMIC_OPERATION_NAMES);
     in->type = take_type(d);
     in->d = SINK_REGISTER;
     require(d, in->type.bits >= 16 && in->mode != ABSENT);
-    if (in->mode == ADD || in->mode == INCREMENT || in->mode == DECREMENT)
+    if (in->mode == ATOMIC_ADD || in->mode == ATOMIC_INCREMENT || in->mode == ATOMIC_DECREMENT)
         in->flags |= ACCUMULATES;
-    if (in->mode == EXCHANGE)
+    if (in->mode == ATOMIC_EXCHANGE)
         in->flags |= REPLACES;
     take_space_among(d, count > 1 ? IN_GLOBAL : IN_GLOBAL | IN_SHARED);
     take_ordering(d);

@@ -162,8 +162,9 @@ bool *dataflow_deciding_registers(const program *p)
             *space_decides |= is_on_chip && matters;
             has_changed |= !decides[in->predicate];
             decides[in->predicate] = true;
-            FOR_OPERANDS (o, in)
-                if (!o->is_written && (matters || o->kind == OPERAND_ADDRESS) && !decides[o->reg])
+            FOR_OPERANDS (o, in) // A bulk copy's coordinates and size are addresses too.
+                if (!o->is_written && !decides[o->reg] &&
+                    (matters || o->kind == OPERAND_ADDRESS || (in->is_async && !in->is_matrix)))
                     has_changed = decides[o->reg] = true;
         }
     }

@@ -125,12 +125,19 @@ const operand *take_operand(decoder *d)
     return o != NULL ? o : &missing;
 }
 
-static uint32_t destination_register(decoder *d, const operand *o)
+static const operand *take_written_operand(decoder *d)
 {
+    const operand *o = take_operand(d);
+
     if (d->destination_count < MAX_DESTINATIONS && !d->failed)
         d->destinations[d->destination_count++] = (operand *)o;
     else
         d->failed = true;
+    return o;
+}
+
+static uint32_t destination_register(decoder *d, const operand *o)
+{
     require(d, o->kind == OPERAND_REGISTER && o->is_writable && !o->is_negated);
     return o->reg;
 }
@@ -149,12 +156,20 @@ static uint32_t source_register(decoder *d, const operand *o, ptx_type type)
 
 uint32_t take_destination(decoder *d)
 {
-    return destination_register(d, take_operand(d));
+    return destination_register(d, take_written_operand(d));
 }
 
 uint32_t take_source(decoder *d, ptx_type type)
 {
     return source_register(d, take_operand(d), type);
+}
+
+int take_literal(decoder *d)
+{
+    const operand *o = take_operand(d);
+
+    require(d, o->kind == OPERAND_LITERAL);
+    return (int)o->literal.bits;
 }
 
 uint32_t take_predicate(decoder *d, unsigned flag)
@@ -169,7 +184,7 @@ uint32_t take_predicate(decoder *d, unsigned flag)
 
 void take_destination_pair(decoder *d)
 {
-    const operand *o = take_operand(d);
+    const operand *o = take_written_operand(d);
     const bool is_pair = o->kind == OPERAND_GROUP && o->member_count == 2;
 
     d->in->d = destination_register(d, is_pair ? &o->members[0] : o);
@@ -187,7 +202,7 @@ void take_address(decoder *d)
 
 uint32_t take_vector(decoder *d, ptx_type type, bool is_destination)
 {
-    const operand *o = take_operand(d);
+    const operand *o = is_destination ? take_written_operand(d) : take_operand(d);
     const size_t count = o->kind == OPERAND_GROUP ? o->member_count : 1;
     const operand *members = o->kind == OPERAND_GROUP ? o->members : o;
 
@@ -198,6 +213,13 @@ uint32_t take_vector(decoder *d, ptx_type type, bool is_destination)
         *ARENA_APPEND(&d->program->memory, d->in->vector, d->in->vector_length) = member;
     }
     return (uint32_t)count;
+}
+
+void add_to_vector(decoder *d, const operand *o, ptx_type type)
+{
+    const uint32_t member = source_register(d, o, type);
+
+    *ARENA_APPEND(&d->program->memory, d->in->vector, d->in->vector_length) = member;
 }
 
 void take_plain_operands(decoder *d, int count)

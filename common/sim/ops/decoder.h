@@ -10,16 +10,16 @@
 
 #include "sim/machine/instruction.h"
 
-enum { MAX_MODIFIERS = 16, MAX_DESTINATIONS = 16, ABSENT = -1 };
+enum { MAX_MODIFIERS = 16, MAX_DESTINATIONS = 2, ABSENT = -1 };
 
 typedef struct {
     program *program;
     instruction *in;
     span modifiers[MAX_MODIFIERS];
     int modifier_count;
-    unsigned modifiers_taken; /**< One bit each. */
-    size_t operands_taken;    /**< They are taken from left to right. */
-    operand *destinations[MAX_DESTINATIONS];
+    unsigned modifiers_taken;                /**< One bit each. */
+    size_t operands_taken;                   /**< They are taken from left to right. */
+    operand *destinations[MAX_DESTINATIONS]; /**< A group stands for all its members. */
     int destination_count;
     bool failed;
 } decoder;
@@ -35,7 +35,11 @@ typedef struct opcode {
 extern const opcode integer_opcodes[], bit_opcodes[], plain_float_opcodes[], float_opcodes[],
     compare_opcodes[], convert_opcodes[], move_opcodes[], memory_opcodes[], atomic_opcodes[],
     collective_opcodes[], control_opcodes[], async_copy_opcodes[], wmma_opcodes[], mma_opcodes[],
-    matrix_move_opcodes[], mbarrier_opcodes[], fp8_opcodes[], texture_opcodes[];
+    matrix_move_opcodes[], mbarrier_opcodes[], fp8_opcodes[], texture_opcodes[], fence_opcodes[],
+    bulk_copy_opcodes[], wgmma_opcodes[];
+
+/** The executor of a hint, which changes nothing. */
+executor do_nothing;
 
 /** Fails the decoder unless `condition` holds. */
 void require(decoder *d, bool condition);
@@ -77,6 +81,9 @@ const operand *take_operand(decoder *d);
 uint32_t take_destination(decoder *d);
 uint32_t take_source(decoder *d, ptx_type type);
 
+/** The value of the next operand, which must be a number. */
+int take_literal(decoder *d);
+
 /** A source that may be written `!p`. Sets `flag` in the instruction's flags if it is. */
 uint32_t take_predicate(decoder *d, unsigned flag);
 
@@ -88,6 +95,9 @@ void take_address(decoder *d);
 
 /** Appends a `{...}`, or a single value, to the instruction's `vector`. Returns its length. */
 uint32_t take_vector(decoder *d, ptx_type type, bool is_destination);
+
+/** Appends a source that has been taken to the instruction's `vector`. */
+void add_to_vector(decoder *d, const operand *o, ptx_type type);
 
 /** The usual case: a destination, then `count` sources of the instruction's type. */
 void take_plain_operands(decoder *d, int count);

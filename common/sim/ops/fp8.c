@@ -2,8 +2,7 @@
  * @file
  * `cvt` to and from pairs of 8-bit floats.
  *
- * E5M2 is the upper byte of a half. E4M3 has no infinity, and only one NaN of each sign. Both round
- * to the nearest, and take their largest number for anything beyond it.
+ * Both kinds round to the nearest, and take their largest number for anything beyond it.
  */
 #include "sim/machine/state.h"
 #include "sim/ops/decoder.h"
@@ -11,10 +10,9 @@
 
 #include <math.h>
 
-/** The instruction's `mode`. */
-enum { E4M3, E5M2 };
 enum { SIGN = 0x80, NOT_A_NUMBER = 0x7f };
 
+/** By the instruction's `mode`, which is the ::type_kind of the 8-bit floats. */
 static const struct {
     int fraction_bits, least_exponent;
     double largest;
@@ -38,16 +36,6 @@ static uint64_t encode(double value, const instruction *in)
            (((unsigned)(exponent - least) << fraction_bits) + significand);
 }
 
-static double decode(uint8_t bits, int format)
-{
-    if (format == E5M2)
-        return float_decode((uint64_t)bits << 8, F16, 0);
-    // In the place of a half's lower bits, it reads as 2^8 times too small.
-    return (bits & ~SIGN) == NOT_A_NUMBER
-               ? NAN
-               : 256 * float_decode((bits & SIGN) << 8 | (bits & ~SIGN) << 7, F16, 0);
-}
-
 static void narrow(warp *w, const instruction *in, lanes active)
 {
     const ptx_type from = in->source_type;
@@ -67,8 +55,9 @@ static void widen(warp *w, const instruction *in, lanes active)
     FOR_LANES (lane, active) {
         const uint64_t a = w->registers[in->a][lane];
 
-        w->registers[in->d][lane] = float_encode(decode(a >> 8, in->mode), F16, in->flags) << 16 |
-                                    float_encode(decode(a, in->mode), F16, in->flags);
+        w->registers[in->d][lane] = float_encode(float_decode(a >> 8, in->mode, 0), F16, in->flags)
+                                        << 16 |
+                                    float_encode(float_decode(a, in->mode, 0), F16, in->flags);
     }
 }
 
@@ -76,11 +65,11 @@ static void decode_convert(decoder *d)
 {
     instruction *in = d->in;
 
-    in->mode = take_one_of(d, "e4m3x2 e5m2x2");
+    in->mode = E4M3 + take_one_of(d, "e4m3x2 e5m2x2");
     in->type = in->source_type = take_type(d);
     in->flags = take(d, "relu") ? RELU : 0;
     in->execute = take(d, "satfinite") ? narrow : widen;
-    require(d, in->mode != ABSENT && take(d, "rn") && (in->type.is_pair || in->execute == narrow));
+    require(d, is_fp8(in->mode) && take(d, "rn") && (in->type.is_pair || in->execute == narrow));
     take_plain_operands(d, in->type.is_pair ? 1 : 2);
 }
 

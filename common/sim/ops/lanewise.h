@@ -40,15 +40,4 @@
             write_register(w, in->d, spare, active);                               \
     }
 
-/** Turns integers of type `t` into signed ones of the same order, which SIMD compares best. */
-static inline int64_t rank_of_integer(uint64_t a, ptx_type t)
-{
-    return (int64_t)((a << ((64 - t.bits) & 63)) ^ ((uint64_t)(t.kind != SIGNED) << 63));
-}
-
-static inline bool integer_less(uint64_t a, uint64_t b, ptx_type t)
-{
-    return rank_of_integer(a, t) < rank_of_integer(b, t);
-}
-
 #endif

@@ -25,6 +25,13 @@ static span split_opcode(decoder *d, span text)
     return name;
 }
 
+static void mark_written(operand *destination)
+{
+    destination->is_written = destination->member_count == 0;
+    for (size_t i = 0; i < destination->member_count; i++)
+        destination->members[i].is_written = true;
+}
+
 /** Offers the instruction to every entry of its name. False if none accepts it. */
 static bool decode(program *p, instruction *in)
 {
@@ -33,7 +40,8 @@ static bool decode(program *p, instruction *in)
         compare_opcodes, convert_opcodes,    move_opcodes,        memory_opcodes,
         atomic_opcodes,  collective_opcodes, control_opcodes,     async_copy_opcodes,
         wmma_opcodes,    mma_opcodes,        matrix_move_opcodes, mbarrier_opcodes,
-        fp8_opcodes,     texture_opcodes,
+        fp8_opcodes,     texture_opcodes,    fence_opcodes,       bulk_copy_opcodes,
+        wgmma_opcodes,
     };
     decoder untouched = {.program = p};
     const span name = split_opcode(&untouched, in->source->opcode);
@@ -52,7 +60,7 @@ static bool decode(program *p, instruction *in)
             if (!d.failed && d.modifiers_taken == (1U << d.modifier_count) - 1 &&
                 d.operands_taken == in->source->operand_count) {
                 for (int i = 0; i < d.destination_count; i++)
-                    d.destinations[i]->is_written = true;
+                    mark_written(d.destinations[i]);
                 *in = attempt;
                 return true;
             }
@@ -63,15 +71,11 @@ static bool decode(program *p, instruction *in)
 
 static void refuse(struct warp *w, const instruction *in, lanes active)
 {
-    const bool is_tma = opcode_is(in, "cp.async.bulk") || opcode_is(in, "cp.reduce.async.bulk") ||
-                        opcode_is(in, "tensormap.");
-
     fault(w, in, __builtin_ctz(active), SIM_NOT_SUPPORTED,
-          "the simulator does not have the instruction '%.*s'%s.\n"
+          "the simulator does not have the instruction '%.*s'.\n"
           "This is its limit and no bug of yours: run this kernel on a GPU. The PTX is: %.*s",
-          in->source->opcode.length, in->source->opcode.start,
-          is_tma ? ", which is for the Tensor Memory Accelerator (TMA)" : "",
-          in->source->text.length, in->source->text.start);
+          in->source->opcode.length, in->source->opcode.start, in->source->text.length,
+          in->source->text.start);
 }
 
 static void preset(program *p, uint32_t number, uint64_t value)

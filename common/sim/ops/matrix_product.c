@@ -1,7 +1,5 @@
 #include "sim/ops/matrix_product.h"
 
-#include "sim/ops/half_sum.h"
-
 /** GCC's and Clang's SIMD type. It may lie wherever a double may, and over an array of them. */
 typedef double four_doubles __attribute__((vector_size(32), aligned(8), may_alias));
 
@@ -20,13 +18,34 @@ void unpack_elements(const warp_register words, int first_bit, ptx_type type,
             values[lane] = (int32_t)extend(words[lane] >> first_bit, type);
 }
 
-static void add_to_halves(product_shape shape, const double *a, const double *b, double *c)
+SIMD_FUNCTION const uint32_t *gather_operand(const warp *w, const uint32_t *registers,
+                                             operand_layout layout, int terms, ptx_type type,
+                                             double *matrix)
+{
+    const int per_word = 32 / type.bits;
+    double values[WARP_SIZE];
+
+    for (int first = 0; first < terms; first += 4 * per_word) {
+        for (int line = 0; line < layout.lines; line += 8, registers++) {
+            for (int e = 0; e < per_word; e++) {
+                unpack_elements(w->registers[*registers], e * type.bits, type, values);
+                spread_values(
+                    values, layout.line_stride, per_word * layout.term_stride,
+                    &matrix[line * layout.line_stride + (first + e) * layout.term_stride]);
+            }
+        }
+    }
+    return registers;
+}
+
+static void add_aligned(product_shape shape, const double *a, const double *b, double *c,
+                        product_kinds kinds)
 {
     for (long i = 0; i < shape.m; i++) {
         for (long j = 0; j < shape.n; j++) {
             double *sum = &c[i * shape.n + j];
 
-            *sum = float_decode(half_sum(&a[i * shape.k], &b[j], shape.n, shape.k, *sum), F16, 0);
+            *sum = aligned_sum(&a[i * shape.k], &b[j], shape.n, shape.k, *sum, kinds);
         }
     }
 }
@@ -47,10 +66,10 @@ static void add_to_eight(product_shape shape, const double *row, const double *c
 }
 
 SIMD_FUNCTION void add_product(product_shape shape, const double *a, const double *b, double *c,
-                               type_kind sum_kind)
+                               product_kinds kinds)
 {
-    if (sum_kind == F16) {
-        add_to_halves(shape, a, b, c);
+    if (kinds.sum == F16 || is_fp8(kinds.a)) {
+        add_aligned(shape, a, b, c, kinds);
         return;
     }
     for (long i = 0; i < shape.m; i++)

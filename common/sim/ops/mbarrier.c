@@ -5,11 +5,12 @@
  *
  * The word counts the arrivals and the bytes that its present *phase* still expects. When both are
  * 0, the next phase begins. To the observers an arrival is an atomic that releases, and a wait that
- * has succeeded is a load that acquires. So its races need no rules of their own.
+ * has succeeded is a load that acquires. So its races need no rules of their own. A wait is
+ * also the moment at which the bulk copies land that the phase counts.
  */
 #include "sim/machine/mbarrier.h"
 #include "sim/machine/async_copy.h"
-#include "sim/machine/report.h"
+#include "sim/machine/bulk_copy.h"
 #include "sim/machine/rules.h"
 #include "sim/ops/decoder.h"
 
@@ -38,16 +39,6 @@ static void find_barrier(warp_access *a, warp *w, const instruction *in, lanes a
                   "but only the barrier's own block may initialise it or wait for it.");
 }
 
-static void require_initialised(const warp_access *a)
-{
-    FOR_LANES (lane, a->active)
-        if (mbarrier_at(a->data[lane]).mark != MBARRIER_IS_VALID)
-            fault(a->warp, a->in, lane, SIM_LAUNCH_FAILURE,
-                  "this uses an mbarrier that has not been initialised, or has been invalidated or "
-                  "overwritten since.\nLet one thread initialise it, and put a barrier such as "
-                  "__syncthreads() between that and its first use.");
-}
-
 /** The lane's value of a register, which must lie between `least` and `MAX_COUNT`. */
 static int count_in(const warp *w, const instruction *in, unsigned lane, uint32_t reg,
                     unsigned least, const char *unit)
@@ -70,6 +61,7 @@ static void initialise(warp *w, const instruction *in, lanes active)
         const int count = count_in(w, in, lane, in->b, 1, "arrivals");
 
         memcpy(a.data[lane], &(mbarrier){count, count, 0, MBARRIER_IS_VALID}, sizeof(mbarrier));
+        *mbarrier_notes(w->block, a.data[lane]) = (phase_notes){a.data[lane]};
     }
     access_finish(&a);
 }
@@ -89,14 +81,22 @@ static void update(warp *w, const instruction *in, lanes active)
     warp_access a;
 
     find_barrier(&a, w, in, active, UPDATES);
-    require_initialised(&a);
+    mbarrier_require_initialised(&a);
     access_finish(&a);
     FOR_LANES (lane, active) {
         const int arrivals = count_in(w, in, lane, in->b, 0, "arrivals");
         const int bytes = count_in(w, in, lane, in->c, 0, "bytes");
         mbarrier m = mbarrier_at(a.data[lane]);
         const int bytes_left = (int)m.bytes + (in->mode & COMPLETES_BYTES ? -bytes : bytes);
+        const block *owner = shared_owner(w->block, (uint32_t)a.addresses[lane]);
 
+        if (arrivals > 0 && m.pending == 0 && bulk_copy_counted_by(owner->cluster, a.data[lane]))
+            fault(w, in, lane, SIM_LAUNCH_FAILURE,
+                  "this arrives at an mbarrier whose phase has all its arrivals, and still waits "
+                  "for its copies.\nIf this begins the next use of a stage, nothing has waited for "
+                  "the last one. The consumers must wait for this barrier, and this thread for "
+                  "their release of the stage, each with the parity of that round. Otherwise "
+                  "initialise the barrier with the number of arrivals in each phase.");
         if (arrivals > (int)m.pending)
             fault(w, in, lane, SIM_LAUNCH_FAILURE,
                   "this makes %d arrival%s at an mbarrier whose phase expects only %d more.\n"
@@ -110,14 +110,15 @@ static void update(warp *w, const instruction *in, lanes active)
         m.bytes = bytes_left;
         m.pending -= arrivals;
         m.expected -= in->mode & DROPS_OUT ? arrivals : 0;
-        if (m.pending == 0 && m.bytes == 0) {
-            if (in->mode & MUST_NOT_COMPLETE)
-                fault(w, in, lane, SIM_LAUNCH_FAILURE,
-                      "this arrival has .noComplete, but it completes the mbarrier's phase.");
-            m.pending = m.expected;
-            m.parity = !m.parity;
-        }
         memcpy(a.data[lane], &m, sizeof m);
+        if (bytes > 0 && !(in->mode & COMPLETES_BYTES))
+            mbarrier_notes(owner, a.data[lane])->expected_bytes += bytes;
+        if (m.pending > 0 || m.bytes != 0)
+            continue;
+        if (in->mode & MUST_NOT_COMPLETE)
+            fault(w, in, lane, SIM_LAUNCH_FAILURE,
+                  "this arrival has .noComplete, but it completes the mbarrier's phase.");
+        mbarrier_end_phase(owner, a.data[lane], culprit_of(w, in, lane));
     }
     w->block->launch->writes++;
 }
@@ -146,13 +147,17 @@ static void test(warp *w, const instruction *in, lanes active)
     warp_access a;
 
     find_barrier(&a, w, in, active, READS);
-    require_initialised(&a);
+    mbarrier_require_initialised(&a);
     FOR_LANES (lane, active) {
         const uint64_t *b = &w->registers[in->b][lane];
         const unsigned awaited = in->mode == BY_PARITY ? *b & 1 : mbarrier_at(b).parity;
 
+        if (mbarrier_at(a.data[lane]).parity == awaited && mbarrier_at(a.data[lane]).pending == 0)
+            mbarrier_await_copies(w->block, a.data[lane], culprit_of(w, in, lane));
         complete |= (lanes)(mbarrier_at(a.data[lane]).parity != awaited) << lane;
     }
+    FOR_LANES (lane, a.is_uniform ? complete & -complete : complete)
+        mbarrier_notes(w->block, a.data[lane])->last_phase_is_unawaited = false;
     w->awaited_mbarrier = complete != active ? a.data[first_lane(active & ~complete)] : NULL;
     if (complete != 0) {
         access_operand(&a, w, in, complete, READS, sizeof(mbarrier));
@@ -250,36 +255,8 @@ static void decode_copies_arrival(decoder *d)
     d->in->b = program_constant(d->program, take(d, "noinc"));
 }
 
-/**
- * The one bulk copy that `cuda::memcpy_async` makes. Its first half copies, and its second tells.
- */
-static void decode_bulk_copy(decoder *d)
-{
-    instruction *in = d->in;
-
-    require(d, take(d, "async") && take(d, "bulk") && take(d, "global") &&
-                   take(d, "mbarrier::complete_tx::bytes"));
-    take_common(d, UPDATE_FLAGS);
-
-    const operand *to = take_operand(d), *from = take_operand(d);
-    in->c = take_source(d, U32);
-    take_address(d);
-    take_cache_policy(d);
-    in->mode = COMPLETES_BYTES;
-    require(d, to->kind == OPERAND_ADDRESS && from->kind == OPERAND_ADDRESS);
-    if (in->source->is_second_half)
-        return;
-    in->execute = async_copy_bulk;
-    in->flags = IS_STORE;
-    in->a = to->reg;
-    in->offset = to->offset;
-    in->b = from->reg;
-    in->second_offset = from->offset;
-}
-
 const opcode mbarrier_opcodes[] = {
     {"mbarrier", decode_mbarrier, update},
     {"cp", decode_copies_arrival, update_after_copies},
-    {"cp", decode_bulk_copy, update},
     {0},
 };

@@ -139,58 +139,9 @@ static void decode_store(decoder *d)
     take_cache_policy(d);
 }
 
-/** Every access takes effect at once, so a fence matters only to the observers. */
-static void fence(warp *w, const instruction *in, lanes active)
-{
-    ANNOUNCE(w->block->launch, fence_passed, w, in, active);
-    w->has_polled = true;
-}
-
-static void decode_fence(decoder *d)
-{
-    take(d, "sc");
-    take(d, "gl");
-    take(d, "mbarrier_init");
-    take_one_of(d, "sync_restrict::shared::cta sync_restrict::shared::cluster");
-    take_ordering(d);
-    if (!(d->in->flags & (ACQUIRES | RELEASES)))
-        d->in->flags |= ACQUIRES | RELEASES;
-}
-
-static void do_nothing(warp *w, const instruction *in, lanes active)
-{
-    (void)w, (void)in, (void)active;
-}
-
-/** It orders a thread's accesses with those of the copy engine, and here there is only one kind. */
-static void decode_proxy_fence(decoder *d)
-{
-    require(d, take(d, "proxy") && take(d, "async"));
-    take_space(d);
-}
-
-static void decode_prefetch(decoder *d)
-{
-    take_space(d);
-    take_one_of(d, "L1 L2");
-    take_cache_hints(d);
-    take_address(d);
-}
-
-/** A launch is over before the next one starts, so there is nothing to wait for. */
-static void decode_launch_overlap(decoder *d)
-{
-    require(d, take_one_of(d, "wait launch_dependents") != ABSENT);
-}
-
 const opcode memory_opcodes[] = {
     {"ld", decode_load, load},
     {"ldu", decode_load, load, true},
     {"st", decode_store, store},
-    {"membar", decode_fence, fence},
-    {"fence", decode_fence, fence},
-    {"fence", decode_proxy_fence, do_nothing},
-    {"prefetch", decode_prefetch, do_nothing},
-    {"griddepcontrol", decode_launch_overlap, do_nothing},
     {0},
 };

@@ -12,39 +12,6 @@
 enum { COLUMNS = 8, MAX_ROWS = 16, MAX_TERMS = 32 };
 enum { B_IS_SIGNED = 1, HAS_16_ROWS = 2 };
 
-/** Where a matrix's lines and their terms lie in an array: A's lines are rows, and B's columns. */
-typedef struct {
-    long lines, line_stride, term_stride;
-} operand_layout;
-
-/** Stores each lane's value in a matrix: lane 0's at `first`, and the others by the two strides. */
-static void spread(const double values[WARP_SIZE], long group_stride, long member_stride,
-                   double *first)
-{
-    for (long group = 0; group < 8; group++)
-        for (long member = 0; member < 4; member++)
-            first[group * group_stride + member * member_stride] = values[4 * group + member];
-}
-
-/** Reads A or B. Returns the register after its last. */
-static const uint32_t *gather(const warp *w, const uint32_t *registers, operand_layout layout,
-                              int terms, ptx_type type, double *matrix)
-{
-    const int per_word = 32 / type.bits;
-    double values[WARP_SIZE];
-
-    for (int first = 0; first < terms; first += 4 * per_word) {
-        for (int line = 0; line < layout.lines; line += 8, registers++) {
-            for (int e = 0; e < per_word; e++) {
-                unpack_elements(w->registers[*registers], e * type.bits, type, values);
-                spread(values, layout.line_stride, per_word * layout.term_stride,
-                       &matrix[line * layout.line_stride + (first + e) * layout.term_stride]);
-            }
-        }
-    }
-    return registers;
-}
-
 /**
  * Where one of lane 0's sums lies in C, counted row by row. Sums 0 and 1 are neighbours in row 0,
  * and sums 2 and 3 in row 8. The same sum of lane l lies 2 l places further on.
@@ -68,15 +35,16 @@ SIMD_FUNCTION static void multiply(warp *w, const instruction *in, lanes active)
     const uint32_t *next = in->vector + sums / per_word;
 
     require_whole_warp(w, in, active);
-    next = gather(w, next, (operand_layout){height, terms, 1}, terms, in->source_type, a);
-    next = gather(w, next, (operand_layout){COLUMNS, 1, COLUMNS}, terms, b_type, b);
+    next = gather_operand(w, next, (operand_layout){height, terms, 1}, terms, in->source_type, a);
+    next = gather_operand(w, next, (operand_layout){COLUMNS, 1, COLUMNS}, terms, b_type, b);
     for (int sum = 0; sum < sums; sum++) {
         unpack_elements(w->registers[next[sum / per_word]], sum % per_word * type.bits, type,
                         values);
-        spread(values, COLUMNS, 2, &c[position_of_sum(sum)]);
+        spread_values(values, COLUMNS, 2, &c[position_of_sum(sum)]);
     }
 
-    add_product((product_shape){height, COLUMNS, terms}, a, b, c, type.kind);
+    add_product((product_shape){height, COLUMNS, terms}, a, b, c,
+                (product_kinds){in->source_type.kind, b_type.kind, type.kind});
 
     for (int sum = 0; sum < sums; sum++) {
         uint64_t *words = w->registers[in->vector[sum / per_word]];

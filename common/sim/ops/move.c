@@ -21,8 +21,7 @@ LANEWISE(generic_to_shared, (uint32_t)a)
 LANEWISE(is_in_space, space_of(a) == in->space)
 
 LANEWISE(in_other_block,
-         (a & ~(31ULL << SHARED_RANK_SHIFT)) | (uint64_t)((uint32_t)b < 30 ? (uint32_t)b + 1 : 31)
-                                                   << SHARED_RANK_SHIFT)
+         (a & ~(uint64_t)UINT32_MAX) | shared_address_in_block((uint32_t)a, (uint32_t)b))
 
 /** The clock leaps at each look, so that a loop that waits for some milliseconds soon ends. */
 static void read_clock(warp *w, const instruction *in, lanes active)

@@ -42,8 +42,9 @@ static lifetime *find_lifetimes(const program *p)
         if (in->flow != FLOW_NEXT && in->flow != FLOW_BRANCH)
             at.after_wait = at.pc + 1;
         note_use(&lives[in->predicate], at, false);
-        FOR_OPERANDS (o, in)
-            note_use(&lives[o->reg], at, o->is_written && in->predicate == ZERO_REGISTER);
+        FOR_OPERANDS (o, in) // A wgmma also reads the registers that it writes.
+            note_use(&lives[o->reg], at,
+                     o->is_written && in->predicate == ZERO_REGISTER && !in->is_async);
     }
     lives[ZERO_REGISTER].is_common = true;
     for (size_t i = 0; i < p->preset_count; i++)

@@ -228,7 +228,8 @@ SIMD_FUNCTION static void multiply(warp *w, const instruction *in, lanes active)
     gather(w, &a, left);
     gather(w, &b, right);
     gather(w, &c, sum);
-    add_product(shapes[in->mode], left, right, sum, d.type.kind);
+    add_product(shapes[in->mode], left, right, sum,
+                (product_kinds){a.type.kind, b.type.kind, d.type.kind});
     scatter(w, &d, sum);
 }
 

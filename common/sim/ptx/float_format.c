@@ -30,8 +30,24 @@ static double decode_half(uint16_t bits)
     return bits >> 15 ? -size : size;
 }
 
+/** E5M2 is the upper byte of a half. E4M3 has no infinity, and only one NaN of each sign. */
+static double decode_fp8(uint8_t bits, type_kind kind)
+{
+    enum { SIGN = 0x80, NOT_A_NUMBER = 0x7f };
+
+    if (kind == E5M2)
+        return decode_half(bits << 8);
+    // In the place of a half's lower bits, it reads as 2^8 times too small.
+    return (bits & ~SIGN) == NOT_A_NUMBER
+               ? NAN
+               : 256 * decode_half((bits & SIGN) << 8 | (bits & ~SIGN) << 7);
+}
+
 double float_decode(uint64_t bits, type_kind kind, unsigned flags)
 {
+    if (is_fp8(kind))
+        return decode_fp8((uint8_t)bits, kind);
+
     const double value = kind == F64    ? as_f64(bits)
                          : kind == F16  ? decode_half((uint16_t)bits)
                          : kind == BF16 ? as_f32(bits << 16)

@@ -14,7 +14,7 @@
 #include "sim/ptx/special_names.h"
 #include "sim/public/profile.h"
 
-enum { WARP_SIZE = 32, MAX_SHARED_ARRAYS = 126 };
+enum { WARP_SIZE = 32, MAX_SHARED_ARRAYS = 126, MAX_SHARED_BYTES = 1 << 18 };
 
 /** The registers that every program has. */
 enum {
@@ -58,9 +58,8 @@ typedef struct {
     span text, opcode; /**< Both are empty in the statement that closes each routine. */
     operand *operands;
     size_t operand_count;
-    bool is_understood;  /**< False if an operand has a form that the parser does not know. */
-    bool is_second_half; /**< A bulk copy moves data and then signals, so it has two statements. */
-    uint32_t predicate;  /**< The register of its `@p`; `ZERO_REGISTER` if it has none. */
+    bool is_understood; /**< False if an operand has a form that the parser does not know. */
+    uint32_t predicate; /**< The register of its `@p`; `ZERO_REGISTER` if it has none. */
     bool predicate_is_negated;
     uint32_t target; /**< The statement that a `bra` names. */
     location where;

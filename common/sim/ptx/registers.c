@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_REGISTERS = 1 << 20, MAX_SHARED_BYTES = 1 << 18 };
+enum { MAX_REGISTERS = 1 << 20 };
 
 uint32_t new_registers(parser *p, uint32_t count)
 {

@@ -163,12 +163,6 @@ static void parse_instruction(parser *p)
     if (is_named(in, "call"))
         require_callees(p->program, in);
     p->program->has_alloca |= is_named(in, "alloca");
-    if (is_named(in, "cp.async.bulk")) {
-        statement twin = *in;
-
-        twin.is_second_half = true;
-        *append_statement(p) = twin;
-    }
 }
 
 static void parse_label_or_instruction(parser *p)

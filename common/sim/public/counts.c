@@ -19,6 +19,11 @@ static const struct {
     [LAUNCHES] = {"launches", "launches"},
     [SHARED_ATOMICS] = {"shared_atomics", "in shared"},
     [GLOBAL_ATOMICS] = {"global_atomics", "in global"},
+    [BULK_COPIES] = {"bulk_copies", "TMA copies"},
+    [BULK_READ_BYTES] = {"bulk_read_bytes", "bytes in"},
+    [BULK_WRITTEN_BYTES] = {"bulk_written_bytes", "bytes out"},
+    [WGMMAS] = {"wgmmas", "wgmmas"},
+    [WGMMA_SHARED_BYTES] = {"wgmma_shared_bytes", "bytes read"},
 };
 
 const char *counter_name(counter which)
@@ -46,9 +51,10 @@ void counts_set_in_row(csv_table *rows, size_t row, const counts *c)
 void counts_print(FILE *to, const counts *c, counter_set shown)
 {
     static const counter order[] = {
-        LAUNCHES,       GLOBAL_REQUESTS, GLOBAL_LINES,      GLOBAL_SECTORS, SHARED_WAVEFRONTS,
-        BANK_CONFLICTS, ATOMICS,         SHARED_ATOMICS,    GLOBAL_ATOMICS, BARRIERS,
-        LANE_SLOTS,     ACTIVE_LANES,    DIVERGENT_BRANCHES};
+        LAUNCHES,           GLOBAL_REQUESTS, GLOBAL_LINES,       GLOBAL_SECTORS, SHARED_WAVEFRONTS,
+        BANK_CONFLICTS,     ATOMICS,         SHARED_ATOMICS,     GLOBAL_ATOMICS, BARRIERS,
+        LANE_SLOTS,         ACTIVE_LANES,    DIVERGENT_BRANCHES, BULK_COPIES,    BULK_READ_BYTES,
+        BULK_WRITTEN_BYTES, WGMMAS,          WGMMA_SHARED_BYTES};
 
     for (size_t i = 0; i < sizeof order / sizeof *order; i++) {
         const char *heading = counters[order[i]].heading;

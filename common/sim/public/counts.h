@@ -24,6 +24,11 @@ typedef enum {
     LAUNCHES,
     SHARED_ATOMICS,
     GLOBAL_ATOMICS,
+    BULK_COPIES,
+    BULK_READ_BYTES,
+    BULK_WRITTEN_BYTES,
+    WGMMAS,
+    WGMMA_SHARED_BYTES,
     COUNTER_COUNT,
 } counter;
 
@@ -36,6 +41,9 @@ typedef unsigned counter_set;
 
 #define COUNTER(name) (1U << (name))
 #define ALL_COUNTERS (COUNTER(COUNTER_COUNT) - 1)
+#define BULK_COUNTERS \
+    (COUNTER(BULK_COPIES) | COUNTER(BULK_READ_BYTES) | COUNTER(BULK_WRITTEN_BYTES))
+#define WGMMA_COUNTERS (COUNTER(WGMMAS) | COUNTER(WGMMA_SHARED_BYTES))
 #define ATOMICS_BY_SPACE (COUNTER(SHARED_ATOMICS) | COUNTER(GLOBAL_ATOMICS))
 
 /** The counter's CSV column, such as `global_sectors`. */

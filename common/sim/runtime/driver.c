@@ -1,12 +1,18 @@
 /**
  * @file
  * The few functions of the driver that a library needs to find its device and to put a thread's
- * context back. A program gets them from the runtime, by name.
+ * context back. A program gets them from the runtime, by name, and those of tensor_maps.c too.
  */
 #include "sim/runtime/rules.h"
 
 #include <cuda.h>
 #include <string.h>
+
+/** A program that makes tensor maps may call this first. */
+CUresult cuInit(unsigned Flags)
+{
+    return Flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
 
 /** There is one device, and its context is always current. */
 static CUresult get_context(CUcontext *context)
@@ -63,11 +69,13 @@ static cudaError_t find_function(const char *call, const char *name, void **foun
                "the name or the place for the function is a null pointer.");
     REQUIRE_IN(call, flags <= cudaEnablePerThreadDefaultStream, cudaErrorInvalidValue,
                "%#llx is none of its flags.", flags);
-    *found = strcmp(name, "cuCtxGetCurrent") == 0          ? (void *)get_context
-             : strcmp(name, "cuCtxGetId") == 0             ? (void *)get_context_id
-             : strcmp(name, "cuCtxSetCurrent") == 0        ? (void *)set_context
-             : strcmp(name, "cuPointerGetAttributes") == 0 ? (void *)get_pointer_attributes
-                                                           : NULL;
+    *found = strcmp(name, "cuCtxGetCurrent") == 0             ? (void *)get_context
+             : strcmp(name, "cuCtxGetId") == 0                ? (void *)get_context_id
+             : strcmp(name, "cuCtxSetCurrent") == 0           ? (void *)set_context
+             : strcmp(name, "cuPointerGetAttributes") == 0    ? (void *)get_pointer_attributes
+             : strcmp(name, "cuTensorMapEncodeTiled") == 0    ? (void *)cuTensorMapEncodeTiled
+             : strcmp(name, "cuTensorMapReplaceAddress") == 0 ? (void *)cuTensorMapReplaceAddress
+                                                              : NULL;
     if (*found == NULL)
         return REFUSE(cudaErrorNotSupported, "the simulator does not have the driver's %s.", name);
     if (result != NULL)

@@ -19,6 +19,7 @@ cudaError_t cuda_error_of(sim_error error)
         [SIM_COOPERATIVE_GRID_TOO_LARGE] = cudaErrorCooperativeLaunchTooLarge,
         [SIM_ILLEGAL_ADDRESS] = cudaErrorIllegalAddress,
         [SIM_MISALIGNED_ADDRESS] = cudaErrorMisalignedAddress,
+        [SIM_ILLEGAL_INSTRUCTION] = cudaErrorIllegalInstruction,
         [SIM_INVALID_PC] = cudaErrorInvalidPc,
         [SIM_LAUNCH_FAILURE] = cudaErrorLaunchFailure,
         [SIM_LAUNCH_TIMEOUT] = cudaErrorLaunchTimeout,

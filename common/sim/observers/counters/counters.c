@@ -204,13 +204,17 @@ SIMD_FUNCTION static void count_access(void *state, const warp_access *a)
             e->allocation->kind != KERNEL_HEAP)
             list_array(self, e->allocation);
         in_global |= is_global(e) ? a->parts[i].members : 0;
-        if (a->kind != READS && is_global(e) && is_on_host(e->allocation))
+        if (a->kind != READS && a->kind != LANDS && is_global(e) && is_on_host(e->allocation))
             self->downloaded_bytes += (uint64_t)a->bytes * lane_count(a->parts[i].members);
         in_any_shared |= e->shared_by != NULL ? a->parts[i].members : 0;
         in_own_shared |=
             e->shared_by != NULL && e->shared_by == a->warp->block ? a->parts[i].members : 0;
     }
-    if ((in_global | in_any_shared) == 0 || a->kind == LANDS || a->in->is_uncounted)
+    if (a->work != NULL && a->kind != LANDS)
+        counts_of(self, a->warp, a->in)[a->kind == READS ? BULK_READ_BYTES : BULK_WRITTEN_BYTES] +=
+            (uint64_t)a->bytes * lane_count(in_global);
+    if ((in_global | in_any_shared) == 0 || a->work != NULL || a->kind == LANDS ||
+        a->in->is_uncounted)
         return;
     if (a->kind == UPDATES) {
         uint64_t *of = counts_of(self, a->warp, a->in);
@@ -233,6 +237,15 @@ SIMD_FUNCTION static void count_access(void *state, const warp_access *a)
         if (r.active != 0)
             count_request(self, a, &r);
     }
+}
+
+static void count_work(void *state, const async_work *work)
+{
+    uint64_t *of = counts_of(state, work->warp, work->in);
+
+    of[BULK_COPIES] += !work->in->is_matrix && !work->repeats_multicast;
+    of[WGMMAS] += work->in->is_matrix;
+    of[WGMMA_SHARED_BYTES] += work->in->is_matrix ? work->bytes : 0;
 }
 
 static sim_site *site_of(sim_profile *into, const char *kernel_name, const statement *s,
@@ -344,6 +357,7 @@ const observer counters_observer = {
     .instructions_ran = count_run,
     .predicate_filters = count_predicate,
     .memory_accessed = count_access,
+    .async_work_starts = count_work,
     .block_meets = count_barrier,
     .group_meets = count_group_barrier,
     .warp_arrives = count_cluster_barrier,

@@ -10,6 +10,7 @@
  * that the load's address needs, or a store that may change what it loads. So there are two counts:
  * `arrived` goes by the order of the code, and `settled` only by the waits that no load can pass.
  */
+#include "sim/machine/bulk_copy.h"
 #include "sim/observers/observers.h"
 #include "sim/ops/dataflow.h"
 
@@ -62,6 +63,10 @@ static role role_of(const program *p, const instruction *in)
     const bool sums = sim_adds_floats(opcode) || sim_multiplies_matrices(opcode);
 
     free(opcode);
+    if (opcode_is(in, "cp.") && opcode_modifier(in, ".bulk") != NULL)
+        return in->is_async && in->source_space == GLOBAL ? LOADS_READ_ONLY : NEEDS_VALUES;
+    if (in->flow == FLOW_WARPGROUP)
+        return sums ? WORKS : NEEDS_VALUES;
     if (opcode_is(in, "cp.async.commit") || opcode_is(in, "cp.async.mbarrier"))
         return COMMITS_COPIES;
     if (opcode_is(in, "cp.async."))
@@ -184,6 +189,20 @@ SIMD_FUNCTION static void follow_run(void *state, const warp *w, uint32_t first_
         follow(&self->found, &self->warps[w->index], &w->code[pc], self->roles[pc]);
 }
 
+static void follow_work(void *state, const async_work *work)
+{
+    in_flight *self = state;
+    const cluster *c = work->warp->block->cluster;
+    size_t bytes = 0;
+
+    if (work->warp->block == self->followed)
+        raise_to(&self->found.most_products, work->warp->product_count);
+    for (size_t i = 0; self->followed != NULL && i < c->copy_count; i++)
+        bytes += c->copies[i]->work.receiver == self->followed ? c->copies[i]->work.bytes : 0;
+    if (bytes > self->found.most_bulk_bytes)
+        self->found.most_bulk_bytes = bytes;
+}
+
 static void end_launch(void *state, const launch *l)
 {
     const sim_profile *into = l->device->settings.profile;
@@ -197,5 +216,6 @@ const observer in_flight_observer = {
     .launch_ends = end_launch,
     .cluster_starts = start_cluster,
     .cluster_ends = end_cluster,
+    .async_work_starts = follow_work,
     .instructions_ran = follow_run,
 };

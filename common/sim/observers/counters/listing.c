@@ -113,8 +113,11 @@ void sim_profile_print(FILE *to, const sim_profile *p, grouping by)
 {
     const bool of_launches = by == BY_KERNEL || by == BY_LAUNCH;
     const group_list groups = of_launches ? group_launches(p, by) : group_sites(p, by);
+    const counts total = sim_profile_total(p);
     const counter_set shown = ALL_COUNTERS & ~(by == BY_KERNEL ? 0 : COUNTER(LAUNCHES)) &
-                              ~(sim_profile_total(p).of[ATOMICS] > 0 ? 0 : ATOMICS_BY_SPACE);
+                              ~(total.of[ATOMICS] > 0 ? 0 : ATOMICS_BY_SPACE) &
+                              ~(total.of[BULK_COPIES] > 0 ? 0 : BULK_COUNTERS) &
+                              ~(total.of[WGMMAS] > 0 ? 0 : WGMMA_COUNTERS);
     int width = (int)strlen(grouping_name(by));
 
     for (size_t i = 0; i < groups.count; i++)

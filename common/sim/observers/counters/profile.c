@@ -48,5 +48,6 @@ bool sim_adds_floats(const char *opcode)
 
 bool sim_multiplies_matrices(const char *opcode)
 {
-    return starts_with(opcode, "mma.") || starts_with(opcode, "wmma.mma.");
+    return starts_with(opcode, "mma.") || starts_with(opcode, "wmma.mma.") ||
+           starts_with(opcode, "wgmma.mma_async");
 }

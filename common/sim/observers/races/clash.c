@@ -104,7 +104,7 @@ static const char *verb(const instruction *in, bool is_past)
 static race_report begin_report(const warp_access *a, const extent *e, unsigned lane,
                                 const access_record *earlier)
 {
-    race_report r = {culprit_of(a->warp, a->in, lane),
+    race_report r = {culprit_of(a->warp, a->in, thread_lane(a, lane)),
                      {a->warp->block->launch, &a->warp->code[earlier->pc & ~IN_FLIGHT],
                       earlier->thread >> THREAD_BITS, earlier->thread % (1 << THREAD_BITS)},
                      format("%s %s", a->kind != READS ? verb(a->in, false) : "reads",

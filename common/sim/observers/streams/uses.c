@@ -271,8 +271,9 @@ static void touch_lanes(const warp_access *a, allocation *target, lanes these, u
 
         if (!touches_again(current, lists[address / USE_PAGE_BYTES - first_page], kind, address,
                            ones << address % 64))
-            touch(&(toucher){current, target, kind, culprit_of(a->warp, a->in, lane)}, address,
-                  address + a->bytes);
+            touch(
+                &(toucher){current, target, kind, culprit_of(a->warp, a->in, thread_lane(a, lane))},
+                address, address + a->bytes);
     }
 }
 

@@ -24,7 +24,7 @@ origin origin_of_read(origins *self, const warp_access *a, unsigned lane, const 
     origin o;
 
     if (is_new(self, a->in, &o)) {
-        culprit who = culprit_of(a->warp, a->in, lane);
+        culprit who = culprit_of(a->warp, a->in, thread_lane(a, lane));
 
         who.address = address;
         self->records[o] =

@@ -4,6 +4,7 @@
 #include "sim/machine/events.h"
 #include "sim/ops/collective.h"
 #include "sim/ops/dataflow.h"
+#include "sim/ops/pending_sum.h"
 
 #include <stdlib.h>
 
@@ -97,7 +98,7 @@ static void settle_matrix(taints *self, const warp *w)
         taint t = {0, state->matrix_origin};
 
         FOR_LANES (lane, o->is_written ? ALL_LANES : 0) {
-            const uint64_t value = w->registers[o->reg][lane];
+            const uint64_t value = arrived_value(w->registers[o->reg], lane);
 
             if (is_fill_nan(value, 32) || (in->type.bits == 16 && is_fill_nan(value, 16)))
                 t.undefined |= 1U << lane;

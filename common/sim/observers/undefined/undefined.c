@@ -115,7 +115,7 @@ static void read_part(undefined_values *self, const part *p)
             taint_matrix(&self->taints, a->warp, in, t.origin);
         else if (in->is_plain_access || (in->flags & REPLACES))
             taint_add(&self->taints, a->warp, in->is_plain_access ? in->vector[i] : in->d, t);
-        else if (a->kind == UPDATES)
+        else if (in->flags & IS_ATOMIC)
             origin_use(&self->taints.origins, t.origin, in);
         else if (in->flags & IS_STORE)
             self->being_copied = t;
