@@ -87,8 +87,8 @@ static void write_ptx(const edition *e)
 void finished_kernels_write(const edition *e)
 {
     // Each may include those after it.
-    static const char *const kernels[] = {"multipass_fwt", "block_fwt", "butterflies",
-                                          "async_tiles"};
+    static const char *const kernels[] = {"multipass_fwt", "block_fwt", "butterflies", "wgmma",
+                                          "tma",           "mbarrier",  "async_tiles"};
 
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
         if (!has_match(format("^#include \"kernels/%s.cuh\"", kernels[i]), e->folder))
