@@ -21,6 +21,16 @@ function(add_steps name)
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--default-stream=per-thread>)
 endfunction()
 
+# Adds steps to NAME that are compiled for sm_90a, the only target that has wgmma. No newer card runs
+# such code, so they are kept apart from the other steps. The simulator reads the PTX, compute_90a.
+function(add_wgmma_steps name)
+    add_steps(${name}_90a ${ARGN})
+    set_target_properties(${name}_90a PROPERTIES CUDA_ARCHITECTURES OFF)
+    target_compile_options(${name}_90a PRIVATE "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]")
+    target_sources(${name} INTERFACE $<TARGET_OBJECTS:${name}_90a>)
+    add_dependencies(${name} ${name}_90a)
+endfunction()
+
 # Makes the programs of DAY from every TRACK/NN_idea.c or .cu, and TRACK/track.c if the track is
 # the day's own. Further arguments are linked in.
 function(add_day day)
@@ -29,10 +39,19 @@ function(add_day day)
     foreach(step IN LISTS steps)
         string(REGEX MATCH "^[^/]+/[0-9][0-9]" id "${step}")
         set_property(SOURCE "${step}" PROPERTY COMPILE_DEFINITIONS "STEP_ID=\"${day}/${id}\"")
+        file(STRINGS "${step}" includes_wgmma REGEX "^#include \"kernels/wgmma.cuh\"")
+        if(includes_wgmma AND CMAKE_CUDA_ARCHITECTURES MATCHES "^90")
+            list(APPEND wgmma_steps "${step}")
+            list(REMOVE_ITEM steps "${step}")
+        endif()
     endforeach()
     file(GLOB tracks CONFIGURE_DEPENDS */track.c)
     add_steps(${day}_steps ${steps} ${tracks})
     target_link_libraries(${day}_steps PUBLIC ${ARGN})
+    if(wgmma_steps)
+        add_wgmma_steps(${day}_steps ${wgmma_steps})
+        target_link_libraries(${day}_steps_90a PUBLIC ${ARGN})
+    endif()
     add_program(${day} ${day}_steps day_main ${ARGN})
 
     add_test(NAME ${day}_sim COMMAND ${day}_sim)

@@ -84,9 +84,11 @@ problem plan_problem(const step *s, shape at)
                            s->tunable.most);
     if (!(step_types(s) & TYPE(at.type)))
         p.refusal = format("it does not take %s", facts_of(at.type).name);
-    if (s->needs.arch > BUILT_FOR)
-        p.refusal = format("%s came with compute capability %.1f, and this is built for %.1f",
-                           s->needs.feature, s->needs.arch / 10.0, BUILT_FOR / 10.0);
+    if (!need_is_met(s->needs, BUILT_FOR))
+        p.refusal =
+            format("%s %s compute capability %.1f, and this is built for %.1f", s->needs.feature,
+                   s->needs.is_gone_later ? "exists only in" : "came with", s->needs.arch / 10.0,
+                   BUILT_FOR / 10.0);
     if (!has_text(p.refusal))
         p.refusal = memory_refusal(s, &p);
     if (!has_text(p.refusal) && p.operations > most)

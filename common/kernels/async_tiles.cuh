@@ -45,11 +45,11 @@ template <int Newest> static __device__ void wait_for_all_but(void)
 }
 
 /**
- * The whole warp loads four matrices of 8 x 8 float16 from shared memory. Lane 8m + r gives the
- * address of row r of matrix m, which is 16 aligned bytes. In `to[m]`, member t of group g gets the
- * elements 2t and 2t + 1 of row g of matrix m.
+ * The whole warp loads four matrices of 8 x 8 elements of 16 bits from shared memory. Lane 8m + r
+ * gives the address of row r of matrix m, which is 16 aligned bytes. In `to[m]`, member t of group
+ * g gets the elements 2t and 2t + 1 of row g of matrix m.
  */
-static inline __device__ void load_matrices(__half2 to[4], const void *row)
+template <class Pair> static __device__ void load_matrices(Pair to[4], const void *row)
 {
     unsigned word[4] = {};
 
@@ -57,7 +57,7 @@ static inline __device__ void load_matrices(__half2 to[4], const void *row)
              : "=r"(word[0]), "=r"(word[1]), "=r"(word[2]), "=r"(word[3])
              : "r"(shared_address(row)));
     for (int m = 0; m < 4; m++)
-        to[m] = *(const __half2 *)&word[m];
+        to[m] = *(const Pair *)&word[m];
 }
 
 #endif

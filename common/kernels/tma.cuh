@@ -129,7 +129,8 @@ template <int Newest> static __device__ void tma_wait_until_written(void)
 /**
  * TMA and `wgmma` reach shared memory by a path of their own, the *asynchronous proxy*, which a
  * barrier alone does not order with ordinary accesses. Each thread that has written what they are
- * to use calls this before the barrier. PTX manual: "Async proxy", and "membar/fence".
+ * to use, or has read what TMA is to overwrite, calls this before the barrier. PTX manual: "Async
+ * proxy", and "membar/fence".
  */
 static inline __device__ void fence_proxy_async(void)
 {

@@ -32,7 +32,14 @@ typedef struct {
 typedef struct {
     int arch; /**< The first compute capability that has it, such as 80. */
     const char *feature;
+    bool is_gone_later; /**< Newer cards lack it too. */
 } step_need;
+
+/** Whether code that is built for the compute capability `arch` can use that hardware. */
+static inline bool need_is_met(step_need need, int arch)
+{
+    return need.is_gone_later ? arch == need.arch : arch >= need.arch;
+}
 
 typedef struct {
     const char *id; /**< Such as `day15/fwt/04`. */

@@ -19,8 +19,8 @@ static inline const step *step_named(const char *id)
     while (s < end && strcmp(s->id, id) != 0)
         s++;
     cr_assert(s < end, "there is no %s", id);
-    if (s->needs.arch > BUILT_FOR)
-        cr_skip_test("%s needs a newer card", id);
+    if (!need_is_met(s->needs, BUILT_FOR))
+        cr_skip_test("%s needs another card", id);
     return s;
 }
 

@@ -36,6 +36,7 @@
 // nvcc reads a file twice, for the host and for the card. The runtime's calls above are as the host
 // sees them, and all else is as the card sees it.
 #define __CUDA_ARCH__ 900
+#define __CUDA_ARCH_FEAT_SM90_ALL
 #include <cuda_runtime.h>
 
 /** clang turns `<<<...>>>` into a call of this, or of the toolkit's `__cudaPushCallConfiguration`.

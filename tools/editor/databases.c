@@ -100,7 +100,8 @@ static void write_both(const char *folder, database d)
               "-fcuda-allow-variadic-functions", "-include",
               format("%s/tools/editor/clangd_prelude.h", course_root()));
     words_add_all(&for_clangd.for_cuda, headers.at);
-    WORDS_ADD(&for_nvcc.for_cuda, getenv("CUDACXX"), format("-arch=sm_%d", ARCH_WITHOUT_CARD),
+    // This target has all of compute capability 9.0, so it suits the files with wgmma and the rest.
+    WORDS_ADD(&for_nvcc.for_cuda, getenv("CUDACXX"), target_option(ARCH_WITHOUT_CARD, true),
               COURSE_STANDARD, WITH_DEVICE_LAMBDAS, "-x", "cu");
     write_database(folder, "clangd", &for_clangd);
     write_database(folder, "nvcc", &for_nvcc);

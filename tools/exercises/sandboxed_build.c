@@ -7,6 +7,7 @@
 #include "host/process.h"
 #include "host/words.h"
 #include "toolchain/simulated_toolkit.h"
+#include "toolchain/source.h"
 #include "toolchain/user_program.h"
 
 #include <errno.h>
@@ -128,13 +129,15 @@ static int compile(sandboxed_build *sandboxed, const char *file, const char *obj
 {
     const exercise *e = sandboxed->exercise;
     const char *solution = exercise_source(e);
+    const bool has_wgmma = includes_wgmma(solution) ||
+                           (sandboxed->source != NULL && includes_wgmma(sandboxed->source));
 
     // The warnings are off because a starter's variables are unused until its gaps are filled.
     // `main` is renamed because a submission may have one, for './course sim'.
     return confine_run(
         &sandboxed->confined,
-        ARGUMENTS(getenv("CUDACXX"), format("-arch=sm_%d", arch), COURSE_DIALECT, SIMULATOR_FLAGS,
-                  WITHOUT_SPECIAL_FUNCTIONS, "--default-stream=per-thread",
+        ARGUMENTS(getenv("CUDACXX"), target_option(arch, has_wgmma), COURSE_DIALECT,
+                  SIMULATOR_FLAGS, WITHOUT_SPECIAL_FUNCTIONS, "--default-stream=per-thread",
                   "--diag-suppress=177,550", AS_ON_X86, "-Dmain=own_main",
                   format("-DSTEP_ID=\"%s%s\"", is_custom_problem(e) ? "own/" : "", e->id), "-I",
                   folder_of(solution), "-I", format("%s/common", course_root()), "-MD", "-MF",
@@ -143,10 +146,10 @@ static int compile(sandboxed_build *sandboxed, const char *file, const char *obj
         l);
 }
 
-/** The file for the compiler to read in place of `source`: itself, or its migrated copy. */
-static const char *migrated(const sandboxed_build *sandboxed, const char *source)
+/** What the compiler is to read in place of `file`: itself, or its migrated copy. */
+static const char *migrated(const sandboxed_build *sandboxed, const char *file)
 {
-    return migrate(source, sandboxed->exercise->folder, &sandboxed->confined.box);
+    return migrate(file, sandboxed->exercise->folder, &sandboxed->confined.box);
 }
 
 static const char *initialiser_of(shape at)

@@ -83,6 +83,17 @@ const char *heading_field(const char *file, const char *opening)
     return format("%.*s", (int)strcspn(value, "\r\n"), value);
 }
 
+bool includes_wgmma(const char *file)
+{
+    return has_text(heading_field(file, "#include \"kernels/wgmma."));
+}
+
+const char *target_option(int arch, bool has_wgmma)
+{
+    return has_wgmma && arch == 90 ? "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]"
+                                   : format("-arch=sm_%d", arch);
+}
+
 const char *title_in(const char *file)
 {
     return text_after(file, TITLE_FIELD);

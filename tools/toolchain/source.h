@@ -38,6 +38,12 @@ const char *text_after(const char *file, const char *opening);
 /** The rest of the line after `opening`, in the first 4 KiB of a submission. Empty if not found. */
 const char *heading_field(const char *file, const char *opening);
 
+/** Whether the file's own text includes kernels/wgmma.cuh, within its first 4 KiB. */
+bool includes_wgmma(const char *file);
+
+/** nvcc's option for a compute capability. With `has_wgmma`, 9.0 becomes the target `sm_90a`. */
+const char *target_option(int arch, bool has_wgmma);
+
 /** What comes before a step's title in its file, and before its parent if it names one. */
 #define TITLE_FIELD ".title = \""
 #define PARENT_FIELD " * Parent: "

@@ -19,7 +19,7 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     struct cudaDeviceProp device;
 
     (void)source;
-    if (s->needs.arch > BUILT_FOR)
+    if (!need_is_met(s->needs, BUILT_FOR))
         fail(EXIT_FAILED, "this card does not have %s", s->needs.feature);
     CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
     g->card = format("%s", device.name);
