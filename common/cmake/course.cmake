@@ -6,6 +6,9 @@ include("${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake")
 enable_testing()
 add_subdirectory("${COURSE_COMMON}" common)
 
+# The only target that has wgmma. The simulator reads the PTX, compute_90a.
+set(COURSE_WGMMA_TARGET "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]")
+
 # Links the same objects twice: NAME for the GPU, and NAME_sim for the simulator.
 function(add_program name)
     add_executable(${name})
@@ -21,12 +24,12 @@ function(add_steps name)
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--default-stream=per-thread>)
 endfunction()
 
-# Adds steps to NAME that are compiled for sm_90a, the only target that has wgmma. No newer card runs
-# such code, so they are kept apart from the other steps. The simulator reads the PTX, compute_90a.
+# Adds steps to NAME that are compiled for sm_90a. No newer card runs such code, so they are kept
+# apart from the other steps.
 function(add_wgmma_steps name)
     add_steps(${name}_90a ${ARGN})
     set_target_properties(${name}_90a PROPERTIES CUDA_ARCHITECTURES OFF)
-    target_compile_options(${name}_90a PRIVATE "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]")
+    target_compile_options(${name}_90a PRIVATE ${COURSE_WGMMA_TARGET})
     target_sources(${name} INTERFACE $<TARGET_OBJECTS:${name}_90a>)
     add_dependencies(${name} ${name}_90a)
 endfunction()

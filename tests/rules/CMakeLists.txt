@@ -20,6 +20,8 @@ foreach(library IN ITEMS cublas curand)
 endforeach()
 
 add_library(rule_objects OBJECT ${topics})
+set_target_properties(rule_objects PROPERTIES CUDA_ARCHITECTURES OFF)
+target_compile_options(rule_objects PRIVATE ${COURSE_WGMMA_TARGET})
 add_executable(rules)
 add_executable(rules_sim)
 target_link_libraries(rules PRIVATE rule_objects CUDA::cudart_static ${libraries} stdc++)

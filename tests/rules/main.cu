@@ -57,6 +57,20 @@ void see_number(long long value)
     see(std::to_string(value).c_str());
 }
 
+void see_hash(const void *on_device, size_t bytes)
+{
+    std::vector<unsigned char> copy(bytes);
+    const cudaError_t error = cudaMemcpy(copy.data(), on_device, bytes, cudaMemcpyDeviceToHost);
+    unsigned hash = 2166136261; // FNV-1a.
+
+    for (unsigned char byte : copy)
+        hash = (hash ^ byte) * 16777619;
+    if (error != cudaSuccess)
+        see(error);
+    else
+        see_number(hash);
+}
+
 char *device_zeros(size_t bytes)
 {
     char *zeros = NULL;

@@ -34,6 +34,9 @@ void see(cudaError_t code);
 
 void see_number(long long value);
 
+/** Adds a hash of that device memory, or the error of the work before if that has failed. */
+void see_hash(const void *on_device, size_t bytes);
+
 /** Device memory that holds zeros, for which the host has waited. */
 char *device_zeros(size_t bytes);
 

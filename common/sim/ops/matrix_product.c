@@ -9,7 +9,7 @@ void unpack_elements(const warp_register words, int first_bit, ptx_type type,
     // The type is asked for once, so that the loops of the common ones can use SIMD.
     if (type.kind == F32)
         FOR_ALL_LANES (lane)
-            values[lane] = as_f32(words[lane]);
+            values[lane] = as_f32(words[lane] >> first_bit);
     else if (is_float(type))
         FOR_ALL_LANES (lane)
             values[lane] = float_decode(words[lane] >> first_bit, type.kind, 0);
