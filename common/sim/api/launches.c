@@ -41,7 +41,8 @@ void kernel_pack_arguments(const kernel *k, void *const *arguments, uint8_t *pac
 
 /** The checks that only some programs need. */
 static const observer *const occasional_observers[] = {&read_only_observer, &leftovers_observer,
-                                                       &formats_observer, &dynamic_shared_observer};
+                                                       &formats_observer, &dynamic_shared_observer,
+                                                       &wgmma_registers_observer};
 
 /** With a `sample`, the launch gets the estimate's observers too. */
 static launch *create_observed(device *d, const launch_config *config, operation *o, sample *s)
@@ -56,6 +57,8 @@ static launch *create_observed(device *d, const launch_config *config, operation
         *next++ = &ordering_observer;
         *next++ = &races_observer;
         *next++ = &remote_shared_observer;
+        if (o->overlapped != NULL)
+            *next++ = &early_start_observer;
         *next++ = &streams_observer;
         if (config->program->routines[0].frame_bytes > 0 || config->program->routine_count > 1)
             *next++ = &local_pointers_observer;

@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 
+enum { TF32_DROPPED_BITS = 13 };
+
 static cluster *cluster_of(const bulk_copy *copy)
 {
     return copy->work.warp->block->cluster;
@@ -137,7 +139,7 @@ static void write_piece(const bulk_copy *copy, const copy_piece *piece, uint8_t 
         memcpy(&old, to + i, element_bytes);
         memcpy(&value, piece->data + i, element_bytes);
         value = copy->reduces ? atomic_result(copy->update, old, value, 0)
-                              : float_encode(as_f32(value), TF32, 0);
+                              : float_encode(as_f32(value), TF32, 0) & ~low_bits(TF32_DROPPED_BITS);
         memcpy(to + i, &value, element_bytes);
     }
 }

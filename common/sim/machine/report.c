@@ -271,7 +271,10 @@ void pipeline_hazard(culprit who, const char *pattern, ...)
     if (l->device->settings.skips_checks)
         return;
 
-    const bool is_new = hazard_is_new(l->device, where, where) && !l->has_pipeline_hazard;
+    const bool is_new =
+        hazard_is_new(l->device, where,
+                      who.rival != NULL ? who.rival->in->source->where : (location){0}) &&
+        !l->has_pipeline_hazard;
     l->has_pipeline_hazard = true;
     if (!is_new)
         return;

@@ -37,6 +37,7 @@ typedef struct {
     size_t dynamic_shared_bytes;
     uint8_t *arguments;
     bool is_cooperative;
+    bool may_start_early;       /**< See ::operation. */
     int registers, stack_bytes; /**< What ptxas gave each thread; both 0 if unknown. */
     int blocks_per_sm;          /**< How many of these blocks an SM has room for. */
 } launch_config;
@@ -137,7 +138,7 @@ typedef struct {
     void *state;
 } listener;
 
-enum { MAX_OBSERVERS = 20 };
+enum { MAX_OBSERVERS = 22 };
 
 typedef struct launch {
     device *device;

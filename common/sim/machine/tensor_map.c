@@ -48,7 +48,7 @@ static void add_chunk(bulk_copy *copy, const tensor_map *map, uint64_t row, int6
 
     if (row == 0 || first < 0 || first >= size)
         add_piece(copy, 0, shared, CHUNK_BYTES);
-    else if (first + count <= size)
+    else if (first + count <= size || copy->work.receiver == NULL)
         add_piece(copy, row + first * element_bytes, shared, CHUNK_BYTES);
     else // The tensor's row ends within the chunk.
         for (int64_t i = 0; i < count; i++)

@@ -33,7 +33,8 @@ size_t tensor_box_bytes(const tensor_map *map);
 /**
  * Adds to `copy` the pieces of the box whose first element has the coordinates `corner`. The box
  * lies in shared memory at the generic address `tile`. A copy with a receiver loads the box, and
- * fills what lies outside the tensor. Any other copy stores it, and leaves those elements out.
+ * fills what lies outside the tensor. Any other copy stores it, and leaves those elements out. But
+ * as on a card, a store writes all of a chunk in which a row of the tensor ends.
  */
 void tensor_box_add_pieces(bulk_copy *copy, const tensor_map *map, const int32_t *corner,
                            uint64_t tile);

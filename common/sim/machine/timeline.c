@@ -57,6 +57,10 @@ operation *operation_begin(stream_order *s, operation described)
     *o = described;
     o->stream = s;
     o->time = ++t->now;
+    if (o->may_start_early && s->last != NULL && s->last->is_launch &&
+        s->last->graph_launch == o->graph_launch && !host_has_awaited(s->last))
+        o->overlapped = s->last;
+    s->last = o;
     clock_advance(&s->clock, (uintptr_t)s, o->time);
     stream_wait(s, NULL);
     if (o->parent == NULL)

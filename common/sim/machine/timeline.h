@@ -32,6 +32,7 @@ typedef struct {
     vector_clock *seen; /**< The same, with or without the fence. */
     /** Its last `cudaStreamWaitEvent`, if that came before the event was recorded. */
     struct host_site *empty_wait;
+    const struct operation *last; /**< The newest that has begun in it, or NULL. */
 } stream_order;
 
 /** A launch, a copy or the like. It is valid for as long as its device exists. */
@@ -43,8 +44,11 @@ typedef struct operation {
     bool is_short_upload; /**< Such a call, with so few bytes that it is usually over in time. */
     bool is_launch, has_printed, has_ended;
     bool has_released; /**< It has a fence for the whole device, so other streams may follow it. */
-    bool has_system_fence;    /**< It has released its writes to the host too. */
-    bool sets_host_flag;      /**< One of its writes may be a flag that the host is watching. */
+    bool has_system_fence; /**< It has released its writes to the host too. */
+    bool sets_host_flag;   /**< One of its writes may be a flag that the host is watching. */
+    bool may_start_early;  /**< It is a programmatic dependent launch... */
+    const struct operation
+        *overlapped;          /**< ...and this launch may still be running then. Or NULL. */
     struct operation *parent; /**< The launch whose thread has made this one, or NULL. */
     location made_at;         /**< That thread's line. */
     stream_order *stream;

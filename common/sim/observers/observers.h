@@ -54,6 +54,15 @@ extern const observer dynamic_shared_observer;
  */
 extern const observer streams_observer;
 
+/**
+ * Reports a launch that uses its predecessor's memory before it has waited for that. The launch
+ * needs an `operation` that has an `overlapped`. List it before ::streams_observer.
+ */
+extern const observer early_start_observer;
+
+/** Reports the registers of a `wgmma` that are used before its wait, or without its fence. */
+extern const observer wgmma_registers_observer;
+
 /** Adds what Nsight Compute would have counted to the profile in the device's settings. */
 extern const observer counters_observer;
 

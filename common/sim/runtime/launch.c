@@ -71,7 +71,10 @@ static cudaError_t submit(const void *host_function, const kernel *k, const laun
     const size_t bytes = sizeof(queued_launch) + k->program.argument_bytes;
     queued_launch *queued = allocate(1, bytes);
 
-    *queued = (queued_launch){{run, bytes, {k->name, site, .is_launch = true}}, *c, host_function};
+    *queued = (queued_launch){
+        {run, bytes, {k->name, site, .is_launch = true, .may_start_early = c->may_start_early}},
+        *c,
+        host_function};
     kernel_pack_arguments(k, arguments, queued->arguments);
     device_settings_note_launch(k);
 

@@ -28,9 +28,7 @@ static cudaError_t apply(launch_config *c, const cudaLaunchAttribute *a)
         return cudaSuccess;
     case cudaLaunchAttributeCooperative: c->is_cooperative = a->val.cooperative; return cudaSuccess;
     case cudaLaunchAttributeProgrammaticStreamSerialization:
-        if (a->val.programmaticStreamSerializationAllowed)
-            NOTE_HERE("the simulator starts this launch only after the one before it has ended. So "
-                      "it would miss a cudaGridDependencySynchronize() that is left out.");
+        c->may_start_early = a->val.programmaticStreamSerializationAllowed;
         return cudaSuccess;
     // These change only the speed.
     case cudaLaunchAttributeIgnore:

@@ -76,14 +76,21 @@ static const phase_history *phases_of(const clash_log *log, const warp *w, uint3
     return slot < log->phase_count && log->phases[slot].last != NULL ? &log->phases[slot] : NULL;
 }
 
+const char *cure_for_wrong_phase(const clash_log *log, const warp *w, uint32_t thread, epoch time,
+                                 bool reads)
+{
+    const phase_history *h = phases_of(log, w, thread);
+
+    return h != NULL ? phases_cure(h, device_of(w), time, reads) : NULL;
+}
+
 /** Sets the clash's `mbarrier_wait`, and returns the advice on a wrong phase or NULL. */
 static const char *examine_waits(const clash_log *log, const warp *w, clash *c,
                                  const epoch times[2], const bool reads[2])
 {
     for (int side = 0; side < 2; side++) {
         const phase_history *h = phases_of(log, w, c->threads[side]);
-        const char *cure =
-            h != NULL ? phases_cure(h, device_of(w), times[side], reads[side]) : NULL;
+        const char *cure = cure_for_wrong_phase(log, w, c->threads[side], times[side], reads[side]);
 
         if (cure != NULL)
             return cure;
@@ -169,10 +176,12 @@ static void report_early_use(const warp_access *a, const extent *e, unsigned lan
         return;
 
     race_report r = begin_report(a, e, lane, copy);
-    r.text = format("use before the wait: this %s, which the asynchronous copy at %s has yet to "
-                    "fill.\nCommit the copy and wait for it first. If another thread made it, a "
-                    "barrier must follow the wait.",
-                    r.text, mention(d, copied_at));
+    r.text =
+        format("use before the wait: this %s, which the asynchronous copy at %s has yet to "
+               "fill.\nCommit the copy and wait for it first%s. If another thread made it, a "
+               "barrier must follow the wait.",
+               r.text, mention(d, copied_at),
+               r.rival.in->is_async ? ", with a cp.async.bulk.wait_group that has no .read" : "");
     show(r);
 }
 
@@ -194,7 +203,7 @@ void report_clash(clash_log *log, const warp_access *a, const extent *e, unsigne
                writes && was_write,
                found,
                scope_between(w, earlier->thread),
-               {thread_id(w, lane), earlier->thread},
+               {thread_id(w, thread_lane(a, lane)), earlier->thread},
                .launch = l};
 
     if (is_idiom(log, l, &c))

@@ -38,6 +38,10 @@ typedef struct {
 void report_clash(clash_log *log, const warp_access *a, const extent *e, unsigned lane, epoch now,
                   const access_record *earlier, bool was_write, order found);
 
+/** Advice, if `thread` has waited with the wrong phase before its access at `time`. Else NULL. */
+const char *cure_for_wrong_phase(const clash_log *log, const warp *w, uint32_t thread, epoch time,
+                                 bool reads);
+
 /** Makes the report that was held back, unless it is to wait for other blocks and some `may_come`.
  */
 void report_held_clash(clash_log *log, bool may_come);

@@ -238,6 +238,13 @@ const char *cure_other_than_barrier(const clash *c)
     if (c->found == OUT_OF_SCOPE)
         return "An atomic whose scope is a block is not atomic for other blocks. Use the one "
                "without _block in its name, or the device's scope.";
+    if (c->writer->is_async && c->both_write && c->other->is_async)
+        return "Two copies store to the same place. Check their coordinates, which count elements "
+               "and not boxes. If both are meant to add to it, use cp.reduce.async.bulk.";
+    if (c->writer->is_async && c->found != UNORDERED)
+        return "A bulk copy has written its destination only after a cp.async.bulk.wait_group "
+               "without .read. Let its thread commit it and wait in that way, before the fence and "
+               "the flag.";
     if (opcode_is(c->writer, "cp") && c->mbarrier_wait == NULL && c->found == UNORDERED &&
         has_barrier_before_read(c))
         return "An asynchronous copy writes as late as the wait of the thread that has started it, "

@@ -367,11 +367,51 @@ void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bo
     clock_assign(&past, NULL);
 }
 
-static bool covers(const vector_clock *c, const access_record *r)
+bool ordering_covers(const vector_clock *c, const access_record *r)
 {
     return c != NULL && (r->time < clock_time(c, WARP_ACTOR(r->thread)) ||
                          r->time < clock_time(c, BLOCK_ACTOR(r->thread)) ||
                          r->time < clock_time(c, THREAD_ACTOR(r->thread)));
+}
+
+bool ordering_follows(ordering *self, const warp *w, unsigned lane, const access_record *earlier)
+{
+    const warp_clocks *clocks = &self->warps[w->slot];
+    const uint32_t apart = thread_id(w, lane) ^ earlier->thread;
+
+    if (apart == 0 ||
+        (apart >> THREAD_BITS == 0 && earlier->time < self->blocks[w->block->slot].met) ||
+        (apart < WARP_SIZE &&
+         earlier->time < later(clocks->all_met, clocks->met[lane][earlier->thread % WARP_SIZE])) ||
+        ordering_covers(clocks->knows.known, earlier))
+        return true;
+    for (int scope = 0; scope < SCOPES; scope++)
+        if (ordering_covers(clocks->knows.seen[scope], earlier))
+            return true;
+    return false;
+}
+
+bool ordering_has_awaited(ordering *self, const warp *w, const void *data, epoch time)
+{
+    const knowledge *k = &self->warps[w->slot].knows;
+    epoch awaited = clock_time(k->known, FLAG_ACTOR(data));
+
+    for (int scope = 0; scope < SCOPES && awaited <= time; scope++)
+        awaited = clock_time(k->seen[scope], FLAG_ACTOR(data));
+    return time < awaited;
+}
+
+vector_clock *ordering_past(ordering *self, const warp *w, lanes active)
+{
+    vector_clock *past = NULL;
+
+    add_past(self, &past, w, active);
+    return past;
+}
+
+void ordering_meet_warp(ordering *self, const warp *w)
+{
+    lanes_meet(self, w, w->live, w->live);
 }
 
 order ordering_of(ordering *self, const warp_access *a, unsigned lane, const access_record *earlier)
@@ -380,10 +420,10 @@ order ordering_of(ordering *self, const warp_access *a, unsigned lane, const acc
     const warp_clocks *clocks = &self->warps[w->slot];
     const knowledge *k = &clocks->knows;
 
-    if (thread_id(w, lane) / WARP_SIZE == earlier->thread / WARP_SIZE &&
-        earlier->time < clocks->met[lane][earlier->thread % WARP_SIZE])
+    if (thread_id(w, 0) / WARP_SIZE == earlier->thread / WARP_SIZE &&
+        earlier->time < clocks->met[thread_lane(a, lane)][earlier->thread % WARP_SIZE])
         return ORDERED;
-    if (covers(k->known, earlier) ||
+    if (ordering_covers(k->known, earlier) ||
         ((w->code[earlier->pc].flags & IS_ORDERED) &&
          earlier->time < clock_time(k->known, FLAG_ACTOR(a->data[lane]))))
         return ORDERED;
@@ -391,12 +431,12 @@ order ordering_of(ordering *self, const warp_access *a, unsigned lane, const acc
     // A reader's fence only drops stale lines from L1, so only a load that L1 may serve needs it.
     const bool may_be_stale = a->kind == READS && !(a->in->flags & (IS_ORDERED | SKIPS_L1));
     for (int scope = 0; scope < SCOPES; scope++)
-        if (covers(k->seen[scope], earlier))
+        if (ordering_covers(k->seen[scope], earlier))
             return may_be_stale ? NOT_ACQUIRED : ORDERED;
     if (k->newest_flag < earlier->time)
         return UNORDERED;
     for (int scope = DEVICE_SCOPE; scope >= 0; scope--)
-        if (covers(self->fenced[scope], earlier))
+        if (ordering_covers(self->fenced[scope], earlier))
             return scope >= (int)scope_between(w, earlier->thread) ? NOT_CARRIED
                                                                    : FENCED_TOO_NARROWLY;
     return NOT_FENCED;

@@ -59,6 +59,20 @@ typedef enum {
 order ordering_of(ordering *self, const warp_access *a, unsigned lane,
                   const access_record *earlier);
 
+/** Whether that thread is certain to come after the `earlier` act, whatever memory it touches. */
+bool ordering_follows(ordering *self, const warp *w, unsigned lane, const access_record *earlier);
+
+/** Whether the warp has waited for the flag at `data` after `time`, or follows one that has. */
+bool ordering_has_awaited(ordering *self, const warp *w, const void *data, epoch time);
+
+/** A new clock with all that is certain to precede the present act of the `active` lanes. */
+vector_clock *ordering_past(ordering *self, const warp *w, lanes active);
+
+bool ordering_covers(const vector_clock *c, const access_record *r);
+
+/** All of the warp's lanes meet. */
+void ordering_meet_warp(ordering *self, const warp *w);
+
 static inline uint32_t thread_id(const warp *w, unsigned lane)
 {
     return (uint32_t)(w->block->number << THREAD_BITS) + w->index * WARP_SIZE + lane;

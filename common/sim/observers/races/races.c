@@ -5,12 +5,13 @@
  * Two accesses race if they touch the same byte, one writes, and nothing orders them. That is
  * judged by the synchronisation that the program has, and not by the order that they happened to
  * run in. shadow.h remembers the last accesses to each byte, and ordering.h says whether one of
- * those is certain to have come before the present one.
+ * those is certain to have come before the present one. What TMA and `wgmma` do in shared memory
+ * is left to async_races.h.
  */
 #include "host/memory.h"
 #include "sim/machine/access.h"
 #include "sim/observers/observers.h"
-#include "sim/observers/races/clash.h"
+#include "sim/observers/races/async_races.h"
 
 #include <stdlib.h>
 
@@ -21,6 +22,7 @@ typedef struct {
     shadow *shared_shadows; /**< Of the blocks' shared memory, by slot. */
     size_t block_count;
     clash_log clashes;
+    async_races *async; /**< NULL unless the program has TMA or `wgmma`. */
 } races;
 
 /** An allocation's shadow outlives the launch, but its records are void in another era. */
@@ -280,16 +282,22 @@ static void check_part(races *self, const warp_access *a, const extent *e, lanes
                h.block_met, h.warp_met, .current = {h.now, 0, pc},
                self};
 
+    if (self->async != NULL && e->shared_by != NULL) {
+        async_races_check(self->async, a, e, these, s);
+        if (a->work != NULL)
+            return;
+    }
     shadow_prepare(s, a->bytes);
 
     const unsigned count = a->bytes >> s->cell_bits;
-    if (a->kind == READS && !(a->in->flags & IS_ORDERED)) {
+    const bool is_plain = !(a->in->flags & IS_ORDERED) && a->work == NULL;
+    if (a->kind == READS && is_plain) {
         const lanes chosen = a->is_uniform || count > 1 ? outermost_readers(a, these) : these;
 
         if (count == 1 ? record_plain_lanes(v, s, chosen, true, 1) == 0
                        : record_plain_lanes(v, s, chosen, true, count) == 0)
             return;
-    } else if (a->kind == WRITES && !(a->in->flags & IS_ORDERED)) {
+    } else if (a->kind == WRITES && is_plain) {
         these = record_plain_lanes(v, s, these, false, count);
     }
     FOR_LANES (lane, these) {
@@ -297,11 +305,14 @@ static void check_part(races *self, const warp_access *a, const extent *e, lanes
             shadow_cell(s, (e->shared_offset + a->addresses[lane] - e->address) >> s->cell_bits);
 
         v.lane = lane;
-        v.current.thread = thread_id(w, lane);
-        if (a->in->flags & IS_ORDERED)
+        v.current.thread = thread_id(w, thread_lane(a, lane));
+        if ((a->in->flags & IS_ORDERED) && a->work == NULL)
             use_as_flag(&v, cells);
-        for (unsigned i = 0; i < count; i++)
+        for (unsigned i = 0; i < count; i++) {
+            if (a->work != NULL && cells[i].write.time >= v.fresh)
+                async_races_check_fence(self->async, a, e, lane, &cells[i].write);
             visit_cell(&v, &cells[i]);
+        }
     }
 }
 
@@ -334,6 +345,34 @@ static void start_launch(void *state, launch *l)
     self->ordering = state_in(l, &ordering_observer);
     self->era = ordering_era(self->ordering);
     self->budget = shadow_budget_of(l->device);
+    self->async = async_races_create(l, self->ordering, &self->clashes);
+}
+
+static void start_work(void *state, const async_work *work)
+{
+    races *self = state;
+
+    async_races_start_work(self->async, work,
+                           work->receiver != NULL ? &self->shared_shadows[work->receiver->slot]
+                                                  : NULL);
+}
+
+static void finish_reads(void *state, const async_work *work)
+{
+    async_races_finish_reads(((races *)state)->async, work);
+}
+
+static void finish_work(void *state, const async_work *work)
+{
+    async_races_finish_work(((races *)state)->async, work);
+}
+
+static void pass_proxy_fence(void *state, const warp *w, const instruction *in, lanes active)
+{
+    races *self = state;
+
+    if (self->async != NULL)
+        async_races_pass_fence(self->async, w, in, active);
 }
 
 static void start_cluster(void *state, const cluster *c)
@@ -346,6 +385,8 @@ static void start_cluster(void *state, const cluster *c)
     for (size_t i = 0; i < l->warps_per_cluster && c->warps[i].slot < self->clashes.phase_count;
          i++)
         self->clashes.phases[c->warps[i].slot] = (phase_history){0};
+    if (self->async != NULL)
+        async_races_start_cluster(self->async, c);
 }
 
 static void end_cluster(void *state, const cluster *c)
@@ -373,6 +414,8 @@ static void free_state(void *state)
     for (size_t i = 0; i < self->block_count; i++)
         shadow_free(&self->shared_shadows[i]);
     free(self->shared_shadows);
+    if (self->async != NULL)
+        async_races_free(self->async);
 }
 
 const observer races_observer = {
@@ -384,4 +427,8 @@ const observer races_observer = {
     .launch_stops = stop_launch,
     .memory_accessed = check_access,
     .access_fails = fail_access,
+    .proxy_fence_passed = pass_proxy_fence,
+    .async_work_starts = start_work,
+    .async_work_has_read = finish_reads,
+    .async_work_ends = finish_work,
 };

@@ -182,6 +182,18 @@ void uses_add(const operation *o, allocation *a, uint64_t address, size_t bytes,
     touch(&(toucher){o, a, kind}, address, address + bytes);
 }
 
+bool uses_conflict(const operation *by, allocation *a, uint64_t address, size_t bytes,
+                   use_kind kind)
+{
+    const size_t start = address % USE_PAGE_BYTES;
+
+    for (const use *u = *list_at(a, address); u != NULL; u = u->next)
+        if (u->by == by && can_race(by, kind, u) &&
+            first_shared(u, start, start + bytes) < start + bytes)
+            return true;
+    return false;
+}
+
 /** Whether a flag can tell the host of the launch's writes: its own, or a later operation's. */
 static bool signals_host(const operation *o)
 {

@@ -35,4 +35,8 @@ const operation *uses_against_host(allocation *a, uint64_t address, size_t bytes
 /** Whether a host access of `kind` would race at each of those bytes that the allocation has. */
 bool uses_fill(allocation *a, uint64_t address, size_t bytes, use_kind kind);
 
+/** Whether a lane's access of that kind would race with the launch `by`, if both ran at once. */
+bool uses_conflict(const operation *by, allocation *a, uint64_t address, size_t bytes,
+                   use_kind kind);
+
 #endif
