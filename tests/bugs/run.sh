@@ -19,7 +19,7 @@ run() {
 
 grep -En '// (ERROR|NOTE) ' ./*.cu |
     sed -E 's,^[.]/([^:]*:[0-9]+):.*// ([A-Z]+) ([a-z_]+): ,\1 \2 \3 ,' >"$scratch/marks"
-[ "$(wc -l <"$scratch/marks")" = "$(cat ./*.cu | grep -c '^BUG(')" ]
+[ "$(wc -l <"$scratch/marks")" = "$(cat ./*.cu | grep -c '^[A-Z_]*BUG(')" ]
 
 while read -r place kind name words; do
     case $name in cluster_*) [ "$arch" -ge 90 ] || continue ;; esac

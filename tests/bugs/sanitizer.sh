@@ -19,7 +19,7 @@ tools_against() {
     done
 }
 
-sed -n 's/^BUG(\(.*\))/\1/p' ./*.cu | while read -r name; do
+sed -n 's/^[A-Z_]*BUG(\([a-z_]*\).*/\1/p' ./*.cu | while read -r name; do
     echo "$name:$(tools_against "$name")" &
     (($(jobs -r | wc -l) < $(nproc))) || wait -n
 done | sort

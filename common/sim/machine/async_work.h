@@ -30,6 +30,7 @@ typedef struct async_work {
     size_t bytes;
     const block *receiver;   /**< The block whose shared memory it fills, or NULL. */
     const uint8_t *mbarrier; /**< The one in `receiver` that counts its bytes. */
+    unsigned phase;          /**< How many phases that had ended at the copy's start. */
     bool repeats_multicast;  /**< The same instruction has filled another block before. */
 } async_work;
 

@@ -4,10 +4,14 @@
 #include "sim/machine/bulk_copy.h"
 #include "sim/machine/report.h"
 
-static const char byte_count_cure[] =
-    "The bytes given to expect_tx must equal those that the phase's copies move. They are bytes "
-    "and not elements. A box counts in full, even where it lies outside its tensor, and a block "
-    "also counts what other blocks multicast to it.";
+const char *mbarrier_byte_count_cure(void)
+{
+    return "The bytes given to expect_tx must equal those that the phase's copies move. They are "
+           "bytes "
+           "and not elements. A box counts in full, even where it lies outside its tensor, and a "
+           "block "
+           "also counts what other blocks multicast to it.";
+}
 
 phase_notes *mbarrier_notes(const block *owner, const uint8_t *data)
 {
@@ -42,7 +46,7 @@ static void land_late_copies(const block *owner, const phase_notes *notes)
                         "copies so far bring %zu.\n%s",
                         notes->expected_bytes, notes->started_bytes,
                         notes->expected_bytes > 0
-                            ? byte_count_cure
+                            ? mbarrier_byte_count_cure()
                             : "Arrive with mbarrier.arrive.expect_tx, which also tells the barrier "
                               "how many bytes to wait for, before the phase's last arrival.");
         bulk_copy_land(copy);
@@ -93,10 +97,10 @@ static const char *what_is_missing(const warp *waiter)
 
     if (m.pending == 0 && m.bytes > 0)
         return format("It still expects %d bytes that no copy brings, of %zu in all.\n%s",
-                      (int)m.bytes, notes->expected_bytes, byte_count_cure);
+                      (int)m.bytes, notes->expected_bytes, mbarrier_byte_count_cure());
     if (m.pending == 0)
         return format("Its copies have brought %d bytes more than it expects, which is %zu.\n%s",
-                      -(int)m.bytes, notes->expected_bytes, byte_count_cure);
+                      -(int)m.bytes, notes->expected_bytes, mbarrier_byte_count_cure());
     if (m.pending == m.expected)
         return format("None of its %u arrivals has come in its phase %u, counted from 0.\nCheck "
                       "the phase that this waits for, and that the threads that should arrive get "
@@ -112,15 +116,16 @@ static const char *what_is_missing(const warp *waiter)
         (unsigned)(m.expected - m.pending), (unsigned)m.expected);
 }
 
-static bool waits_for_mbarrier(const warp *w)
+/** The test of an `mbarrier` in the loop in which the warp waits, or NULL. */
+static const instruction *test_in_loop(const warp *w)
 {
     if (w->yielded == 0 || w->awaited_mbarrier == NULL)
-        return false;
+        return NULL;
     for (const instruction *in = w->code + w->waiting_loop->target; in < w->waiting_loop; in++)
         if (starts_with(or_empty(in->source->opcode.start), "mbarrier.") &&
             (in->flags & IS_ORDERED) && !(in->flags & IS_ATOMIC))
-            return true;
-    return false;
+            return in;
+    return NULL;
 }
 
 /**
@@ -129,7 +134,7 @@ static bool waits_for_mbarrier(const warp *w)
  */
 static int suspicion(const warp *w)
 {
-    if (!waits_for_mbarrier(w))
+    if (test_in_loop(w) == NULL)
         return 0;
 
     const mbarrier m = mbarrier_at(w->awaited_mbarrier);
@@ -142,15 +147,15 @@ void mbarrier_explain_deadlock(const warp *waiter)
     const warp *const end = c->warps + waiter->block->launch->warps_per_cluster;
     const char *others = "";
 
-    if (!waits_for_mbarrier(waiter))
+    if (test_in_loop(waiter) == NULL)
         return;
     for (const warp *w = c->warps; w < end; w++)
         waiter = suspicion(w) > suspicion(waiter) ? w : waiter;
     for (const warp *w = c->warps; w < end && *others == '\0'; w++)
-        if (waits_for_mbarrier(w) && w->waiting_loop != waiter->waiting_loop)
+        if (test_in_loop(w) != NULL && w->waiting_loop != waiter->waiting_loop)
             others = format("\nAnother warp waits too, at %s.",
-                            mention(device_of(w), w->waiting_loop->source->where));
-    fault(waiter, waiter->waiting_loop, first_lane(waiter->yielded), SIM_LAUNCH_TIMEOUT,
+                            mention_instruction(device_of(w), test_in_loop(w)));
+    fault(waiter, test_in_loop(waiter), first_lane(waiter->yielded), SIM_LAUNCH_TIMEOUT,
           "deadlock: this waits for a phase of an mbarrier that never ends. %s%s",
           what_is_missing(waiter), others);
 }

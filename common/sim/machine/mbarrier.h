@@ -39,6 +39,9 @@ typedef struct phase_notes {
 /** The notes on the word at `data`. The pointer lasts until the next call. */
 phase_notes *mbarrier_notes(const block *owner, const uint8_t *data);
 
+/** The advice on a wrong count of bytes. */
+const char *mbarrier_byte_count_cure(void);
+
 void mbarrier_require_initialised(const warp_access *a);
 
 /** Begins the next phase. `who` has made the last arrival or waits for the last bytes. */

@@ -165,14 +165,32 @@ static const char *blame_library_call(const launch *l, const char *whole)
                   cause, rest);
 }
 
+/** " (called at gemm.cu:80)", or nothing; see mention_instruction(). */
+static const char *call_text(device *d, const instruction *in)
+{
+    const statement *s = in->source;
+    const bool is_wrapped = in->is_async || in->flow == FLOW_WARPGROUP ||
+                            starts_with(or_empty(s->opcode.start), "mbarrier.");
+
+    return is_wrapped && s->called_at.file != NULL
+               ? format(" (called at %s)", mention(d, s->called_at))
+               : "";
+}
+
+const char *mention_instruction(device *d, const instruction *in)
+{
+    return format("%s%s", mention(d, in->source->where), call_text(d, in));
+}
+
 static void blame(culprit who, const char *cause, size_t *count)
 {
     const launch *l = who.launch;
     const char *text =
         is_in_library(who)
             ? blame_library_call(l, cause)
-            : format("%s: in %s, %s:\n%s", mention(l->device, who.in->source->where),
-                     l->config.name, thread_text(&l->config, who.block_number, who.thread), cause);
+            : format("%s: in %s, %s%s:\n%s", mention(l->device, who.in->source->where),
+                     l->config.name, thread_text(&l->config, who.block_number, who.thread),
+                     call_text(l->device, who.in), cause);
 
     ANNOUNCE(l, thread_blamed, &who, text);
     report(l->device, text, count);

@@ -68,6 +68,12 @@ void hazard_from_rehearsal(device *d, const char *text);
 /** "reduce.cu:12", for a report. A page then shows the report at that line too. */
 const char *mention(device *d, location where);
 
+/**
+ * The instruction's line. Programs wrap each instruction of TMA, `wgmma` and the `mbarrier` in a
+ * function that many places call, so for those this adds the line of the call.
+ */
+const char *mention_instruction(device *d, const instruction *in);
+
 /** " at reduce.cu:12", or nothing if the line is not known. */
 const char *at_site(host_site *site);
 

@@ -28,8 +28,9 @@ void swizzle_check_alignment(const warp *w, const instruction *in, unsigned lane
     // A program may round an address up by itself, but then it does not use the array's start.
     if (past == 0 && array->alignment < period && p->shared_count > 1 && !array->is_dynamic &&
         shared_offset((uint32_t)address) == (int32_t)array->offset)
-        report_note(device_of(w), in->source->where,
-                    "this tile has the swizzle of %u bytes, and lies at a multiple of %u only by "
+        report_note(device_of(w), p->where,
+                    "a tile of this kernel has the swizzle of %u bytes, and lies at a multiple of "
+                    "%u only by "
                     "chance: its array is aligned to %u. Declare it with __align__(%u).",
                     swizzle_bytes, period, array->alignment, period);
 }

@@ -98,7 +98,7 @@ static void report(const step *s, const instruction *other, const char *pattern)
 
     if (!s->watch->has_reported && hazard_is_new(d, s->in->source->where, other->source->where))
         hazard(culprit_of(s->warp, s->in, first_lane(s->active)), "%s",
-               text_replace(pattern, "%s", mention(d, other->source->where)));
+               text_replace(pattern, "%s", mention_instruction(d, other)));
     s->watch->has_reported = true;
 }
 

@@ -164,6 +164,7 @@ static void find_mbarrier(async_work *work, issuer by, uint64_t to, uint64_t add
     mbarrier_require_initialised(&a);
     work->mbarrier = a.data[by.lane];
     work->receiver = a.parts[0].extent.shared_by;
+    work->phase = mbarrier_notes(work->receiver, work->mbarrier)->count;
     if (shared_owner(by.warp->block, (uint32_t)to) != work->receiver)
         FAULT(by, SIM_ILLEGAL_ADDRESS,
               "this copy's destination and its mbarrier belong to different blocks.\nThe barrier "

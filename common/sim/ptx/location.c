@@ -75,15 +75,15 @@ void parse_location(parser *p)
 
     mark.resolved = resolve(p, mark);
     if (mark.line > 0 && is_users(p, itself))
-        p->calling_line = 0;
+        p->called_at = (location){0};
     if (lex_accept(l, ",")) {
         lex_skip_past(l, "inlined_at");
 
         const location caller = resolve(p, parse_mark(l));
         if (itself.file == NULL || (!is_users(p, itself) && is_users(p, caller)))
             mark.resolved = caller;
-        else if (caller.file == itself.file)
-            p->calling_line = caller.line;
+        else if (caller.file == itself.file || is_users(p, itself))
+            p->called_at = caller;
     }
     if (!is_users(p, itself))
         *ARENA_APPEND(&p->program->memory, p->marks, p->mark_count) = mark;

@@ -48,7 +48,7 @@ typedef struct {
     size_t symbol_count, label_count, mark_count, scope_count;
     uint32_t scope;
     location where;
-    uint32_t calling_line;
+    location called_at;
     uint32_t lineless_from; /**< The first statement since a `.loc` of line 0, plus 1. Else 0. */
 } parser;
 

@@ -63,13 +63,19 @@ typedef struct {
     bool predicate_is_negated;
     uint32_t target; /**< The statement that a `bra` names. */
     location where;
-    /** If `where` lies in an inlined function, the line of the same file that calls it. Else 0. */
-    uint32_t calling_line;
+    /** If `where` lies in an inlined function, the line that calls it. Else all zeros. */
+    location called_at;
     uint32_t routine;
     /** Of a shared `ld` or `st`: the bytes of each access that ptxas has made of it, if known. */
     uint8_t *compiled_widths;
     size_t compiled_width_count;
 } statement;
+
+/** The line of the statement's `called_at`, if that is in the statement's own file. Else 0. */
+static inline uint32_t calling_line(const statement *s)
+{
+    return s->called_at.file == s->where.file ? s->called_at.line : 0;
+}
 
 /** One function's part of a program. */
 typedef struct {

@@ -98,7 +98,7 @@ static statement *append_statement(parser *p)
     program *whole = p->program;
     statement *s = ARENA_APPEND(&whole->memory, whole->statements, whole->code_length);
 
-    *s = (statement){.where = p->where, .calling_line = p->calling_line, .routine = p->routine};
+    *s = (statement){.where = p->where, .called_at = p->called_at, .routine = p->routine};
     return s;
 }
 

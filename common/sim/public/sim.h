@@ -19,6 +19,10 @@ sim_options *sim_settings(void);
  */
 void sim_use_card(int arch);
 
+/** Gives the card that many SMs. With few, a small problem takes a persistent block several turns.
+ */
+void sim_use_sm_count(int count);
+
 /** Reports will call the allocation at `pointer` by that name, such as "the output". */
 void sim_name_allocation(const void *pointer, const char *role);
 

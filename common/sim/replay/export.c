@@ -52,7 +52,7 @@ static void put_event(exporter *x, const recorded_block *b, const event *e)
     fprintf(x->json, "[%lu,\"%s\",%u,%u,%td,", e->time, kinds[e->kind], e->warp, e->active,
             e->in != NULL ? e->in - b->config.program->code : -1);
     put_location(x, e->in != NULL ? e->in->source->where : (location){0});
-    fprintf(x->json, ",%u", e->in != NULL ? e->in->source->calling_line : 0);
+    fprintf(x->json, ",%u", e->in != NULL ? calling_line(e->in->source) : 0);
     if (e->in != NULL && e->places != NULL) {
         fprintf(x->json, ",%u,%u,\"%s\",%u,[", e->array, e->bytes, type_name(e->in),
                 e->in->type.bits / 8);

@@ -71,7 +71,7 @@ static void record_step(void *state, const warp *w, const instruction *in, lanes
         return;
     if (w != self->last_warp || active != self->last_active || in <= self->last_in ||
         !sim_is_same_line(in->source->where, self->last_in->source->where) ||
-        in->source->calling_line != self->last_in->source->calling_line)
+        calling_line(in->source) != calling_line(self->last_in->source))
         add(self, w, EVENT_LINE, in, active);
     self->last_warp = w;
     self->last_active = active;

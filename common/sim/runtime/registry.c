@@ -33,6 +33,11 @@ void sim_use_card(int arch)
         runtime_device->card = card_model_for(newest_arch = arch);
 }
 
+void sim_use_sm_count(int count)
+{
+    runtime_device->card.sm_count = count;
+}
+
 unit *registry_add_unit(const device_code *code)
 {
     unit *u = allocate(1, sizeof *u);

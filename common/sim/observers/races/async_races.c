@@ -167,6 +167,14 @@ static void check_against_works(async_races *self, const async_clash *c, const c
 {
     const warp_access *a = c->access;
 
+    for (int i = 0; a->kind != READS && i < READERS; i++) {
+        if (ch->readers[i] == 0 || ch->readers[i] == checked->readers[i])
+            continue;
+
+        const work_record *reader = record_of(self, c->warp, checked->readers[i] = ch->readers[i]);
+        if (!follows_work(self, c, reader))
+            report_unfinished_read(c, reader, is_filled(ch));
+    }
     if (ch->filler != 0 && ch->filler != checked->filler) {
         const work_record *copy = record_of(self, c->warp, checked->filler = ch->filler);
         const bool both_reduce = a->kind == UPDATES && (copy->work.in->flags & IS_ATOMIC);
@@ -179,14 +187,6 @@ static void check_against_works(async_races *self, const async_clash *c, const c
             self->has_other_swizzle = true;
             report_other_swizzle(c, copy);
         }
-    }
-    for (int i = 0; a->kind != READS && i < READERS; i++) {
-        if (ch->readers[i] == 0 || ch->readers[i] == checked->readers[i])
-            continue;
-
-        const work_record *reader = record_of(self, c->warp, checked->readers[i] = ch->readers[i]);
-        if (!follows_work(self, c, reader))
-            report_unfinished_read(c, reader, is_filled(ch));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "sim/observers/races/async_reports.h"
 
+#include "sim/machine/mbarrier.h"
 #include "sim/machine/warpgroup.h"
 
 static const char fill_cure[] =
@@ -44,12 +45,46 @@ static const char *deed(const async_clash *c)
 
 static const char *line_of(const culprit *who)
 {
-    return mention(who->launch->device, who->in->source->where);
+    return mention_instruction(who->launch->device, who->in);
 }
 
 static const char *thread_of(const culprit *who)
 {
     return thread_text(&who->launch->config, who->block_number, who->thread);
+}
+
+/** Advice, if the copy has started after the first phase of its `mbarrier` had ended without it. */
+static const char *cure_for_uncounted(const async_work *copy)
+{
+    const phase_notes *notes = mbarrier_notes(copy->receiver, copy->mbarrier);
+
+    if (copy->phase != 1 || notes->count != 1 || notes->expected_bytes > 0)
+        return NULL;
+    return format("The phase of the copy's mbarrier had ended before the copy started, so it has "
+                  "expected too few bytes. %s",
+                  mbarrier_byte_count_cure());
+}
+
+static const char *cure_for_early_use(const async_work *copy)
+{
+    const char *cure = cure_for_uncounted(copy);
+
+    return cure != NULL ? cure : fill_cure;
+}
+
+static const char *cure_for_second_copy(const async_clash *c, const async_work *first)
+{
+    const async_work *second = c->access->work;
+
+    if (second->in == first->in && second->warp->block == first->warp->block &&
+        (second->warp != first->warp || second->lane != first->lane))
+        return "Several threads start the same copy. Let only one thread start it.";
+    if (second->receiver != second->warp->block)
+        return "That is another block's memory. Before a stage is filled again, wait until the "
+               "consumers of every block that receives it have released it.";
+    return "Give each copy a place of its own: check the stage and the offset, which must be a "
+           "whole box further on. Before a stage is filled again, wait until its consumers have "
+           "released it.";
 }
 
 /** The advice on a wrong parity, if either side has waited with one. Else `otherwise`. */
@@ -74,11 +109,7 @@ void report_unfinished_fill(const async_clash *c, const work_record *copy)
         "use before the wait: %s, which the copy at %s may still be filling.\n%s", deed(c),
         line_of(&rival),
         cure_of(c, &copy->start, false,
-                refills
-                    ? "Give each copy a place of its own: check the stage and the offset, which "
-                      "must be a whole box further on. Before a stage is filled again, wait "
-                      "until its consumers have released it."
-                    : fill_cure));
+                refills ? cure_for_second_copy(c, &copy->work) : cure_for_early_use(&copy->work)));
 }
 
 static const char *cure_for_product(const async_clash *c, const work_record *product)
@@ -126,9 +157,10 @@ static void report_early_reader(const async_clash *c, const access_record *read)
     culprit reader = culprit_at(copy.launch, read);
 
     reader.rival = &copy;
-    pipeline_hazard(
-        reader, "use before the wait: this reads %s, which the copy at %s has yet to fill.\n%s",
-        extent_place(c->extent, copy.address), line_of(&copy), cure_of(c, read, true, fill_cure));
+    pipeline_hazard(reader,
+                    "use before the wait: this reads %s, which the copy at %s has yet to fill.\n%s",
+                    extent_place(c->extent, copy.address), line_of(&copy),
+                    cure_of(c, read, true, cure_for_early_use(c->access->work)));
 }
 
 void report_unfinished_read(const async_clash *c, const work_record *reader, bool was_filled)
@@ -136,7 +168,7 @@ void report_unfinished_read(const async_clash *c, const work_record *reader, boo
     const culprit rival = culprit_at(c->warp->block->launch, &reader->start);
     const bool is_product = rival.in->is_matrix;
 
-    if (!was_filled && is_by_copy(c))
+    if (!was_filled && c->access->work != NULL)
         report_early_reader(c, &reader->start);
     else
         pipeline_hazard(

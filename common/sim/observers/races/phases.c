@@ -48,13 +48,13 @@ const char *phases_cure(const phase_history *h, device *d, epoch time, bool read
         return format("The wait on the mbarrier at %s has the token of a phase that its thread has "
                       "waited for before, so it ends at once. Give each wait the token of the "
                       "latest arrival.",
-                      mention(d, again->in->source->where));
+                      mention_instruction(d, again->in));
     if (precedes(again, time))
         return format(
             "The wait on the mbarrier at %s has the wrong phase: it names parity %u twice "
             "in a row, so the second time it ends at once. The parity flips with each "
             "phase of that barrier: wait for its phase number n with parity n %% 2.",
-            mention(d, again->in->source->where), again->parity);
+            mention_instruction(d, again->in), again->parity);
     // A producer's first wait for an empty buffer is meant to end at once, so only a reader's
     // counts.
     if (precedes(first, time) && reads)
@@ -62,6 +62,6 @@ const char *phases_cure(const phase_history *h, device *d, epoch time, bool read
             "The wait on the mbarrier at %s has the wrong phase: on a new barrier, a wait "
             "for parity 1 ends at once. Wait for phase number n, counted from 0, with "
             "parity n %% 2.",
-            mention(d, first->in->source->where));
+            mention_instruction(d, first->in));
     return NULL;
 }

@@ -52,9 +52,11 @@ static bool is_read(const instruction *in)
     return !(in->flags & (IS_STORE | IS_ATOMIC));
 }
 
+/** The `init` of an `mbarrier` is one too. */
 static bool is_plain_store(const instruction *in)
 {
-    return in->is_plain_access && (in->flags & (IS_STORE | IS_ORDERED)) == IS_STORE;
+    return (in->is_plain_access || in->is_uncounted) &&
+           (in->flags & (IS_STORE | IS_ORDERED)) == IS_STORE;
 }
 
 /** Whether `in` is of a kind that a correct program may leave unordered with `other`. */

@@ -1,0 +1,471 @@
+// The waits, fences and arguments of TMA's copies.
+#include "hopper.cuh"
+
+#define LOAD_WHOLE(tile, barrier)    \
+    if (T == 0) {                    \
+        EXPECT(barrier, TILE_BYTES); \
+        LOAD(tile, barrier);         \
+    }
+
+KERNEL_BUG(load_not_awaited, 64)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    LOAD_WHOLE(tile, &full);
+    __syncthreads();
+    if (Cured)
+        WAIT(&full, 0);
+    KEEP(tile[T]); // ERROR load_not_awaited: Wait for the mbarrier that the copy names
+}
+
+KERNEL_BUG(load_awaited_by_one_thread, 64)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    LOAD_WHOLE(tile, &full);
+    if (T == 0)
+        WAIT(&full, 0);
+    if (Cured)
+        __syncthreads();
+    KEEP(tile[T]); // ERROR load_awaited_by_one_thread: Each warp that uses the tile must wait
+}
+
+KERNEL_BUG(read_before_the_load_starts, 64)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    if (T == 32) {
+        EXPECT(&full, TILE_BYTES);
+        LOAD(tile, &full);
+    }
+    WAIT(&full, Cured ? 0 : 1);
+    KEEP(tile[T]); // ERROR read_before_the_load_starts: a wait for parity 1 ends at once
+}
+
+KERNEL_BUG(phase_that_never_flips, 32)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+    int sum = 0;
+
+    set_up(&full, 1);
+    for (int round = 0; round < ROUNDS; round++) {
+        LOAD_WHOLE(tile, &full);
+        WAIT(&full, Cured ? round % 2 : 0);
+        sum += tile[T]; // ERROR phase_that_never_flips: names parity 0 twice in a row
+        __syncthreads();
+    }
+    KEEP(sum);
+}
+
+KERNEL_BUG(bytes_in_elements, 32)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    if (T == 0) {
+        EXPECT(&full, Cured ? TILE_BYTES : TILE_INTS);
+        LOAD(tile, &full);
+    }
+    WAIT(&full, 0); // ERROR bytes_in_elements: 6144 bytes more than it expects
+    KEEP(tile[T]);
+}
+
+KERNEL_BUG(bytes_of_one_tile_of_two, 32)
+{
+    TILE(a);
+    TILE(b);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    if (T == 0) {
+        EXPECT(&full, (1 + Cured) * TILE_BYTES);
+        LOAD(a, &full);
+        LOAD(b, &full); // ERROR bytes_of_one_tile_of_two: expected 8192 bytes, and its copies so far bring 16384
+    }
+    WAIT(&full, 0);
+    KEEP(a[T] + b[T]);
+}
+
+KERNEL_BUG(bytes_that_never_come, 32)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    if (T == 0) {
+        EXPECT(&full, (2 - Cured) * TILE_BYTES);
+        LOAD(tile, &full);
+    }
+    WAIT(&full, 0); // ERROR bytes_that_never_come: still expects 8192 bytes that no copy brings
+    KEEP(tile[T]);
+}
+
+KERNEL_BUG(bytes_not_announced, 32)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    if (T == 0) {
+        LOAD(tile, &full); // ERROR bytes_not_announced: Arrive with mbarrier.arrive.expect_tx
+        EXPECT(&full, Cured ? TILE_BYTES : 0);
+    }
+    WAIT(&full, 0);
+    KEEP(tile[T]);
+}
+
+KERNEL_BUG(arrival_before_the_bytes, 32)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    if (T == 0) {
+        EXPECT(&full, Cured ? TILE_BYTES : 0);
+        LOAD(tile, &full);
+    }
+    WAIT(&full, 0);
+    KEEP(tile[T]); // ERROR arrival_before_the_bytes: it has expected too few bytes
+}
+
+KERNEL_BUG(load_by_every_lane, 32)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    if (T == 0)
+        EXPECT(&full, TILE_BYTES);
+    if (T == 0 || !Cured)
+        LOAD(tile, &full); // ERROR load_by_every_lane: Let only one thread
+    WAIT(&full, 0);
+    KEEP(tile[T]);
+}
+
+KERNEL_BUG(refill_while_threads_read, 64)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+    int sum = 0;
+
+    set_up(&full, 1);
+    for (int round = 0; round < ROUNDS; round++) {
+        LOAD_WHOLE(tile, &full); // ERROR refill_while_threads_read: is filled again too soon
+        WAIT(&full, round % 2);
+        sum += tile[T];
+        if (Cured)
+            __syncthreads();
+    }
+    KEEP(sum);
+}
+
+KERNEL_BUG(load_left_running, 32)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    LOAD_WHOLE(tile, &full); // ERROR load_left_running: the block ends while this copy is still writing
+    if (Cured)
+        WAIT(&full, 0);
+}
+
+KERNEL_BUG(load_over_a_write_without_fence, 64)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    FILL(tile);
+    if (Cured)
+        PROXY_FENCE();
+    __syncthreads();
+    LOAD_WHOLE(tile, &full); // ERROR load_over_a_write_without_fence: no proxy fence
+    WAIT(&full, 0);
+    KEEP(tile[T]);
+}
+
+KERNEL_BUG(load_of_a_global_write, 64)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    out[T] = T;
+    if (Cured)
+        RUN("fence.proxy.async.global;" ::);
+    else
+        RUN("fence.proxy.async.shared::cta;" ::);
+    __syncthreads();
+    LOAD_WHOLE(tile, &full); // ERROR load_of_a_global_write: is not for global memory
+    WAIT(&full, 0);
+    KEEP(tile[T]);
+}
+
+#define STORE_WHOLE(tile) \
+    if (T == 0) {         \
+        STORE(tile, 0);   \
+        COMMIT_STORES();  \
+        AWAIT_READS(0);   \
+    }
+
+KERNEL_BUG(store_without_fence, 64)
+{
+    TILE(tile);
+
+    FILL(tile);
+    __syncthreads();
+    if (Cured && T == 0) // The thread that starts the copy may fence for all.
+        PROXY_FENCE();
+    STORE_WHOLE(tile); // ERROR store_without_fence: run fence.proxy.async after its last write
+}
+
+KERNEL_BUG(fence_in_one_writer, 64)
+{
+    TILE(tile);
+
+    FILL(tile);
+    if (Cured || T == 0)
+        PROXY_FENCE();
+    __syncthreads();
+    STORE_WHOLE(tile); // ERROR fence_in_one_writer: Let each thread that writes
+}
+
+KERNEL_BUG(store_without_barrier, 64)
+{
+    TILE(tile);
+
+    FILL(tile);
+    PROXY_FENCE();
+    if (Cured)
+        __syncthreads();
+    STORE_WHOLE(tile); // ERROR store_without_barrier: Then a barrier must follow
+}
+
+KERNEL_BUG(store_left_running, 32)
+{
+    TILE(tile);
+
+    FILL(tile);
+    PROXY_FENCE();
+    __syncthreads();
+    if (T == 0) {
+        STORE(tile, 0); // ERROR store_left_running: must commit it
+        if (Cured)
+            COMMIT_STORES();
+        AWAIT_READS(0);
+    }
+}
+
+enum mistake { NONE, NEWEST_GROUP, OTHER_THREAD, NO_BARRIER };
+
+template <mistake Mistake> __global__ void store_twice(MAP)
+{
+    TILE(tile);
+
+    for (int row = 0; row < 2 * ROWS; row += ROWS) {
+        if (Mistake == NEWEST_GROUP)
+            FILL(tile); // ERROR buffer_of_the_newest_store: leaves its newest N groups running
+        else if (Mistake == OTHER_THREAD)
+            FILL(tile); // ERROR store_awaited_by_another_thread: that very thread must wait
+        else
+            FILL(tile); // ERROR buffer_reused_without_barrier: Put a barrier between its
+        PROXY_FENCE();
+        __syncthreads();
+        if (T == 0) {
+            STORE(tile, row);
+            COMMIT_STORES();
+        }
+        if (T == (Mistake == OTHER_THREAD))
+            AWAIT_READS(Mistake == NEWEST_GROUP);
+        if (Mistake != NO_BARRIER)
+            __syncthreads();
+    }
+}
+
+BUG(buffer_of_the_newest_store)
+{
+    (cured ? store_twice<NONE> : store_twice<NEWEST_GROUP>)<<<1, 64>>>(tile_map());
+}
+
+BUG(store_awaited_by_another_thread)
+{
+    (cured ? store_twice<NONE> : store_twice<OTHER_THREAD>)<<<1, 64>>>(tile_map());
+}
+
+BUG(buffer_reused_without_barrier)
+{
+    (cured ? store_twice<NONE> : store_twice<NO_BARRIER>)<<<1, 64>>>(tile_map());
+}
+
+KERNEL_BUG(result_read_back_too_soon, 32)
+{
+    TILE(tile);
+
+    FILL(tile);
+    PROXY_FENCE();
+    __syncthreads();
+    STORE_WHOLE(tile);
+    if (Cured)
+        AWAIT_STORES();
+    __syncthreads();
+    KEEP(out[T]); // ERROR result_read_back_too_soon: that has no .read
+}
+
+KERNEL_BUG(swizzled_tile_after_a_barrier, 32)
+{
+    __shared__ __align__(1024) int memory[256 + TILE_INTS];
+    uint64_t *full = (uint64_t *)memory;
+    int *tile = memory + (Cured ? 256 : 32);
+
+    set_up(full, 1);
+    LOAD_WHOLE(tile, full); // ERROR swizzled_tile_after_a_barrier: 128 bytes past a multiple of 1024
+    WAIT(full, 0);
+    KEEP(tile[T]);
+}
+
+KERNEL_BUG(tile_right_after_a_barrier, 32)
+{
+    __shared__ __align__(1024) int memory[256 + TILE_INTS];
+    uint64_t *full = (uint64_t *)memory;
+    int *tile = memory + (Cured ? 256 : 4);
+
+    set_up(full, 1);
+    LOAD_WHOLE(tile, full); // ERROR tile_right_after_a_barrier: 16 bytes past a multiple of 128
+    WAIT(full, 0);
+    KEEP(tile[T]);
+}
+
+KERNEL_BUG(tile_smaller_than_its_box, 32)
+{
+    __shared__ __align__(1024) int tile[TILE_INTS / (2 - Cured)];
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    LOAD_WHOLE(tile, &full); // ERROR tile_smaller_than_its_box: must hold the tensor map's whole box
+    WAIT(&full, 0);
+    KEEP(tile[T]);
+}
+
+static __global__ void store_below(MAP)
+{
+    TILE(tile);
+
+    FILL(tile);
+    PROXY_FENCE();
+    __syncthreads();
+    if (T == 0) {
+        STORE(tile, (int)ROWS); // ERROR tensor_larger_than_its_array: Check the map's sizes
+        COMMIT_STORES();
+        AWAIT_READS(0);
+    }
+}
+
+BUG(tensor_larger_than_its_array)
+{
+    store_below<<<1, 32>>>(tile_map(CU_TENSOR_MAP_SWIZZLE_NONE, (2 - cured) * ROW_INTS * sizeof(int)));
+}
+
+static __global__ void load_with_a_copied_map(CUtensorMap map)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    LOAD_WHOLE(tile, &full); // ERROR map_without_grid_constant: const __grid_constant__ CUtensorMap
+    WAIT(&full, 0);
+}
+
+BUG(map_without_grid_constant)
+{
+    if (cured)
+        load_left_running(true);
+    else
+        load_with_a_copied_map<<<1, 32>>>(tile_map());
+}
+
+CLUSTER_BUG(multicast_before_the_barrier_exists, 32)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    CLUSTER_SYNC();
+    set_up(&full, 1);
+    if (Cured)
+        CLUSTER_SYNC();
+    __syncthreads();
+    if (T == 0)
+        EXPECT(&full, TILE_BYTES);
+    if (T == 0 && blockIdx.x == 1)
+        MULTICAST(tile, &full, 3); // ERROR multicast_before_the_barrier_exists: Put a cluster.sync() between
+    WAIT(&full, 0);
+    KEEP(tile[T]);
+}
+
+CLUSTER_BUG(multicast_counted_by_its_sender, 32)
+{
+    TILE(a);
+    TILE(b);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    CLUSTER_SYNC();
+    if (T == 0) {
+        EXPECT(&full, (1 + Cured) * TILE_BYTES);
+        MULTICAST(blockIdx.x == 0 ? a : b, &full, 3); // ERROR multicast_counted_by_its_sender: what other blocks multicast
+    }
+    WAIT(&full, 0);
+    KEEP(a[T] + b[T]);
+    CLUSTER_SYNC();
+}
+
+static __global__ void produce(int *out)
+{
+    RUN("griddepcontrol.launch_dependents;" ::);
+    out[T] = T;
+}
+
+template <bool Cured> __global__ void consume(int *out)
+{
+    if (Cured && T == 0)
+        RUN("griddepcontrol.wait;" ::);
+    __syncthreads();
+    KEEP(out[T]); // ERROR dependent_launch_without_wait: Call cudaGridDependencySynchronize()
+}
+
+template <bool Cured> __global__ void overwrite(int *out)
+{
+    if (Cured)
+        RUN("griddepcontrol.wait;" ::);
+    out[T] = 0; // ERROR dependent_launch_that_overwrites: may still be using
+    RUN("griddepcontrol.wait;" ::);
+}
+
+static void launch_early(void (*kernel)(int *))
+{
+    cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    const cudaLaunchConfig_t config = {1, 64, 0, NULL, &early, 1};
+
+    early.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchKernelEx(&config, kernel, zeros);
+}
+
+BUG(dependent_launch_without_wait)
+{
+    produce<<<1, 64>>>(zeros);
+    launch_early(VERSION(consume));
+}
+
+BUG(dependent_launch_that_overwrites)
+{
+    consume<true><<<1, 64>>>(zeros);
+    launch_early(VERSION(overwrite));
+}
