@@ -61,6 +61,21 @@ static void sgemm(const void *context)
                              c->operands->output, pitch));
 }
 
+static void bfloat16_gemm(const void *context)
+{
+    const call *c = context;
+    const int m = (int)c->problem->rows, n = (int)c->problem->columns, k = (int)c->problem->terms;
+    const int input_pitch = k + (int)c->problem->input_padding[0],
+              output_pitch = n + (int)c->problem->padding;
+    const float one = 1, zero = 0;
+
+    // As in sgemm(), ask for C^T = B^T A^T. This B lies by columns, so cuBLAS must transpose it.
+    cublas_check(cublasGemmEx(
+        c->cublas, CUBLAS_OP_T, CUBLAS_OP_N, n, m, k, &one, c->operands->inputs[1], CUDA_R_16BF,
+        input_pitch, c->operands->inputs[0], CUDA_R_16BF, input_pitch, &zero, c->operands->output,
+        CUDA_R_16BF, output_pitch, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+}
+
 static void cgeam(const void *context)
 {
     const call *c = context;
@@ -99,6 +114,11 @@ timing time_sgemm(const problem *p, const operands *o)
 timing time_sgemm_in_tf32(const problem *p, const operands *o)
 {
     return time_cublas(sgemm, CUBLAS_TF32_TENSOR_OP_MATH, p, o);
+}
+
+timing time_bfloat16_gemm(const problem *p, const operands *o)
+{
+    return time_cublas(bfloat16_gemm, CUBLAS_DEFAULT_MATH, p, o);
 }
 
 timing time_cgeam(const problem *p, const operands *o)

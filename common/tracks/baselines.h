@@ -26,6 +26,9 @@ GPU_ONLY timing time_sgemm(const problem *p, const operands *o);
 /** The same, with leave to round to TF32 and use Tensor Cores. */
 GPU_ONLY timing time_sgemm_in_tf32(const problem *p, const operands *o);
 
+/** cuBLAS's product in bfloat16 with float32 sums, where B is stored column after column. */
+GPU_ONLY timing time_bfloat16_gemm(const problem *p, const operands *o);
+
 /** `cublasCgeam` as a conjugate transpose. Likewise. */
 GPU_ONLY timing time_cgeam(const problem *p, const operands *o);
 
