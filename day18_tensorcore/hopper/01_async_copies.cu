@@ -41,8 +41,7 @@ static __device__ void start_tile(uint4 (&to)[Rows][PIECES], const hopper_job &j
     enum { ROWS_AT_ONCE = THREADS / PIECES };
     const unsigned piece = threadIdx.x % PIECES, term = turn * DEPTH + piece * PIECE;
 
-    //> Start the copy of this thread's piece in each of its rows. What lies outside the input
-    //becomes zero.
+    //> Copy this thread's piece of each of its rows. What lies outside the input becomes zero.
 #pragma unroll
     for (int i = 0; i < Rows; i += ROWS_AT_ONCE) {
         const unsigned row = i + threadIdx.x / PIECES;
@@ -73,7 +72,7 @@ static __device__ void add_products(float sum[DOWN][ACROSS][LANE_SUMS], const st
     for (int slice = 0; slice < SLICES; slice++) {
         __nv_bfloat162 a[DOWN][4], b[ACROSS / 2][4]; // One load gives the B of two MMAs.
 
-        //> Load this slice of the warp's rows of A and of its columns of B, with load_matrices().
+        //> Load this slice of the warp's rows of A and of its columns of B.
         const unsigned a_row = row + (matrix % 2) * HALF + matrix_row;
         const unsigned b_row = column + (matrix / 2) * FRAGMENT_COLUMNS + matrix_row;
         const unsigned a_place = swizzled(a_row, slice * SLICE_PIECES + matrix / 2);

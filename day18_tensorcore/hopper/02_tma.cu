@@ -75,8 +75,7 @@ static __device__ void add_products(float sum[DOWN][ACROSS][LANE_SUMS], const st
     for (int slice = 0; slice < SLICES; slice++) {
         __nv_bfloat162 a[DOWN][4], b[ACROSS / 2][4]; // One load gives the B of two MMAs.
 
-        //> [01] Load this slice of the warp's rows of A and of its columns of B, with
-        //load_matrices().
+        //> [01] Load this slice of the warp's rows of A and of its columns of B.
         const unsigned a_row = row + (matrix % 2) * HALF + matrix_row;
         const unsigned b_row = column + (matrix / 2) * FRAGMENT_COLUMNS + matrix_row;
         const unsigned a_place = swizzled(a_row, slice * SLICE_PIECES + matrix / 2);

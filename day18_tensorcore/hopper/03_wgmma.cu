@@ -76,7 +76,7 @@ static __device__ uint64_t descriptor(const uint4 *first)
 /** Starts all products of a stage, as one batch. */
 static __device__ void start_products(float (&sum)[DOWN][SUMS], const stage *from)
 {
-    //> Start a wgmma for each slice and each 64 rows, with what must come before and after them.
+    //> Start a wgmma for each slice and each 64 rows, with what must come before and after.
     wgmma_fence();
 #pragma unroll
     for (int piece = 0; piece < PIECES; piece += SLICE_PIECES)

@@ -86,8 +86,7 @@ static __device__ uint64_t descriptor(const uint4 *first)
 /** Starts all products of a stage, as one batch. */
 static __device__ void start_products(float (&sum)[DOWN][SUMS], const stage *from)
 {
-    //> [03] Start a wgmma for each slice and each 64 rows, with what must come before and after
-    //them.
+    //> [03] Start a wgmma for each slice and each 64 rows, with what must come before and after.
     wgmma_fence();
 #pragma unroll
     for (int piece = 0; piece < PIECES; piece += SLICE_PIECES)
@@ -127,8 +126,7 @@ static __device__ void consume(ring *r, unsigned turns, const hopper_job &job, u
     for (int i = 0; i < DOWN; i++)
         pin_registers(sum[i]); // The zeros are in place before the first wgmma_fence().
 
-    //> Start each turn's products while those of the turn before still run, release each stage as
-    //soon as you may, and finish the sums.
+    //> Start each turn's products while the last turn's still run, and release the stages.
     for (unsigned turn = 0; turn < turns; turn++) {
         mbarrier_wait(&r->full[turn % STAGES], turn / STAGES);
         start_products(sum, &r->stages[turn % STAGES]);

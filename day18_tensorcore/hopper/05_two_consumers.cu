@@ -86,14 +86,24 @@ static __device__ uint64_t descriptor(const uint4 *first)
     return fields;
 }
 
+/**
+ * The first of this consumer's rows. The shuffle changes no value, but shows the compiler that all
+ * lanes have the same one. It then works out the descriptors once for the warp, not in every lane.
+ */
+static __device__ unsigned consumer_row(void)
+{
+    return __shfl_sync(~0U, threadIdx.x / WARPGROUP_THREADS, 0) * WGMMA_ROWS;
+}
+
 /** Starts all products of a stage for the 64 rows from `row` on, as one batch. */
 static __device__ void start_products(float (&sum)[SUMS], const stage *from, unsigned row)
 {
-    //> Start this consumer's wgmma for each slice, with what must come before and after them.
+    //> Start this consumer's wgmma for each slice, and what must come before and after.
+    const uint64_t a = descriptor(from->a[row]), b = descriptor(from->b[0]);
     wgmma_fence();
 #pragma unroll
     for (int piece = 0; piece < PIECES; piece += SLICE_PIECES)
-        wgmma(sum, descriptor(&from->a[row][piece]), descriptor(&from->b[0][piece]));
+        wgmma(sum, a + piece, b + piece); // A descriptor counts its address in pieces.
     wgmma_commit();
 }
 
@@ -122,13 +132,12 @@ static __device__ void release(ring *r, unsigned turn)
 static __device__ void consume(ring *r, unsigned turns, const hopper_job &job, unsigned top,
                                unsigned left)
 {
-    const unsigned row = (threadIdx.x / WARPGROUP_THREADS) * WGMMA_ROWS;
+    const unsigned row = consumer_row();
     float sum[SUMS] = {};
 
     pin_registers(sum); // The zeros are in place before the first wgmma_fence().
 
-    //> [04] Start each turn's products while those of the turn before still run, release each stage
-    //as soon as you may, and finish the sums.
+    //> [04] Start each turn's products while the last turn's still run, and release the stages.
     for (unsigned turn = 0; turn < turns; turn++) {
         mbarrier_wait(&r->full[turn % STAGES], turn / STAGES);
         start_products(sum, &r->stages[turn % STAGES], row);

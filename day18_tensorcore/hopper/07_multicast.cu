@@ -73,7 +73,10 @@ static __host__ __device__ unsigned patch_count(const hopper_job &job)
     return parts_of(job.m, PATCH_ROWS) * parts_of(job.n, TILE_COLUMNS);
 }
 
-/** The patches are numbered down each column of a band, then across the band, then band by band. */
+/**
+ * The patches are numbered down each column of a band, and then across the band. Every second band
+ * runs from right to left, so that it starts with the columns of B that were used last.
+ */
 static __device__ corner corner_of(unsigned patch, const hopper_job &job)
 {
     const unsigned down = parts_of(job.m, PATCH_ROWS), across = parts_of(job.n, TILE_COLUMNS);
@@ -82,8 +85,9 @@ static __device__ corner corner_of(unsigned patch, const hopper_job &job)
     //> [06] Find the patch's band, and its place in that band.
     const unsigned band = patch / (BAND * across), place = patch % (BAND * across);
     const unsigned height = min(down - band * BAND, (unsigned)BAND); // The last band may be short.
+    const unsigned column = band % 2 == 0 ? place / height : across - 1 - place / height;
     at.top = (band * BAND + place % height) * PATCH_ROWS + block_rank() * TILE_ROWS;
-    at.left = (place / height) * TILE_COLUMNS;
+    at.left = column * TILE_COLUMNS;
     return at;
 }
 
@@ -104,16 +108,19 @@ static __device__ void set_up(ring *r)
 /** Fetches the tiles for all of this block's patches. One thread calls this. */
 static __device__ void produce(ring *r, const hopper_job &job, const tensor_maps *maps)
 {
+    const unsigned tiles = parts_of(job.k, DEPTH);       // Of each input, for one patch.
     const unsigned share = block_rank() * SHARE_COLUMNS; // Where it starts in B's tile.
     unsigned turn = 0;                                   // It counts on from patch to patch.
 
-    //> For each of this block's patches, fill a stage for every DEPTH terms, together with the
-    //other block.
+    //> For each of this block's patches, fill the stages with the other block.
     for (unsigned patch = first_patch(); patch < patch_count(job); patch += cluster_count()) {
         const corner at = corner_of(patch, job);
+        // Every second wave starts with the last terms, which the wave before has left in L2.
+        const bool is_backwards = (patch / cluster_count()) % 2 == 1;
 
-        for (unsigned term = 0; term < job.k; term += DEPTH, turn++) {
+        for (unsigned tile = 0; tile < tiles; tile++, turn++) {
             const unsigned s = turn % STAGES, lap = turn / STAGES;
+            const unsigned term = (is_backwards ? tiles - 1 - tile : tile) * DEPTH;
 
             if (lap > 0)
                 cluster_wait(&r->empty[s], lap - 1);
@@ -123,6 +130,10 @@ static __device__ void produce(ring *r, const hopper_job &job, const tensor_maps
                           ALL_RANKS);
         }
     }
+
+    //> Keep this block alive for as long as the other block may arrive at its mbarriers.
+    for (unsigned last = turn - min(turn, (unsigned)STAGES); last < turn; last++)
+        cluster_wait(&r->empty[last % STAGES], last / STAGES);
 }
 
 /**
@@ -141,15 +152,24 @@ static __device__ uint64_t descriptor(const uint4 *first)
     return fields;
 }
 
+/**
+ * The first of this consumer's rows. The shuffle changes no value, but shows the compiler that all
+ * lanes have the same one. It then works out the descriptors once for the warp, not in every lane.
+ */
+static __device__ unsigned consumer_row(void)
+{
+    return __shfl_sync(~0U, threadIdx.x / WARPGROUP_THREADS, 0) * WGMMA_ROWS;
+}
+
 /** Starts all products of a stage for the 64 rows from `row` on, as one batch. */
 static __device__ void start_products(float (&sum)[SUMS], const stage *from, unsigned row)
 {
-    //> [03 05] Start this consumer's wgmma for each slice, with what must come before and after
-    //them.
+    //> [03 05] Start this consumer's wgmma for each slice, and what must come before and after.
+    const uint64_t a = descriptor(from->a[row]), b = descriptor(from->b[0]);
     wgmma_fence();
 #pragma unroll
     for (int piece = 0; piece < PIECES; piece += SLICE_PIECES)
-        wgmma(sum, descriptor(&from->a[row][piece]), descriptor(&from->b[0][piece]));
+        wgmma(sum, a + piece, b + piece); // A descriptor counts its address in pieces.
     wgmma_commit();
 }
 
@@ -179,21 +199,21 @@ static __device__ void release(ring *r, unsigned turn)
 /** Works out this warpgroup's rows of all of this block's patches. */
 static __device__ void consume(ring *r, const hopper_job &job)
 {
-    const unsigned row = (threadIdx.x / WARPGROUP_THREADS) * WGMMA_ROWS;
+    const unsigned row = consumer_row();
+    const unsigned tiles = parts_of(job.k, DEPTH);
     unsigned turn = 0; // It counts on from patch to patch, as the producer's does.
 
-    //> [04 06] For each of this block's patches, start from zero, add the products of all its
-    //stages, and store the sums.
+    //> [04 06] For each of this block's patches, start from zero, add all products, and store.
     for (unsigned patch = first_patch(); patch < patch_count(job); patch += cluster_count()) {
         const corner at = corner_of(patch, job);
         float sum[SUMS] = {};
 
         pin_registers(sum); // The zeros are in place before the first wgmma_fence().
-        for (unsigned term = 0; term < job.k; term += DEPTH, turn++) {
+        for (unsigned tile = 0; tile < tiles; tile++, turn++) {
             cluster_wait(&r->full[turn % STAGES], turn / STAGES);
             start_products(sum, &r->stages[turn % STAGES], row);
             wgmma_wait<1>(); // The products of the turn before have finished.
-            if (term > 0)
+            if (tile > 0)
                 release(r, turn - 1);
         }
         wgmma_wait<0>();
@@ -220,9 +240,6 @@ static __global__ void __launch_bounds__(THREADS, 1) IN_CLUSTERS_OF(CLUSTER)
         if (threadIdx.x == PRODUCER_THREAD)
             produce(r, job, &maps);
     }
-
-    //> Keep this block alive for as long as the other may arrive at its mbarriers.
-    cluster_sync();
 }
 
 static tensor_maps make_maps(hopper_job job)
@@ -244,8 +261,8 @@ static unsigned block_count(hopper_job job)
     CUDA_CHECK(cudaDeviceGetAttribute(&sm_count, cudaDevAttrMultiProcessorCount, device));
 
     //> [06] Choose no more blocks than the card runs at once, and none that would have no patch.
-    const unsigned rounds = parts_of(patch_count(job), sm_count / CLUSTER);
-    blocks = CLUSTER * parts_of(patch_count(job), rounds); // More blocks would need as many rounds.
+    const unsigned waves = parts_of(patch_count(job), sm_count / CLUSTER);
+    blocks = CLUSTER * parts_of(patch_count(job), waves); // More blocks would need as many waves.
     return blocks;
 }
 

@@ -14,15 +14,26 @@ static inline __device__ void cluster_sync(void)
     FROM_HOPPER_ON("barrier.cluster.arrive; barrier.cluster.wait;" : :);
 }
 
+// An ordinary release to another block waits for global memory too, which costs a GEMM a third of
+// its speed. Since CUDA 12.8 a fence can be restricted to the block's shared memory. PTX manual:
+// "membar/fence".
+#if CUDART_VERSION >= 12080
+#define RELEASE_AND_ARRIVE \
+    "fence.release.sync_restrict::shared::cta.cluster; mbarrier.arrive.relaxed"
+#else
+#define RELEASE_AND_ARRIVE "mbarrier.arrive.release"
+#endif
+
 /**
  * Makes one arrival in the block of that rank, at the mbarrier that lies where `barrier` lies in
- * this block. PTX manual: "mapa", and "mbarrier.arrive".
+ * this block. It comes after this thread's accesses to its own block's shared memory. PTX manual:
+ * "mapa", and "mbarrier.arrive".
  */
 static inline __device__ void cluster_arrive(mbarrier *barrier, unsigned rank)
 {
     FROM_HOPPER_ON("{ .reg .b32 remote;"
-                   "  mapa.shared::cluster.u32 remote, %0, %1;"
-                   "  mbarrier.arrive.release.cluster.shared::cluster.b64 _, [remote]; }"
+                   "  mapa.shared::cluster.u32 remote, %0, %1;" RELEASE_AND_ARRIVE
+                   ".cluster.shared::cluster.b64 _, [remote]; }"
                    :
                    : "r"(shared_address(barrier)), "r"(rank));
 }

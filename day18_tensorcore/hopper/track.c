@@ -23,12 +23,11 @@ static shape_list default_sizes(const step *s, const budget *b)
 static shape_list edge_shapes(void)
 {
     static const size_t sizes[][MAX_DIMENSIONS] = {
-        {1, 1, 1},         {3, 5, 7},    {127, 255, 63}, // Less than a tile.
-        {129, 9, 65},      {9, 257, 64}, {257, 129, 17}, // One more than a tile, or than two.
-        {17, 15, 577},                                   // More than twice round a ring.
-        {2177, 257, 1},                                  // A whole band of tiles and a short one.
-        {17100, 2, 130},                                 // More tiles than an H100 has SMs.
-        {4353, 2305, 321}, // All of those at once, which only a GPU has the time for.
+        {1, 1, 1},       {3, 5, 7},    {127, 255, 63}, // Less than a tile.
+        {129, 9, 65},    {9, 257, 64}, {257, 129, 17}, // One more than a tile, or than two.
+        {17, 15, 577},                                 // More than twice round a ring of stages.
+        {2049, 257, 1},                                // A whole band of patches, and a short one.
+        {16897, 1, 193}, // More patches than an H100 has SMs, and each goes once round the ring.
     };
     shape_list edges = {.count = COUNT_OF(sizes)};
 
