@@ -3,6 +3,8 @@
 #include "host/fail.h"
 #include "step/cuda_check.h"
 
+#include <time.h>
+
 #ifdef HAVE_CUBLAS
 #include <cublas_v2.h>
 #endif
@@ -118,6 +120,9 @@ timing time_sgemm_in_tf32(const problem *p, const operands *o)
 
 timing time_bfloat16_gemm(const problem *p, const operands *o)
 {
+    // A large product drives the card to its power limit, and the card then lowers its clock for a
+    // while. The step found a card that had rested during its verification, and so must cuBLAS.
+    nanosleep(&(struct timespec){.tv_nsec = 500000000}, NULL);
     return time_cublas(bfloat16_gemm, CUBLAS_DEFAULT_MATH, p, o);
 }
 
