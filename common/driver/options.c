@@ -18,7 +18,7 @@ static _Noreturn void show_help(const char *command, audience who)
            command);
     puts("day15/fwt/04. The path of a step's file or folder is an ID too.\n\n"
          "  --size SIZE[,SIZE...]  N for fwt, COUNT for reduce, RxC for transpose, MxNxK for gemm\n"
-         "                         N may be a range, such as 8..20\n"
+         "                         and hopper. N may be a range, such as 8..20\n"
          "  --dtype TYPE[,TYPE...] such as float32 or bfloat16, or all that a step takes: all\n"
          "  --batch COUNT          vectors in one call of fwt or quantize\n"
          "  --tune VALUE[,...]     sweep a step's own number, such as a coarsening factor\n"

@@ -142,7 +142,8 @@ const track hopper_track = {
     .closes_the_day = true,
     .type = BFLOAT16,
     .baseline = {"cuBLAS", time_bfloat16_gemm},
-    .counters = COUNTER(GLOBAL_REQUESTS) | COUNTER(SHARED_WAVEFRONTS) | COUNTER(BARRIERS),
+    .counters = COUNTER(GLOBAL_REQUESTS) | COUNTER(SHARED_WAVEFRONTS) | COUNTER(BARRIERS) |
+                COUNTER(BULK_READ_BYTES),
     .default_sizes = default_sizes,
     .edge_shapes = edge_shapes,
     .describe = describe,

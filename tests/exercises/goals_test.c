@@ -25,7 +25,7 @@ TestEach(goals, the_step_before_fails, all_exercises().count)
 
     if (!has_text(before)) {
         // Nothing in the course solves these problems earlier.
-        cr_assert_not_null(strstr("day15/basics/01 day16/reduce/01", e->id));
+        cr_assert_not_null(strstr("day15/basics/01 day16/reduce/01 day18/hopper/01", e->id));
         return;
     }
 

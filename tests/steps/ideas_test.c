@@ -107,6 +107,36 @@ Test(ideas, gemm_tiles)
     cr_assert_eq(total_of("day18/gemm/06", at, BANK_CONFLICTS), 0);
 }
 
+Test(ideas, tma_and_wgmma_take_over_from_the_threads)
+{
+    const shape at = {{128, 128, 256}, 1};
+    const uint64_t turns = 256 / 64, stores = 128 * 128 / 64; // A request stores 64 outputs.
+
+    cr_assert_eq(total_of("day18/hopper/01", at, BANK_CONFLICTS), 0);
+    cr_assert_eq(total_of("day18/hopper/02", at, GLOBAL_REQUESTS), stores);
+    cr_assert_eq(total_of("day18/hopper/02", at, BULK_COPIES), 2 * turns);
+    assert_falls("day18/hopper", 3, at, SHARED_WAVEFRONTS, 0);
+    assert_falls("day18/hopper", 4, at, BARRIERS, 1.0 / (double)(turns + 1));
+    cr_assert_eq(profile_of("day18/hopper/04", at)->launches->in_flight.most_products, 2 * 8);
+}
+
+Test(ideas, larger_patches_fetch_fewer_bytes)
+{
+    const shape at = {{256, 256, 64}, 1};
+
+    assert_falls("day18/hopper", 5, at, BULK_READ_BYTES, 3.0 / 4);
+    assert_falls("day18/hopper", 7, at, BULK_READ_BYTES, 2.0 / 3);
+    assert_falls("day18/hopper", 8, at, GLOBAL_REQUESTS, 0);
+    cr_assert_eq(total_of("day18/hopper/08", at, BANK_CONFLICTS), 0);
+}
+
+Test(ideas, persistent_blocks_share_the_patches_evenly)
+{
+    const shape at = {{134 * 128, 1, 1}, 1}; // Two patches more than an H100 has SMs.
+
+    cr_assert_eq(profile_of("day18/hopper/06", at)->launches->grid_size.x, 134 / 2);
+}
+
 Test(ideas, fused_tensor_core_steps_make_one_trip)
 {
     cr_assert_float_eq(trips_of("day18/fwt/02", 12, 0), 4, 0.1); // Some stores fill half a sector.

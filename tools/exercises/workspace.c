@@ -169,15 +169,32 @@ void workspace_mark_passed(const exercise *e, level reached)
         keep_copy(e, copy_at(e, reached));
 }
 
+/** Whether `next` is in an optional track, which a student who has just done `e` is not in. */
+static bool is_detour(const exercise *next, const exercise *e)
+{
+    const char *its_track = folder_of(next->id);
+
+    return words_have(course_facts("optional_tracks"), its_track) &&
+           (e == NULL || !step_id_selects(its_track, e->id));
+}
+
 const exercise *workspace_next(const exercise *e)
 {
     const exercise_range all = e != NULL && is_challenge(e) ? all_challenges() : all_exercises();
     const size_t start = e != NULL && e == exercise_of(e->id) ? e - all.first + 1 : 0;
+    const exercise *first_detour = NULL;
 
-    for (size_t i = 0; i < all.count; i++)
-        if (workspace_standing(&all.first[(start + i) % all.count]) != PASSED)
-            return &all.first[(start + i) % all.count];
-    return NULL;
+    for (size_t i = 0; i < all.count; i++) {
+        const exercise *next = &all.first[(start + i) % all.count];
+
+        if (workspace_standing(next) == PASSED)
+            continue;
+        if (!is_detour(next, e))
+            return next;
+        if (first_detour == NULL)
+            first_detour = next;
+    }
+    return first_detour;
 }
 
 const exercise *workspace_current(void)

@@ -52,8 +52,8 @@ level workspace_level(const exercise *e);
 
 /**
  * The first exercise after `e` that has not passed, wrapping round at the end. If `e` is NULL, the
- * search starts at the beginning. After a challenge it looks among the challenges. Returns NULL if
- * all have passed.
+ * search starts at the beginning. After a challenge it looks among the challenges. An optional
+ * track comes last, unless `e` is in it. Returns NULL if all have passed.
  */
 const exercise *workspace_next(const exercise *e);
 

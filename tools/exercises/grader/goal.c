@@ -70,6 +70,18 @@ static const char *lack_of(measure which)
         return "Too few of the loads from global memory are under way during the arithmetic. A "
                "thread waits where it first uses or stores the loaded value. So load into "
                "registers, compute, and only then store.";
+    case BULK_COPIES:
+    case BULK_READ_BYTES: return "TMA must fetch the tiles.";
+    case BULK_WRITTEN_BYTES: return "TMA must store the result.";
+    case BULK_BYTES_IN_FLIGHT:
+        return "Too few tiles are under way at once. Ask TMA for the later stages before you wait "
+               "for this one.";
+    case PRODUCTS_IN_FLIGHT:
+        return "Too few wgmma are under way at once. Start more of them before you wait, or let "
+               "the wait leave the newest batch running.";
+    case REGISTER_HANDOVERS:
+        return "The task asks each warpgroup to change its number of registers.";
+    case BLOCKS: return "Most SMs would have no block. Share the work out among more blocks.";
     default: return "The kernels make too little use of what this exercise is about.";
     }
 }

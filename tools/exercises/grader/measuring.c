@@ -21,7 +21,7 @@ static uint64_t local_bytes(const sim_site *s)
     return is_local ? s->counts.of[ACTIVE_LANES] * bytes_of_lane(s->opcode) : 0;
 }
 
-/** Local memory and textures lie in the device's memory too, though they count no sectors. */
+/** Local memory, textures and TMA reach the device's memory too, though they count no sectors. */
 static uint64_t moved_bytes(const sim_site *s)
 {
     enum { SECTOR_BYTES = 32, ATOMIC_BYTES = 8, TEXEL_BYTES = 4 };
@@ -29,7 +29,8 @@ static uint64_t moved_bytes(const sim_site *s)
 
     if (starts_with(s->opcode, "tex."))
         return of[ACTIVE_LANES] * TEXEL_BYTES;
-    return SECTOR_BYTES * of[GLOBAL_SECTORS] + ATOMIC_BYTES * of[GLOBAL_ATOMICS] + local_bytes(s);
+    return SECTOR_BYTES * of[GLOBAL_SECTORS] + ATOMIC_BYTES * of[GLOBAL_ATOMICS] + local_bytes(s) +
+           of[BULK_READ_BYTES] + of[BULK_WRITTEN_BYTES];
 }
 
 /** What one kind of instruction adds to a measure, before that is divided by warps or blocks. */
@@ -46,6 +47,7 @@ static uint64_t share_of(const sim_site *s, measure which)
     case SHUFFLES: return starts_with(s->opcode, "shfl.") ? instructions : 0;
     case MATRIX_PRODUCTS: return sim_multiplies_matrices(s->opcode) ? instructions : 0;
     case LOCAL_BYTES: return local_bytes(s);
+    case REGISTER_HANDOVERS: return starts_with(s->opcode, "setmaxnreg.") ? instructions : 0;
     case EARLY_ADDITIONS:
         return s->interval == 0 && sim_adds_floats(s->opcode) ? of[ACTIVE_LANES] : 0;
     default: return which < COUNTER_COUNT ? of[which] : 0;
@@ -98,6 +100,9 @@ static uint64_t value_of_launch(const sim_launch *l, measure which)
     case BLOCK_THREADS: return volume(l->block_size);
     case BLOCK_DIMENSIONS: return dimensions_of(l->block_size);
     case GRID_DIMENSIONS: return dimensions_of(l->grid_size);
+    case BLOCKS: return volume(l->grid_size);
+    case BULK_BYTES_IN_FLIGHT: return l->in_flight.most_bulk_bytes;
+    case PRODUCTS_IN_FLIGHT: return l->in_flight.most_products;
     case LOADS_IN_FLIGHT: return l->in_flight.most_loads;
     default: return 1;
     }
@@ -157,7 +162,8 @@ static uint64_t idle_barriers(const sim_profile *p)
 
     for (const sim_site *s = p->sites; s < p->sites + p->site_count; s++) {
         end_in_barrier |= (uint64_t)(s->counts.of[BARRIERS] > 0) << s->interval;
-        have_requests |= (uint64_t)(s->counts.of[GLOBAL_REQUESTS] > 0) << s->interval;
+        have_requests |= (uint64_t)(s->counts.of[GLOBAL_REQUESTS] + s->counts.of[BULK_COPIES] > 0)
+                         << s->interval;
     }
     return __builtin_popcountll(end_in_barrier & ~have_requests);
 }
