@@ -28,6 +28,7 @@ enum {
     GLOBAL_BYTES,
     CONSTANT_BYTES,
     EARLY_ADDITIONS,
+    ASYNC_COPIES,
     REGISTER_HANDOVERS,
     // The measures from here on describe a design, and do not grow with the problem.
     SHARED_BYTES,
@@ -64,6 +65,7 @@ static inline const char *measure_name(measure which)
                                         "global_bytes",
                                         "constant_bytes",
                                         "early_additions",
+                                        "async_copies",
                                         "register_handovers",
                                         "shared_bytes",
                                         "registers",

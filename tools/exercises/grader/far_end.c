@@ -140,6 +140,19 @@ static bool misses_the_end(sim_reach reach, size_t end, bool must_be_sure)
            !(must_be_sure && reach.is_unsure);
 }
 
+/** Where a step may stop in an operand: before its last row's padding, if that is unusually long.
+ */
+static size_t end_of_operand(const far_run *r, size_t index)
+{
+    const problem *p = &r->problem;
+    const size_t scalars = r->arrays[index].is_output ? p->padding
+                           : index < MAX_INPUTS       ? p->input_padding[index]
+                                                      : 0;
+    const size_t padding = scalars * facts_of(p->shape.type).scalar_bytes;
+
+    return r->probe.arrays[index].bytes - (padding > PADDING_BYTES ? padding - PADDING_BYTES : 0);
+}
+
 /** What shows that the step leaves out a part of its work on that array. NULL if nothing does. */
 static const char *shortfall_in(const far_run *r, size_t index, bool must_be_sure)
 {
@@ -153,7 +166,7 @@ static const char *shortfall_in(const far_run *r, size_t index, bool must_be_sur
         const sim_reach reach = is_output ? stored : a->read;
 
         if (!stops_short(reach, a->bytes, SHARE_OF_OPERAND, false) &&
-            misses_the_end(reach, a->bytes, must_be_sure))
+            misses_the_end(reach, end_of_operand(r, index), must_be_sure))
             return format("it never %s the last %s of %s", is_output ? "writes" : "reads",
                           bytes_text((double)(a->bytes - reach.end)), a->name);
         return stops_short(reach, a->bytes, SHARE_OF_OPERAND, must_be_sure)

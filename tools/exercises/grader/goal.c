@@ -70,6 +70,7 @@ static const char *lack_of(measure which)
         return "Too few of the loads from global memory are under way during the arithmetic. A "
                "thread waits where it first uses or stores the loaded value. So load into "
                "registers, compute, and only then store.";
+    case ASYNC_COPIES: return "The task asks for cp.async, which needs no register for the data.";
     case BULK_COPIES:
     case BULK_READ_BYTES: return "TMA must fetch the tiles.";
     case BULK_WRITTEN_BYTES: return "TMA must store the result.";

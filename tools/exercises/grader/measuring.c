@@ -47,6 +47,7 @@ static uint64_t share_of(const sim_site *s, measure which)
     case SHUFFLES: return starts_with(s->opcode, "shfl.") ? instructions : 0;
     case MATRIX_PRODUCTS: return sim_multiplies_matrices(s->opcode) ? instructions : 0;
     case LOCAL_BYTES: return local_bytes(s);
+    case ASYNC_COPIES: return starts_with(s->opcode, "cp.async.") ? of[GLOBAL_REQUESTS] : 0;
     case REGISTER_HANDOVERS: return starts_with(s->opcode, "setmaxnreg.") ? instructions : 0;
     case EARLY_ADDITIONS:
         return s->interval == 0 && sim_adds_floats(s->opcode) ? of[ACTIVE_LANES] : 0;
