@@ -39,4 +39,11 @@ for id in $ids; do
     has "<details><!-- hint $id --><summary>Exercise <code>$id</code>"
 done
 
+# A student who has passed all else up to day 18 is led past the optional track.
+for file in "$COURSE_EXERCISES"/day1[5-8]/*/*.cu; do
+    case $file in */hopper/*) ;; *) cp "$file" "${file%/*}/.${file##*/}.passed" ;; esac
+done
+exits 0 check
+has 'Next: ./course check day19/'
+
 echo "$passed passed, 0 failed"

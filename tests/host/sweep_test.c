@@ -2,6 +2,7 @@
  * @file
  * The sweeps and the limits that days 16 and 17 send their students to.
  */
+#include "step/step.h"
 #include "support/files.h"
 #include "support/programs.h"
 
@@ -60,4 +61,17 @@ Test(sweeps, tensor_core_steps_run_or_say_what_the_card_lacks)
                 "bytes in copies:  conversion 1.50  layout 2.00  mma 2.00  reconstruction 1.00");
     assert_says(RUN("day18_sim", "day18/fwt/06", "--size=13", "--tune=2"), 2, "fewer than 3 bits");
     assert_says(RUN("day18_sim", "day18/fwt/03", "--size=7"), 2, "below N = 8");
+}
+
+Test(sweeps, wgmma_steps_run_only_on_compute_capability_9)
+{
+    const step_need tma = {90, "TMA"}, wgmma = {90, "wgmma", true};
+    const outcome o = RUN("day18_sim", "day18/hopper/03", "--size=1x1x1", "--without-edges");
+
+    cr_assert(!need_is_met(tma, 86) && need_is_met(tma, 90) && need_is_met(tma, 120));
+    cr_assert(!need_is_met(wgmma, 86) && need_is_met(wgmma, 90) && !need_is_met(wgmma, 120));
+    if (BUILT_FOR == 90)
+        assert_says(o, 0, "1 passed");
+    else
+        assert_says(o, 2, "wgmma exists only in compute capability 9.0");
 }
