@@ -77,7 +77,7 @@ static void write_track(const edition *e, const char *id)
         follows_exercise |= its_exercise != NULL;
         if (its_exercise != NULL && edition_has(e, its_exercise->id))
             write_starter(e, its_exercise, within_course(file));
-        else if ((!follows_exercise || (is_for_cpu && !has_library)) && !gives_answer_away(e, file))
+        else if ((is_for_cpu ? !has_library : !follows_exercise) && !gives_answer_away(e, file))
             edition_copy_file(e, file, within_course(file));
     }
     if (follows_exercise)
