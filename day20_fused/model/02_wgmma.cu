@@ -3,7 +3,7 @@
  * Let TMA fetch each vector and `wgmma` multiply it, so that threads only run the butterflies.
  *
  * Read as a matrix X with rows of 64, 128 or 256 elements, a vector becomes W X H, where the
- * *widened* matrix W is A with the Hadamard matrix of the index bits that a row leaves over. The
+ * *widened* matrix W mixes the parts as A does, and also runs the stages among a part's rows. The
  * input is bfloat16 and W has only signs, so the Tensor Cores take X as it lies. The butterflies
  * run on their float32 sums, which go from registers straight to global memory.
  */
@@ -19,8 +19,10 @@ enum { WARP_SIZE = 32, MEMBERS = 4 }; // A group of lanes has four members.
 enum { WGMMA_ROWS = 64, WGMMA_COLUMNS = 64, SLICE_TERMS = 16 }; // The shape of one wgmma.
 enum { WARP_ROWS = WGMMA_ROWS / WARPGROUP_WARPS, HALF = WARP_ROWS / 2 };
 enum { SUMS = WGMMA_ROWS * WGMMA_COLUMNS / WARPGROUP_THREADS }; // Of one wgmma, in each thread.
-enum { PIECE = sizeof(uint4) / sizeof(bfloat16) };              // The elements of one store.
-enum { SM_REGISTERS = 65536, OTHER_REGISTERS = 36 }; // What a thread needs beside W and the sums.
+enum { W_REGISTERS = 4 };                          // A lane's fragment of one slice of W.
+enum { PIECE = sizeof(uint4) / sizeof(bfloat16) }; // The elements of one store.
+enum { OTHER_REGISTERS = 36 };                     // What a thread needs beside W and the sums.
+enum { SM_REGISTERS = 65536 };
 enum { BUFFERS = 2 };
 
 static const unsigned ALL_LANES = 0xffffffff;
@@ -31,7 +33,7 @@ template <int Slices, int Boxes> struct sizes {
     static constexpr int BOXES = Boxes, COLUMNS = Boxes * WGMMA_COLUMNS;
     static constexpr int THREADS = (ROWS + WGMMA_ROWS - 1) / WGMMA_ROWS * WARPGROUP_THREADS;
     static constexpr int VALUES = COLUMNS / MEMBERS; // What a lane holds of one row.
-    static constexpr int REGISTERS = 4 * Slices + Boxes * SUMS + OTHER_REGISTERS;
+    static constexpr int REGISTERS = Slices * W_REGISTERS + Boxes * SUMS + OTHER_REGISTERS;
     static constexpr int BLOCKS_PER_SM = SM_REGISTERS / (THREADS * REGISTERS);
 };
 
@@ -58,7 +60,7 @@ static __device__ uint64_t descriptor(const bfloat16 *first_row)
  * X to the sums. The last 1 says that X is *transposed*: neighbours in memory are columns, and not
  * terms. PTX manual: "wgmma.mma_async".
  */
-static __device__ void wgmma(float sum[SUMS], const unsigned w[4], uint64_t x)
+static __device__ void wgmma(float sum[SUMS], const unsigned w[W_REGISTERS], uint64_t x)
 {
     ONLY_ON_HOPPER("wgmma.mma_async.sync.aligned.m64n64k16.f32.bf16.bf16"
                    " {%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16,"
@@ -80,20 +82,22 @@ static __device__ unsigned pair_of(float first, float second)
 /** W[i][j]. A part has 2^`part_bits` rows of X, and W has only zeros beyond the last part. */
 static __device__ float entry_of_w(const model_job &job, int part_bits, unsigned i, unsigned j)
 {
-    //> Multiply an entry of A by the sign that H gives to the two rows' places in their parts.
+    const bfloat16 *a = (const bfloat16 *)job.matrix;
+    float entry = 0;
+
+    //> Find the entry of A, if there is one, and give it the sign that widening adds.
     const unsigned part_i = i >> part_bits, part_j = j >> part_bits;
     const unsigned within_part = (1u << part_bits) - 1;
-    const bool is_inside = part_i < job.order && part_j < job.order;
     const float sign = __popc(i & j & within_part) % 2 ? -1.0f : 1.0f;
-    const bfloat16 *a = (const bfloat16 *)job.matrix;
-    const float entry = is_inside ? sign * (float)a[part_i * job.order + part_j] : 0.0f;
+    if (part_i < job.order && part_j < job.order)
+        entry = sign * (float)a[part_i * job.order + part_j];
 
     return entry;
 }
 
 /** Fills this lane's fragments of W, which are laid out as those of day 18's MMA on 16 bits. */
 template <class S>
-static __device__ void load_w(unsigned w[][4], const model_job &job, unsigned rows)
+static __device__ void load_w(unsigned w[][W_REGISTERS], const model_job &job, unsigned rows)
 {
     const unsigned warp = threadIdx.x / WARP_SIZE, lane = threadIdx.x % WARP_SIZE;
     const int part_bits = __ffs(rows / job.order) - 1;
@@ -101,7 +105,7 @@ static __device__ void load_w(unsigned w[][4], const model_job &job, unsigned ro
 #pragma unroll
     for (int slice = 0; slice < S::SLICES; slice++) {
 #pragma unroll
-        for (int r = 0; r < 4; r++) {
+        for (int r = 0; r < W_REGISTERS; r++) {
             const unsigned row = warp * WARP_ROWS + (r % 2) * HALF + lane / MEMBERS;
             const unsigned term = slice * SLICE_TERMS + (r / 2) * HALF + 2 * (lane % MEMBERS);
 
@@ -140,12 +144,12 @@ static __device__ void fetch(ring<S> *shared, unsigned buffer, const CUtensorMap
 
 /** Adds this warpgroup's 64 rows of W X to the sums, and returns once they are there. */
 template <class S>
-static __device__ void multiply(float sum[][SUMS], const unsigned w[][4],
+static __device__ void multiply(float sum[][SUMS], const unsigned w[][W_REGISTERS],
                                 const bfloat16 x[][S::ROWS][WGMMA_COLUMNS])
 {
     //> Start a wgmma for each box and each slice of 16 terms, and wait for them all.
     for (int box = 0; box < S::BOXES; box++)
-        pin_registers(sum[box]); // The zeros must be in place before the fence.
+        pin_registers(sum[box]); // The zeros are in place before the fence.
     wgmma_fence();
 #pragma unroll
     for (int box = 0; box < S::BOXES; box++) {
@@ -156,7 +160,7 @@ static __device__ void multiply(float sum[][SUMS], const unsigned w[][4],
     wgmma_commit();
     wgmma_wait<0>();
     for (int box = 0; box < S::BOXES; box++)
-        pin_registers(sum[box]);
+        pin_registers(sum[box]); // No sum is read before the wait.
 }
 
 /**
@@ -165,7 +169,7 @@ static __device__ void multiply(float sum[][SUMS], const unsigned w[][4],
  */
 template <int Values> static __device__ void transform_row(float v[Values])
 {
-    //> Run the stages of the bits that pick a register. Trade two of those bits for the lane's.
+    //> Run the stages of the bits that pick a register. Bring in the other two by trades.
     stages_in_registers<Values>(v);
 #pragma unroll
     for (int lane_bit = 1; lane_bit < MEMBERS; lane_bit *= 2) {
@@ -215,7 +219,7 @@ static __device__ void finish(const float sum[][SUMS], bfloat16 *y, float scale,
     }
 }
 
-/** A block takes `share` vectors, so that it makes W only once for all of them. */
+/** A block takes `share` vectors, and makes W once for all of them. `x` describes the input. */
 template <class S>
 static __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
     transform(const __grid_constant__ CUtensorMap x, model_job job, unsigned share)
@@ -225,11 +229,12 @@ static __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
     const unsigned rows = job.length / S::COLUMNS;
     const size_t first = (size_t)blockIdx.x * share;
     const unsigned count = min(job.batch - first, (size_t)share);
-    unsigned w[S::SLICES][4];
+    unsigned w[S::SLICES][W_REGISTERS];
 
     set_up(shared, rows);
-    for (unsigned n = 0; threadIdx.x == 0 && n < BUFFERS && n < count; n++)
-        fetch(shared, n, &x, first + n, rows);
+    if (threadIdx.x == 0)
+        for (unsigned n = 0; n < BUFFERS && n < count; n++)
+            fetch(shared, n, &x, first + n, rows);
     load_w<S>(w, job, rows);
 
     for (unsigned n = 0; n < count; n++) {
@@ -246,8 +251,8 @@ static __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
 }
 
 /**
- * How many vectors a block takes. Short blocks keep the SMs evenly loaded, and while one makes W,
- * its neighbours work. A block that fills an SM has no neighbour, so it stays to the end.
+ * How many vectors a block takes. A few are quickest, as long as other blocks of the SM work while
+ * one makes W. A block that fills an SM has no such neighbours, so it stays to the end.
  */
 static unsigned share_of_block(size_t batch, int blocks_per_sm)
 {
