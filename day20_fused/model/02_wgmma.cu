@@ -124,8 +124,9 @@ template <class S> static __device__ void set_up(ring<S> *shared, unsigned rows)
         for (int box = 0; box < S::BOXES; box++)
             for (int i = rows * ROW_PIECES + threadIdx.x; i < S::ROWS * ROW_PIECES; i += S::THREADS)
                 ((uint4 *)shared->x[buffer][box])[i] = uint4{};
-    if (threadIdx.x < BUFFERS)
-        mbarrier_init(&shared->full[threadIdx.x], 1);
+    if (threadIdx.x == 0)
+        for (int buffer = 0; buffer < BUFFERS; buffer++)
+            mbarrier_init(&shared->full[buffer], 1); // The one arrival is that of fetch().
     fence_proxy_async(); // wgmma will read the zeros, and TMA will use the mbarriers.
     __syncthreads();
 }
