@@ -153,6 +153,15 @@ Test(ideas, quantising_in_registers_moves_less_than_a_copy)
     assert_falls("day20/quantize", 2, at, LAUNCHES, 0.5);
 }
 
+Test(ideas, tma_and_wgmma_leave_the_threads_only_the_butterflies)
+{
+    const shape at = {{8, 14336}, 1};
+
+    cr_assert_eq(total_of("day20/model/02", at, BULK_READ_BYTES), 8 * 14336 * 2);
+    assert_falls("day20/model", 2, at, SHARED_WAVEFRONTS, 0.01);
+    assert_falls("day20/model", 2, at, LANE_SLOTS, 0.6);
+}
+
 Test(ideas, ranks_add_a_trip_for_each_all_to_all_and_one_for_the_stages_left)
 {
     // A quarter of the vector fits one block, so the local transform is one trip.
