@@ -114,7 +114,8 @@ static problem describe(const step *s, shape at)
     if (p.refusal != NULL)
         return p;
 
-    const size_t order = order_of(length), stages = __builtin_ctzll(length / order);
+    const size_t order = order_of(length),
+                 stages = __builtin_ctzll(length) - __builtin_ctzll(order);
     p.rows = batch;
     p.columns = p.terms = p.input_columns[VECTORS] = length;
     p.input_counts[VECTORS] = batch * length;
