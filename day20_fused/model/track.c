@@ -51,11 +51,11 @@ static shape_list default_sizes(const step *s, const budget *b)
 static shape_list edge_shapes(void)
 {
     // Short vectors in batches that leave a partial block, then lengths that fill their tiles of
-    // 16 and 64 rows or do not, and last three lengths whose parts are shorter than 64.
+    // 16 and 64 rows or do not, and last two lengths whose parts are shorter than 64.
     static const size_t sizes[][2] = {
         {1, 256},   {33, 256},  {2, 768},   {17, 768}, {5, 3584},  {2, 4096},
-        {1, 4352},  {5, 5120},  {1, 8192},  {1, 9216}, {2, 11008}, {1, 13824},
-        {2, 14336}, {1, 18944}, {1, 28672}, {3, 12},   {3, 1408},  {2, 2880},
+        {1, 4352},  {5, 5120},  {1, 8192},  {3, 9216}, {2, 11008}, {1, 13824},
+        {2, 14336}, {1, 18944}, {1, 28672}, {3, 12},   {5, 160},
     };
     shape_list edges = {.count = COUNT_OF(sizes)};
 

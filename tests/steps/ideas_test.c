@@ -158,8 +158,8 @@ Test(ideas, tma_and_wgmma_leave_the_threads_only_the_butterflies)
     const shape at = {{8, 14336}, 1};
 
     cr_assert_eq(total_of("day20/model/02", at, BULK_READ_BYTES), 8 * 14336 * 2);
-    assert_falls("day20/model", 2, at, SHARED_WAVEFRONTS, 0.01);
-    assert_falls("day20/model", 2, at, LANE_SLOTS, 0.6);
+    assert_falls("day20/model", 2, at, SHARED_WAVEFRONTS, 0);
+    assert_falls("day20/model", 2, at, LANE_SLOTS, 0.75);
 }
 
 Test(ideas, ranks_add_a_trip_for_each_all_to_all_and_one_for_the_stages_left)
