@@ -98,10 +98,10 @@ static void note_access(void *state, const warp_access *a)
             end = larger(end, a->addresses[lane] - e->address + a->bytes);
         if (a->kind != READS)
             note_end(&self->written[index], end, a->warp);
-        if (a->kind != WRITES)
+        if (!only_writes(a))
             note_end(&self->read[index], end, a->warp);
         // A strong load may wait for a block that the sample leaves out.
-        if (a->kind != WRITES && has_deciding_result(a->in, self->decides) &&
+        if (!only_writes(a) && has_deciding_result(a->in, self->decides) &&
             ((a->in->flags & IS_ORDERED) || !holds_true_values(array, &self->written[index])))
             sample_give_up(l, "its path depends on values that were not computed");
         self->has_read |= a->kind == READS && is_global(e);

@@ -5,6 +5,7 @@
 #include "host/progress.h"
 #include "sim/estimate/history.h"
 #include "sim/estimate/model.h"
+#include "sim/estimate/sharing.h"
 #include "sim/estimate/traffic.h"
 #include "sim/estimate/uncomputed.h"
 #include "sim/machine/launch.h"
@@ -147,6 +148,7 @@ static void add_sampled_launch(device *d, const launch_config *config, bool keep
 
     sim_launch *added = &into->launches[into->launch_count - 1];
     const footprint touched = uncomputed_take_footprint(l);
+    sharing_measure(l);
     added->estimate = model_estimate(l);
     if (!sample_is_whole(l)) {
         report_note(d, (location){0},

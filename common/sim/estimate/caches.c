@@ -10,9 +10,6 @@
 /** An SM has this much for L1 and shared memory together. */
 enum { L1_AND_SHARED_BYTES = 256 * 1024 };
 
-/** The bandwidth between one SM and L2. */
-enum { LINK_BYTES_PER_CYCLE = 64 };
-
 /** Not all of L2 counts: it has two halves, and what SMs of both read is kept in both. */
 static const double usable_l2_share = 0.6;
 
@@ -203,9 +200,13 @@ static void add_global_demand(demand *d, const workload *w, const cache_state *c
     const double read_bytes = reuse_misses(&i->read_sectors, c->l1_lifetime) * SECTOR_BYTES;
     const double written_bytes = i->written_sectors * SECTOR_BYTES;
     const double l2_bytes = (read_bytes + written_bytes) / w->sampled_blocks;
-    const double dram_bytes = dram_bytes_of(c, t, i);
+    const double *sharers = w->launch->sample->sharers;
+    const double dram_bytes = fmin(
+        dram_bytes_of(c, t, i),
+        sharers != NULL && sharers[d - w->by_pc] > 1 ? l2_bytes / sharers[d - w->by_pc] : INFINITY);
 
-    d->spends[BY_L1] = fmax(d->spends[BY_L1], l2_bytes / LINK_BYTES_PER_CYCLE);
+    if (!i->is_bulk) // TMA passes L1 by, and pipeline.h times its use of the link.
+        d->spends[BY_L1] = fmax(d->spends[BY_L1], l2_bytes / LINK_BYTES_PER_CYCLE);
     d->dram_bytes = dram_bytes;
     d->spends[BY_DRAM] = dram_bytes * scatter_cost(c, i) / rates->dram_gb_per_s;
     d->misses_l1 = reuse_misses(&i->waits, c->l1_lifetime) / i->requests;
@@ -259,6 +260,8 @@ void caches_add_demands(const workload *w, const traffic *t)
                                             i->constant_turns * w->rates->constant_turn_cycles) /
                                        w->sampled_blocks;
         d->spends[BY_L2] = l2_ns_of(&c, w->rates, i, busier) / w->sampled_blocks;
+        d->write_cycles = l2_ns_of(&c, w->rates, i, TO_L2) / w->sampled_blocks *
+                          w->launch->device->card.sm_count * w->rates->cycles_per_ns;
         if (i->requests > 0)
             add_global_demand(d, w, &c, t, i);
         else if (i->local_requests > 0)

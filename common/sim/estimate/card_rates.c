@@ -4,7 +4,7 @@
 #define HOPPER                                                                                     \
     .cycles_per_ns = 1.9, .constant_cycles = 10.2, .constant_turn_cycles = 2,                      \
     .block_start_ns = 0.6, .l2_latency_ns = 150, .dram_latency_ns = 385, .block_turnover_ns = 140, \
-    .atomic_ns = 0.75
+    .atomic_ns = 0.75, .wgmma_tflop_per_s = 840
 
 const card_rates *card_rates_of(estimate_card which)
 {

@@ -10,6 +10,9 @@
 /** Each of an SM's schedulers issues one instruction in a cycle. */
 enum { SCHEDULERS = 4 };
 
+/** The bandwidth between one SM and L2, and that of its shared memory. */
+enum { LINK_BYTES_PER_CYCLE = 64, SHARED_BYTES_PER_CYCLE = 128 };
+
 /** The numbers in brackets are the steps of `day19/limits` that measure each. */
 typedef struct {
     double dram_gb_per_s;     /**< (01) */
@@ -27,7 +30,10 @@ typedef struct {
     double block_turnover_ns;
     double atomic_ns; /**< (12) From one atomic to the next on the same address. */
     double launch_us; /**< (01, with one block) Less the latency of L2. */
-    double l2_bytes;  /**< As the card reports it. */
+    /** (day18/hopper/08) What `wgmma` reaches in 16 bits on all SMs, where the card's power is the
+     * limit. */
+    double wgmma_tflop_per_s;
+    double l2_bytes; /**< As the card reports it. */
 } card_rates;
 
 const card_rates *card_rates_of(estimate_card which);

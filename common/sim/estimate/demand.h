@@ -17,6 +17,8 @@ typedef struct {
      * nanoseconds for the parts that all SMs share.
      */
     double spends[BOTTLENECK_COUNT];
+    /** An average block's time to write to L2, in cycles, at one SM's share of the card's rate. */
+    double write_cycles;
     double dram_bytes; /**< Of an average block. */
     /** The shares of its runs that miss L1, and that miss L2 as well. */
     double misses_l1, misses_l2;

@@ -10,14 +10,27 @@
 
 #include "sim/machine/events.h"
 
-/** A straight run of one warp's instructions. An empty run stands for a barrier of the block. */
+/** A straight run of one warp's instructions. An empty run stands for a barrier, and its `warp`
+ * then has a bit for each warp that meets there. */
 typedef struct {
     uint32_t warp, first_pc, end_pc;
 } stretch;
 
+/** Each `mbarrier` has two slots, one for the phases of each parity. */
+enum { PHASE_SLOTS = 256 };
+
+/** What an instruction has done with an `mbarrier` or a bulk copy, which its `pc` does not tell. */
+typedef struct {
+    enum { ARRIVES, PASSES_PHASE, STARTS_LOAD, STARTS_STORE } kind;
+    uint32_t warp, pc, phase_slot, bytes;
+    size_t stretch; /**< The index of the run that the instruction belongs to. */
+} signal_record;
+
 typedef struct {
     stretch *stretches;
     size_t count;
+    signal_record *signals;
+    size_t signal_count;
     /** If the record was cut short, the longest warp's length over the recorded length. Else 1. */
     double scale;
 } block_history;

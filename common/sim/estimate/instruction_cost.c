@@ -1,6 +1,7 @@
 #include "sim/estimate/instruction_cost.h"
 
-#include "sim/ops/dataflow.h"
+#include "sim/machine/warpgroup.h"
+#include "sim/ops/wgmma.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,7 @@ static const struct {
     {" shl ", INT64, {0.6, INTEGER(0.5), 2}},
     {" and or xor not shl ", INT32, {0.7, INTEGER(0.6), 4}},
     {" shfl match redux ", ANY, {1, WAVEFRONTS(1), 26}},
+    {" wgmma setmaxnreg ", ANY, {1, NO_PIPE, 0}},
     {" ld ldu st atom red cp ldmatrix stmatrix tex mbarrier ", ANY, {1, NO_PIPE, 30}},
     {" membar fence ", ANY, {1, NO_PIPE, 400}},
     {" bar barrier ", ANY, {1, WAVEFRONTS(1), 0}},
@@ -77,6 +79,15 @@ static instruction_cost cost_of_product(const instruction *in)
                               bits / PRODUCT_BITS_PER_CYCLE, 33};
 }
 
+/** Each warp has a quarter of the work. */
+static instruction_cost cost_of_warpgroup_product(const instruction *in)
+{
+    const product_shape shape = wgmma_shape(in);
+    const double bits = (double)shape.m * shape.n * shape.k * in->source_type.bits;
+
+    return (instruction_cost){1, BY_TENSOR_CORES, bits / WARPGROUP_WARPS / WGMMA_BITS_PER_CYCLE, 0};
+}
+
 static instruction_cost cost_of_conversion(const instruction *in)
 {
     const ptx_type to = in->type, from = in->source_type;
@@ -103,6 +114,12 @@ instruction_cost instruction_cost_of(const program *p, const instruction *in)
         return (instruction_cost){0.3, NO_PIPE, 0}; // An argument mostly becomes an operand.
     if (in->is_matrix && (opcode_is(in, "mma.") || opcode_is(in, "wmma.mma.")))
         return cost_of_product(in);
+    if (is_wgmma_product(in))
+        return cost_of_warpgroup_product(in);
+    if (opcode_is(in, "fence.") &&
+        (opcode_is(in, "fence.proxy.") || opcode_modifier(in, ".sync_restrict") != NULL ||
+         opcode_modifier(in, ".mbarrier_init") != NULL))
+        return (instruction_cost){1, NO_PIPE, 30}; // It waits only for shared memory.
     if (opcode_is(in, "cvt."))
         return cost_of_conversion(in);
     if (divides && is_integer(in->type) && is_by_constant(in))

@@ -11,6 +11,9 @@
 #include "sim/machine/instruction.h"
 #include "sim/public/estimate.h"
 
+/** An SM's Tensor Core rate with `wgmma`: multiply-adds times a factor's bits. */
+enum { WGMMA_BITS_PER_CYCLE = 16 * 2048 };
+
 typedef struct {
     double instructions; /**< How many machine instructions it becomes. */
     bottleneck pipe;    /**< The part of the SM that executes it; `BY_ISSUE` if none is modelled. */

@@ -3,6 +3,7 @@
 #include "host/memory.h"
 #include "sim/estimate/caches.h"
 #include "sim/estimate/latency.h"
+#include "sim/estimate/pipeline.h"
 #include "sim/machine/sample.h"
 #include "sim/observers/counters/counters.h"
 #include "sim/observers/counters/merge.h"
@@ -15,6 +16,16 @@ static const double unhidden_share = 0.25;
 
 /** An SM sets up one warp of a new block after another. */
 enum { WARP_START_CYCLES = 8 };
+
+/** How much slower `wgmma` runs because the card lowers its clock to stay within its power. */
+static double throttling(const workload *w)
+{
+    const double busy_sms = fmin(w->blocks, w->launch->device->card.sm_count);
+    const double flop_per_cycle = 2.0 * WGMMA_BITS_PER_CYCLE / 16;
+
+    return fmax(1, busy_sms * flop_per_cycle * w->rates->cycles_per_ns /
+                       (1e3 * w->rates->wgmma_tflop_per_s));
+}
 
 static void add_instructions(const workload *w)
 {
@@ -30,10 +41,13 @@ static void add_instructions(const workload *w)
 
         d->cost = instruction_cost_of(p, &p->code[pc]);
         d->cost.instructions *= share;
+        d->cost.pipe_cycles *= p->code[pc].is_async ? throttling(w) : 1;
         d->runs = (double)counted[pc].of[LANE_SLOTS] / WARP_SIZE / w->sampled_blocks;
         d->spends[BY_ISSUE] = d->runs * d->cost.instructions / SCHEDULERS;
         d->spends[d->cost.pipe] += d->runs * d->cost.pipe_cycles;
         d->spends[BY_L1] += (double)counted[pc].of[SHARED_WAVEFRONTS] / w->sampled_blocks;
+        d->spends[BY_L1] +=
+            (double)counted[pc].of[WGMMA_SHARED_BYTES] / SHARED_BYTES_PER_CYCLE / w->sampled_blocks;
     }
 }
 
@@ -114,6 +128,11 @@ static double overlapped_us(const sim_estimate *e, const workload *w)
     const double waiting = fmax(0, e->needs[BY_LATENCY].time_us - counted_twice);
     const double elsewhere = unhidden_share * (on_chip + computing + off_chip - busiest);
 
+    // A pipeline's latency has the block's own use of the parts in it, and its warps keep in step.
+    if (has_pipeline(w->launch->config.program))
+        return time_with_queue(busiest,
+                               fmax(0, e->needs[BY_LATENCY].time_us - busiest / w->blocks_per_sm),
+                               (int)w->blocks_per_sm);
     return fmax(e->needs[BY_LATENCY].time_us,
                 time_with_queue(busiest, waiting + elsewhere, (int)w->blocks_per_sm + 1));
 }

@@ -1,6 +1,7 @@
 #include "sim/estimate/other_spaces.h"
 
 #include "host/memory.h"
+#include "sim/estimate/card_rates.h"
 #include "sim/observers/counters/access_cost.h"
 #include "sim/ops/dataflow.h"
 
@@ -36,7 +37,7 @@ static bool may_be_divergent(const program *p, const instruction *in, const bool
 
 void classify_access(instruction_traffic *sums, const program *p, const instruction *in)
 {
-    if (!(in->flags & IS_ATOMIC) && in->space != CONSTANT)
+    if (in->is_async || (!(in->flags & IS_ATOMIC) && in->space != CONSTANT))
         return;
 
     bool *differs = dataflow_lane_dependence(p);
@@ -92,6 +93,8 @@ void note_other_space(traffic *seen, instruction_traffic *sums, const warp_acces
         note_constant(sums, a, members);
     else if (e->shared_by == NULL)
         note_local(seen, sums, a, members);
+    else if (a->work != NULL)
+        sums->cycles += (double)a->bytes * lane_count(members) / SHARED_BYTES_PER_CYCLE;
     else if (a->kind == UPDATES)
         sums->cycles += atomics_shared_cycles(a, members);
     else if (e->shared_by != a->warp->block) // Another SM sends a sector in each cycle.

@@ -174,7 +174,7 @@ static uint64_t reuse_interval(const request *r, const line_use *use)
 static int note_in_l1(traffic_meter *self, const request *r, touch t)
 {
     const warp_access *a = r->access;
-    const bool skips_l1 = (a->in->flags & (SKIPS_L1 | IS_ORDERED)) != 0;
+    const bool skips_l1 = (a->in->flags & (SKIPS_L1 | IS_ORDERED)) != 0 || a->work != NULL;
     const bool is_small = r->array->allocation->bytes <= SMALL_ARRAY_BYTES && self->has_many_waves;
     const int bin = t.use->block == r->block ? reuse_bin(reuse_interval(r, t.use)) : NEVER_USED;
     const bool is_there = !skips_l1 && (is_small || (t.sectors & ~t.use->in_l1) == 0);
@@ -231,8 +231,8 @@ static unsigned partial_sectors(uint32_t words)
 static unsigned add_words(const request *r, touch t)
 {
     // A store makes only its own words known. A load or an atomic fetches whole sectors.
-    t.use->known_words |= r->access->kind == WRITES ? t.words : 0;
-    for (int sector = 0; r->access->kind != WRITES && t.sectors >> sector != 0; sector++)
+    t.use->known_words |= only_writes(r->access) ? t.words : 0;
+    for (int sector = 0; !only_writes(r->access) && t.sectors >> sector != 0; sector++)
         t.use->known_words |= (t.sectors >> sector & 1) * 0xffU << 8 * sector;
     return partial_sectors(t.use->known_words);
 }
@@ -334,7 +334,8 @@ static void note_global(traffic_meter *self, const warp_access *a, const extent 
         clock->last_store = clock->now;
     sums->requests++;
     sums->waits.by_interval[longest_wait]++;
-    sums->cycles += l1_cycles(a, members, count);
+    sums->is_bulk = a->work != NULL;
+    sums->cycles += sums->is_bulk ? 0 : l1_cycles(a, members, count);
     if (a->kind == UPDATES) {
         sums->atomic_turns += atomics_add_global(&self->seen.atomics, a, members);
         r.array->has_atomics = true;
@@ -347,7 +348,7 @@ static void note_access(void *state, const warp_access *a)
     launch *l = a->warp->block->launch;
     const size_t pc = a->in - a->warp->code;
 
-    if (a->kind == LANDS || a->in->space == PARAMETER)
+    if (a->kind == LANDS || a->in->space == PARAMETER || (a->work != NULL && a->in->is_matrix))
         return;
     if (self->seen.by_pc[pc] == NULL) {
         self->seen.by_pc[pc] = arena_allocate(&l->memory, 1, sizeof(instruction_traffic));

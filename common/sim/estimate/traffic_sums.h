@@ -39,7 +39,7 @@ typedef struct {
     /** The time that DRAM loses on partly used lines, as the bytes that it could have moved. */
     double idle_bytes[NEIGHBOURHOODS];
     double local_requests, local_lines, local_sectors;
-    bool is_local_store;
+    bool is_local_store, is_bulk;
     /** An atomic that the compiler reduces within the warp, so that one lane makes it. */
     bool is_combined;
     bool is_for_whole_warp; /**< The compiler knows that all lanes come with one address. */

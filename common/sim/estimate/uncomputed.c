@@ -103,13 +103,14 @@ static void note_access(void *state, const warp_access *a)
             continue;
 
         touched_array *use = footprint_entry(&self->touched_so_far, array);
-        use->is_read |= a->kind != WRITES;
+        use->is_read |= !only_writes(a);
         use->is_written |= a->kind != READS;
         FOR_LANES (lane, a->kind != READS && !use->is_written_past_saved ? a->parts[i].members : 0)
             use->is_written_past_saved |= a->addresses[lane] - array->address >= use->saved_bytes;
-        use->stored_bytes +=
-            a->kind == WRITES ? a->bytes * __builtin_popcount(a->parts[i].members) : 0;
-        if (a->kind != WRITES && !use->decides && has_deciding_result(a->in, self->decides)) {
+        use->stored_bytes += a->kind == WRITES || a->kind == LANDS
+                                 ? a->bytes * __builtin_popcount(a->parts[i].members)
+                                 : 0;
+        if (!only_writes(a) && !use->decides && has_deciding_result(a->in, self->decides)) {
             use->decides = true;
             note_deciding_read(self, a->warp->block->launch, array);
         }

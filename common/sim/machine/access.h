@@ -59,6 +59,12 @@ void access_operand(warp_access *a, warp *w, const instruction *in, lanes active
 /** Shows a resolved access to the observers. */
 void access_finish(const warp_access *a);
 
+/** Whether the access sets its bytes whatever they held. */
+static inline bool only_writes(const warp_access *a)
+{
+    return a->kind != READS && a->kind != UPDATES;
+}
+
 /** The lane of the thread that has made or started the access of `lane`. */
 static inline unsigned thread_lane(const warp_access *a, unsigned lane)
 {

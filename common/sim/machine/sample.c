@@ -96,7 +96,9 @@ bool sample_next(const launch *l, uint64_t *number)
     const bool is_probe = l->device->settings.probe != NULL;
     bool wants_more = true;
 
-    *number = s->started;
+    *number = s->is_one_cluster ? s->first : s->started;
+    if (s->is_one_cluster)
+        return s->started++ == 0;
     if (s->started == 1 && !is_probe)
         choose_method(s, l);
     if (is_probe)

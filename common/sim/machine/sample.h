@@ -27,6 +27,12 @@ typedef struct sample {
     bool has_skipped_products; /**< See sample_skips_product(). */
     const char *failure;       /**< Why the sample was given up, or NULL. */
 
+    bool is_one_cluster; /**< The sample is just the cluster with the number `first`. */
+    uint64_t first;
+    /** By `pc`: how many blocks make the same bulk load at once. NULL or 0 where that is unknown.
+     */
+    double *sharers;
+
     // About the cluster that was started last:
     unsigned patch;
     bool neighbours_were_sampled; /**< Its predecessors along x, y and z have all run. */
