@@ -20,7 +20,7 @@ extern "C" {
 typedef struct {
     const void *x;      /**< `batch` vectors, one after another. Must be left as it is. */
     void *y;            /**< As many. Holds rubbish at the start, and never overlaps `x`. */
-    const void *matrix; /**< A, row by row. Its entries are 1 and -1, and it is not symmetric. */
+    const void *matrix; /**< A, row by row. It has 1 and -1, and need not be symmetric. */
     unsigned order;     /**< K, which is four times an odd number. */
     unsigned length;
     size_t batch;
