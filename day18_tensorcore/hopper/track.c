@@ -27,7 +27,8 @@ static shape_list edge_shapes(void)
         {129, 9, 65},    {9, 257, 64}, {257, 129, 17}, // One more than a tile, or than two.
         {17, 15, 577},                                 // More than twice round a ring of stages.
         {2049, 257, 1},                                // A whole band of patches, and a short one.
-        {16897, 1, 193}, // More patches than an H100 has SMs, and each goes once round the ring.
+        {513, 1, 193},   // More patches than the exercises' card has SMs, each a whole lap long.
+        {16897, 1, 193}, // The same for an H100.
     };
     shape_list edges = {.count = COUNT_OF(sizes)};
 

@@ -77,6 +77,7 @@ typedef struct {
     /** The target of a second card on which a submission is tried, or 0. */
     size_t second_card;
     size_t second_card_largest; /**< The largest N that a submission must take on that card. */
+    size_t sm_count;            /**< Of the simulated card. 0 for an H100's. */
     size_t input_scale; /**< If not 0, the largest input, in place of the usual range of values. */
     bool has_levels;
     level passes_at;

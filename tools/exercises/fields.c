@@ -151,6 +151,7 @@ static const char *set_field(exercise *e, const char *field, const char *value)
     FIELD("input_scale", parse_count(value, &e->input_scale), "a whole number");
     if (!is_problem(e)) {
         FIELD("second_card", parse_second_card(value, e), "a target and a size, such as '120 14'");
+        FIELD("sm_count", parse_count(value, &e->sm_count), "a whole number");
         FIELD("only_kernels_touch", parse_flag(value, &e->only_kernels_touch), "yes or no");
     }
     if (strcmp(field, "goal") == 0 || strcmp(field, "guard") == 0)

@@ -75,6 +75,9 @@ void report_rules(FILE *to, const char *prefix, const exercise *e)
                 e->input_scale > 0 ? format("as large as %zu", e->input_scale)
                                    : format("as large as 2^%d, as small as 2^-%d", VALUE_RANGE_BITS,
                                             VALUE_RANGE_BITS));
+    if (e->sm_count > 0)
+        fprintf(to, "%sSo that small shapes fill it, the card has only %zu SMs.\n", prefix,
+                e->sm_count);
     print_standing_bounds(to, prefix, e);
     fprintf(to,
             "%sAny such file that meets the goal passes.\n%sThe goal, for %s, and in proportion at "

@@ -297,7 +297,7 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
     step *s = rules_bind(student, e);
     bool passes = true;
 
-    simulator_set_up(source);
+    simulator_set_up(source, e);
     task = e;
     current_grade = g;
     bound_track = s->track;

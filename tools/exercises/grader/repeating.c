@@ -11,7 +11,7 @@
 
 void examine_advice(const step *student, const char *source, const exercise *e, grade *g)
 {
-    simulator_set_up(source);
+    simulator_set_up(source, e);
     g->why = format(
         "%s", or_empty(advice_beyond_barrier(rules_bind(student, e), &g->failed, e->smallest)));
     g->outcome = PASSES; // Says only that this run has come to its end.
@@ -26,7 +26,7 @@ void examine_for_replay(const step *student, const char *source, const exercise 
 
     if (json == NULL)
         return;
-    simulator_set_up(source);
+    simulator_set_up(source, e);
     if (c.is_set)
         simulator_order_blocks(g->order, false);
     else

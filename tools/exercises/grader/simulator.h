@@ -5,10 +5,11 @@
 #ifndef TOOLS_EXERCISES_GRADER_SIMULATOR_H
 #define TOOLS_EXERCISES_GRADER_SIMULATOR_H
 
+#include "exercises/exercise.h"
 #include "sim/public/sim.h"
 
-/** Reports will name the lines of `source`. */
-static inline void simulator_set_up(const char *source)
+/** Reports will name the lines of `source`, and the card is as the exercise states it. */
+static inline void simulator_set_up(const char *source, const exercise *e)
 {
     /** Steps worth about a second, so that an endless kernel is reported before a timeout. */
     enum { STEP_LIMIT = 1 << 25 };
@@ -16,6 +17,8 @@ static inline void simulator_set_up(const char *source)
     sim_settings()->users_file = source;
     sim_settings()->step_limit = STEP_LIMIT;
     sim_settings()->shows_notes = true;
+    if (e->sm_count > 0)
+        sim_use_sm_count((int)e->sm_count);
 }
 
 /** In any order but forward, only a few blocks are resident at a time, unless `fills_the_card`. */
