@@ -91,6 +91,7 @@ static const column columns[] = {
     {"shared_wavefronts", "Wavefronts"},
     {"bank_conflicts", "Conflicts"},
     {"barriers", "Barriers"},
+    {"bulk_read_bytes", "Bytes that TMA reads"},
     {"divergent_branches", "Divergent"},
     {"lane_slots", "Lane slots"},
     {"kernel", "Kernel"},
