@@ -39,6 +39,12 @@
 #define __CUDA_ARCH_FEAT_SM90_ALL
 #include <cuda_runtime.h>
 
+// Older releases of clang know neither attribute, and would warn of each use.
+#undef __grid_constant__
+#undef __cluster_dims__
+#define __grid_constant__
+#define __cluster_dims__(...)
+
 /** clang turns `<<<...>>>` into a call of this, or of the toolkit's `__cudaPushCallConfiguration`.
  */
 extern "C" int cudaConfigureCall(dim3 grid, dim3 block, size_t shared_bytes = 0,
