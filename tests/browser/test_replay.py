@@ -275,3 +275,21 @@ def test_run_shows_a_tile_as_a_matrix(show):
     filled = [text for text in cells(page, "tile").all_text_contents() if text]
     assert filled == cells(page, "the input").all_text_contents()
     assert len(filled) == 12
+
+
+def test_stage_that_is_released_too_soon(check):
+    page = check(
+        "day18/hopper/04", "if (turn > 0)\n            release(r, turn - 1)", "release(r, turn)"
+    )
+    assert "released too soon" in page.locator(".report").text_content()
+    assert "TMA will write" in page.locator("#step").text_content()
+
+    page.locator(".report a").first.click()
+    assert "wgmma reads" in page.locator("#step").text_content()
+    accesses = page.locator("#cell tr")
+    assert "TMA for thread 128" in accesses.first.text_content()
+    assert accesses.filter(has_text="wgmma for thread").count() > 0
+
+    accesses.filter(has_text="writes").first.locator("a").click()
+    assert "lands" in page.locator("#step h2").text_content()
+    assert "TMA writes 16384 bytes of" in page.locator("#step").text_content()

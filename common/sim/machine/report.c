@@ -172,7 +172,8 @@ static const char *call_text(device *d, const instruction *in)
     const bool is_wrapped = in->is_async || in->flow == FLOW_WARPGROUP ||
                             starts_with(or_empty(s->opcode.start), "mbarrier.");
 
-    return is_wrapped && s->called_at.file != NULL
+    // With a `users_file`, the statement has the line of that call already.
+    return is_wrapped && s->called_at.file != NULL && d->settings.users_file == NULL
                ? format(" (called at %s)", mention(d, s->called_at))
                : "";
 }

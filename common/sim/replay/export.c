@@ -2,6 +2,7 @@
 
 #include "host/json.h"
 #include "host/memory.h"
+#include "sim/ops/wgmma.h"
 
 #include <stdlib.h>
 
@@ -29,14 +30,14 @@ static void put_size(FILE *json, const char *name, sim_dim3 size)
 }
 
 /** Empty unless the instruction tells: nvcc moves floats with `.b32` and `.u32` too. */
-static const char *type_name(const instruction *in)
+static const char *type_name(const instruction *in, ptx_type type)
 {
-    return in->type.kind == F32                               ? "float"
-           : in->type.kind == F64                             ? "double"
-           : in->type.kind == F16                             ? "half"
-           : in->type.kind == BF16                            ? "bfloat16"
-           : (in->flags & ACCUMULATES) && in->type.bits == 32 ? "int"
-                                                              : "";
+    return type.kind == F32                                                ? "float"
+           : type.kind == F64                                              ? "double"
+           : type.kind == F16                                              ? "half"
+           : type.kind == BF16                                             ? "bfloat16"
+           : (in->flags & ACCUMULATES) && type.bits == 32 && !in->is_async ? "int"
+                                                                           : "";
 }
 
 /** An event is an array and not an object, since a page has tens of thousands. */
@@ -54,14 +55,21 @@ static void put_event(exporter *x, const recorded_block *b, const event *e)
     put_location(x, e->in != NULL ? e->in->source->where : (location){0});
     fprintf(x->json, ",%u", e->in != NULL ? calling_line(e->in->source) : 0);
     if (e->in != NULL && e->places != NULL) {
-        fprintf(x->json, ",%u,%u,\"%s\",%u,[", e->array, e->bytes, type_name(e->in),
-                e->in->type.bits / 8);
+        const bool is_product = is_wgmma_product(e->in);
+        const ptx_type type = is_product ? e->in->source_type : e->in->type;
+        // A tile's values are known from its landing, and to repeat them would make the page huge.
+        const bool has_values = !is_product && !(e->in->is_async && e->kind == EVENT_COPY);
+
+        fprintf(x->json, ",%u,%u,\"%s\",%u,[", e->array, e->bytes, type_name(e->in, type),
+                type.bits / 8);
         for (unsigned i = 0; i < count; i++)
             fprintf(x->json, "%s%ld", json_separator(i), e->places[i]);
         fputs("],\"", x->json);
-        for (unsigned i = 0; i < count * e->bytes; i++)
+        for (unsigned i = 0; has_values && i < count * e->bytes; i++)
             fprintf(x->json, "%02x", values_of(e)[i]);
         fputc('"', x->json);
+        if (e->in->is_async)
+            fprintf(x->json, ",\"%s\",%u", is_product ? "wgmma" : "TMA", e->starting_lane);
     }
     fputs("]\n", x->json);
 }

@@ -61,13 +61,20 @@ static bool is_bookkeeping(const instruction *in)
     return in->source->where.file == NULL || in->space == PARAMETER || opcode_is(in, "cvta");
 }
 
+/** A warp may try an `mbarrier` hundreds of times, and only its first tries are worth a step. */
+static bool retries_mbarrier(const warp *w, const instruction *in)
+{
+    return w->awaited_mbarrier != NULL && w->waiting_loop != NULL &&
+           in >= w->code + w->waiting_loop->target && in <= w->waiting_loop;
+}
+
 static void record_step(void *state, const warp *w, const instruction *in, lanes active,
                         lanes enabled)
 {
     recorder *self = state;
 
     collect_due_values(self);
-    if (is_bookkeeping(in) && in->flow == FLOW_NEXT)
+    if ((is_bookkeeping(in) && in->flow == FLOW_NEXT) || retries_mbarrier(w, in))
         return;
     if (w != self->last_warp || active != self->last_active || in <= self->last_in ||
         !sim_is_same_line(in->source->where, self->last_in->source->where) ||
@@ -94,6 +101,7 @@ static event *add_access(recorder *self, const warp_access *a, event_kind kind, 
     event *added = add_with_values(self, a->warp, kind, a->in, members, a->bytes);
     int64_t *place = added->places;
 
+    added->starting_lane = thread_lane(a, 0);
     added->array = recorded_array_index(self->by_slot[a->warp->block->slot], e);
     FOR_LANES (lane, members)
         *place++ = (int64_t)(a->addresses[lane] - e->address);

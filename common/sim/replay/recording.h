@@ -40,6 +40,8 @@ typedef struct {
     const instruction *in;
     unsigned array; /**< Of an access: the index in its block's `arrays`. */
     unsigned bytes; /**< For each lane. */
+    /** Of an access of TMA or `wgmma`, whose lanes are pieces of memory: who has started it. */
+    unsigned starting_lane;
     /**
      * For each active lane in turn: its offset in the array, or the lane that its shuffle reads.
      * The lanes' values follow, `bytes` for each. NULL in an event that moves no data.

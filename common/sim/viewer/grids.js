@@ -109,13 +109,13 @@ const VERBS = { load: "reads", store: "writes", atomic: "updates it to", copy: "
 function drawAccess(memory, { event, i }) {
     const { block, step } = event;
     const bytes = memory.bytesFrom(view.cell, [{ event, i }]) ?? event.values.subarray(i * event.bytes, (i + 1) * event.bytes);
-    const thread = threadText(block, event.warp * WARP_SIZE + event.lanes[i]);
+    const thread = `${event.unit ? `${event.unit} for ` : ""}${threadText(block, threadOf(event, i))}`;
     const barriers = block.steps.filter((each) => each.kind === "barrier" && each.index < step.index).length;
 
     return element("tr", { className: classes({ current: step === view.step, later: event.time > view.step.time }) },
         element("td", {}, link(`${recording.launchCount > 1 ? `launch ${block.launch}, ` : ""}${blockText(block)}, ${thread}`,
             () => show({ step }))),
-        element("td", {}, `${VERBS[event.kind]} ${event.kind === "copy" ? "" : valueText(bytes, memory.type.scalar)}`),
+        element("td", {}, `${VERBS[event.kind]} ${hasValues(event) ? valueText(bytes, memory.type.scalar) : ""}`),
         element("td", {}, `at ${lineText(event)}`),
         element("td", {}, !block.isCut && `after ${plural(barriers, "barrier")}`));
 }

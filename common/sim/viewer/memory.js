@@ -15,6 +15,9 @@ function onDevice(address) {
 /** The verifier's descriptions of the step's arrays, by their addresses on the device. */
 const layouts = new Map(Object.entries(run.layouts ?? {}).map(([address, layout]) => [String(onDevice(BigInt(address))), layout]));
 
+/** The rows of an array that TMA or wgmma uses are this long, so that a swizzle shows in its columns. */
+const SWIZZLE_LINE_BYTES = 128;
+
 class Memory {
     constructor(array, block) {
         Object.assign(this, { array, block, events: [], layout: array.isShared ? undefined : layouts.get(array.address) });
@@ -25,7 +28,7 @@ class Memory {
         this.events.sort((a, b) => a.time - b.time);
 
         const scalar = guessScalar(this.events);
-        const narrowest = this.events.reduce((least, event) => Math.min(least, event.bytes), 16);
+        const narrowest = this.events.reduce((least, event) => Math.min(least, event.unit ? 1 : event.bytes), 16);
         const vector = `${scalar} × ${narrowest / SCALARS[scalar].bytes}`;
 
         this.setType(this.layout ? LAYOUT_TYPES[this.layout.type] : vector in TYPES ? vector : scalar);
@@ -47,6 +50,7 @@ class Memory {
 
         if (this.layout)
             return !this.layout.hasVectors && this.layout.pitch < this.cellCount ? this.layout.pitch : undefined;
+        if (this.array.isShared && this.events.some((event) => event.unit)) return SWIZZLE_LINE_BYTES / this.type.bytes;
         if (this.array.isShared && height > 1)
             return [width + 1, width].find((columns) => this.cellCount % columns === 0 && this.cellCount > columns);
     }
@@ -97,7 +101,7 @@ class Memory {
         let missing = 2 ** bytes.length - 1;
 
         for (const { event, i } of accesses) {
-            for (let k = 0; k < bytes.length && event.kind !== "copy"; k++) {
+            for (let k = 0; k < bytes.length && hasValues(event); k++) {
                 const within = cell * bytes.length + k - event.places[i];
 
                 if (within >= 0 && within < event.bytes && (missing >> k) & 1) {

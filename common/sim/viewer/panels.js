@@ -93,9 +93,25 @@ function drawLanes(event) {
     ];
 }
 
+const UNIT_ACTIONS = { load: "reads", copy: "will write", store: "writes", atomic: "updates", fault: "is refused" };
+
+/** TMA and wgmma move whole tiles, so they get one sentence for each array, and the grids show the rest. */
+function drawTiles(events) {
+    const totals = new Map();
+
+    for (const { unit, kind, array, lanes, bytes } of events) {
+        const owner = array.isShared && array.owner !== view.step.block.number ? " in another block" : "";
+        const key = JSON.stringify([`${unit} ${UNIT_ACTIONS[kind]}`, `${array.memory.name}${owner}`]);
+
+        totals.set(key, (totals.get(key) ?? 0) + lanes.length * bytes);
+    }
+    return [...totals].map(([key, bytes]) => element("p", {}, `${JSON.parse(key).join(` ${plural(bytes, "byte")} of `)}.`));
+}
+
 function drawStep() {
     const { step } = view;
     const moves = step.events.filter((event) => event.places);
+    const tiles = drawTiles(moves.filter((event) => event.unit));
     const has = (kind) => step.events.some((event) => event.kind === kind);
     const first = step.warp * WARP_SIZE;
 
@@ -104,10 +120,14 @@ function drawStep() {
     if (step.kind === "barrier")
         return fill(byId("step"), element("h2", {}, `The barrier at ${lineText(step)} opens`),
             element("p", {}, "All threads that it waits for have arrived. The arrays below are what they see from here on."));
+    if (step.kind === "landing")
+        return fill(byId("step"), element("h2", {}, `The copy of ${lineText(step)} lands`), tiles,
+            element("p", {}, "A copy lands here as late as it may on a card: when a thread waits for it, or its block ends."));
     fill(byId("step"),
         element("h2", {}, `Warp ${step.warp} runs ${lineText(step)}, with ${plural(lanesOf(step.active).length, "active lane")} `,
             element("span", { className: "aside" }, `Its lane 0 is ${threadText(step.block, first)}.`)),
-        moves.map(drawLanes),
+        moves.filter((event) => !event.unit).map(drawLanes),
+        tiles,
         has("wait") && element("p", {}, "These lanes now wait at the barrier."),
         has("exit") && element("p", {}, "Lanes end here."),
         step.events.length === 1 && moves.length === 0 && element("p", { className: "aside" }, "It touches neither shared nor global memory in this step."));

@@ -1,7 +1,9 @@
 // Reads the JSON of replay/export.c, and groups each block's events into steps.
 //
-// A *step* is what one warp does on one source line, or the opening of a barrier. The page shows the
-// state just after a step.
+// A *step* is what one warp does on one source line, the opening of a barrier, or the landing of a
+// copy of TMA. The page shows the state just after a step.
+//
+// An access of TMA or wgmma has a `unit`. Its `lanes` are pieces of memory, and one thread has started it.
 
 const WARP_SIZE = 32;
 const MAX_MOVES_IN_STEP = 3;
@@ -22,30 +24,43 @@ const recording = run.recording ?? { blocks: [], reports: [], copies: [], files:
 const lanesOf = (mask) => range(WARP_SIZE).filter((lane) => (mask >>> lane) & 1);
 const volume = (size) => size[0] * size[1] * size[2];
 
-function readEvent(block, [time, kind, warp, active, pc, file, line, callingLine, array, bytes, typeName, scalarBytes, places, hex]) {
+function readEvent(block, [time, kind, warp, active, pc, file, line, callingLine, array, bytes, typeName, scalarBytes, places, hex, unit, startingLane]) {
     const event = { block, time, kind, warp, active, pc, file, line, callingLine };
 
     if (places === undefined) return event;
     return Object.assign(event, {
-        bytes, typeName, scalarBytes, places,
+        bytes, typeName, scalarBytes, places, unit, startingLane,
         lanes: lanesOf(active),
         array: kind === "shuffle" ? undefined : block.arrays[array],
-        values: Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16)),
+        values: Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16)),
     });
+}
+
+const hasValues = (event) => event.kind !== "copy" && event.values.length > 0;
+const isLanding = (event) => event.unit === "TMA" && (event.kind === "store" || event.kind === "atomic");
+
+/** The thread of an access's lane number `i`, counted among its active lanes. */
+const threadOf = (event, i) => event.warp * WARP_SIZE + (event.unit ? event.startingLane : event.lanes[i]);
+
+/** Whether the event belongs to the step before it. */
+function continuesStep(event, last) {
+    if (isLanding(event)) return last?.kind === "landing" && last.pc === event.pc && last.warp === event.warp;
+    // One wgmma reads for all four warps of its warpgroup.
+    if (event.unit) return last?.kind === "line" && last.line === event.line && last.warp >> 2 === event.warp >> 2;
+    if (["barrier", "gap", "line"].includes(event.kind) || last?.kind !== "line" || last.warp !== event.warp) return false;
+
+    // An unrolled loop runs one line many times over, with nothing to tell its turns apart.
+    return !event.places || last.events.filter((each) => each.places).length < (event.kind === "shuffle" ? 1 : MAX_MOVES_IN_STEP);
 }
 
 function groupIntoSteps(block) {
     const steps = [];
 
     for (const event of block.events) {
-        const last = steps.at(-1);
-        const standsAlone = event.kind === "barrier" || event.kind === "gap";
-        const moves = last?.events.filter((each) => each.places).length;
-        // An unrolled loop runs one line many times over, with nothing to tell its turns apart.
-        const isFull = event.places && moves >= (event.kind === "shuffle" ? 1 : MAX_MOVES_IN_STEP);
+        const kind = isLanding(event) ? "landing" : ["barrier", "gap"].includes(event.kind) ? event.kind : "line";
+        const active = event.unit === "wgmma" ? 2 ** WARP_SIZE - 1 : event.unit ? 2 ** event.startingLane : event.active;
 
-        if (standsAlone || isFull || event.kind === "line" || last?.kind !== "line" || last.warp !== event.warp)
-            steps.push({ ...event, kind: standsAlone ? event.kind : "line", index: steps.length, events: [] });
+        if (!continuesStep(event, steps.at(-1))) steps.push({ ...event, kind, active, index: steps.length, events: [] });
         event.step = steps.at(-1);
         event.step.events.push(event);
         event.step.time = event.time;
@@ -117,12 +132,15 @@ function warpsAfter(step) {
 function eventOf(report, who) {
     const block = blocks.find((block) => block.launch === report.launch && block.number === who.block);
     const lane = who.thread % WARP_SIZE;
-    const own = (block?.events ?? []).filter((event) => event.kind !== "barrier" && event.time <= report.time
-        && event.warp === Math.floor(who.thread / WARP_SIZE) && (event.active >>> lane) & 1);
+    const warp = Math.floor(who.thread / WARP_SIZE);
+    const isOwn = (event) => (event.unit === "wgmma" ? event.warp >> 2 === warp >> 2
+        : event.warp === warp && (event.unit ? event.startingLane === lane : (event.active >>> lane) & 1));
+    const own = (block?.events ?? []).filter((event) => event.kind !== "barrier" && event.time <= report.time && isOwn(event));
     const touchesAddress = (event) => {
-        const offset = BigInt(report.address) - BigInt(event.array.address);
+        const offset = Number(BigInt(report.address) - BigInt(event.array.address));
+        const places = event.unit ? event.places : [event.places[event.lanes.indexOf(lane)]];
 
-        return Math.abs(Number(offset) - event.places[event.lanes.indexOf(lane)]) < Math.max(event.bytes, 16);
+        return places.some((place) => Math.abs(offset - place) < Math.max(event.bytes, 16));
     };
 
     if (report.address !== "0")

@@ -61,7 +61,7 @@ function looksLikeFloats(bytes) {
 /** The name of the scalar that those events most likely move. */
 function guessScalar(events) {
     const told = events.find((event) => event.typeName);
-    const sample = events.filter((event) => event.kind !== "copy").slice(0, 64);
+    const sample = events.filter(hasValues).slice(0, 64);
 
     if (told) return told.typeName;
     if (sample.length > 0 && sample.every((event) => event.bytes >= 4 && looksLikeFloats(event.values))) return "float";
