@@ -284,12 +284,12 @@ def test_stage_that_is_released_too_soon(check):
     assert "released too soon" in page.locator(".report").text_content()
     assert "TMA will write" in page.locator("#step").text_content()
 
-    page.locator(".report a").first.click()
+    page.get_by_text("The earlier access").click()
     assert "wgmma reads" in page.locator("#step").text_content()
     accesses = page.locator("#cell tr")
     assert "TMA for thread 128" in accesses.first.text_content()
     assert accesses.filter(has_text="wgmma for thread").count() > 0
 
-    accesses.filter(has_text="writes").first.locator("a").click()
+    accesses.filter(has_text="writes").first.get_by_text("TMA for").click()
     assert "lands" in page.locator("#step h2").text_content()
     assert "TMA writes 16384 bytes of" in page.locator("#step").text_content()
