@@ -116,8 +116,8 @@ refuses() {
     seen=$("$root/course" sim --arch 90 refused.cu 2>&1) && exit 1
     has "$2"
 }
-refuses 'asm volatile("wgmma.fence.sync.aligned;");' "does not have the instruction 'wgmma"
-refuses 'asm volatile("cp.async.bulk.prefetch.tensor.1d.L2.global [%0, {0}];" :: "l"(x));' '(TMA)'
+refuses 'asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b32 [0], 1, [8];");' "does not have the instruction 'st.async"
+refuses 'asm volatile("cp.async.bulk.prefetch.tensor.3d.L2.global.im2col [%0, {0, 0, 0}], {0};" :: "l"(x));' im2col
 refuses 'child<<<1, 1>>>();' 'a kernel that launches another needs -rdc=true'
 
 exits 0 sim nested.cu -rdc=true

@@ -54,7 +54,7 @@ void simulated_toolkit_enter(int arch)
     const build b = build_choose("sim", arch);
     build_target(&b, "simulated_cuda");
 
-    // With the "a", Hopper's own instructions compile, and the simulator can refuse them by name.
+    // With the "a", Hopper's own instructions compile too.
     const char *target = format("%d%s", b.arch, b.arch == 90 ? "a" : "");
     const char *toolkit = make_toolkit(&b, getenv("CUDACXX"));
     const char *nvcc = format("%s/bin/nvcc", toolkit);
