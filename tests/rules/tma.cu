@@ -366,3 +366,43 @@ RULE(stores_of_ranges)
     for (int part = 0; part < 4; part++)
         see_hash(out + part * 1024, 1024);
 }
+
+static __global__ void store_in_every_lane(const char *values, char *out)
+{
+    __shared__ __align__(16) char shared[1024];
+
+    fill_shared(shared, values, sizeof shared);
+    asm volatile(
+        "cp.async.bulk.global.shared::cta.bulk_group [%1], [%0], 1024;"
+        "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.s32 [%1 + 1024], [%0], 1024;"
+        "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;" ::"r"(shared_address(shared)),
+        "l"(out)
+        : "memory");
+}
+
+RULE(stores_that_a_whole_warp_starts)
+{
+    char *out = device_zeros(2048);
+
+    store_in_every_lane<<<1, 32>>>(device_elements(1024, 4, next_random), out);
+    see_hash(out, 2048);
+}
+
+static __global__ void find_dynamic_shared(unsigned *out)
+{
+    __shared__ uint64_t barriers[10];
+    extern __shared__ __align__(128) char tiles[];
+
+    out[0] = shared_address(barriers) % 1024;
+    out[1] = shared_address(tiles) % 1024;
+}
+
+RULE(tiles_that_follow_static_barriers)
+{
+    unsigned *out = (unsigned *)device_zeros(8), places[2];
+
+    find_dynamic_shared<<<1, 1, 1024>>>(out);
+    cudaMemcpy(places, out, sizeof places, cudaMemcpyDeviceToHost);
+    see_number(places[0]);
+    see_number(places[1]);
+}

@@ -11,6 +11,7 @@
 #include "sim/machine/rules.h"
 #include "sim/machine/swizzle.h"
 #include "sim/machine/tensor_map.h"
+#include "sim/ops/dataflow.h"
 #include "sim/ops/decoder.h"
 
 enum { MULTICASTS = FIRST_FREE_FLAG, ONLY_READS = 2 * FIRST_FREE_FLAG };
@@ -211,6 +212,17 @@ static void start_multicast(issuer by, uint64_t to, uint64_t mbarrier_address)
                    (int)rank != first_lane(ranks));
 }
 
+/** A whole warp may start the same store. All its copies write the same bytes, so one will do. */
+static bool repeats_store(issuer by, unsigned first)
+{
+    if (by.in->space != GLOBAL || (by.in->flags & IS_ATOMIC) || by.lane == first)
+        return false;
+    FOR_OPERANDS (o, by.in)
+        if (by.warp->registers[o->reg][by.lane] != by.warp->registers[o->reg][first])
+            return false;
+    return true;
+}
+
 static void start(warp *w, const instruction *in, lanes active)
 {
     FOR_LANES (lane, active) {
@@ -221,7 +233,7 @@ static void start(warp *w, const instruction *in, lanes active)
 
         if (in->flags & MULTICASTS)
             start_multicast(by, to, mbarrier_address);
-        else
+        else if (!repeats_store(by, first_lane(active)))
             start_copy(by, to, mbarrier_address, false);
     }
 }
