@@ -11,6 +11,7 @@
 #include "sim/machine/builtins.h"
 #include "sim/machine/sample.h"
 #include "sim/observers/observers.h"
+#include "sim/ptx/source_name.h"
 #include "sim/replay/recorder.h"
 
 #include <stdlib.h>
@@ -40,9 +41,9 @@ void kernel_pack_arguments(const kernel *k, void *const *arguments, uint8_t *pac
 }
 
 /** The checks that only some programs need. */
-static const observer *const occasional_observers[] = {&read_only_observer, &leftovers_observer,
-                                                       &formats_observer, &dynamic_shared_observer,
-                                                       &wgmma_registers_observer};
+static const observer *const occasional_observers[] = {
+    &read_only_observer,      &leftovers_observer,       &formats_observer,
+    &dynamic_shared_observer, &wgmma_registers_observer, &barrier_numbers_observer};
 
 /** With a `sample`, the launch gets the estimate's observers too. */
 static launch *create_observed(device *d, const launch_config *config, operation *o, sample *s)
@@ -57,7 +58,8 @@ static launch *create_observed(device *d, const launch_config *config, operation
         *next++ = &ordering_observer;
         *next++ = &races_observer;
         *next++ = &remote_shared_observer;
-        if (o->overlapped != NULL)
+        // CUB's merge sort reads one array before its wait, and no caller can mend that.
+        if (o->overlapped != NULL && !is_library_function(config->program->routines[0].function))
             *next++ = &early_start_observer;
         *next++ = &streams_observer;
         if (config->program->routines[0].frame_bytes > 0 || config->program->routine_count > 1)

@@ -298,7 +298,7 @@ block_time latency_of_blocks(const workload *w, const history *h)
 
     for (size_t pc = 0; pc < p->code_length; pc++)
         r.by_pc[pc] = timing_of(w, &p->code[pc]);
-    if (has_pipeline(p) && h->count > 0)
+    if (has_async_work(p) && h->count > 0)
         add_contention(&r, h->blocks, &scratch);
     r.warp_count = w->launch->warps_per_block;
     r.warps = arena_allocate(&scratch, r.warp_count, sizeof *r.warps);

@@ -3,7 +3,7 @@
 #include "host/memory.h"
 #include "sim/estimate/caches.h"
 #include "sim/estimate/latency.h"
-#include "sim/estimate/pipeline.h"
+#include "sim/machine/async_work.h"
 #include "sim/machine/sample.h"
 #include "sim/observers/counters/counters.h"
 #include "sim/observers/counters/merge.h"
@@ -129,7 +129,7 @@ static double overlapped_us(const sim_estimate *e, const workload *w)
     const double elsewhere = unhidden_share * (on_chip + computing + off_chip - busiest);
 
     // A pipeline's latency has the block's own use of the parts in it, and its warps keep in step.
-    if (has_pipeline(w->launch->config.program))
+    if (has_async_work(w->launch->config.program))
         return time_with_queue(busiest,
                                fmax(0, e->needs[BY_LATENCY].time_us - busiest / w->blocks_per_sm),
                                (int)w->blocks_per_sm);

@@ -11,14 +11,6 @@ enum {
     WAKING_CYCLES = 60,
 };
 
-bool has_pipeline(const program *p)
-{
-    for (size_t pc = 0; pc < p->code_length; pc++)
-        if (p->code[pc].is_async)
-            return true;
-    return false;
-}
-
 /** An SM's share of L2 and of DRAM is that of one among all the SMs that have a block. */
 static double transfer_cycles(const workload *w, const demand *d, double bytes)
 {

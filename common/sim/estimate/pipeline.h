@@ -11,6 +11,7 @@
 
 #include "sim/estimate/demand.h"
 #include "sim/estimate/history.h"
+#include "sim/machine/async_work.h"
 
 enum { REMEMBERED_GROUPS = 16 };
 
@@ -27,9 +28,6 @@ typedef struct {
     double phase_ends[PHASE_SLOTS];
     group_times products[MAX_BLOCK_THREADS / WARP_SIZE], stores[MAX_BLOCK_THREADS / WARP_SIZE];
 } pipeline;
-
-/** Whether the program starts any such work. */
-bool has_pipeline(const program *p);
 
 /** The warp gives that signal at the time `now`. Returns when the warp can go on. */
 double pipeline_signal(pipeline *p, const signal_record *s, double now);

@@ -1,7 +1,6 @@
 #include "sim/estimate/sharing.h"
 
 #include "host/memory.h"
-#include "sim/estimate/pipeline.h"
 #include "sim/machine/access.h"
 #include "sim/machine/launch.h"
 #include "sim/machine/sample.h"
@@ -70,7 +69,7 @@ void sharing_measure(launch *l)
     const uint64_t resident = (uint64_t)l->config.blocks_per_sm * l->device->card.sm_count;
     size_t count = 0;
 
-    if (!has_pipeline(p) || volume(l->config.grid_size) > resident || sample_weight(l) <= 1)
+    if (!has_async_work(p) || volume(l->config.grid_size) > resident || sample_weight(l) <= 1)
         return;
 
     load *all = first_loads_of_all(l, &count);

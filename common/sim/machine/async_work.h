@@ -34,6 +34,27 @@ typedef struct async_work {
     bool repeats_multicast;  /**< The same instruction has filled another block before. */
 } async_work;
 
+static inline bool is_wgmma_product(const instruction *in)
+{
+    return in->is_async && in->is_matrix;
+}
+
+static inline bool has_wgmma(const program *p)
+{
+    for (size_t pc = 0; pc < p->code_length; pc++)
+        if (is_wgmma_product(&p->code[pc]))
+            return true;
+    return false;
+}
+
+static inline bool has_async_work(const program *p)
+{
+    for (size_t pc = 0; pc < p->code_length; pc++)
+        if (p->code[pc].is_async)
+            return true;
+    return false;
+}
+
 static inline async_work async_work_of(warp *w, const instruction *in, unsigned lane,
                                        unsigned group)
 {

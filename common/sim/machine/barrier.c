@@ -162,7 +162,7 @@ void group_barrier_arrive(warp *w, const instruction *in, lanes active)
         require_size(w, in, active, w->block->group_sizes[number]);
     w->block->has_group_barriers = true;
     w->block->group_sizes[number] = group_size(w, in, active);
-    ANNOUNCE(w->block->launch, group_gathers, w, number, active);
+    ANNOUNCE(w->block->launch, group_gathers, w, in, number, active);
     w->block->threads_gone_on[number] += active >> first_lane(w->live) & 1 ? WARP_SIZE : 0;
     w->block->launch->writes++;
 }
@@ -197,7 +197,9 @@ static bool release_group(block *b, warp *leader)
 
     b->threads_gone_on[number] -= wanted > count * WARP_SIZE ? wanted - count * WARP_SIZE : 0;
     for (unsigned i = 0; i < count; i++)
-        ANNOUNCE(b->launch, group_gathers, members[i], number, members[i]->live);
+        ANNOUNCE(b->launch, group_gathers, members[i],
+                 instruction_at(members[i], first_lane(members[i]->live)), number,
+                 members[i]->live);
     ANNOUNCE(b->launch, group_meets, (const warp *const *)members, count, number);
     if (in->mode != BARRIER_PLAIN)
         combine_predicates(members, count);

@@ -85,7 +85,8 @@ typedef struct observer {
     /** A block's threads are all at a barrier, and are about to go on. `leader` is among them. */
     void (*block_meets)(void *state, const warp *leader);
     /** A warp has arrived at the named barrier `number`, which is for a part of its block. */
-    void (*group_gathers)(void *state, const warp *w, unsigned number, lanes active);
+    void (*group_gathers)(void *state, const warp *w, const instruction *in, unsigned number,
+                          lanes active);
     /** A named barrier is complete, and its `waiters` are about to go on. */
     void (*group_meets)(void *state, const warp *const *waiters, unsigned count, unsigned number);
     /** A cluster's barrier has two halves: all warps arrive, the cluster meets, and each leaves. */

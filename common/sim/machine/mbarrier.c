@@ -10,7 +10,7 @@ const char *mbarrier_byte_count_cure(void)
            "bytes "
            "and not elements. A box counts in full, even where it lies outside its tensor, and a "
            "block "
-           "also counts what other blocks multicast to it.";
+           "also counts what other blocks multicast to it, so check the masks.";
 }
 
 phase_notes *mbarrier_notes(const block *owner, const uint8_t *data)
@@ -90,6 +90,17 @@ void mbarrier_await_copies(const block *owner, uint8_t *data, culprit who)
     }
 }
 
+static const char *hint_on_phase(const phase_notes *notes)
+{
+    if (notes->count == 0 && !notes->has_been_passed)
+        return " If this is a producer's first wait for an empty stage, it must name parity 1, "
+               "which ends at once on a new barrier.";
+    if (notes->count >= 2)
+        return " If this is meant for an earlier phase, the other threads have overtaken this one "
+               "by a whole phase. They must wait for it before they use the barrier again.";
+    return "";
+}
+
 static const char *what_is_missing(const warp *waiter)
 {
     const mbarrier m = mbarrier_at(waiter->awaited_mbarrier);
@@ -105,11 +116,7 @@ static const char *what_is_missing(const warp *waiter)
         return format("None of its %u arrivals has come in its phase %u, counted from 0.\nCheck "
                       "the phase that this waits for, and that the threads that should arrive get "
                       "there.%s",
-                      (unsigned)m.expected, notes->count,
-                      notes->count == 0
-                          ? " If this is a producer's first wait for an empty stage, it must name "
-                            "parity 1, which ends at once on a new barrier."
-                          : "");
+                      (unsigned)m.expected, notes->count, hint_on_phase(notes));
     return format(
         "Only %u of its %u arrivals have come.\nInitialise the barrier with the number of "
         "threads that arrive in each phase, and check that all of those do.",
@@ -141,6 +148,20 @@ static int suspicion(const warp *w)
     return m.pending == 0 ? 4 : m.pending < m.expected ? 3 : lane_count(w->yielded) == 1 ? 2 : 1;
 }
 
+/** A line on the block's first warp that waits at an ordinary barrier, or "". */
+static const char *warps_at_barriers(const block *b)
+{
+    for (const warp *w = b->warps; w < b->warps + b->launch->warps_per_block; w++)
+        if (w->at_barrier != 0)
+            return format(
+                "\nWarp %u waits at the barrier at %s. If it is to arrive at this mbarrier later, "
+                "that barrier is the cause: all the threads that it counts must get there, and "
+                "__syncthreads() counts the whole block.",
+                w->index,
+                mention(device_of(w), instruction_at(w, first_lane(w->at_barrier))->source->where));
+    return "";
+}
+
 void mbarrier_explain_deadlock(const warp *waiter)
 {
     const cluster *c = waiter->block->cluster;
@@ -156,6 +177,6 @@ void mbarrier_explain_deadlock(const warp *waiter)
             others = format("\nAnother warp waits too, at %s.",
                             mention_instruction(device_of(w), test_in_loop(w)));
     fault(waiter, test_in_loop(waiter), first_lane(waiter->yielded), SIM_LAUNCH_TIMEOUT,
-          "deadlock: this waits for a phase of an mbarrier that never ends. %s%s",
-          what_is_missing(waiter), others);
+          "deadlock: this waits for a phase of an mbarrier that never ends. %s%s%s",
+          what_is_missing(waiter), others, warps_at_barriers(waiter->block));
 }

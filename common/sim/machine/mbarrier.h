@@ -34,6 +34,7 @@ typedef struct phase_notes {
     unsigned count;      /**< How many phases have ended. */
     size_t expected_bytes, started_bytes;
     bool last_phase_is_unawaited;
+    bool has_been_passed; /**< A wait has succeeded in this phase. */
 } phase_notes;
 
 /** The notes on the word at `data`. The pointer lasts until the next call. */

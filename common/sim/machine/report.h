@@ -54,8 +54,8 @@ __attribute__((format(printf, 2, 3))) void hazard(culprit who, const char *patte
 
 /**
  * Reports a hazard in the waits for asynchronous work, unless the checks are turned off. One such
- * mistake upsets every later round. So the launch reports only the first, and no deadlock or
- * wrong arrival that follows it.
+ * mistake upsets every later round. So the launch reports only the first, and no race, deadlock
+ * or undefined value that follows it.
  */
 __attribute__((format(printf, 2, 3))) void pipeline_hazard(culprit who, const char *pattern, ...);
 

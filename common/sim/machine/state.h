@@ -138,7 +138,7 @@ typedef struct {
     void *state;
 } listener;
 
-enum { MAX_OBSERVERS = 22 };
+enum { MAX_OBSERVERS = 24 };
 
 typedef struct launch {
     device *device;

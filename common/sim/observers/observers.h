@@ -20,6 +20,9 @@ extern const observer ordering_observer;
  */
 extern const observer races_observer;
 
+/** Reports groups of warps that share a named barrier. It must come after ::ordering_observer. */
+extern const observer barrier_numbers_observer;
+
 /** Reports uses of another block's shared memory before its start or after its end. */
 extern const observer remote_shared_observer;
 

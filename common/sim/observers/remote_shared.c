@@ -37,7 +37,9 @@ typedef struct {
 
 static void report_once(culprit who, const char *text)
 {
-    if (hazard_is_new(who.launch->device, who.in->source->where, (location){0}))
+    if (who.in->is_async || who.in->is_uncounted)
+        pipeline_hazard(who, "this uses the shared memory of another block, which %s", text);
+    else if (hazard_is_new(who.launch->device, who.in->source->where, (location){0}))
         hazard(who, "this uses the shared memory of another block, which %s", text);
 }
 
@@ -124,7 +126,7 @@ static void end_cluster(void *state, const cluster *c)
     if (ended->last_visitor.in != NULL)
         report_once(ended->last_visitor,
                     "may have ended by then.\nEnd the kernel with a cluster.sync().");
-    for (size_t i = 0; i < ended->arrival_count && !c->blocks->launch->has_pipeline_hazard; i++)
+    for (size_t i = 0; i < ended->arrival_count; i++)
         if (!is_awaited(&ended->arrivals[i]))
             report_once(ended->arrivals[i].who,
                         "may have ended by then.\nLet that block wait for the last phase of this "

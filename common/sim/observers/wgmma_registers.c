@@ -37,14 +37,6 @@ typedef struct {
     bool has_reported; /**< One missing wait makes many lines read too soon. */
 } register_watch;
 
-static bool has_products(const program *p)
-{
-    for (size_t pc = 0; pc < p->code_length; pc++)
-        if (is_wgmma_product(&p->code[pc]))
-            return true;
-    return false;
-}
-
 static role role_of(const instruction *in)
 {
     if (opcode_is(in, "wgmma."))
@@ -233,7 +225,7 @@ static void follow_step(void *state, const warp *w, const instruction *in, lanes
 }
 
 const observer wgmma_registers_observer = {
-    .applies_to = has_products,
+    .applies_to = has_wgmma,
     .state_bytes = sizeof(register_watch),
     .launch_starts = start_launch,
     .cluster_starts = start_cluster,

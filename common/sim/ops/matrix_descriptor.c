@@ -110,12 +110,36 @@ static chunk_place place_of(const matrix_descriptor *d, unsigned index)
                : (chunk_place){index / CHUNKS_IN_LINE, index % CHUNKS_IN_LINE * CHUNK_BYTES};
 }
 
+/** Each offset that an operand of so many lines uses must lead to the start of another pattern. */
+static void check_offsets(const matrix_descriptor *d, const async_work *product, int lines)
+{
+    const unsigned period = swizzle_period(d->swizzle_bytes);
+
+    if (d->swizzle_bytes == 0)
+        return;
+
+    const bool stride_is_wrong =
+        (d->is_transposed || lines > CORE_LINES) && d->stride_bytes % period != 0;
+    const bool leading_is_wrong =
+        d->is_transposed && 2U * lines > d->swizzle_bytes && d->leading_bytes % period != 0;
+    if (stride_is_wrong || leading_is_wrong)
+        report_broken_rule(
+            product->warp, product->in, 0,
+            "wrong layout: this descriptor has the swizzle of %u bytes, and a %s offset of %u "
+            "bytes.\nThat offset leads from one pattern of 8 rows to another, so it must be a "
+            "multiple of %u. A descriptor holds the leading offset from bit 16 on and the stride "
+            "from bit 32 on, both in units of 16 bytes.",
+            d->swizzle_bytes, stride_is_wrong ? "stride" : "leading",
+            stride_is_wrong ? d->stride_bytes : d->leading_bytes, period);
+}
+
 void descriptor_read(const matrix_descriptor *d, async_work *product, warp *w, int first_line,
                      operand_layout layout, ptx_type type, double *matrix)
 {
     const unsigned count = layout.lines * OPERAND_LINE_BYTES / CHUNK_BYTES;
     warp_access a;
 
+    check_offsets(d, product, first_line + (int)layout.lines);
     product->swizzle_bytes = d->swizzle_bytes;
     for (unsigned first = 0; first < count; first += WARP_SIZE) {
         access_begin(&a, w, product->in, (lanes)low_bits(count - first), READS, CHUNK_BYTES);

@@ -99,9 +99,13 @@ static void update(warp *w, const instruction *in, lanes active)
                   "initialise the barrier with the number of arrivals in each phase.");
         if (arrivals > (int)m.pending)
             fault(w, in, lane, SIM_LAUNCH_FAILURE,
-                  "this makes %d arrival%s at an mbarrier whose phase expects only %d more.\n"
-                  "Initialise the barrier with the number of arrivals in each phase.",
-                  arrivals, arrivals == 1 ? "" : "s", (int)m.pending);
+                  "this makes %d arrival%s at an mbarrier whose phase expects only %d "
+                  "more.\n%sInitialise the barrier with the number of arrivals in each phase.",
+                  arrivals, arrivals == 1 ? "" : "s", (int)m.pending,
+                  lane_count(active) > 1
+                      ? "Several lanes of this warp arrive here. If one thread is to do that, put "
+                        "it under a condition such as threadIdx.x == 0. "
+                      : "");
         if (bytes_left < -MAX_COUNT || bytes_left > MAX_COUNT)
             fault(w, in, lane, SIM_LAUNCH_FAILURE,
                   "this brings the bytes that an mbarrier expects to %d. It can count only to %d.",
@@ -156,8 +160,12 @@ static void test(warp *w, const instruction *in, lanes active)
             mbarrier_await_copies(w->block, a.data[lane], culprit_of(w, in, lane));
         complete |= (lanes)(mbarrier_at(a.data[lane]).parity != awaited) << lane;
     }
-    FOR_LANES (lane, a.is_uniform ? complete & -complete : complete)
-        mbarrier_notes(w->block, a.data[lane])->last_phase_is_unawaited = false;
+    FOR_LANES (lane, a.is_uniform ? complete & -complete : complete) {
+        phase_notes *notes = mbarrier_notes(w->block, a.data[lane]);
+
+        notes->last_phase_is_unawaited = false;
+        notes->has_been_passed = true;
+    }
     w->awaited_mbarrier = complete != active ? a.data[first_lane(active & ~complete)] : NULL;
     if (complete != 0) {
         access_operand(&a, w, in, complete, READS, sizeof(mbarrier));

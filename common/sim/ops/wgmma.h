@@ -8,13 +8,9 @@
 #ifndef SIM_OPS_WGMMA_H
 #define SIM_OPS_WGMMA_H
 
+#include "sim/machine/async_work.h"
 #include "sim/ops/dataflow.h"
 #include "sim/ops/matrix_product.h"
-
-static inline bool is_wgmma_product(const instruction *in)
-{
-    return in->is_async && in->is_matrix;
-}
 
 product_shape wgmma_shape(const instruction *in);
 

@@ -135,11 +135,8 @@ void sim_explain_crashes(void (*then)(void))
 
 void sim_refuse(const char *name)
 {
-    report_problem("the simulator does not have %s%s.\nThis is its limit and no bug of yours: run "
+    report_problem("the simulator does not have %s.\nThis is its limit and no bug of yours: run "
                    "this program on a GPU.",
-                   name,
-                   starts_with(name, "cuTensorMap")
-                       ? ", which is for the Tensor Memory Accelerator (TMA)"
-                       : "");
+                   name);
     exit(EXIT_FAILURE);
 }

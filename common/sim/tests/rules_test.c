@@ -64,7 +64,7 @@ static const struct {
     {INIT("4") "$ mbarrier.pending_count.b64 %r0, %token; setp.ne.u32 %p, %r0, 4; @%p trap;", "",
      "mbarrier.arrive.noComplete.shared.b64 %token, [bar], 1;", "needs the state"},
 
-    {INIT("1") BULK_COPY("$"), "40", "48", "must be a multiple of 16"},
+    {INIT("1") EXPECT("48") BULK_COPY("$") WAIT, "40", "48", "must be a multiple of 16"},
     {ONE_THREAD "cp.async.ca.shared.global [tile], [data], 8, $;", "12", "4", "told to read 12"},
     {ONE_THREAD "cp.async.ca.shared.global [tile], [data+$], 16, 4;", "4", "16", "misaligned"},
     {ONE_THREAD "cp.async.ca.shared.global.L2::cache_hint [tile], [data], 8, $ 1000;", "9,", "",

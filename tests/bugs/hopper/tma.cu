@@ -150,6 +150,58 @@ KERNEL_BUG(load_by_every_lane, 32)
     KEEP(tile[T]);
 }
 
+KERNEL_BUG(bytes_announced_by_every_lane, 32)
+{
+    TILE(tile);
+    __shared__ uint64_t full;
+
+    set_up(&full, 1);
+    if (T == 0 || !Cured) {
+        EXPECT(&full, TILE_BYTES); // ERROR bytes_announced_by_every_lane: Several lanes of this warp
+        LOAD(tile, &full);
+    }
+    WAIT(&full, 0);
+    KEEP(tile[T]);
+}
+
+KERNEL_BUG(wait_for_the_other_tile, 32)
+{
+    TILE(a);
+    TILE(b);
+    __shared__ uint64_t full[2];
+
+    set_up(&full[0], 1);
+    set_up(&full[1], 1);
+    LOAD_WHOLE(a, &full[0]);
+    LOAD_WHOLE(b, &full[1]);
+    WAIT(&full[0], 0);
+    WAIT(&full[Cured], 0);
+    KEEP(a[T] + b[T]); // ERROR wait_for_the_other_tile: never for the one that the copy names
+}
+
+KERNEL_BUG(block_barrier_among_the_consumers, 96)
+{
+    __shared__ uint64_t empty;
+
+    set_up(&empty, 1);
+    if (T >= 64) {
+        WAIT(&empty, 0); // ERROR block_barrier_among_the_consumers: that barrier is the cause
+        return;
+    }
+    RUN("bar.sync 1, %0;" ::"n"(Cured ? 64 : 96));
+    if (T == 0)
+        ARRIVE(&empty);
+}
+
+KERNEL_BUG(one_barrier_for_two_groups, 128)
+{
+    __shared__ int values[128];
+
+    values[T] = T;
+    RUN("bar.sync %0, 64;" ::"r"(1 + (Cured ? T / 64 : 0))); // ERROR one_barrier_for_two_groups: a number of its own
+    KEEP(values[T ^ 32]);
+}
+
 KERNEL_BUG(refill_while_threads_read, 64)
 {
     TILE(tile);
@@ -327,7 +379,7 @@ KERNEL_BUG(swizzled_tile_after_a_barrier, 32)
     int *tile = memory + (Cured ? 256 : 32);
 
     set_up(full, 1);
-    LOAD_WHOLE(tile, full); // ERROR swizzled_tile_after_a_barrier: 128 bytes past a multiple of 1024
+    LOAD_WHOLE(tile, full); // NOTE swizzled_tile_after_a_barrier: 128 bytes past a multiple of 1024
     WAIT(full, 0);
     KEEP(tile[T]);
 }

@@ -117,7 +117,7 @@ KERNEL_BUG(product_of_copies_without_proxy_fence, GROUP)
     if (Cured)
         PROXY_FENCE();
     __syncthreads();
-    WHOLE_PRODUCT(d, tile); // ERROR product_of_copies_without_proxy_fence: no proxy fence
+    WHOLE_PRODUCT(d, tile); // ERROR product_of_copies_without_proxy_fence: after that wait
     KEEP(d[0]);
 }
 
@@ -177,6 +177,19 @@ KERNEL_BUG(descriptor_with_another_swizzle, GROUP)
     WAIT(&full, 0);
     FENCE();
     MULTIPLY_WITH(d, DESCRIPTOR(tile, Cured ? 1 : 3)); // ERROR descriptor_with_another_swizzle: with the swizzle of 32 bytes
+    COMMIT();
+    AWAIT_SUMS(d, 0);
+    KEEP(d[0]);
+}
+
+KERNEL_BUG(descriptor_with_half_the_stride, GROUP)
+{
+    READY_TILE(tile);
+    const uint64_t descriptor = DESCRIPTOR(tile, 1) - (Cured ? 0 : 32ULL << 32);
+    float d[4] = {};
+
+    FENCE();
+    MULTIPLY_WITH(d, descriptor); // ERROR descriptor_with_half_the_stride: a stride offset of 512 bytes
     COMMIT();
     AWAIT_SUMS(d, 0);
     KEEP(d[0]);

@@ -35,17 +35,12 @@ struct async_races {
 
 async_races *async_races_create(const launch *l, ordering *o, const clash_log *log)
 {
-    const program *p = l->config.program;
+    if (!has_async_work(l->config.program))
+        return NULL;
 
-    for (const instruction *in = p->code; in < p->code + p->code_length; in++) {
-        if (in->is_async) {
-            async_races *self = allocate(1, sizeof *self);
-
-            *self = (async_races){l, o, log, .chunks_per_block = l->shared_bytes / CHUNK_BYTES + 1};
-            return self;
-        }
-    }
-    return NULL;
+    async_races *self = allocate(1, sizeof *self);
+    *self = (async_races){l, o, log, .chunks_per_block = l->shared_bytes / CHUNK_BYTES + 1};
+    return self;
 }
 
 void async_races_free(async_races *self)

@@ -2,6 +2,7 @@
 
 #include "sim/machine/mbarrier.h"
 #include "sim/machine/warpgroup.h"
+#include "sim/ops/dataflow.h"
 
 static const char fill_cure[] =
     "Wait for the mbarrier that the copy names, with the parity of this round, before the tile is "
@@ -65,13 +66,6 @@ static const char *cure_for_uncounted(const async_work *copy)
                   mbarrier_byte_count_cure());
 }
 
-static const char *cure_for_early_use(const async_work *copy)
-{
-    const char *cure = cure_for_uncounted(copy);
-
-    return cure != NULL ? cure : fill_cure;
-}
-
 static const char *cure_for_second_copy(const async_clash *c, const async_work *first)
 {
     const async_work *second = c->access->work;
@@ -79,7 +73,7 @@ static const char *cure_for_second_copy(const async_clash *c, const async_work *
     if (second->in == first->in && second->warp->block == first->warp->block &&
         (second->warp != first->warp || second->lane != first->lane))
         return "Several threads start the same copy. Let only one thread start it.";
-    if (second->receiver != second->warp->block)
+    if (second->receiver != second->warp->block && second->phase != first->phase)
         return "That is another block's memory. Before a stage is filled again, wait until the "
                "consumers of every block that receives it have released it.";
     return "Give each copy a place of its own: check the stage and the offset, which must be a "
@@ -99,17 +93,37 @@ static const char *cure_of(const async_clash *c, const access_record *earlier, b
     return cure != NULL ? cure : otherwise;
 }
 
+/** `user` is the access that has not waited for `copy`. */
+static const char *cure_for_early_use(const async_clash *c, const async_work *copy,
+                                      const access_record *user, const access_record *earlier)
+{
+    const char *cure = cure_for_uncounted(copy);
+
+    if (has_awaited_only_others(c->log, c->warp, user->thread, copy->mbarrier))
+        cure = "This warp has waited for other mbarriers, but never for the one that the copy "
+               "names. Wait for that one.";
+    else
+        cure = cure_of(c, earlier, earlier == user, cure != NULL ? cure : fill_cure);
+    if (c->warp->code[user->pc & ~IN_FLIGHT].is_matrix &&
+        c->warp->code[user->pc & ~IN_FLIGHT].is_async)
+        return format("%s\nIf the wgmma is not meant to read that tile, check its descriptor's "
+                      "offsets and its transposition.",
+                      cure);
+    return cure;
+}
+
 void report_unfinished_fill(const async_clash *c, const work_record *copy)
 {
     const culprit rival = culprit_at(c->warp->block->launch, &copy->start);
+    const access_record user = {c->now, thread_id(c->warp, lane_of(c)),
+                                (uint32_t)(c->access->in - c->warp->code)};
     const bool refills = is_by_copy(c) && c->access->kind != READS;
 
-    pipeline_hazard(
-        culprit_in(c, &rival),
-        "use before the wait: %s, which the copy at %s may still be filling.\n%s", deed(c),
-        line_of(&rival),
-        cure_of(c, &copy->start, false,
-                refills ? cure_for_second_copy(c, &copy->work) : cure_for_early_use(&copy->work)));
+    pipeline_hazard(culprit_in(c, &rival),
+                    "use before the wait: %s, which the copy at %s may still be filling.\n%s",
+                    deed(c), line_of(&rival),
+                    refills ? cure_of(c, &copy->start, false, cure_for_second_copy(c, &copy->work))
+                            : cure_for_early_use(c, &copy->work, &user, &copy->start));
 }
 
 static const char *cure_for_product(const async_clash *c, const work_record *product)
@@ -160,7 +174,7 @@ static void report_early_reader(const async_clash *c, const access_record *read)
     pipeline_hazard(reader,
                     "use before the wait: this reads %s, which the copy at %s has yet to fill.\n%s",
                     extent_place(c->extent, copy.address), line_of(&copy),
-                    cure_of(c, read, true, cure_for_early_use(c->access->work)));
+                    cure_for_early_use(c, c->access->work, read, read));
 }
 
 void report_unfinished_read(const async_clash *c, const work_record *reader, bool was_filled)
@@ -223,6 +237,9 @@ void report_missing_proxy_fence(const async_clash *c, const access_record *write
             ? format("The fence after the write is not for %s memory. Use fence.proxy.async "
                      "without a state space.",
                      space)
+        : opcode_is(rival.in, "cp.")
+            ? "A cp.async writes as late as its wait. So let each thread run fence.proxy.async "
+              "after that wait, and before the barrier."
         : found == FENCE_IS_TOO_LATE
             ? "The writer's fence.proxy.async comes after the barrier, so this may come sooner. "
               "Put it before the barrier."

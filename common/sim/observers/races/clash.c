@@ -84,6 +84,14 @@ const char *cure_for_wrong_phase(const clash_log *log, const warp *w, uint32_t t
     return h != NULL ? phases_cure(h, device_of(w), time, reads) : NULL;
 }
 
+bool has_awaited_only_others(const clash_log *log, const warp *w, uint32_t thread,
+                             const uint8_t *mbarrier)
+{
+    const phase_history *h = phases_of(log, w, thread);
+
+    return h != NULL && phases_lack(h, mbarrier);
+}
+
 /** Sets the clash's `mbarrier_wait`, and returns the advice on a wrong phase or NULL. */
 static const char *examine_waits(const clash_log *log, const warp *w, clash *c,
                                  const epoch times[2], const bool reads[2])
@@ -126,11 +134,11 @@ static race_report with_cure(race_report r, const extent *e, bool was_write, con
 {
     const launch *l = r.who.launch;
 
-    r.text = format("race: this %s, which %s %s at %s." RACE_ADVICE_START "%s%s", r.text,
-                    thread_text(&l->config, r.rival.block_number, r.rival.thread),
-                    was_write ? verb(r.rival.in, true) : "read",
-                    mention(l->device, r.rival.in->source->where), cure,
-                    allocation_lines(e->allocation));
+    r.text =
+        format("race: this %s, which %s %s at %s." RACE_ADVICE_START "%s%s", r.text,
+               thread_text(&l->config, r.rival.block_number, r.rival.thread),
+               was_write ? verb(r.rival.in, true) : "read",
+               mention_instruction(l->device, r.rival.in), cure, allocation_lines(e->allocation));
     return r;
 }
 
@@ -188,6 +196,8 @@ static void report_early_use(const warp_access *a, const extent *e, unsigned lan
 void report_clash(clash_log *log, const warp_access *a, const extent *e, unsigned lane, epoch now,
                   const access_record *earlier, bool was_write, order found)
 {
+    if (a->warp->block->launch->has_pipeline_hazard)
+        return;
     if (earlier->pc & IN_FLIGHT) {
         report_early_use(a, e, lane, earlier);
         return;

@@ -42,6 +42,10 @@ void report_clash(clash_log *log, const warp_access *a, const extent *e, unsigne
 const char *cure_for_wrong_phase(const clash_log *log, const warp *w, uint32_t thread, epoch time,
                                  bool reads);
 
+/** Whether the warp of `thread` has waited for some `mbarrier`, but never for this one. */
+bool has_awaited_only_others(const clash_log *log, const warp *w, uint32_t thread,
+                             const uint8_t *mbarrier);
+
 /** Makes the report that was held back, unless it is to wait for other blocks and some `may_come`.
  */
 void report_held_clash(clash_log *log, bool may_come);

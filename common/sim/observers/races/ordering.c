@@ -246,10 +246,12 @@ static void release_past(ordering *self, vector_clock **c, const warp *w, const 
                    active);
 }
 
-static void group_gathers(void *state, const warp *w, unsigned number, lanes active)
+static void group_gathers(void *state, const warp *w, const instruction *in, unsigned number,
+                          lanes active)
 {
     ordering *self = state;
 
+    (void)in;
     add_past(self, &self->blocks[w->block->slot].gathered[number], w, active);
 }
 

@@ -18,7 +18,8 @@ typedef struct {
 } empty_wait;
 
 typedef struct {
-    uint64_t address, phase; /**< `phase` is a parity, or the token of an arrival. */
+    const uint8_t *mbarrier;
+    uint64_t phase; /**< A parity, or the token of an arrival. */
     lanes waiters;
 } passed_phase;
 
@@ -39,6 +40,9 @@ static inline bool is_mbarrier_wait(const warp_access *a)
 
 /** Records a wait that has succeeded. */
 void phases_record(phase_history *h, const warp_access *wait, epoch now);
+
+/** Whether the warp is known never to have passed a wait for that `mbarrier`. */
+bool phases_lack(const phase_history *h, const uint8_t *mbarrier);
 
 /** Advice, if an empty wait has come before the warp's access at `time`. Else NULL. */
 const char *phases_cure(const phase_history *h, device *d, epoch time, bool reads);

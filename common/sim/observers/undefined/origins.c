@@ -138,6 +138,7 @@ static void report(const origins *self, const origin_record *r)
 void origins_report(origins *self)
 {
     for (origin o = 1; o <= self->newest; o++)
-        if (self->records[o].first_user != NULL)
+        if (self->records[o].first_user != NULL &&
+            !self->records[o].who.launch->has_pipeline_hazard)
             report(self, &self->records[o]);
 }
