@@ -241,7 +241,7 @@ const char *cure_other_than_barrier(const clash *c)
     if (c->writer->is_async && c->both_write && c->other->is_async)
         return "Two copies store to the same place. Check their coordinates, which count elements "
                "and not boxes. If both are meant to add to it, use cp.reduce.async.bulk.";
-    if (c->writer->is_async && !c->other->is_async)
+    if (c->writer->is_async)
         return "A bulk copy has written its destination only after a cp.async.bulk.wait_group "
                "without .read. Let its thread commit it and wait in that way. A barrier must "
                "follow that wait, or for another block a fence and a flag. An access that is to "
