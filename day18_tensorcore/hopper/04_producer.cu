@@ -126,7 +126,7 @@ static __device__ void consume(ring *r, unsigned turns, const hopper_job &job, u
     for (int i = 0; i < DOWN; i++)
         pin_registers(sum[i]); // The zeros are in place before the first wgmma_fence().
 
-    //> Start each turn's products while the last turn's still run, and release the stages.
+    //> Start each turn's products while the previous turn's run, and release stages.
     for (unsigned turn = 0; turn < turns; turn++) {
         mbarrier_wait(&r->full[turn % STAGES], turn / STAGES);
         start_products(sum, &r->stages[turn % STAGES]);

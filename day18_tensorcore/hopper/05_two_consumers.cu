@@ -137,7 +137,7 @@ static __device__ void consume(ring *r, unsigned turns, const hopper_job &job, u
 
     pin_registers(sum); // The zeros are in place before the first wgmma_fence().
 
-    //> [04] Start each turn's products while the last turn's still run, and release the stages.
+    //> [04] Start each turn's products while the previous turn's run, and release stages.
     for (unsigned turn = 0; turn < turns; turn++) {
         mbarrier_wait(&r->full[turn % STAGES], turn / STAGES);
         start_products(sum, &r->stages[turn % STAGES], row);

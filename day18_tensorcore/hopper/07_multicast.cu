@@ -112,7 +112,7 @@ static __device__ void produce(ring *r, const hopper_job &job, const tensor_maps
     const unsigned share = block_rank() * SHARE_COLUMNS; // Where it starts in B's tile.
     unsigned turn = 0;                                   // It counts on from patch to patch.
 
-    //> For each of this block's patches, fill the stages with the other block.
+    //> For each of this block's patches, fill the stages, as the other block does.
     for (unsigned patch = first_patch(); patch < patch_count(job); patch += cluster_count()) {
         const corner at = corner_of(patch, job);
         // Every second wave starts with the last terms, which the wave before has left in L2.

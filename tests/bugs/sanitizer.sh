@@ -6,15 +6,24 @@ set -eu
 program=$(readlink -f "$1")
 cd "$(dirname "$0")/${2-}"
 
+# usage: finds TOOL NAME [cured]
+finds() {
+    # The time limit is on the program, since one that hangs would outlive a killed tool.
+    # shellcheck disable=SC2086 # The tool's options are words of their own.
+    said=$(compute-sanitizer --tool $1 timeout --signal KILL 15 "$program" "${@:2}" 2>&1 || true)
+    # A tool that lacks dynamic parallelism counts its own warning of that as a finding.
+    [[ $said != *'not supported by the selected tool'* ]] &&
+        grep -Eq '(ERROR|RACECHECK) SUMMARY: [1-9]|^=+ (Error: Race|Invalid|Uninitialized|Barrier error)' <<<"$said"
+}
+
 tools_against() {
     for tool in 'memcheck --leak-check full' 'racecheck --racecheck-deadlock-timeout 2000' \
         'initcheck --initcheck-address-space all' synccheck; do
-        # shellcheck disable=SC2086 # The tool's options are words of their own.
-        said=$(timeout 20 compute-sanitizer --tool $tool "$program" "$@" 2>&1 || true)
-        # A tool that lacks dynamic parallelism counts its own warning of that as a finding.
-        if [[ $said != *'not supported by the selected tool'* ]] &&
-            grep -Eq '(ERROR|RACECHECK) SUMMARY: [1-9]|^=+ (Error: Race|Invalid|Uninitialized|Barrier error)' <<<"$said"; then
+        if finds "$tool" "$1"; then
             printf ' %s' "${tool%% *}"
+            if finds "$tool" "$1" cured; then
+                printf ' (also when cured)'
+            fi
         fi
     done
 }

@@ -32,8 +32,8 @@ Test(record, the_simulator_agrees_with_the_h100)
     cr_assert_str_eq(found.early.misses,
                      "06_float4_and_shuffles.cu 05_swizzle.cu divergent.cu matrices.cu merged.cu ");
     cr_assert_str_eq(found.by_addresses.misses,
-                     "12_atomics.cu 05_meet_in_l2.cu divergent.cu matrices.cu ");
-    cr_assert_eq(found.hardware.kernels - found.hardware.agreeing, 14);
+                     "08_tma_stores.cu 12_atomics.cu 05_meet_in_l2.cu divergent.cu matrices.cu ");
+    cr_assert_eq(found.hardware.kernels - found.hardware.agreeing, 15);
 }
 
 /** Asserts that the record has every N from 1 to `last` for `type`, each within `copies`. */

@@ -46,9 +46,12 @@ static bool is_equal(const launch_row *simulated, const counts *measured, bool t
     return agrees;
 }
 
+/** The count from addresses also has what `wgmma` reads, so it can exceed the hardware's. */
 static counts without_repeats(const launch_row *measured)
 {
-    const uint64_t repeats = measured->counts.of[SHARED_WAVEFRONTS] - measured->address_wavefronts;
+    const uint64_t all = measured->counts.of[SHARED_WAVEFRONTS];
+    const uint64_t repeats =
+        all > measured->address_wavefronts ? all - measured->address_wavefronts : 0;
     counts c = measured->counts;
 
     c.of[SHARED_WAVEFRONTS] -= repeats;

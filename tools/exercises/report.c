@@ -44,7 +44,7 @@ static void print_standing_bounds(FILE *to, const char *prefix, const exercise *
     const bool of_copies = !has_upper_bound(e->goal, COPIED_BYTES);
 
     if (of_atomics || of_copies)
-        fprintf(to, "%sKernels move the data with loads and stores, and not with %s%s%s.\n", prefix,
+        fprintf(to, "%sIt may not move the data with %s%s%s.\n", prefix,
                 of_atomics ? "atomics" : "", of_atomics && of_copies ? " or " : "",
                 of_copies ? "cudaMemcpy" : "");
 }
@@ -70,7 +70,7 @@ void report_rules(FILE *to, const char *prefix, const exercise *e)
             fprintf(to, ", in %s", facts_of(type).name);
     fprintf(to, ",\n%s%swith no race or bad access.\n", prefix, range_limit(e));
     if (!is_problem(e))
-        fprintf(to, "%sThe card has compute capability 9.0. The values may be %s, and all equal.\n",
+        fprintf(to, "%sThe card has compute capability 9.0. The values may be %s, or all equal.\n",
                 prefix,
                 e->input_scale > 0 ? format("as large as %zu", e->input_scale)
                                    : format("as large as 2^%d, as small as 2^-%d", VALUE_RANGE_BITS,

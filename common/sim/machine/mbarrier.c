@@ -64,8 +64,9 @@ void mbarrier_end_phase(const block *owner, uint8_t *data, culprit who)
             "this ends a phase of an mbarrier, and no thread has waited for the phase before. A "
             "wait knows a phase only by its parity, so it can now miss both.\nThe barrier ends a "
             "phase after every %u arrival%s. If more threads arrive in a round, initialise it with "
-            "their number, or let only one of each group arrive. Otherwise a wait for this barrier "
-            "is missing, or names the wrong parity.",
+            "their number, or let only one of each group arrive. Otherwise a stage is released "
+            "twice, "
+            "or a wait for this barrier is missing or names the wrong parity.",
             (unsigned)m.expected, m.expected == 1 ? "" : "s");
     land_late_copies(owner, notes);
     *notes = (phase_notes){data, .last_phase_is_unawaited = true, .count = notes->count + 1};

@@ -109,30 +109,30 @@ sim_cost cost_of(const sim_request *r)
     return r->is_shared ? shared_cost(r) : global_cost(r);
 }
 
-/** Whether the lanes that read `leader`'s line all write one line, flipping the same bits. */
-static bool is_swizzled(const sim_request *from, const sim_request *to, unsigned leader)
-{
-    FOR_LANES (lane, from->active)
-        if ((from->addresses[lane] ^ from->addresses[leader]) < LINE_BYTES &&
-            (from->addresses[lane] ^ from->addresses[leader]) !=
-                (to->addresses[lane] ^ to->addresses[leader]))
-            return false;
-    return true;
-}
-
-/** The lanes whose 16 bytes travel from L2 into shared memory together with `leader`'s. */
+/**
+ * The lanes whose 16 bytes travel from L2 into shared memory together with `leader`'s. They read
+ * its line of global memory and write its line of shared memory. If they all flip the same bits of
+ * their addresses, as in a swizzle, they all travel together. Otherwise only those do that keep
+ * their distance from the leader.
+ */
 static lanes piece_of(const sim_request *from, const sim_request *to, unsigned leader)
 {
-    const bool is_whole = is_swizzled(from, to, leader);
-    lanes piece = 0;
+    lanes in_both_lines = 0, swizzled = 0, shifted = 0;
 
-    FOR_LANES (lane, from->active)
-        if ((from->addresses[lane] ^ from->addresses[leader]) < LINE_BYTES &&
-            (to->addresses[lane] ^ to->addresses[leader]) < LINE_BYTES &&
-            (is_whole || to->addresses[lane] - from->addresses[lane] ==
-                             to->addresses[leader] - from->addresses[leader]))
-            piece |= 1U << lane;
-    return piece;
+    FOR_LANES (lane, from->active) {
+        const uint64_t read_bits = from->addresses[lane] ^ from->addresses[leader];
+        const uint64_t written_bits = to->addresses[lane] ^ to->addresses[leader];
+
+        if (read_bits >= LINE_BYTES || written_bits >= LINE_BYTES)
+            continue;
+        in_both_lines |= 1U << lane;
+        if (read_bits == written_bits)
+            swizzled |= 1U << lane;
+        if (to->addresses[lane] - from->addresses[lane] ==
+            to->addresses[leader] - from->addresses[leader])
+            shifted |= 1U << lane;
+    }
+    return swizzled == in_both_lines ? swizzled : shifted;
 }
 
 copy_cost cost_of_copy(const sim_request *from, const sim_request *to)

@@ -233,7 +233,11 @@ void report_missing_proxy_fence(const async_clash *c, const access_record *write
         "own, the asynchronous proxy, and a barrier alone does not order that with a thread's "
         "writes. %s",
         deed(c), thread_of(&rival), line_of(&rival),
-        found == FENCE_IS_FOR_OTHER_SPACE
+        opcode_is(rival.in, "mbarrier.")
+            ? "But that write was to an mbarrier, so this instruction reads outside its tile. "
+              "Check "
+              "its address, or its descriptor's offsets and its transposition."
+        : found == FENCE_IS_FOR_OTHER_SPACE
             ? format("The fence after the write is not for %s memory. Use fence.proxy.async "
                      "without a state space.",
                      space)
