@@ -42,7 +42,7 @@ Test(results, csv_has_its_columns_and_keeps_text_as_text)
 {
     result rows[] = {timed("day15/fwt/04", "3", 20, 1.5), timed("day15/fwt/04", "3", NAN, NAN)};
 
-    rows[0].counts = (counts){{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}};
+    rows[0].counts = (counts){{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 0, 0, 13, 14, 15, 16, 17}};
     rows[0].phases = (phase_split){{1, 2, 3, 4}, {5, 6, 7, 8}, 0.0625};
     rows[0].copy_bytes = 256;
     rows[1].status = STATUS_FAIL;
@@ -58,13 +58,15 @@ Test(results, csv_has_its_columns_and_keeps_text_as_text)
         "global_requests,global_lines,global_sectors,shared_wavefronts,bank_conflicts,lane_slots,"
         "divergent_branches,atomics,barriers,active_lanes,shared_requests,launches,"
         "shared_atomics,global_atomics,"
+        "bulk_copies,bulk_read_bytes,bulk_written_bytes,wgmmas,wgmma_shared_bytes,"
         "conversion_bytes,conversion_us,layout_bytes,layout_us,mma_bytes,mma_us,reconstruction_"
         "bytes,reconstruction_us,slowest_phase,tune,rate,unit,"
         "estimate_us,bound,dram_bytes\n"
         "day15/fwt/04,gpu,4x2^3,float32,pass,1.000e-07,20.000,0.0100,copy,1.5000,3,4,Card,cold,"
-        "Idea,,,,1,2,3,4,5,6,7,8,9,10,11,12,0,0,1,5.000,2,6.000,3,7.000,4,8.000,1.2000,,,,,,\n"
+        "Idea,,,,1,2,3,4,5,6,7,8,9,10,11,12,0,0,13,14,15,16,17,"
+        "1,5.000,2,6.000,3,7.000,4,8.000,1.2000,,,,,,\n"
         "day15/fwt/04,gpu,4x2^3,float32,fail,,,,copy,,3,4,Card,cold,"
-        "'=1+1,\"a, \"\"b\"\"\nc\",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,\n");
+        "'=1+1,\"a, \"\"b\"\"\nc\",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,\n");
 }
 
 Test(results, a_failure_gives_status_one, .init = cr_redirect_stdout)
