@@ -116,7 +116,7 @@ refuses() {
     seen=$("$root/course" sim --arch 90 refused.cu 2>&1) && exit 1
     has "$2"
 }
-refuses 'asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b32 [0], 1, [8];");' "does not have the instruction 'st.async"
+refuses 'asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], 1, [%0 + 8];" :: "r"(threadIdx.x));' "does not have the instruction 'st.async"
 refuses 'asm volatile("cp.async.bulk.prefetch.tensor.3d.L2.global.im2col [%0, {0, 0, 0}], {0};" :: "l"(x));' im2col
 refuses 'child<<<1, 1>>>();' 'a kernel that launches another needs -rdc=true'
 

@@ -1,6 +1,7 @@
-"""usage: find_answers.py COURSE STARTERS HANDOUT
+"""usage: find_answers.py COURSE STARTERS HANDOUT COUNT
 
 Fails if one file of a handout has most of the lines that a solution adds to its starter.
+STARTERS must have COUNT starters.
 """
 
 import re
@@ -19,11 +20,11 @@ def statements(file):
     return {s for s in lines if len(s) > 14 and s[0] not in "*/#" and not TAUGHT.search(s)}
 
 
-course, starters, handout = map(Path, sys.argv[1:])
+course, starters, handout = map(Path, sys.argv[1:4])
 code = [*handout.glob("day*/**/*"), *handout.glob("common/kernels/*")]
 shipped = {f: statements(f) for f in code if f.suffix in (".c", ".cu", ".cuh", ".h", ".starter")}
 exercises = sorted(starters.glob("day*/*/*.cu"))
-assert len(exercises) >= 45 and len(shipped) > len(exercises)
+assert len(exercises) == int(sys.argv[4]) and len(shipped) > len(exercises)
 
 found = []
 for starter in exercises:

@@ -112,6 +112,12 @@ for line in 'day17' 'day17: many' 'day17: 2,5' 'day17: 5 right=6' 'day17: 5 best
     has 'bad.txt:1'
 done
 
+# A day's points are not those of its optional track.
+printf 'all: 3\nday18: 8\n' >points.txt
+exits 0 check day18/hopper/01 "$root"/day18_tensorcore/hopper/01_*.cu --points points.txt --gradescope results.json --backend sim
+seen=$(cat results.json)
+has '"score": 3, "max_score": 3'
+
 # A challenge's levels have their shares, and they reach Gradescope. A starter earns nothing there.
 grey=$root/day15_math/challenges/01_grey
 printf 'challenges: 30 right=10 good=20\nday17: 8 right=50%%\n' >points.txt

@@ -55,7 +55,19 @@ root=$course
 for day in day15 day16 day17 day18 day19 day20; do
     COURSE_EXERCISES=starters exits 0 start $day
 done
-python3 "$course/tests/exercises/find_answers.py" "$course" starters whole
+python3 "$course/tests/exercises/find_answers.py" "$course" starters whole 45
+
+# Only a handout that names an optional track has it. There it counts, and is not given away.
+[ -z "$(find whole day18 day20 -name hopper -o -name model)" ]
+exits 0 handout optional day18/hopper day20/model
+for track in day18/hopper day20/model; do
+    COURSE_EXERCISES=optional_starters exits 0 start $track
+done
+python3 "$course/tests/exercises/find_answers.py" "$course" optional_starters optional 9
+root=$scratch/optional
+exits 0 check
+has 'Exercises: 0 of 9 passed'
+root=$course
 
 # Day 20 has a step for reading, which answers the next one.
 [ ! -e day20/day20_fused/quantize/01_two_launches.cu ]

@@ -27,12 +27,17 @@ for round in $(seq 9); do
         sed "$script" "$solution" >"$file"
         mv "$mistake" "$mistake.$round"
     done
-    exits 1 check --class "$round" --gradescope "$round.json" --backend sim --seed 1
+    for optional_track in '' day18/hopper day20/model; do
+        [ -d "$round/student/$optional_track" ] || continue
+        exits 1 check ${optional_track:+"$optional_track"} --class "$round" --backend sim --seed 1 \
+            --gradescope "$round.${optional_track#*/}.json"
+    done
     for mistake in *.mistake."$round"; do
         read -r id script <"$mistake"
         seen=$(python3 -c 'import json, sys
-print(*("score %(score)d %(output)s" % t for t in json.load(sys.stdin)["tests"] if t["name"] == sys.argv[1]))' \
-            "$id" <"$round.json" | sed "s,$round/student/${id%/*}/,,g" | essence)
+tests = [t for file in sys.argv[2:] for t in json.load(open(file))["tests"]]
+print(*("score %(score)d %(output)s" % t for t in tests if t["name"] == sys.argv[1]))' \
+            "$id" "$round".*json | sed "s,$round/student/${id%/*}/,,g" | essence)
         quoted=$(tail -n +2 "$mistake" | essence)
         [ -n "$quoted" ]
         has 'score 0 '

@@ -8,21 +8,26 @@ export COURSE_EXERCISES="$scratch/exercises"
 
 exits 0 check
 ids=$(echo "$seen" | grep -o '^day[^ ]*' | grep -v challenges)
-has "0 of $(echo "$ids" | wc -l) passed"
+has "0 of $(echo "$ids" | grep -cv '/hopper/\|/model/') passed"
 
 exits 0 start
 has day15/basics/01_add_vectors.cu
 
-for day in $(echo "$ids" | cut -c 1-5 | uniq); do
-    exits 0 start "$day"
-    for starter in "$COURSE_EXERCISES/$day"/*/*.cu; do
-        echo '__global__ void says_hello(void) { printf("Hello."); }' >>"$starter"
-    done
-    exits 1 check "$day" --backend sim --csv "$scratch/$day.csv"
+# The ID of a day leaves out its optional tracks.
+groups="$(echo "$ids" | cut -c 1-5 | sort -u) day18/hopper day20/model"
+for group in $groups; do
+    exits 0 start "$group"
+    case $group in */*) ;; *) lacks /hopper/ && lacks /model/ ;; esac
+done
+for starter in "$COURSE_EXERCISES"/*/*/*.cu; do
+    echo '__global__ void says_hello(void) { printf("Hello."); }' >>"$starter"
+done
+for group in $groups; do
+    exits 1 check "$group" --backend sim --csv "$scratch/${group#*/}.csv"
 done
 
 for id in $ids; do
-    seen=$(grep "^$id," "$scratch/${id%%/*}.csv" | cut -d , -f 3,4)
+    seen=$(grep -h "^$id," "$scratch"/*.csv | cut -d , -f 3,4)
     case $seen in
     fail,wrong | fail,goal) ;;
     *) grep "^$id," "$scratch"/*.csv && exit 1 ;;

@@ -18,8 +18,12 @@ while read -r id fault && read -r script && read -r _; do
     mkdir -p "class/${id##*/} $fault/${id%/*}"
     sed "$script" "$root/${id%%/*}"_*/"${id#*/}"_*.cu >"class/${id##*/} $fault/${id}_answer.cu"
 done <list
-exits 1 check --class class --backend sim --seed 1
-grades=$seen
+grades=
+for optional_track in '' day18/hopper day20/model; do
+    exits 1 check ${optional_track:+"$optional_track"} --class class --backend sim --seed 1
+    grades="$grades
+$(echo "$seen" | grep '^pass  \|^fail  ')"
+done
 
 while read -r id fault && read -r _ && read -r cause; do
     seen=$(echo "$grades" | grep -F "$fault/${id}_answer.cu")

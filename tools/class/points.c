@@ -16,6 +16,8 @@ static size_t closeness(const char *id, const exercise *e)
         return 1;
     if (strcmp(id, "challenges") == 0)
         return is_challenge(e) ? 2 : 0;
+    if (is_in_optional_track(e->id) && !id_covers(id, e->id))
+        return 0;
     return is_within(e->id, id) && (is_custom_problem(e) || names_challenges(id) == is_challenge(e))
                ? 2 + strlen(id)
                : 0;

@@ -324,7 +324,7 @@ static int conclude(const submission_list *list, const class_work *c, const poin
 
 static int check_class(const char *typed, const settings *s, char *const *command_line)
 {
-    const exercise_range set = typed != NULL ? select_exercises(typed) : all_exercises();
+    const exercise_range set = typed != NULL ? select_exercises(typed) : required_exercises();
     const points_table points = points_read(s->points, set);
     class_work c = class_collect(s->class, s->roster, set, choose_confinement(s, true, NULL));
 

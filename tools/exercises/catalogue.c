@@ -75,6 +75,21 @@ exercise problem_read(const char *folder)
     return e;
 }
 
+bool is_in_optional_track(const char *step_id)
+{
+    static words tracks;
+
+    if (tracks.count == 0)
+        tracks = course_facts("optional_tracks");
+    return words_have(tracks, folder_of(step_id));
+}
+
+bool id_covers(const char *id, const char *step_id)
+{
+    return step_id_selects(id, step_id) &&
+           (!is_in_optional_track(step_id) || step_id_selects(folder_of(step_id), id));
+}
+
 static int place_in_day(const char *id, const words *last_tracks)
 {
     const size_t place = words_find(*last_tracks, name_of(folder_of(id)));
@@ -88,10 +103,12 @@ static int in_teaching_order(const void *first, const void *second, void *last_t
     const int by_day = strcmp(day_of(a), day_of(b));
     const int by_track = place_in_day(a, last_tracks) - place_in_day(b, last_tracks);
 
+    if (is_in_optional_track(a) != is_in_optional_track(b))
+        return is_in_optional_track(a) ? 1 : -1;
     return by_day != 0 ? by_day : by_track != 0 ? by_track : strcmp(a, b);
 }
 
-/** The guided exercises, a handout's custom problems, and last the challenges. */
+/** The required exercises, the optional ones, a handout's custom problems, and the challenges. */
 static exercise_range whole_catalogue(void)
 {
     static exercise *list;
@@ -133,6 +150,15 @@ exercise_range all_exercises(void)
     const exercise_range whole = whole_catalogue();
 
     return (exercise_range){whole.first, whole.count - (is_handout() ? 0 : all_challenges().count)};
+}
+
+exercise_range required_exercises(void)
+{
+    exercise_range range = all_exercises();
+
+    while (!is_handout() && is_in_optional_track(range.first[range.count - 1].id))
+        range.count--;
+    return range;
 }
 
 exercise_range challenges_of(const char *typed)

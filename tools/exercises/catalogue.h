@@ -16,10 +16,21 @@ typedef struct {
 } exercise_range;
 
 /**
- * What a command takes when it gets no ID, in the order in which they are taught: the guided
- * exercises or, in a handout, all that it has. The files are read on the first call.
+ * The guided exercises in the order in which they are taught, with the optional tracks last. In a
+ * handout, all that it has. The files are read on the first call.
  */
 exercise_range all_exercises(void);
+
+/**
+ * The first of all_exercises(), which make up a total if no ID is given. The course leaves out its
+ * optional tracks. A handout leaves out nothing, since its instructor has asked for what it has.
+ */
+exercise_range required_exercises(void);
+
+bool is_in_optional_track(const char *step_id);
+
+/** Like step_id_selects(), except that the ID of a day leaves out that day's optional tracks. */
+bool id_covers(const char *id, const char *step_id);
 
 exercise_range all_challenges(void);
 

@@ -75,9 +75,15 @@ static size_t print_standings(exercise_range range)
 
 void progress_print(void)
 {
-    const exercise_range all = all_exercises(), challenges = all_challenges();
-    const size_t passed = print_standings(all);
+    const exercise_range all = all_exercises(), required = required_exercises();
+    const exercise_range optional = {all.first + required.count, all.count - required.count};
+    const exercise_range challenges = all_challenges();
+    const size_t passed = print_standings(required);
 
+    if (optional.count > 0) {
+        puts("\nOptional tracks, which count towards no total.");
+        print_standings(optional);
+    }
     if (challenges.count > 0 && challenges.first == all.first + all.count) {
         puts(
             "\nChallenges, in which you design the kernel. Their levels are right, good and best.");
@@ -85,6 +91,6 @@ void progress_print(void)
         const size_t met = print_standings(challenges);
         printf("\nChallenges: %zu passed, out of %zu.", met, challenges.count);
     }
-    printf("\nExercises: %zu of %zu passed. ", passed, all.count);
+    printf("\nExercises: %zu of %zu passed. ", passed, required.count);
     progress_print_next(NULL);
 }

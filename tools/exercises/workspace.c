@@ -32,7 +32,7 @@ exercise_range select_exercises(const char *typed)
 
     find_steps(typed); // Refuses an ID that names nothing.
     for (const exercise *e = all.first; e < all.first + all.count; e++) {
-        if (step_id_selects(id, e->id) && !is_challenge(e) && range.count++ == 0)
+        if (id_covers(id, e->id) && !is_challenge(e) && range.count++ == 0)
             range.first = e;
     }
     if (range.count == 0)
@@ -172,10 +172,8 @@ void workspace_mark_passed(const exercise *e, level reached)
 /** Whether `next` is in an optional track, which a student who has just done `e` is not in. */
 static bool is_detour(const exercise *next, const exercise *e)
 {
-    const char *its_track = folder_of(next->id);
-
-    return words_have(course_facts("optional_tracks"), its_track) &&
-           (e == NULL || !step_id_selects(its_track, e->id));
+    return is_in_optional_track(next->id) &&
+           (e == NULL || !step_id_selects(folder_of(next->id), e->id));
 }
 
 const exercise *workspace_next(const exercise *e)

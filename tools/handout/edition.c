@@ -62,10 +62,11 @@ void edition_add(edition *e, const char *typed)
     const words steps = find_steps(typed);
     const exercise_range all = all_exercises();
     for (const exercise *each = all.first; each < all.first + all.count; each++)
-        if (step_id_selects(step_id_normalise(typed), each->id))
+        if (id_covers(step_id_normalise(typed), each->id))
             add_exercise(e, each);
     for (size_t i = 0; i < steps.count; i++)
-        add_track(e, step_id_normalise(steps.at[i]));
+        if (id_covers(step_id_normalise(typed), step_id_normalise(steps.at[i])))
+            add_track(e, step_id_normalise(steps.at[i]));
 }
 
 static const char *prepare(const edition *e, const char *name)
