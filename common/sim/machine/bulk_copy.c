@@ -250,7 +250,9 @@ void bulk_copies_end_block(const block *b)
 
 void bulk_copies_free(cluster *c)
 {
-    while (c->copy_count > 0)
-        remove_copy(c->copies[0]);
+    for (size_t i = 0; i < c->copy_count; i++) {
+        free(c->copies[i]->pieces);
+        free(c->copies[i]);
+    }
     free(c->copies);
 }

@@ -115,7 +115,7 @@ static bool can_reduce(atomic_operation wanted, ptx_type type)
 static void add_box(bulk_copy *copy, issuer by, uint64_t tile)
 {
     const tensor_map map = read_map(by);
-    int32_t corner[MAX_TENSOR_RANK];
+    int32_t corner[MAX_TENSOR_RANK] = {0};
 
     read_corner(by, &map, corner);
     if (tile % TILE_ALIGNMENT != 0)
