@@ -235,6 +235,7 @@ void bulk_copies_end_block(const block *b)
 
     for (size_t i = 0; i < c->copy_count;) {
         bulk_copy *copy = c->copies[i];
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a copy that has landed has left this list.
         const bool is_own = copy->work.warp->block == b;
 
         if (copy->work.receiver == b || (is_own && !copy->has_read)) {
