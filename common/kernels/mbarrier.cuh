@@ -22,7 +22,7 @@
 #define FROM_HOPPER_ON(...) __trap()
 #endif
 
-/** It must lie in shared memory, and only the functions below may touch it. */
+/** An mbarrier must lie in shared memory, and only the functions below may touch it. */
 struct mbarrier {
     uint64_t state;
 };

@@ -90,7 +90,7 @@ static __device__ void set_up(ring *r)
 static __device__ void produce(ring *r, const hopper_job &job, const tensor_maps *maps)
 {
     const unsigned tiles = parts_of(job.k, DEPTH); // Of each input, for one patch.
-    unsigned turn = 0;                             // It counts on from patch to patch.
+    unsigned turn = 0;                             // Turns count on from patch to patch.
 
     //> For each of this block's patches, fill a stage for every DEPTH terms.
     for (unsigned patch = blockIdx.x; patch < patch_count(job); patch += gridDim.x) {
@@ -174,7 +174,7 @@ static __device__ void consume(ring *r, const hopper_job &job)
 {
     const unsigned row = consumer_row();
     const unsigned tiles = parts_of(job.k, DEPTH);
-    unsigned turn = 0; // It counts on from patch to patch, as the producer's does.
+    unsigned turn = 0; // Turns count on from patch to patch, as in the producer.
 
     //> For each of this block's patches, start from zero, add all products, and store.
     for (unsigned patch = blockIdx.x; patch < patch_count(job); patch += gridDim.x) {

@@ -117,7 +117,7 @@ static __device__ void produce(ring *r, const hopper_job &job, const tensor_maps
 {
     const unsigned tiles = parts_of(job.k, DEPTH);       // Of each input, for one patch.
     const unsigned share = block_rank() * SHARE_COLUMNS; // Where it starts in B's tile.
-    unsigned turn = 0;                                   // It counts on from patch to patch.
+    unsigned turn = 0;                                   // Turns count on from patch to patch.
 
     //> [02 04 06 07] For each of this block's patches, fill the stages, as the other block does.
     for (unsigned patch = first_patch(); patch < patch_count(job); patch += cluster_count()) {
@@ -239,7 +239,7 @@ static __device__ void consume(ring *r, const hopper_job &job, const tensor_maps
 {
     const unsigned row = consumer_row();
     const unsigned tiles = parts_of(job.k, DEPTH);
-    unsigned turn = 0; // It counts on from patch to patch, as the producer's does.
+    unsigned turn = 0; // Turns count on from patch to patch, as in the producer.
 
     //> [04 06] For each of this block's patches, start from zero, add all products, and store.
     for (unsigned patch = first_patch(); patch < patch_count(job); patch += cluster_count()) {

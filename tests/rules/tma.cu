@@ -87,7 +87,7 @@ static __device__ void start_barrier(uint64_t *barrier, unsigned bytes)
                  "r"(bytes));
 }
 
-/** It gives up in the end, so that a card that counts other bytes does not hang. */
+/** This wait gives up in the end, so that a card that counts other bytes does not hang. */
 static __device__ void wait_and_keep(uint64_t *barrier, const char *shared, char *out)
 {
     unsigned is_over = 0;

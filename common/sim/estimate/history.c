@@ -13,7 +13,7 @@ typedef struct {
     const block *followed; /**< One block is followed at a time. */
     uint64_t warp_lengths[MAX_WARPS];
     bool is_cut_short;
-    lanes polling_warps; /**< Those whose last run has ended in a wait for an `mbarrier`. */
+    lanes polling_warps; /**< The warps that last stopped to wait for an `mbarrier`. */
 } recorder;
 
 static uint64_t most_for_a_warp(const block *b)

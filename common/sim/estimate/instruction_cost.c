@@ -119,7 +119,7 @@ instruction_cost instruction_cost_of(const program *p, const instruction *in)
     if (opcode_is(in, "fence.") &&
         (opcode_is(in, "fence.proxy.") || opcode_modifier(in, ".sync_restrict") != NULL ||
          opcode_modifier(in, ".mbarrier_init") != NULL))
-        return (instruction_cost){1, NO_PIPE, 30}; // It waits only for shared memory.
+        return (instruction_cost){1, NO_PIPE, 30}; // Such a fence covers only shared memory.
     if (opcode_is(in, "cvt."))
         return cost_of_conversion(in);
     if (divides && is_integer(in->type) && is_by_constant(in))

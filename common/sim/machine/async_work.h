@@ -16,7 +16,7 @@
 enum { CHUNK_BYTES = 16 };
 
 typedef struct async_work {
-    warp *warp; /**< It has started the work. For a `wgmma`, the first of the warpgroup. */
+    warp *warp; /**< The warp that started the work; for a `wgmma`, the warpgroup's first. */
     const instruction *in;
     unsigned lane;
     uint32_t number; /**< Counts a cluster's works from 1. */

@@ -19,7 +19,7 @@ static uint64_t float_result(atomic_update u, uint64_t a, uint64_t b)
     const unsigned flags = u.flushes_subnormals ? FLUSH_TO_ZERO : 0;
     uint64_t result = 0;
 
-    if (u.type.kind == F64 && (isnan(as_f64(a)) || isnan(as_f64(b)))) // It keeps all its bits.
+    if (u.type.kind == F64 && (isnan(as_f64(a)) || isnan(as_f64(b)))) // A NaN keeps its bits.
         return isnan(as_f64(b)) ? b : a;
     for (int shift = 0; shift <= 16 * u.type.is_pair; shift += 16) {
         const double value = combined(u.operation, float_decode(a >> shift, u.type.kind, flags),

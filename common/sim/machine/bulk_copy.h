@@ -23,8 +23,8 @@ typedef struct bulk_copy {
     copy_piece *pieces;
     size_t piece_count;
     uint16_t fill;       /**< Repeated wherever a box lies outside its tensor. */
-    bool rounds_to_tf32; /**< It does so with the floats that it loads. */
-    bool reduces;        /**< It combines its values with the destination's, by `update`. */
+    bool rounds_to_tf32; /**< The copy rounds the floats that it loads to TF32. */
+    bool reduces;        /**< The copy combines its values with the destination's, by `update`. */
     atomic_update update;
     bool has_read;
 } bulk_copy;

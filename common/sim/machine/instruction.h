@@ -75,7 +75,7 @@ typedef struct instruction {
     bool is_non_coherent;   /**< It reads through a cache that writes do not update. */
     uint8_t allowed_spaces; /**< The state spaces that it may touch, one bit each. */
     bool is_matrix;         /**< It moves or multiplies a matrix that is spread over the warp. */
-    bool is_async;          /**< It starts an ::async_work. */
+    bool is_async;          /**< The instruction starts an ::async_work. */
     bool is_uncounted; /**< A texture fetch or an `mbarrier`: a card counts no request for it. */
     uint32_t *vector;  /**< The registers of its `{...}` operands, one after another. */
     uint32_t vector_length;

@@ -108,7 +108,7 @@ typedef struct block {
     bool has_group_barriers;
     bool has_numbered_barriers; /**< A thread has waited at a barrier whose number may not be 0. */
     unsigned interval;          /**< How many barriers it has passed. */
-    struct phase_notes *mbarriers; /**< One for each `mbarrier` that has been used. */
+    struct phase_notes *mbarriers; /**< Notes on each `mbarrier` that has been used. */
     size_t mbarrier_count;
 } block;
 
@@ -117,7 +117,7 @@ typedef struct cluster {
     warp *warps; /**< Of all its blocks, one block after another. */
     size_t slot;
     unsigned live_threads, threads_arrived;
-    struct bulk_copy **copies; /**< Those under way, the oldest first. */
+    struct bulk_copy **copies; /**< The copies under way, the oldest first. */
     size_t copy_count;
     uint32_t work_count; /**< How many ::async_work it has started. */
     bool has_stalled;    /**< Its last pass over its warps has changed nothing. */

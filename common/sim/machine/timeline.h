@@ -44,9 +44,9 @@ typedef struct operation {
     bool is_short_upload; /**< Such a call, with so few bytes that it is usually over in time. */
     bool is_launch, has_printed, has_ended;
     bool has_released; /**< It has a fence for the whole device, so other streams may follow it. */
-    bool has_system_fence; /**< It has released its writes to the host too. */
+    bool has_system_fence; /**< The work has released its writes to the host too. */
     bool sets_host_flag;   /**< One of its writes may be a flag that the host is watching. */
-    bool may_start_early;  /**< It is a programmatic dependent launch... */
+    bool may_start_early;  /**< The work is a programmatic dependent launch... */
     const struct operation
         *overlapped;          /**< ...and this launch may still be running then. Or NULL. */
     struct operation *parent; /**< The launch whose thread has made this one, or NULL. */

@@ -18,7 +18,7 @@ typedef struct {
     span modifiers[MAX_MODIFIERS];
     int modifier_count;
     unsigned modifiers_taken;                /**< One bit each. */
-    size_t operands_taken;                   /**< They are taken from left to right. */
+    size_t operands_taken;                   /**< Operands are taken from left to right. */
     operand *destinations[MAX_DESTINATIONS]; /**< A group stands for all its members. */
     int destination_count;
     bool failed;

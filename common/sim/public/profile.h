@@ -51,7 +51,7 @@ typedef struct {
     unsigned most_loads; /**< That one warp has had under way at once. */
     uint64_t loads;
     uint64_t overlapped_loads; /**< Those during which their warp has worked on other data. */
-    size_t most_bulk_bytes;    /**< That bulk copies have had on their way to the block at once. */
+    size_t most_bulk_bytes;    /**< The most bytes that were on their way to the block at once. */
     unsigned most_products; /**< The most `wgmma` that one warpgroup has had under way at once. */
 } sim_in_flight;
 

@@ -22,7 +22,7 @@ void proxy_fences_add(proxy_fences *self, ordering *o, const warp *w, const inst
 typedef enum {
     FENCE_IS_BETWEEN,
     FENCE_IS_MISSING,
-    FENCE_IS_TOO_LATE, /**< One follows the write, but nothing orders it before the work. */
+    FENCE_IS_TOO_LATE, /**< A fence follows the write, but nothing orders it before the work. */
     FENCE_IS_FOR_OTHER_SPACE,
 } fence_finding;
 
