@@ -46,8 +46,9 @@ static void find_driver(void)
  */
 static fwt_status find_device(const request *r, int current, int *device)
 {
-    const void *const pointers[] = {r->input,    r->output,    r->scratch,    r->rows.matrix,
-                                    r->rows.pre, r->rows.post, r->rows.scales};
+    const void *const pointers[] = {r->input,       r->output,           r->scratch,
+                                    r->rows.matrix, r->rows.pre,         r->rows.post,
+                                    r->rows.scales, r->rows.tensor_scale};
     CUpointer_attribute wanted[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
                                     CU_POINTER_ATTRIBUTE_IS_MANAGED,
                                     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};

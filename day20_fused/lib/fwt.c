@@ -71,21 +71,25 @@ const char *fwt_status_message(fwt_status status)
         [FWT_SUCCESS] = "success",
         [FWT_BAD_OPTIONS] =
             "the options did not start as FWT_DEFAULT_OPTIONS, or are from a later version",
-        [FWT_BAD_LENGTH] = "the length is not a power of two, or not made of blocks that are the "
-                           "matrix's order times one. Set order to fwt_hadamard_order(length), "
-                           "or block, or pad",
+        [FWT_BAD_LENGTH] =
+            "the length is not a power of two, or not made of blocks that are the "
+            "matrix's order times one. Set order to fwt_hadamard_order(length), "
+            "or block, or pad. pre_length and post_length must be the length or the block",
         [FWT_TOO_LARGE] = "an array would span more than 2 TiB",
-        [FWT_BAD_POINTER] = "a pointer is null or not aligned to its element",
-        [FWT_OVERLAP] = "input and output overlap but are not the same array",
+        [FWT_BAD_POINTER] = "a pointer is null or not aligned to its element, or scales in tiles "
+                            "are not aligned to 16 bytes",
+        [FWT_OVERLAP] = "input and output overlap but are not the same array, or another array "
+                        "overlaps one that the call writes",
         [FWT_BAD_TYPE] = "the type is not an fwt_type",
         [FWT_BAD_SCALE] = "the scale must be finite, and for an integer type it must be 1",
         [FWT_BAD_STRIDE] = "a stride is less than length times inner",
         [FWT_BAD_DEVICE] = "the pointers are not all to memory of one CUDA device",
         [FWT_BAD_MATRIX] = "no matrix of that order is built in, or the order is not 1 to 256",
         [FWT_BAD_GROUP] =
-            "the group must be the length or a multiple of 8 that divides it, and 32 for MXFP4; 4 "
-            "bits need an even length; only integers take a clip ratio, above 0 and at most 1; "
-            "only FP8 takes scales that are rounded to powers of two",
+            "the group must be the length or a multiple of 8 that divides it, 32 for MXFP4 and 16 "
+            "for NVFP4; 4 bits need an even length; only integers take a clip ratio, above 0 and "
+            "at most 1; only FP8 takes power_of_two_scales, only MXFP4 round_scales_up, only NVFP4 "
+            "a tensor scale, and only MXFP4 and NVFP4 scales in tiles",
         [FWT_UNSUPPORTED] =
             "these options need float16, bfloat16 or float32, and an inner of 1 or inner_first",
         [FWT_TOO_LONG] = "a block that is padded, quantised or turned round must fit an SM's "

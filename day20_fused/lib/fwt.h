@@ -23,10 +23,10 @@ extern "C" {
 typedef enum fwt_status {
     FWT_SUCCESS = 0,     /**< The work is queued on the stream. */
     FWT_BAD_OPTIONS = 1, /**< The options did not start as ::FWT_DEFAULT_OPTIONS. */
-    FWT_BAD_LENGTH = 2,  /**< The length is not made of blocks of a size that is allowed. */
+    FWT_BAD_LENGTH = 2,  /**< The length, the block or the number of factors is not allowed. */
     FWT_TOO_LARGE = 3,   /**< An array would span more than 2 TiB. */
     FWT_BAD_POINTER = 4, /**< A pointer is null, or not aligned to its element. */
-    FWT_OVERLAP = 5,     /**< Input and output overlap without being the same array. */
+    FWT_OVERLAP = 5,     /**< A written array overlaps another, and is not the input itself. */
     FWT_BAD_TYPE = 6,    /**< The type is no ::fwt_type. */
     FWT_BAD_SCALE = 7,   /**< The scale is not finite, or the type is an integer and it is not 1. */
     FWT_BAD_STRIDE = 8,  /**< A stride is less than `length * inner`. */
@@ -70,8 +70,9 @@ typedef enum fwt_output_type {
 
 /**
  * What fwt_quantize() writes. A *group* is the neighbouring results that share a scale, and its
- * *amax* is the largest magnitude among them. Each value is the result divided by the group's
- * scale, rounded to the nearest with ties to even, and clamped.
+ * *amax* is the largest magnitude among them. Except in NVFP4, each value is the result divided by
+ * the group's scale. It is rounded to the nearest with ties to even, and clamped. In E4M3 and E2M1,
+ * a negative result that rounds to zero keeps its sign.
  *
  * A group with an infinity or a NaN gets a scale that is NaN, and values of 0. A group of zeros
  * gets values of 0, and the scale that its format's rule gives. The enum's numbers never change.
@@ -86,9 +87,49 @@ typedef enum fwt_format {
     /**
      * E2M1, up to ±6, packed like INT4. The scale is 2^(floor(log2(amax)) - 2), as a byte that
      * holds its exponent plus 127 (E8M0). The byte is clamped to at least 0, and is 255 for NaN.
+     *
+     * That scale, the OCP's, clamps any value between 6 and 8. With `round_scales_up` no value is
+     * clamped: the scale is 2^ceil(log2(amax / 6)), with no rounding inside the brackets.
      */
     FWT_FORMAT_MXFP4 = 3,
+    /**
+     * E2M1 as in MXFP4, with an E4M3 byte as each group's scale, and one `float` t for the whole
+     * tensor. A result is about value * scale * t. These steps are TransformerEngine's, and each
+     * operation in them is rounded to float32 by itself:
+     *
+     *     scale = E4M3(amax * ((1 / t) * (1.0f / 6)))
+     *     value = E2M1(result * (1 / (scale * t)))
+     *
+     * The scale rounds like a value. It is clamped to 448, may be subnormal, and is 0x7f for NaN.
+     * If it rounds to 0, all bits of the group's values are 0.
+     *
+     * Unless t is given, it is max(A / 2688, 2^-117), where A is the largest amax of the groups
+     * that have no infinity and no NaN, or 0 if there are none. 2688 is 6 * 448, so the largest
+     * group gets the largest scale. A given t must be from 2^-117 to 2^117, which keeps scale * t
+     * and its reciprocal normal. With any other t, every group gets a scale of NaN and values of 0.
+     */
+    FWT_FORMAT_NVFP4 = 4,
 } fwt_format;
+
+/**
+ * Where fwt_quantize() puts the scale of group g of vector r. There are `vectors` = `batch` *
+ * `inner` vectors, of `groups` = `length` / `group` groups each. The numbers never change.
+ */
+typedef enum fwt_scale_layout {
+    FWT_SCALES_IN_ROWS = 0, /**< At r * `groups` + g. */
+    /** At g * `vectors` + r, as cuBLAS and `torch._scaled_mm` take FP8's scales of 128 values. */
+    FWT_SCALES_IN_COLUMNS = 1,
+    /**
+     * For MXFP4 and NVFP4: as block-scaled GEMMs take them, in tiles of 128 vectors by 4 groups. A
+     * tile has 512 bytes, and `across` = ceil(`groups` / 4) tiles cover 128 vectors. The place is
+     *
+     *     (r / 128 * across + g / 4) * 512 + r % 32 * 16 + r % 128 / 32 * 4 + g % 4
+     *
+     * The array is aligned to 16 bytes, and has ceil(`vectors` / 128) * `across` whole tiles. The
+     * library writes 0 to each of its bytes that is no group's scale.
+     */
+    FWT_SCALES_IN_TILES = 2,
+} fwt_scale_layout;
 
 /**
  * Which built-in Hadamard matrices to use. Projects use different matrices of the same order, and a
@@ -161,11 +202,11 @@ typedef struct fwt_options {
     fwt_family family; /**< Chooses the built-in matrix, if `matrix` is NULL. */
     int transpose; /**< If not 0, the matrix's transpose is taken, as a backward pass needs it. */
     /**
-     * On the device: `length` factors for the input, or NULL. With a matrix and a type of 16 bits,
-     * the product may be rounded to that type's precision. Signs lose nothing by that.
+     * On the device: `pre_length` factors for the input, or NULL. With a matrix and a type of 16
+     * bits, the product may be rounded to that type's precision. Signs lose nothing by that.
      */
     const void *pre;
-    const void *post;        /**< `length` factors for the result, or NULL. */
+    const void *post;        /**< `post_length` factors for the result, or NULL. */
     int float32_multipliers; /**< If 0, `pre` and `post` have the input's type, else float32. */
     fwt_output_type output_type;
     /**
@@ -176,20 +217,39 @@ typedef struct fwt_options {
 
     /**
      * For fwt_quantize(): this many neighbours share a scale. It is the length, or a multiple of 8
-     * that divides the length. Default 0: 128 for FP8, the length for integers, and 32 for MXFP4,
-     * which allows no other.
+     * that divides the length. Default 0: 128 for FP8, the length for integers, 32 for MXFP4 and
+     * 16 for NVFP4. The last two allow no other.
      */
     size_t group;
     double clip; /**< For INT8 and INT4: at most 1. Default 0, which stands for 1. */
     /** For FP8: if not 0, each scale is rounded up to a power of two. Default 0. */
     int power_of_two_scales;
+
+    /**
+     * The number of factors in `pre`: the length, or the block's length, and then the same factors
+     * serve every block. Default 0: the length.
+     */
+    size_t pre_length;
+    size_t post_length; /**< The same for `post`. */
+
+    /** For MXFP4: if not 0, each scale is the smallest power of two that clamps no value. */
+    int round_scales_up;
+    fwt_scale_layout scale_layout; /**< For fwt_quantize(). Default ::FWT_SCALES_IN_ROWS. */
+    /** For NVFP4, which requires it: the tensor's scale, one `float` on the device. */
+    float *tensor_scale;
+    /**
+     * For NVFP4: if not 0, `tensor_scale` is only read. If 0, the library writes it, which takes a
+     * first pass over the input to find the largest result.
+     */
+    int tensor_scale_is_given;
 } fwt_options;
 
 /** The initialiser for ::fwt_options. */
-#define FWT_DEFAULT_OPTIONS                                                        \
-    {                                                                              \
-        sizeof(fwt_options), 1.0, NULL, FWT_FLOAT32, 1, 0, 0, NULL, 0, 0, 0, NULL, \
-            FWT_FAMILY_QUAROT, 0, NULL, NULL, 0, FWT_LIKE_INPUT, 0, 0, 0.0, 0      \
+#define FWT_DEFAULT_OPTIONS                                                             \
+    {                                                                                   \
+        sizeof(fwt_options), 1.0, NULL, FWT_FLOAT32, 1, 0, 0, NULL, 0, 0, 0, NULL,      \
+            FWT_FAMILY_QUAROT, 0, NULL, NULL, 0, FWT_LIKE_INPUT, 0, 0, 0.0, 0, 0, 0, 0, \
+            FWT_SCALES_IN_ROWS, NULL, 0                                                 \
     }
 
 /**
@@ -214,7 +274,7 @@ fwt_status fwt_transform(const void *input, void *output, size_t length, size_t 
  *
  * `values` has a byte for each element, or half of one: the length and `output_stride`, which
  * counts elements, must then be even. It shares no byte with the input.
- * `scales` has `length / group` for each vector, with no gaps.
+ * `scales` has `length / group` for each vector, in the order of ::fwt_scale_layout.
  */
 fwt_status fwt_quantize(const void *input, void *values, void *scales, size_t length, size_t batch,
                         fwt_format format, const fwt_options *options);

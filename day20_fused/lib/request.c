@@ -70,6 +70,14 @@ static fwt_status find_block(const fwt_options *o, request *r)
                                                                                   : FWT_SUCCESS;
 }
 
+/** Returns how many of the caller's factors a row uses, or 0 if `given` is not allowed. */
+static size_t count_factors(size_t given, const request *r)
+{
+    if (given != 0 && given != r->length && given != block_of(r))
+        return 0;
+    return given != 0 && given < r->length ? given : r->length; // A padded block can be longer.
+}
+
 /** Whether the request asks for more than a plain transform, and so needs the row kernels. */
 static bool needs_rows(const fwt_options *o, const request *r)
 {
@@ -106,6 +114,62 @@ static bool overlap(extent x, extent y, bool have_one_layout)
            (distance % x.stride < x.bytes || distance % x.stride + x.bytes > x.stride);
 }
 
+static size_t round_up(size_t count, size_t unit)
+{
+    return (count + unit - 1) / unit * unit;
+}
+
+static bool has_byte_scales(row_format format)
+{
+    return format == ROW_MXFP4 || format == ROW_NVFP4;
+}
+
+static size_t bytes_of_scales(const request *r)
+{
+    if (!is_quantized(r->rows.format))
+        return 0;
+
+    const size_t vectors = r->batch * r->inner, groups = r->length / r->rows.group;
+    if (r->rows.scale_layout == FWT_SCALES_IN_TILES)
+        return round_up(vectors, SCALE_TILE_VECTORS) * round_up(groups, SCALE_TILE_GROUPS);
+    return vectors * groups * (has_byte_scales(r->rows.format) ? 1 : sizeof(float));
+}
+
+/** The memory of an array that has no gaps. An array that was not given has none. */
+static extent extent_of(const void *array, size_t bytes)
+{
+    return (extent){(uintptr_t)array, 1, 0, array != NULL ? bytes : 0};
+}
+
+/**
+ * Whether an array that the call writes overlaps any other. The pair of `input` and `output` is
+ * left out, since those two may be the same array.
+ */
+static bool other_arrays_overlap(const request *r, extent input, extent output)
+{
+    const row_options *o = &r->rows;
+    const size_t factor_bytes = o->has_float_multipliers ? sizeof(float) : r->scalar_bytes;
+    const struct {
+        extent memory;
+        bool is_written;
+    } arrays[] = {
+        {input, false},
+        {output, true},
+        {extent_of(o->pre, o->pre_length * factor_bytes), false},
+        {extent_of(o->post, o->post_length * factor_bytes), false},
+        {extent_of(o->matrix, r->scalar_bytes * o->order * o->order), false},
+        {extent_of(o->scales, bytes_of_scales(r)), true},
+        {extent_of(o->tensor_scale, sizeof(float)), !o->is_tensor_scale_given},
+    };
+
+    for (size_t i = 2; i < sizeof arrays / sizeof *arrays; i++)
+        for (size_t j = 0; j < i && arrays[i].memory.bytes > 0; j++)
+            if ((arrays[i].is_written || arrays[j].is_written) &&
+                overlap(arrays[i].memory, arrays[j].memory, false))
+                return true;
+    return false;
+}
+
 /** Sets the strides, and checks where the arrays lie. */
 static fwt_status check_arrays(const fwt_options *o, request *r)
 {
@@ -138,24 +202,11 @@ static fwt_status check_arrays(const fwt_options *o, request *r)
     const extent x = {(uintptr_t)r->input, r->batch, from * input_bits / 8, slice * input_bits / 8};
     const extent y = {(uintptr_t)r->output, outputs, to * output_bits / 8,
                       output_slice * output_bits / 8};
-    const extent others[] = {
-        {(uintptr_t)o->pre, 1, 0, o->pre != NULL ? r->length * multiplier_bytes : 0},
-        {(uintptr_t)o->post, 1, 0, o->post != NULL ? r->length * multiplier_bytes : 0},
-        {(uintptr_t)o->matrix, 1, 0,
-         o->matrix != NULL ? o->order * o->order * r->scalar_bytes : 0}};
-    const size_t scale_bytes = r->rows.format == ROW_MXFP4 ? 1 : sizeof(float);
-    const extent scales = {(uintptr_t)r->rows.scales, 1, 0,
-                           r->rows.group > 0 ? vectors * (r->length / r->rows.group) * scale_bytes
-                                             : 0};
-    bool overlaps =
-        overlap(x, y,
-                r->rows.format == format_of(o->type, FWT_LIKE_INPUT) && !r->rows.is_inner_first) ||
-        overlap(x, scales, false) || overlap(y, scales, false);
+    const bool have_one_layout =
+        r->rows.format == format_of(o->type, FWT_LIKE_INPUT) && !r->rows.is_inner_first;
 
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        overlaps |= overlap(others[i], y, false) ||
-                    (others[i].bytes > 0 && overlap(others[i], scales, false));
-    return overlaps ? FWT_OVERLAP : FWT_SUCCESS;
+    return overlap(x, y, have_one_layout) || other_arrays_overlap(r, x, y) ? FWT_OVERLAP
+                                                                           : FWT_SUCCESS;
 }
 
 /**
@@ -203,6 +254,10 @@ static fwt_status check(const fwt_options *o, request *r)
     r->rows.post = o->post;
     r->rows.has_float_multipliers = o->float32_multipliers || o->type == FWT_FLOAT32;
     r->rows.is_inner_first = o->inner_first && o->inner > 1;
+    r->rows.pre_length = count_factors(o->pre_length, r);
+    r->rows.post_length = count_factors(o->post_length, r);
+    if (r->rows.pre_length == 0 || r->rows.post_length == 0)
+        return FWT_BAD_LENGTH;
     if (needs_rows(o, r) && !suits_rows(o->type))
         return FWT_UNSUPPORTED;
     status = check_arrays(o, r);
@@ -223,40 +278,78 @@ fwt_status fwt_check(const void *input, void *output, size_t length, size_t batc
     return status == FWT_SUCCESS ? check(&o, checked) : status;
 }
 
+static size_t usual_group(fwt_format format, size_t length)
+{
+    switch (format) {
+    case FWT_FORMAT_FP8: return 128;
+    case FWT_FORMAT_MXFP4: return 32;
+    case FWT_FORMAT_NVFP4: return 16;
+    default: return length;
+    }
+}
+
+static bool is_group_allowed(row_format format, size_t group, size_t usual, size_t length)
+{
+    return length % group == 0 && (group == length || group % ROW_PACK == 0) &&
+           (group == usual || !has_byte_scales(format)) &&
+           (bits_of(format) == 8 || length % 2 == 0);
+}
+
+/** An option that the format would ignore is refused, since its caller expects other scales. */
+static bool are_scale_options_allowed(row_format format, const fwt_options *o)
+{
+    const bool is_integer = format == ROW_INT8 || format == ROW_INT4;
+    const unsigned last_layout =
+        has_byte_scales(format) ? FWT_SCALES_IN_TILES : FWT_SCALES_IN_COLUMNS;
+
+    return (is_integer ? o->clip > 0 && o->clip <= 1 : o->clip == 1) &&
+           (format == ROW_FP8 || !o->power_of_two_scales) &&
+           (format == ROW_MXFP4 || !o->round_scales_up) &&
+           (format == ROW_NVFP4 || (o->tensor_scale == NULL && !o->tensor_scale_is_given)) &&
+           (unsigned)o->scale_layout <= last_layout;
+}
+
+static bool are_scale_pointers_allowed(const row_options *o)
+{
+    enum { TILE_ALIGNMENT = 16 }; // cuBLAS demands it of the scales that it reads.
+    const size_t alignment = o->scale_layout == FWT_SCALES_IN_TILES ? TILE_ALIGNMENT
+                             : has_byte_scales(o->format)           ? 1
+                                                                    : sizeof(float);
+
+    return o->scales != NULL && is_aligned(o->scales, alignment) &&
+           (o->format != ROW_NVFP4 || o->tensor_scale != NULL) &&
+           is_aligned(o->tensor_scale, sizeof(float));
+}
+
 fwt_status fwt_check_quantize(const void *input, void *values, void *scales, size_t length,
                               size_t batch, fwt_format format, const fwt_options *options,
                               request *checked)
 {
-    enum { FP8_GROUP = 128, MXFP4_GROUP = 32 };
     fwt_options o;
     const fwt_status status = complete_options(options, &o);
-    const bool is_integer = format == FWT_FORMAT_INT8 || format == FWT_FORMAT_INT4;
-    const size_t usual_group = is_integer                 ? length
-                               : format == FWT_FORMAT_FP8 ? FP8_GROUP
-                                                          : MXFP4_GROUP;
-    const size_t group = o.group > 0 ? o.group : usual_group;
 
     if (status != FWT_SUCCESS || length == 0)
         return status != FWT_SUCCESS ? status : FWT_BAD_LENGTH;
-    if ((unsigned)format > FWT_FORMAT_MXFP4 || length % group != 0 ||
-        (group != length && group % ROW_PACK != 0) ||
-        (format == FWT_FORMAT_MXFP4 && group != MXFP4_GROUP) ||
-        (format == FWT_FORMAT_INT4 && length % 2 != 0) ||
-        !(is_integer ? o.clip > 0 && o.clip <= 1 : o.clip == 1) ||
-        (o.power_of_two_scales && format != FWT_FORMAT_FP8))
+    if ((unsigned)format > FWT_FORMAT_NVFP4)
         return FWT_BAD_GROUP;
-    if (batch > 0 && o.inner > 0 &&
-        (scales == NULL || (format != FWT_FORMAT_MXFP4 && !is_aligned(scales, sizeof(float)))))
+
+    const size_t usual = usual_group(format, length);
+    const row_options rows = {.format = (row_format)(ROW_FP8 + format),
+                              .scales = scales,
+                              .group = o.group > 0 ? o.group : usual,
+                              .clip = (float)o.clip,
+                              .has_power_of_two_scales = o.power_of_two_scales,
+                              .rounds_scales_up = o.round_scales_up,
+                              .scale_layout = o.scale_layout,
+                              .tensor_scale = o.tensor_scale,
+                              .is_tensor_scale_given = o.tensor_scale_is_given};
+    if (!is_group_allowed(rows.format, rows.group, usual, length) ||
+        !are_scale_options_allowed(rows.format, &o))
+        return FWT_BAD_GROUP;
+    if (batch > 0 && o.inner > 0 && !are_scale_pointers_allowed(&rows))
         return FWT_BAD_POINTER;
 
-    *checked = (request){.input = input,
-                         .output = values,
-                         .batch = batch,
-                         .length = length,
-                         .rows = {.format = (row_format)(ROW_FP8 + format),
-                                  .scales = scales,
-                                  .group = group,
-                                  .clip = (float)o.clip,
-                                  .has_power_of_two_scales = o.power_of_two_scales}};
+    *checked =
+        (request){.input = input, .output = values, .batch = batch, .length = length, .rows = rows};
     return check(&o, checked);
 }

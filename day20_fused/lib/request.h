@@ -12,6 +12,9 @@
 
 enum { MAX_STAGES = 40 };
 
+/** The shape of a tile of ::FWT_SCALES_IN_TILES. */
+enum { SCALE_TILE_VECTORS = 128, SCALE_TILE_GROUPS = 4 };
+
 /** What only the kernels of row_pass.h can do. */
 typedef struct {
     /** A transform block has `order` * 2^n elements. 1 if there is no matrix. */
@@ -19,12 +22,17 @@ typedef struct {
     const void *matrix; /**< For a built-in matrix, NULL until fwt_find_upload() sets it. */
     fwt_family family;
     const void *pre, *post;
+    /** Never 0. Element i of a row takes the factor i % `pre_length`, and likewise for `post`. */
+    size_t pre_length, post_length;
     bool is_transposed, has_float_multipliers, is_inner_first;
     row_format format;
     void *scales;
     size_t group;
     float clip;
-    bool has_power_of_two_scales;
+    bool has_power_of_two_scales, rounds_scales_up;
+    fwt_scale_layout scale_layout;
+    float *tensor_scale;
+    bool is_tensor_scale_given;
 } row_options;
 
 /** Sizes count scalars, not elements: a complex array is a real one with twice the `inner`. */

@@ -27,7 +27,7 @@
 extern "C" {
 #endif
 
-/** The output's format. The four quantised formats are in the same order as in ::fwt_format. */
+/** The output's format. The five quantised formats are in the same order as in ::fwt_format. */
 typedef enum {
     ROW_FLOAT32,
     ROW_FLOAT16,
@@ -35,7 +35,8 @@ typedef enum {
     ROW_FP8,
     ROW_INT8,
     ROW_INT4,
-    ROW_MXFP4
+    ROW_MXFP4,
+    ROW_NVFP4
 } row_format;
 
 enum {

@@ -3,6 +3,8 @@
  * What the library refuses, and what it must not.
  */
 #include "fwt.h"
+#include "host/memory.h"
+#include "request.h"
 #include "support/device_array.h"
 
 #include <criterion/criterion.h>
@@ -128,7 +130,7 @@ Test(arguments, quantising)
     float *values = x + 16, *scales = x + 24;
 
     cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_FP8, NULL), FWT_BAD_GROUP);
-    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, 4, NULL), FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, 5, NULL), FWT_BAD_GROUP);
     cr_assert_eq(fwt_quantize(x, values, scales, 1, 1, FWT_FORMAT_INT4, NULL), FWT_BAD_GROUP);
     cr_assert_eq(fwt_quantize(x, values, scales, 16, 1, FWT_FORMAT_INT8, WITH(PLAIN, .group = 4)),
                  FWT_BAD_GROUP);
@@ -143,6 +145,98 @@ Test(arguments, quantising)
     cr_assert_eq(fwt_quantize(x, x, scales, 16, 1, FWT_FORMAT_INT8, NULL), FWT_OVERLAP);
     cr_assert_eq(fwt_quantize(x, values, values + 3, 16, 1, FWT_FORMAT_INT8, NULL), FWT_OVERLAP);
     cr_assert_eq(fwt_quantize(NULL, NULL, NULL, 16, 0, FWT_FORMAT_INT8, NULL), FWT_SUCCESS);
+    assert_untouched();
+}
+
+Test(arguments, factors_number_the_length_or_the_block)
+{
+    const struct {
+        size_t length, block, given, used; /**< `used` is 0 for a refusal. */
+    } cases[] = {{16, 4, 0, 16}, {16, 4, 16, 16}, {16, 4, 4, 4}, {14, 4, 4, 4}, {14, 0, 16, 14},
+                 {16, 4, 8, 0},  {16, 4, 2, 0},   {16, 0, 4, 0}, {14, 4, 16, 0}};
+
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        const bool is_post = i % 2;
+        const size_t length = cases[i / 2].length, used = cases[i / 2].used;
+        fwt_options o = *WITH(PLAIN, .block = cases[i / 2].block, .pad = 1);
+        request r;
+
+        // The output starts where the factors end, so counting one too many is an overlap.
+        *(is_post ? &o.post : &o.pre) = x + 16 - used;
+        *(is_post ? &o.post_length : &o.pre_length) = cases[i / 2].given;
+        cr_assert_eq(fwt_check(x + 16, x + 16, length, 1, &o, &r),
+                     used > 0 ? FWT_SUCCESS : FWT_BAD_LENGTH, "case %zu", i / 2);
+        if (used > 0) {
+            cr_assert_eq(is_post ? r.rows.post_length : r.rows.pre_length, used);
+            cr_assert_eq(is_post ? r.rows.pre_length : r.rows.post_length, length);
+            cr_assert_eq(fwt_check(x + 15, x + 15, length, 1, &o, &r), FWT_OVERLAP);
+        }
+    }
+    assert_untouched();
+}
+
+/**
+ * Two float32 vectors of 32 elements. The call is only checked, so host memory serves. The scales
+ * come first, with as much room before the input as each case gives them.
+ */
+Test(arguments, options_of_the_scales)
+{
+    enum { INPUT = 128, VALUES = INPUT + 64, SPARE = VALUES + 16 };
+    static _Alignas(16) float memory[SPARE + 2];
+    float *const spare = memory + SPARE;
+    const fwt_scale_layout tiles = FWT_SCALES_IN_TILES, columns = FWT_SCALES_IN_COLUMNS;
+    const fwt_format int8 = FWT_FORMAT_INT8, mx = FWT_FORMAT_MXFP4, nv = FWT_FORMAT_NVFP4;
+    const struct {
+        fwt_status status;
+        fwt_format format;
+        size_t room; /**< In bytes. */
+        const fwt_options *options;
+    } cases[] = {
+        {FWT_SUCCESS, nv, 4, WITH(PLAIN, .tensor_scale = spare)},
+        {FWT_SUCCESS, nv, 5, WITH(PLAIN, .tensor_scale = spare, .group = 16)},
+        {FWT_SUCCESS, mx, 2, WITH(PLAIN, .round_scales_up = 1, .scale_layout = columns)},
+        {FWT_SUCCESS, int8, 8, WITH(PLAIN, .scale_layout = columns)},
+        {FWT_SUCCESS, mx, 512, WITH(PLAIN, .scale_layout = tiles)},
+        {FWT_SUCCESS, nv, 4,
+         WITH(PLAIN, .tensor_scale = memory + INPUT, .tensor_scale_is_given = 1)},
+        {FWT_BAD_GROUP, nv, 4, WITH(PLAIN, .tensor_scale = spare, .group = 32)},
+        {FWT_BAD_GROUP, nv, 4, WITH(PLAIN, .tensor_scale = spare, .clip = 0.5)},
+        {FWT_BAD_GROUP, nv, 4, WITH(PLAIN, .tensor_scale = spare, .power_of_two_scales = 1)},
+        {FWT_BAD_GROUP, nv, 4, WITH(PLAIN, .tensor_scale = spare, .round_scales_up = 1)},
+        {FWT_BAD_GROUP, int8, 8, WITH(PLAIN, .round_scales_up = 1)},
+        {FWT_BAD_GROUP, mx, 2, WITH(PLAIN, .tensor_scale = spare)},
+        {FWT_BAD_GROUP, mx, 2, WITH(PLAIN, .tensor_scale_is_given = 1)},
+        {FWT_BAD_GROUP, mx, 512, WITH(PLAIN, .scale_layout = 3)},
+        {FWT_BAD_GROUP, int8, 512, WITH(PLAIN, .scale_layout = tiles)},
+        {FWT_BAD_GROUP, FWT_FORMAT_FP8, 512, WITH(PLAIN, .group = 32, .scale_layout = tiles)},
+        {FWT_BAD_POINTER, nv, 4, NULL},
+        {FWT_BAD_POINTER, nv, 4, WITH(PLAIN, .tensor_scale_is_given = 1)},
+        {FWT_BAD_POINTER, nv, 4, WITH(PLAIN, .tensor_scale = (void *)((char *)spare + 2))},
+        {FWT_BAD_POINTER, mx, 504, WITH(PLAIN, .scale_layout = tiles)},
+        {FWT_BAD_POINTER, int8, 9, WITH(PLAIN, .scale_layout = columns)},
+        {FWT_OVERLAP, nv, 3, WITH(PLAIN, .tensor_scale = spare)},
+        {FWT_OVERLAP, mx, 496, WITH(PLAIN, .scale_layout = tiles)},
+        {FWT_OVERLAP, nv, 4, WITH(PLAIN, .tensor_scale = memory + INPUT)},
+        {FWT_OVERLAP, nv, 4, WITH(PLAIN, .tensor_scale = memory, .pre = memory)},
+        {FWT_OVERLAP, nv, 4,
+         WITH(PLAIN, .tensor_scale = memory + VALUES, .tensor_scale_is_given = 1)},
+        {FWT_OVERLAP, nv, 4,
+         WITH(PLAIN, .tensor_scale = memory + INPUT - 1, .tensor_scale_is_given = 1)},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        request r;
+
+        cr_assert_eq(fwt_check_quantize(memory + INPUT, memory + VALUES,
+                                        (char *)(memory + INPUT) - cases[i].room, 32, 2,
+                                        cases[i].format, cases[i].options, &r),
+                     cases[i].status, "case %zu", i);
+    }
+    cr_assert_eq(fwt_quantize(x, x + 16, x + 24, 8, 1, nv, WITH(PLAIN, .tensor_scale = x + 28)),
+                 FWT_BAD_GROUP);
+    cr_assert_eq(fwt_quantize(x, x + 16, x + 24, 16, 1, nv, WITH(PLAIN, .tensor_scale = spare)),
+                 FWT_BAD_DEVICE);
+    cr_assert_eq(fwt_quantize(NULL, NULL, NULL, 16, 0, nv, NULL), FWT_SUCCESS);
     assert_untouched();
 }
 
