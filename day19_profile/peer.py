@@ -5,7 +5,6 @@ Outputs are compared first, and what disagrees gets no time. `./course reproduce
 
 import argparse
 import csv
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,15 +12,15 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-for package in ("torch", "fast_hadamard_transform"):
-    if find_spec(package) is None:
-        print(f"{package} is not installed; day 19's lesson says how to get it")
-        sys.exit(3)
+from benchmarks import require
+from benchmarks.record import Row, has_failure, write_rows
+from benchmarks.timing import measure
+
+require("fast_hadamard_transform", "day 19's lesson")
 
 import torch  # noqa: E402
 from fast_hadamard_transform import hadamard_transform  # noqa: E402
 
-Row = dict[str, object]
 Case = tuple[str, int, int]  # Type, N, batch.
 
 PEER, QUACK, DENSE = "fast-hadamard-transform", "QuACK", "torch.matmul"
@@ -36,9 +35,6 @@ QUACK_LENGTHS = (3, 5, 7, 8, 10, 12, 13, 14, 15)  # It compiles a kernel for eac
 SMALL_BATCHES = {7: 64, 12: 16, 13: 1, 15: 1}
 # The relative L2 distance at which two right answers can lie.
 AGREEMENT = {"float32": 1e-6, "bfloat16": 8e-3, LOSSY_STEP: 1e-3}
-COLUMNS = (
-    "step,title,shape,size,batch,dtype,status,card,case,difference,time_us,spread,baseline,ratio"
-)
 
 
 def scale_of(n: int) -> float:
@@ -61,28 +57,6 @@ def row_of(step: str, case: Case, **more: object) -> Row:
     dtype, n, batch = case
     naming: Row = {"step": step, "shape": f"{batch}x2^{n}", "size": n, "batch": batch}
     return naming | {"dtype": dtype, "status": "pass", "card": torch.cuda.get_device_name()} | more
-
-
-def measure(work: Callable[[], object]) -> tuple[float, float]:
-    """The median in microseconds and its spread, by the method of docs/measuring.md."""
-
-    def sample(call: Callable[[], object], count: int) -> list[float]:
-        events = [torch.cuda.Event(enable_timing=True) for _ in range(count + 1)]  # type: ignore[no-untyped-call]
-        for event in events:
-            call()
-            event.record()
-        torch.cuda.synchronize()
-        return [1e3 * events[i].elapsed_time(events[i + 1]) for i in range(count)]
-
-    samples = sample(work, 21)
-    if statistics.median(samples) < 100:
-        graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph):
-            for _ in range(50):
-                work()
-        samples = [each / 50 for each in sample(graph.replay, 21)]
-    low, median, high = statistics.quantiles(samples)
-    return median, (high - low) / median
 
 
 def distance(y: torch.Tensor, x: torch.Tensor, n: int) -> float:
@@ -175,17 +149,6 @@ def profiled_rows() -> Iterator[Row]:
         yield row_of(PEER, case)
 
 
-def write_rows(path: Path, rows: list[Row]) -> int:
-    """Returns the exit status."""
-    with path.open("w", newline="") as file:
-        writer = csv.DictWriter(file, [*COLUMNS.split(","), "host_us"], extrasaction="ignore")
-        writer.writeheader()
-        for row in rows:
-            short = {key: f"{value:.5g}" for key, value in row.items() if isinstance(value, float)}
-            writer.writerow({"baseline": "copy"} | row | short)
-    return any(row["status"] == "fail" for row in rows)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with the days' programs")
@@ -196,7 +159,8 @@ def main() -> int:
     rows = [*(profiled_rows() if arguments.profiled else all_rows(arguments.build))]
     if not HAS_QUACK and not arguments.profiled:
         print("left out: QuACK is not installed; day 19's lesson says how to get it")
-    return write_rows(arguments.csv, rows)
+    write_rows(arguments.csv, rows)
+    return has_failure(rows)
 
 
 if __name__ == "__main__":
