@@ -4,6 +4,7 @@
 #include "host/text.h"
 #include "quantized_reference.h"
 #include "row_queue.h"
+#include "scale_layout_reference.h"
 #include "support/device_array.h"
 #include "verify/fwt_reference.h"
 #include "verify/random.h"
@@ -42,6 +43,16 @@ static array blank(element_type type, size_t shift_bytes, size_t bytes)
     return a;
 }
 
+static void upload(const array *a)
+{
+    CUDA_CHECK(cudaMemcpy(a->device, a->host, a->bytes, cudaMemcpyHostToDevice));
+}
+
+static void download(const array *a)
+{
+    CUDA_CHECK(cudaMemcpy(a->host, a->device, a->bytes, cudaMemcpyDeviceToHost));
+}
+
 /** Small integers are -1, 0 and 1, or only signs. */
 static array drawn(const row_call *c, element_type type, size_t count, bool only_signs)
 {
@@ -64,9 +75,14 @@ static array drawn(const row_call *c, element_type type, size_t count, bool only
 
 typedef struct {
     row_call call;
-    array x, matrix, pre, post;
+    array x, matrix, pre, post, tensor_scale;
     size_t order, block;
 } problem_at_hand;
+
+static size_t count_of_factors(const row_call *c, size_t given)
+{
+    return given > 0 ? given : c->length;
+}
 
 /** One block of a vector, whose elements lie `inner` apart from `first` on. */
 static void transform_block(const problem_at_hand *p, size_t first, size_t start, double *y)
@@ -76,7 +92,8 @@ static void transform_block(const problem_at_hand *p, size_t first, size_t start
     long double *parts = allocate(p->block, sizeof *parts);
 
     for (size_t i = start; i < start + p->block && i < length; i++)
-        parts[i - start] = at(&p->pre, i) * at(&p->x, first + i * o->inner);
+        parts[i - start] = at(&p->pre, i % count_of_factors(&p->call, o->pre_length)) *
+                           at(&p->x, first + i * o->inner);
     for (size_t k = 0; k < p->order; k++)
         fwt_reference(parts + k * part, part);
     for (size_t row = 0; row < p->order; row++) {
@@ -104,9 +121,21 @@ static double *reference_for(const problem_at_hand *p)
             transform_block(p, vector / o->inner * o->input_stride + vector % o->inner, start,
                             mine);
         for (size_t i = 0; i < c->length; i++)
-            mine[i] *= o->scale * at(&p->post, i);
+            mine[i] *= o->scale * at(&p->post, i % count_of_factors(c, o->post_length));
     }
     return y;
+}
+
+static const char *describe(const row_call *c)
+{
+    const fwt_options *o = &c->options;
+
+    return format(
+        "%s, %zu x %zu x %zu, order %zu, block %zu, pre %d, post %d, output %d, format %d, "
+        "group %zu, layout %d, shift %zu",
+        facts_of(c->type).name, c->batch, c->length, o->inner, o->order, o->block, o->pre != NULL,
+        o->post != NULL, o->output_type, c->quantizes ? (int)c->format : -1, o->group,
+        o->scale_layout, c->shift);
 }
 
 static void call_library(const row_call *c, const void *x, void *y, void *scales)
@@ -117,7 +146,7 @@ static void call_library(const row_call *c, const void *x, void *y, void *scales
         cr_assert_eq(c->quantizes
                          ? fwt_quantize(x, y, scales, c->length, c->batch, c->format, &c->options)
                          : fwt_transform(x, y, c->length, c->batch, &c->options),
-                     FWT_SUCCESS);
+                     FWT_SUCCESS, "%s", describe(c));
         return;
     }
     cr_assert_eq(fwt_check(x, y, c->length, c->batch, &c->options, &r), FWT_SUCCESS);
@@ -138,11 +167,17 @@ static size_t output_index(const row_call *c, size_t vector, size_t i)
 /** Puts the right values into `wanted`, and returns the output's relative distance from them. */
 static double expect_floats(const row_call *c, const double *y, const array *got, char *wanted)
 {
+    const size_t bytes = facts_of(got->type).scalar_bytes;
     double error = 0, size = 0;
 
     for (size_t i = 0; i < c->batch * c->options.inner * c->length; i++) {
         const size_t place = output_index(c, i / c->length, i % c->length);
 
+        if (!isfinite(y[i])) { // The order of the sums decides between an infinity and a NaN.
+            cr_assert(!isfinite(at(got, place)), "result %zu is finite", i);
+            memcpy(wanted + place * bytes, got->host + got->shift_bytes + place * bytes, bytes);
+            continue;
+        }
         error += pow(at(got, place) - y[i], 2);
         size += y[i] * y[i];
         scalar_set(got->type, wanted, place,
@@ -151,20 +186,65 @@ static double expect_floats(const row_call *c, const double *y, const array *got
     return sqrt(error / (size + 1e-300));
 }
 
-static void expect_quantized(const row_call *c, const double *y, const array *got, char *wanted,
-                             const array *scales)
+static scale_array scales_of(const row_call *c)
 {
+    return (scale_array){c->options.scale_layout, c->batch * c->options.inner,
+                         c->length / c->options.group};
+}
+
+static array blank_scales(const row_call *c)
+{
+    const bool has_bytes = c->format == FWT_FORMAT_MXFP4 || c->format == FWT_FORMAT_NVFP4;
+
+    return blank(FLOAT32, 0, places_in(scales_of(c)) * (has_bytes ? 1 : sizeof(float)));
+}
+
+/** Checks NVFP4's tensor scale, which the library must write, or else leave as it was given. */
+static quantizer expect_tensor_scale(const problem_at_hand *p, const double *y)
+{
+    const row_call *c = &p->call;
+    quantizer q = {c->format, &c->options, c->tensor_scale};
+
+    if (p->tensor_scale.host == NULL)
+        return q;
+    if (!c->options.tensor_scale_is_given)
+        q.tensor_scale = scale_of_tensor(y, c->batch * c->options.inner * c->length);
+    download(&p->tensor_scale);
+    cr_assert_arr_eq(p->tensor_scale.host, &q.tensor_scale, sizeof(float),
+                     "the tensor's scale is %a, not %a, in %s", at(&p->tensor_scale, 0),
+                     q.tensor_scale, describe(c));
+    return q;
+}
+
+/** Checks every scale, and puts the right values into `wanted`. */
+static void expect_quantized(const problem_at_hand *p, const double *y, const array *got,
+                             char *wanted, const array *scales)
+{
+    const row_call *c = &p->call;
+    const quantizer q = expect_tensor_scale(p, y);
+    const scale_array shape = scales_of(c);
     const size_t group = c->options.group;
 
-    for (size_t first = 0; first < c->batch * c->options.inner * c->length; first += group) {
-        const double scale = scale_of_group(c->format, &c->options, y + first, group);
+    download(scales);
+    for (size_t place = 0; place < places_in(shape); place++) {
+        const scale_owner owner = owner_of_place(shape, place);
 
-        cr_assert_eq(stored_scale(c->format, scales->host, first / group), scale, "group %zu",
-                     first / group);
-        for (size_t i = first; i < first + group; i++)
-            put_quantized(c->format, wanted, got->host + got->shift_bytes,
-                          output_index(c, i / c->length, i % c->length),
-                          scale > 0 ? (float)(y[i] / scale) : 0);
+        if (owner.vector >= shape.vectors || owner.group >= shape.groups) {
+            if (scales->host[place] != 0)
+                cr_assert_fail("the padding at %zu is not 0 in %s", place, describe(c));
+            continue;
+        }
+
+        const double *results = y + owner.vector * c->length + owner.group * group;
+        const double scale = scale_of_group(&q, results, group);
+        const double stored = stored_scale(c->format, scales->host, place);
+        if (stored != scale && !(isnan(stored) && isnan(scale)))
+            cr_assert_fail("the scale at %zu is %a, not %a, in %s", place, stored, scale,
+                           describe(c));
+        for (size_t i = 0; i < group; i++)
+            put_quantized(&q, wanted, got->host + got->shift_bytes,
+                          output_index(c, owner.vector, owner.group * group + i), results[i],
+                          scale);
     }
 }
 
@@ -173,6 +253,49 @@ static element_type output_type_of(const row_call *c)
     const element_type types[] = {c->type, FLOAT32, FLOAT16, BFLOAT16};
 
     return types[c->options.output_type];
+}
+
+static array input_of(const row_call *c)
+{
+    const fwt_options *o = &c->options;
+    const size_t count = (c->batch - 1) * o->input_stride + c->length * o->inner;
+    const array x = drawn(c, c->type, count, false);
+    char *elements = x.host + x.shift_bytes;
+
+    for (size_t i = 0; i < count && c->input != NULL; i++)
+        scalar_set(c->type, elements, i, c->input[i]);
+    if (c->has_infinity) {
+        const size_t first = o->inner > 1 ? 1 : o->input_stride;
+
+        scalar_set(c->type, elements, first, INFINITY);
+        scalar_set(c->type, elements, first + (c->length - 1) * o->inner, -INFINITY);
+    }
+    upload(&x);
+    return x;
+}
+
+/** A built-in matrix is on the host only, for the reference. */
+static array matrix_of(const row_call *c)
+{
+    const fwt_options *o = &c->options;
+
+    if (!c->has_built_in_matrix)
+        return drawn(c, c->type, o->order * o->order, true);
+
+    const array h = {FLOAT32, .host = allocate(o->order * o->order, sizeof(float))};
+    cr_assert_eq(fwt_hadamard_matrix(o->order, o->family, FWT_FLOAT32, h.host), FWT_SUCCESS);
+    return h;
+}
+
+static array tensor_scale_of(const row_call *c)
+{
+    const array t = blank(FLOAT32, 0, sizeof(float));
+
+    if (c->options.tensor_scale_is_given) {
+        memcpy(t.host, &c->tensor_scale, sizeof(float));
+        upload(&t);
+    }
+    return t;
 }
 
 static problem_at_hand set_up(row_call c)
@@ -190,29 +313,21 @@ static problem_at_hand set_up(row_call c)
                                   : o->output_stride + c.length * (o->inner_first ? 1 : o->inner);
     for (p.block = p.order; p.block < (o->block > 0 ? o->block : c.length);)
         p.block *= 2;
-    p.x = drawn(&c, c.type, (c.batch - 1) * o->input_stride + c.length * o->inner, false);
+    p.x = input_of(&c);
     if (o->order > 0)
-        p.matrix = drawn(&c, c.type, p.order * p.order, true);
+        p.matrix = matrix_of(&c);
     if (o->pre != NULL)
-        p.pre = drawn(&c, factors, c.length, true);
+        p.pre = drawn(&c, factors, count_of_factors(&c, o->pre_length), true);
     if (o->post != NULL)
-        p.post = drawn(&c, factors, c.length, true);
+        p.post = drawn(&c, factors, count_of_factors(&c, o->post_length), true);
+    if (c.quantizes && c.format == FWT_FORMAT_NVFP4)
+        p.tensor_scale = tensor_scale_of(&c);
+    o->tensor_scale = pointer_to(&p.tensor_scale);
     o->matrix = pointer_to(&p.matrix);
     o->pre = pointer_to(&p.pre);
     o->post = pointer_to(&p.post);
     p.call = c;
     return p;
-}
-
-static const char *describe(const row_call *c)
-{
-    const fwt_options *o = &c->options;
-
-    return format(
-        "%s, %zu x %zu x %zu, order %zu, block %zu, pre %d, post %d, output %d, format %d, "
-        "group %zu, shift %zu",
-        facts_of(c->type).name, c->batch, c->length, o->inner, o->order, o->block, o->pre != NULL,
-        o->post != NULL, o->output_type, c->quantizes ? (int)c->format : -1, o->group, c->shift);
 }
 
 void assert_rows(row_call given)
@@ -227,17 +342,13 @@ void assert_rows(row_call given)
                           ? p.x
                           : blank(output_type_of(c), c->shift * ((bits + 7) / 8),
                                   (output_index(c, vectors - 1, c->length - 1) + 1) * bits / 8);
-    const array scales = !c->quantizes ? (array){0}
-                                       : blank(FLOAT32, 0,
-                                               vectors * c->length / c->options.group *
-                                                   (c->format == FWT_FORMAT_MXFP4 ? 1 : 4));
+    const array scales = c->quantizes ? blank_scales(c) : (array){0};
     char *wanted = memcpy(allocate(out.bytes, 1), out.host, out.bytes);
 
     call_library(c, pointer_to(&p.x), pointer_to(&out), scales.device);
-    CUDA_CHECK(cudaMemcpy(out.host, out.device, out.bytes, cudaMemcpyDeviceToHost));
-    if (c->quantizes) {
-        CUDA_CHECK(cudaMemcpy(scales.host, scales.device, scales.bytes, cudaMemcpyDeviceToHost));
-        expect_quantized(c, y, &out, wanted + out.shift_bytes, &scales);
+    download(&out);
+    if (scales.host != NULL) {
+        expect_quantized(&p, y, &out, wanted + out.shift_bytes, &scales);
     } else {
         const int digits =
             facts_of(facts_of(c->type).digits < facts_of(out.type).digits ? c->type : out.type)
@@ -249,7 +360,8 @@ void assert_rows(row_call given)
     }
     cr_assert_arr_eq(out.host, wanted, out.bytes, "%s", describe(c));
 
-    const array all[] = {p.x, p.matrix, p.pre, p.post, scales, c->in_place ? (array){0} : out};
+    const array all[] = {
+        p.x, p.matrix, p.pre, p.post, p.tensor_scale, scales, c->in_place ? (array){0} : out};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         free(all[i].host);
         CUDA_CHECK(cudaFree(all[i].device));

@@ -21,6 +21,10 @@ typedef struct {
     bool is_random; /**< Real values in every array, with a bound on the error. */
     bool quantizes;
     fwt_format format;
+    float tensor_scale;       /**< NVFP4's, if the options say that it is given. */
+    bool has_built_in_matrix; /**< Otherwise the matrix is drawn. */
+    bool has_infinity;  /**< At both ends of the second vector, whose results must not be finite. */
+    const float *input; /**< If not NULL, it takes the place of the input that is drawn. */
     const fwt_card *card; /**< If not NULL, the library uses no more of the card than this. */
 } row_call;
 
