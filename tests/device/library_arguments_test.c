@@ -119,8 +119,6 @@ Test(arguments, blocks_matrices_and_multipliers)
     cr_assert_eq(fwt_transform(x, x, 8, 1, WITH(PLAIN, .post = input)), FWT_BAD_DEVICE);
     cr_assert_eq(fwt_transform(x, x, 4, 1, WITH(PLAIN, .type = FWT_FLOAT64, .pre = more)),
                  FWT_UNSUPPORTED);
-    cr_assert_eq(fwt_transform(x, x, 4, 1, WITH(.scale = 1, .inner = 2, .pre = more)),
-                 FWT_UNSUPPORTED);
     cr_assert_eq(fwt_transform(x, x, (1 << 20) - 1, 1, WITH(PLAIN, .pad = 1)), FWT_TOO_LONG);
     assert_untouched();
 }
@@ -145,6 +143,24 @@ Test(arguments, quantising)
     cr_assert_eq(fwt_quantize(x, x, scales, 16, 1, FWT_FORMAT_INT8, NULL), FWT_OVERLAP);
     cr_assert_eq(fwt_quantize(x, values, values + 3, 16, 1, FWT_FORMAT_INT8, NULL), FWT_OVERLAP);
     cr_assert_eq(fwt_quantize(NULL, NULL, NULL, 16, 0, FWT_FORMAT_INT8, NULL), FWT_SUCCESS);
+    assert_untouched();
+}
+
+/** Without `inner_first`, only blocks up to 32 take factors, and none a matrix or a format. */
+Test(arguments, options_along_another_axis)
+{
+    static float memory[3][128]; // The calls are only checked, so host memory serves.
+    request r;
+
+    cr_assert_eq(
+        fwt_check(memory[0], memory[1], 64, 1, WITH(.scale = 1, .inner = 2, .pre = memory[2]), &r),
+        FWT_UNSUPPORTED);
+    cr_assert_eq(
+        fwt_check(memory[0], memory[1], 12, 1, WITH(.scale = 1, .inner = 2, .order = 12), &r),
+        FWT_UNSUPPORTED);
+    cr_assert_eq(fwt_check_quantize(memory[0], memory[1], memory[2], 32, 1, FWT_FORMAT_MXFP4,
+                                    WITH(.scale = 1, .inner = 2), &r),
+                 FWT_UNSUPPORTED);
     assert_untouched();
 }
 
