@@ -91,6 +91,39 @@ static __global__ void two_stages(const int *in, int *out)
     }
 }
 
+/**
+ * Overwrites the source of a bulk copy as soon as the copy has landed. `FETCHER` starts the copy
+ * after its own arrival, so nothing but the copy's bytes orders the others after its reads.
+ */
+template <unsigned FETCHER> static __global__ void copy_in_place(const int *in, int *out)
+{
+    __shared__ __align__(16) int buffer[THREADS];
+    block_barrier &barrier = barrier_for_all();
+
+    for (int round = 0; round < ROUNDS; round++)
+        out[round * THREADS + threadIdx.x] = in[round * THREADS + threadIdx.x];
+#if __CUDA_ARCH__ >= 900
+    asm volatile("fence.proxy.async;" ::: "memory");
+#endif
+    __syncthreads();
+    for (int *run = out; run < out + COUNT; run += THREADS) {
+#if __CUDA_ARCH__ >= 900
+        auto token =
+            cuda::device::barrier_arrive_tx(barrier, 1, threadIdx.x == FETCHER ? sizeof buffer : 0);
+
+        if (threadIdx.x == FETCHER)
+            cuda::device::memcpy_async_tx(buffer, run, cuda::aligned_size_t<16>(sizeof buffer),
+                                          barrier);
+        barrier.wait(std::move(token));
+#else
+        buffer[threadIdx.x] = run[threadIdx.x];
+        barrier.arrive_and_wait();
+#endif
+        run[threadIdx.x] = buffer[THREADS - 1 - threadIdx.x];
+        __syncthreads();
+    }
+}
+
 /** Each kernel reverses every run of `THREADS` elements. */
 static bool reverses(void (*kernel)(const int *, int *))
 {
@@ -113,6 +146,9 @@ static void all_kernels()
     CHECK(reverses(copy_with_barrier<4>));
     CHECK(reverses(copy_with_barrier<16>));
     CHECK(reverses(two_stages));
+    CHECK(reverses(copy_in_place<0>));
+    CHECK(reverses(copy_in_place<37>));
+    CHECK(reverses(copy_in_place<THREADS - 1>));
 }
 
 int main()

@@ -127,8 +127,11 @@ void async_races_finish_reads(async_races *self, const async_work *work)
 
 void async_races_finish_work(async_races *self, const async_work *work)
 {
-    record_of(self, work->warp, work->number)->ended_at =
-        ordering_horizon(self->ordering, work->warp).now;
+    work_record *r = record_of(self, work->warp, work->number);
+
+    r->ended_at = ordering_horizon(self->ordering, work->warp).now;
+    if (work->mbarrier != NULL)
+        ordering_complete_copy(self->ordering, work->mbarrier, &r->start);
 }
 
 /** Whether the thread is ordered after the wait that ends the work's use of shared memory. */

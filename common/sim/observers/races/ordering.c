@@ -323,6 +323,15 @@ static flag *find_flag(ordering *self, const void *data)
     return found != NULL ? *found : NULL;
 }
 
+static flag *add_flag(ordering *self, const void *data)
+{
+    flag *f = allocate(1, sizeof *f);
+
+    f->data = data;
+    tsearch(f, &self->flags, compare_flags);
+    return f;
+}
+
 void ordering_read_flag(ordering *self, const warp_access *a, unsigned lane,
                         const access_record *written)
 {
@@ -352,11 +361,7 @@ void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bo
         release_past(self, &past, a->warp, a->in, a->is_uniform ? a->active : 1U << lane);
     if (f == NULL && past == NULL && k->released[BLOCK_SCOPE] == NULL)
         return;
-    if (f == NULL) {
-        f = allocate(1, sizeof *f);
-        f->data = a->data[lane];
-        tsearch(f, &self->flags, compare_flags);
-    }
+    f = f != NULL ? f : add_flag(self, a->data[lane]);
     for (memory_scope s = 0; s <= DEVICE_SCOPE; s++) {
         if (!continues || s < scope_between(a->warp, f->writer))
             clock_assign(&f->carried[s], NULL);
@@ -367,6 +372,15 @@ void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bo
     }
     f->writer = thread_id(a->warp, lane);
     clock_assign(&past, NULL);
+}
+
+void ordering_complete_copy(ordering *self, const void *mbarrier, const access_record *start)
+{
+    flag *found = find_flag(self, mbarrier), *f = found != NULL ? found : add_flag(self, mbarrier);
+
+    self->has_clocks = true;
+    for (memory_scope s = 0; s <= CLUSTER_SCOPE; s++)
+        clock_advance(&f->carried[s], THREAD_ACTOR(start->thread), start->time + 1);
 }
 
 bool ordering_covers(const vector_clock *c, const access_record *r)

@@ -45,6 +45,12 @@ void ordering_read_flag(ordering *self, const warp_access *a, unsigned lane,
  */
 void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bool continues);
 
+/**
+ * A bulk copy has landed. Its reads count as accesses that its thread made at its `start`, and its
+ * mbarrier now carries them, so whoever waits for that may overwrite the copy's source.
+ */
+void ordering_complete_copy(ordering *self, const void *mbarrier, const access_record *start);
+
 typedef enum {
     ORDERED,
     NOT_ACQUIRED, /**< A flag has carried the earlier access, but the reader has no fence. */
