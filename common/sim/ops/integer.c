@@ -68,6 +68,34 @@ LANEWISE(multiply24, product24(a, b, in) + c)
 LANEWISE(dot4, dot_with_bytes(a, b, 4, in) + c)
 LANEWISE(dot2, dot_with_bytes(a, in->flags &HIGH_HALF ? b >> 16 : b, 2, in) + c)
 
+/** `operation` on the low 16 bits of a and b, and on the 16 above those. */
+#define IN_HALVES(operation) \
+    ((operation(a, b, half_of(in)) & 0xffff) | operation(a >> 16, b >> 16, half_of(in)) << 16)
+
+static ptx_type half_of(const instruction *in)
+{
+    return (ptx_type){in->source_type.kind, 16};
+}
+
+static uint64_t sum_of(uint64_t a, uint64_t b, ptx_type t)
+{
+    return extend(a, t) + extend(b, t);
+}
+
+static uint64_t lesser_of(uint64_t a, uint64_t b, ptx_type t)
+{
+    return integer_less(a, b, t) ? a : b;
+}
+
+static uint64_t greater_of(uint64_t a, uint64_t b, ptx_type t)
+{
+    return integer_less(a, b, t) ? b : a;
+}
+
+LANEWISE(add_pairs, IN_HALVES(sum_of))
+LANEWISE(minimum_of_pairs, IN_HALVES(lesser_of))
+LANEWISE(maximum_of_pairs, IN_HALVES(greater_of))
+
 /** A lane may divide by zero as long as it does not use the result, which an observer follows. */
 static void run_division(warp *w, const instruction *in, lanes active, executor *compute)
 {
@@ -123,6 +151,17 @@ static void decode_plain(decoder *d)
     take_plain_operands(d, d->in->mode);
 }
 
+/** Two 16-bit integers in each register, as `__vminu2` and its kin have them from sm_90 on. */
+static void decode_pairs(decoder *d)
+{
+    const int kind = take_one_of(d, "u16x2 s16x2");
+
+    require(d, kind != ABSENT);
+    d->in->type = U32;
+    d->in->source_type = (ptx_type){kind == 0 ? UNSIGNED : SIGNED, 32};
+    take_plain_operands(d, 2);
+}
+
 static void decode_multiply(decoder *d)
 {
     static executor *const parts[] = {NULL, multiply_low, multiply_high, multiply_wide};
@@ -174,6 +213,9 @@ const opcode integer_opcodes[] = {
     {"abs", decode_plain, absolute, 1},
     {"min", decode_plain, minimum, 2},
     {"max", decode_plain, maximum, 2},
+    {"add", decode_pairs, add_pairs},
+    {"min", decode_pairs, minimum_of_pairs},
+    {"max", decode_pairs, maximum_of_pairs},
     {"div", decode_plain, divide, 2},
     {"rem", decode_plain, remainder_of, 2},
     {"sad", decode_plain, add_distance, 3},
