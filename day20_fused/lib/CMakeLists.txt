@@ -27,7 +27,7 @@ endif()
 
 # The course links these objects to its simulator too.
 add_library(fwt_objects OBJECT device.c fwt.c intermediate.c launch.c matrices.c plan.c queue.c request.c
-    row_plan.c row_queue.c uploads.c
+    row_plan.c row_queue.c uploads.c wgmma_plan.c
     row_kernels/float32.cu row_kernels/float16.cu row_kernels/bfloat16.cu
     power_of_two_kernels/scalars_16.cu power_of_two_kernels/scalars_32.cu
     power_of_two_kernels/scalars_64.cu)
@@ -36,6 +36,23 @@ set_target_properties(fwt_objects PROPERTIES C_STANDARD 11 CUDA_STANDARD 17
 target_include_directories(fwt_objects PUBLIC .)
 target_include_directories(fwt_objects SYSTEM PRIVATE
     "$<$<COMPILE_LANGUAGE:C>:${CUDAToolkit_INCLUDE_DIRS}>")
+
+# Only the target 90a has wgmma, and no other card runs its code. So that kernel is compiled apart,
+# and only if the library is built for 9.0. The course's simulator reads its PTX.
+set(targets ${CMAKE_CUDA_ARCHITECTURES})
+if(targets STREQUAL "native")
+    set(targets ${CMAKE_CUDA_ARCHITECTURES_NATIVE})
+endif()
+if(targets MATCHES "(^|;)(90|all)")
+    add_library(fwt_wgmma_objects OBJECT wgmma_kernel/kernel.cu)
+    set_target_properties(fwt_wgmma_objects PROPERTIES CUDA_STANDARD 17 CUDA_ARCHITECTURES OFF
+        POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY None)
+    target_compile_options(fwt_wgmma_objects PRIVATE "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]")
+    target_sources(fwt_objects INTERFACE $<TARGET_OBJECTS:fwt_wgmma_objects>)
+    add_dependencies(fwt_objects fwt_wgmma_objects)
+endif()
+target_compile_definitions(fwt_objects PRIVATE
+    $<$<COMPILE_LANGUAGE:C>:FWT_HAS_WGMMA=$<TARGET_EXISTS:fwt_wgmma_objects>>)
 
 # libfwt links the CUDA runtime statically, so its callers need only the driver.
 add_library(fwt SHARED)

@@ -7,7 +7,6 @@
  */
 #include "device.h"
 
-#include <cuda.h>
 #include <pthread.h>
 
 static struct {
@@ -16,6 +15,7 @@ static struct {
     __typeof__(&cuCtxGetId) get_context_id;
     __typeof__(&cuCtxSetCurrent) set_context;
     __typeof__(&cuPointerGetAttributes) get_attributes;
+    __typeof__(&cuTensorMapEncodeTiled) encode_tensor_map;
 } driver;
 
 static void find_function(const char *name, void *function)
@@ -38,6 +38,15 @@ static void find_driver(void)
     find_function("cuCtxGetId", (void *)&driver.get_context_id);
     find_function("cuCtxSetCurrent", (void *)&driver.set_context);
     find_function("cuPointerGetAttributes", (void *)&driver.get_attributes);
+    find_function("cuTensorMapEncodeTiled", (void *)&driver.encode_tensor_map);
+}
+
+static cudaError_t find_driver_once(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, find_driver);
+    return driver.error;
 }
 
 /**
@@ -84,16 +93,20 @@ unsigned long long fwt_context_id(void)
     return id;
 }
 
+__typeof__(&cuTensorMapEncodeTiled) fwt_tensor_map_encoder(void)
+{
+    find_driver_once();
+    return driver.encode_tensor_map;
+}
+
 fwt_status fwt_on_its_device(const request *r, fwt_status (*queue)(int device, const request *r))
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     // In the default capture mode, allocating here would invalidate another thread's graph capture.
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     CUcontext callers = NULL;
     int current = -1, device;
 
-    pthread_once(&once, find_driver);
-    if (driver.error != cudaSuccess)
+    if (find_driver_once() != cudaSuccess)
         return status_of(driver.error);
     driver.get_context(&callers);
 

@@ -7,6 +7,7 @@
 
 #include "request.h"
 
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 
 /** Calls `queue` with the arrays' device current, and then restores the thread's CUDA context. */
@@ -17,6 +18,9 @@ fwt_status fwt_on_its_device(const request *r, fwt_status (*queue)(int device, c
  * `cudaDeviceReset`. Call it only from within the `queue` of fwt_on_its_device().
  */
 unsigned long long fwt_context_id(void);
+
+/** The driver's function, which the library looks up so that it need not link the driver. */
+__typeof__(&cuTensorMapEncodeTiled) fwt_tensor_map_encoder(void);
 
 static inline fwt_status status_of(cudaError_t error)
 {

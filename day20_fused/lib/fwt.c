@@ -16,7 +16,9 @@ static fwt_status queue_rows(request r, const fwt_card *card)
 
     if (error != cudaSuccess)
         return status_of(error);
-    return fwt_rows_fit(&r, card) ? status_of(fwt_queue_rows(&r, card)) : FWT_TOO_LONG;
+    if (!fwt_rows_fit(&r, card))
+        return keeps_inner(&r) ? FWT_UNSUPPORTED : FWT_TOO_LONG;
+    return status_of(fwt_queue_rows(&r, card));
 }
 
 static fwt_status queue(int device, const request *r)
@@ -27,8 +29,8 @@ static fwt_status queue(int device, const request *r)
 
     if (error != cudaSuccess)
         return status_of(error);
-    if (r->is_for_rows)
-        return queue_rows(fwt_recut_rows(r), &card);
+    if (r->is_for_rows || fwt_prefers_rows(r))
+        return queue_rows(*r, &card);
     if (r->is_padded && !fwt_plan(r, &card, plans))
         return FWT_TOO_LONG;
     return status_of(fwt_queue(r, &card));
@@ -91,7 +93,8 @@ const char *fwt_status_message(fwt_status status)
             "at most 1; only FP8 takes power_of_two_scales, only MXFP4 round_scales_up, only NVFP4 "
             "a tensor scale, and only MXFP4 and NVFP4 scales in tiles",
         [FWT_UNSUPPORTED] =
-            "these options need float16, bfloat16 or float32, and an inner of 1 or inner_first",
+            "these options need float16, bfloat16 or float32, and an inner of 1 or inner_first; "
+            "along another axis, only blocks of up to 128 take pre and post",
         [FWT_TOO_LONG] = "a block that is padded, quantised or turned round must fit an SM's "
                          "shared memory, and so must a group",
         [FWT_BAD_COMMUNICATOR] =

@@ -185,7 +185,7 @@ typedef struct fwt_options {
 
     /*
      * The fields from here on are for float16, bfloat16 and float32, with an `inner` of 1 or with
-     * `inner_first`.
+     * `inner_first`. Along any other axis, blocks of up to 128 take `pre` and `post`, and no more.
      */
 
     /**
@@ -202,8 +202,9 @@ typedef struct fwt_options {
     fwt_family family; /**< Chooses the built-in matrix, if `matrix` is NULL. */
     int transpose; /**< If not 0, the matrix's transpose is taken, as a backward pass needs it. */
     /**
-     * On the device: `pre_length` factors for the input, or NULL. With a matrix and a type of 16
-     * bits, the product may be rounded to that type's precision. Signs lose nothing by that.
+     * On the device: `pre_length` factors for the input, or NULL. With a type of 16 bits, the
+     * product may be rounded to that type's precision, unless there is no matrix and the output is
+     * float32. Signs lose nothing by that.
      */
     const void *pre;
     const void *post;        /**< `post_length` factors for the result, or NULL. */

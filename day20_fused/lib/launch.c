@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-enum { PORTABLE_CLUSTER_BITS = 3, HOPPER = 90 };
+enum { PORTABLE_CLUSTER_BITS = 3, HOPPER = 90, UNASKED_SHARED_BYTES = 48 << 10 };
 
 static const void *kernel_of(const request *r, int number)
 {
@@ -13,7 +13,8 @@ static const void *kernel_of(const request *r, int number)
                                    : fwt_kernel_64)(other, number);
 }
 
-cudaError_t fwt_allow_shared(const void *kernel, size_t bytes)
+/** Lets `kernel` use `bytes` of dynamic shared memory. Above 48 KiB, CUDA needs this opt-in. */
+static cudaError_t allow_shared(const void *kernel, size_t bytes)
 {
     return bytes <= UNASKED_SHARED_BYTES
                ? cudaSuccess
@@ -25,7 +26,7 @@ static cudaError_t configure(const void *kernel, const tile_shape *s, cudaLaunch
 {
     config->blockDim = (dim3){1U << (s->block_bits - s->window_bits), 1, 1};
     config->dynamicSmemBytes = s->layout == SHORT_VECTORS ? 0 : 16U << s->block_bits;
-    TRY(fwt_allow_shared(kernel, config->dynamicSmemBytes));
+    TRY(allow_shared(kernel, config->dynamicSmemBytes));
     if (s->cluster_bits > PORTABLE_CLUSTER_BITS)
         TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
     return cudaSuccess;
@@ -65,7 +66,7 @@ static cudaError_t read_memory_pace(int device, int sm_count, double *pace)
 static cudaError_t read_constants(int device, const request *r, fwt_card *card)
 {
     struct cudaFuncAttributes built;
-    int has_pools;
+    int has_pools, major;
 
     TRY(cudaDeviceGetAttribute(&card->sm_count, cudaDevAttrMultiProcessorCount, device));
     TRY(cudaDeviceGetAttribute(&card->shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
@@ -73,6 +74,8 @@ static cudaError_t read_constants(int device, const request *r, fwt_card *card)
     TRY(cudaDeviceGetAttribute(&card->l2_bytes, cudaDevAttrL2CacheSize, device));
     TRY(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, device));
     card->has_pools = has_pools;
+    TRY(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
+    card->has_wgmma = FWT_HAS_WGMMA && major == HOPPER / 10;
 
     // A new card can run code that was built for an old one, so ask for the kernel's PTX version,
     // and not for the card's compute capability.
@@ -117,6 +120,30 @@ cudaError_t fwt_read_card(int device, const request *r, fwt_card *card)
                : cudaSuccess;
 }
 
+/**
+ * Programmatic dependent launch: the kernel may start early and work out its addresses, and then
+ * itself waits for the previous kernel.
+ */
+static const cudaLaunchAttribute overlapping = {
+    .id = cudaLaunchAttributeProgrammaticStreamSerialization,
+    .val.programmaticStreamSerializationAllowed = 1};
+
+cudaError_t fwt_launch_rows(const request *r, const fwt_card *card, row_launch launch)
+{
+    const cudaLaunchConfig_t config = {.gridDim = {launch.blocks, 1, 1},
+                                       .blockDim = {launch.threads, 1, 1},
+                                       .dynamicSmemBytes = launch.shared_bytes,
+                                       .stream = r->stream,
+                                       .attrs = &(cudaLaunchAttribute[]){overlapping}[0],
+                                       .numAttrs = card->overlaps_launches};
+
+    // Always ask for the card's maximum. The limit belongs to the kernel, so a smaller value could
+    // lower it just before another host thread launches the same kernel with a larger tile.
+    if (launch.shared_bytes > UNASKED_SHARED_BYTES)
+        TRY(allow_shared(launch.kernel, card->shared_bytes));
+    return cudaLaunchKernelExC(&config, launch.kernel, launch.arguments);
+}
+
 cudaError_t fwt_launch(const request *r, const fwt_card *card, pass_plan c, unsigned tiles,
                        void **arguments)
 {
@@ -131,12 +158,8 @@ cudaError_t fwt_launch(const request *r, const fwt_card *card, pass_plan c, unsi
         attributes[config.numAttrs++] =
             (cudaLaunchAttribute){.id = cudaLaunchAttributeClusterDimension,
                                   .val.clusterDim = {1U << s->cluster_bits, 1, 1}};
-    // Programmatic dependent launch: the kernel may start early and work out its addresses, and
-    // then itself waits for the previous kernel.
     if (card->overlaps_launches && c.fused_bits == 0)
-        attributes[config.numAttrs++] =
-            (cudaLaunchAttribute){.id = cudaLaunchAttributeProgrammaticStreamSerialization,
-                                  .val.programmaticStreamSerializationAllowed = 1};
+        attributes[config.numAttrs++] = overlapping;
     TRY(configure(kernel, s, &config));
     return cudaLaunchKernelExC(&config, kernel, arguments);
 }

@@ -17,16 +17,21 @@
             return why;                 \
     } while (0)
 
-enum { UNASKED_SHARED_BYTES = 48 << 10 };
-
-/** Lets `kernel` use `bytes` of dynamic shared memory. Above 48 KiB, CUDA needs this opt-in. */
-cudaError_t fwt_allow_shared(const void *kernel, size_t bytes);
-
 /** Fills in `card` with what the current device offers this request. `device` is its number. */
 cudaError_t fwt_read_card(int device, const request *r, fwt_card *card);
 
 /** Launches the kernel of `c`, with one block or cluster for each of `tiles`. */
 cudaError_t fwt_launch(const request *r, const fwt_card *card, pass_plan c, unsigned tiles,
                        void **arguments);
+
+/** A launch of a row kernel, or of the wgmma kernel. */
+typedef struct {
+    const void *kernel;
+    unsigned blocks, threads;
+    size_t shared_bytes;
+    void **arguments;
+} row_launch;
+
+cudaError_t fwt_launch_rows(const request *r, const fwt_card *card, row_launch launch);
 
 #endif

@@ -18,6 +18,7 @@ typedef struct {
     int cluster_blocks;     /**< The most blocks that a cluster can have. */
     bool overlaps_launches; /**< A kernel may start while the one before it ends. */
     bool has_pools;         /**< `cudaMallocAsync` works. */
+    bool has_wgmma;         /**< The wgmma kernel was built, and the card can run it. */
 } fwt_card;
 
 /** A line of ::FWT_SHAPES. */

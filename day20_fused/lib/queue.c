@@ -2,11 +2,6 @@
 
 #include "intermediate.h"
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static void aim(pass *p, pass_side side, size_t scalar_bytes)
 {
     for (int bit = 0; bit < MAX_TILE_BITS; bit++) {

@@ -20,17 +20,10 @@ static const struct {
     [FWT_COMPLEX64] = {FWT_FLOAT32, 2, 4}, [FWT_COMPLEX128] = {FWT_FLOAT64, 2, 8},
 };
 
-static bool suits_rows(fwt_type type)
-{
-    return type == FWT_FLOAT32 || type == FWT_FLOAT16 || type == FWT_BFLOAT16;
-}
-
-/** The output's format. Any type that the row kernels lack counts as float32 here. */
 static row_format format_of(fwt_type type, fwt_output_type output)
 {
-    if (output != FWT_LIKE_INPUT)
-        return (row_format)(ROW_FLOAT32 + output - FWT_TO_FLOAT32);
-    return type == FWT_FLOAT16 ? ROW_FLOAT16 : type == FWT_BFLOAT16 ? ROW_BFLOAT16 : ROW_FLOAT32;
+    return output == FWT_LIKE_INPUT ? format_of_type(type)
+                                    : (row_format)(ROW_FLOAT32 + output - FWT_TO_FLOAT32);
 }
 
 static fwt_status complete_options(const fwt_options *given, fwt_options *o)
@@ -82,7 +75,7 @@ static size_t count_factors(size_t given, const request *r)
 static bool needs_rows(const fwt_options *o, const request *r)
 {
     return o->matrix != NULL || o->order > 1 || o->pre != NULL || o->post != NULL ||
-           r->rows.is_inner_first || r->rows.format != format_of(o->type, FWT_LIKE_INPUT) ||
+           r->rows.is_inner_first || r->rows.format != format_of_type(o->type) ||
            (o->output_type != FWT_LIKE_INPUT && !suits_rows(o->type));
 }
 
@@ -124,7 +117,7 @@ static bool has_byte_scales(row_format format)
     return format == ROW_MXFP4 || format == ROW_NVFP4;
 }
 
-static size_t bytes_of_scales(const request *r)
+size_t fwt_bytes_of_scales(const request *r)
 {
     if (!is_quantized(r->rows.format))
         return 0;
@@ -158,7 +151,7 @@ static bool other_arrays_overlap(const request *r, extent input, extent output)
         {extent_of(o->pre, o->pre_length * factor_bytes), false},
         {extent_of(o->post, o->post_length * factor_bytes), false},
         {extent_of(o->matrix, r->scalar_bytes * o->order * o->order), false},
-        {extent_of(o->scales, bytes_of_scales(r)), true},
+        {extent_of(o->scales, fwt_bytes_of_scales(r)), true},
         {extent_of(o->tensor_scale, sizeof(float)), !o->is_tensor_scale_given},
     };
 
@@ -203,7 +196,7 @@ static fwt_status check_arrays(const fwt_options *o, request *r)
     const extent y = {(uintptr_t)r->output, outputs, to * output_bits / 8,
                       output_slice * output_bits / 8};
     const bool have_one_layout =
-        r->rows.format == format_of(o->type, FWT_LIKE_INPUT) && !r->rows.is_inner_first;
+        r->rows.format == format_of_type(o->type) && !r->rows.is_inner_first;
 
     return overlap(x, y, have_one_layout) || other_arrays_overlap(r, x, y) ? FWT_OVERLAP
                                                                            : FWT_SUCCESS;
@@ -212,17 +205,19 @@ static fwt_status check_arrays(const fwt_options *o, request *r)
 /**
  * Chooses between the two families of kernels. The power-of-two kernels are the quickest, but they
  * can pad only a transform of one pass, and can handle several transform blocks in a vector only by
- * treating them as a larger batch, which needs an array with no gaps and no padding.
+ * treating them as a larger batch, which needs an array with no gaps and no padding. The row
+ * kernels pad faster, except for short rows that are not made of whole packs.
  */
 static fwt_status choose_kernels(const fwt_options *o, request *r)
 {
     const size_t blocks = (r->length - 1) / block_of(r) + 1, slice = r->length * r->inner;
     const bool is_flat = !r->is_padded && r->input_stride == slice && r->output_stride == slice;
-    const bool may_use_rows = suits_rows(o->type) && (o->inner == 1 || r->rows.is_inner_first);
+    const bool pads_in_rows = r->is_padded && suits_rows(o->type) && !keeps_inner(r) &&
+                              (r->length % ROW_PACK == 0 || r->n > CHUNK_BITS);
 
-    if (needs_rows(o, r) || (blocks > 1 && !is_flat) || (r->is_padded && may_use_rows)) {
+    if (needs_rows(o, r) || (blocks > 1 && !is_flat) || pads_in_rows) {
         r->is_for_rows = true;
-        return may_use_rows ? FWT_SUCCESS : FWT_UNSUPPORTED;
+        return suits_rows(o->type) ? FWT_SUCCESS : FWT_UNSUPPORTED;
     }
     if (blocks > 1) {
         r->batch *= blocks;

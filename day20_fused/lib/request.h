@@ -12,15 +12,13 @@
 
 enum { MAX_STAGES = 40 };
 
-/** The shape of a tile of ::FWT_SCALES_IN_TILES. */
-enum { SCALE_TILE_VECTORS = 128, SCALE_TILE_GROUPS = 4 };
-
 /** What only the kernels of row_pass.h can do. */
 typedef struct {
     /** A transform block has `order` * 2^n elements. 1 if there is no matrix. */
     unsigned order;
     const void *matrix; /**< For a built-in matrix, NULL until fwt_find_upload() sets it. */
     fwt_family family;
+    bool is_matrix_built_in; /**< No kernel writes such a matrix, so one may read it early. */
     const void *pre, *post;
     /** Never 0. Element i of a row takes the factor i % `pre_length`, and likewise for `post`. */
     size_t pre_length, post_length;
@@ -33,6 +31,7 @@ typedef struct {
     fwt_scale_layout scale_layout;
     float *tensor_scale;
     bool is_tensor_scale_given;
+    bool only_finds_tensor_scale; /**< Set for the first of the two passes that NVFP4 then takes. */
 } row_options;
 
 /** Sizes count scalars, not elements: a complex array is a real one with twice the `inner`. */
@@ -75,9 +74,45 @@ fwt_status fwt_transform_with_headroom(const void *input, void *output, size_t l
                                        const fwt_options *options, int input_headroom,
                                        int output_headroom);
 
+/** The size of the request's array of scales, with any padding. */
+size_t fwt_bytes_of_scales(const request *r);
+
 static inline int bits_for(size_t count)
 {
     return count > 1 ? 64 - __builtin_clzll(count - 1) : 0;
+}
+
+static inline size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/** How many parts of that size it takes to cover the whole. */
+static inline size_t parts_of(size_t whole, size_t part)
+{
+    return (whole + part - 1) / part;
+}
+
+static inline bool suits_rows(fwt_type type)
+{
+    return type == FWT_FLOAT32 || type == FWT_FLOAT16 || type == FWT_BFLOAT16;
+}
+
+/** The row kernels' format for a type. Any type that they lack counts as float32. */
+static inline row_format format_of_type(fwt_type type)
+{
+    return type == FWT_FLOAT16 ? ROW_FLOAT16 : type == FWT_BFLOAT16 ? ROW_BFLOAT16 : ROW_FLOAT32;
+}
+
+/** Whether the output's rows are interleaved, as the input's are. */
+static inline bool keeps_inner(const request *r)
+{
+    return r->inner > 1 && !r->rows.is_inner_first;
+}
+
+static inline bool has_headroom(const request *r)
+{
+    return r->input_headroom > 0 || r->output_headroom > 0;
 }
 
 static inline size_t block_of(const request *r)

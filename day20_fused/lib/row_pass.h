@@ -21,7 +21,10 @@
 #ifndef FWT_ROW_PASS_H
 #define FWT_ROW_PASS_H
 
+#include "fwt.h"
 #include "pass.h"
+
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -42,6 +45,7 @@ typedef enum {
 enum {
     ROW_PACK = 8,
     ROW_SLOTS = 4, /**< The packs that a thread holds at a time. */
+    IN_THREAD = ROW_SLOTS * ROW_PACK,
     /**
      * A *chunk* is the 1024 elements that a warp holds at a time: 32 lanes x 4 slots x 8. The warp
      * needs no other warp for the stages and the groups that lie within its chunk.
@@ -51,14 +55,55 @@ enum {
     /** A warp computes 32 rows by 2^STRIP_BITS columns of the product with the matrix. */
     MATRIX_ROWS_PER_WARP = 32,
     STRIP_BITS = 6,
-    SHORT_ROW_THREADS = 256,
+    SHORT_ROW_THREADS = 128,
     MAX_ROW_THREADS = 640, /**< The launch bound of long_rows(), which caps its registers at 96. */
+    MAX_ORDER_THREADS = 768, /**< That of small_order(), which caps them at 80. */
+    /** The shape of a tile of ::FWT_SCALES_IN_TILES. */
+    SCALE_TILE_VECTORS = 128,
+    SCALE_TILE_GROUPS = 4,
 };
 
+/** A number with its reciprocal, so that a kernel can divide by it with a multiplication. */
 typedef struct {
-    const void *input, *pre, *post, *matrix;
+    unsigned value;
+    uint64_t reciprocal; /**< 2^63 / `value`, rounded up. */
+} divisor;
+
+static inline FWT_ANYWHERE divisor divisor_of(unsigned value)
+{
+    const divisor made = {value, (uint64_t)INT64_MAX / value + 1};
+
+    return made;
+}
+
+/** The multipliers `pre` or `post`. Column c of a row takes the factor c % `count`. */
+typedef struct {
+    const void *values; /**< NULL if there are none. */
+    divisor count;
+} row_factors;
+
+/** How a quantised output's scales are found, and where they go. */
+typedef struct {
+    void *values;
+    divisor group;
+    /**
+     * A warp finds the amax of each aligned 2^group_bits elements by itself. The amax of a longer
+     * group is then put together in shared memory.
+     */
+    int group_bits;
+    bool are_groups_long;
+    divisor groups_in_row;
+    fwt_scale_layout layout;
+    float clip;
+    bool are_rounded_up;  /**< To a power of two in FP8, and so that nothing is clamped in MXFP4. */
+    float *of_tensor;     /**< NVFP4's scale for the whole tensor. */
+    bool finds_of_tensor; /**< The pass only raises `*of_tensor`, and stores nothing else. */
+} row_scales;
+
+typedef struct {
+    const void *input, *matrix;
     char *output;
-    void *scales;
+    row_factors pre, post;
     size_t rows;
     /**
      * In elements, from one row to the next. With `inner` > 1, `input_stride` leads from one slice
@@ -68,9 +113,10 @@ typedef struct {
     unsigned length;
     /** If above 1, the input is `batch` x `length` x `inner`: this many rows are interleaved. */
     unsigned inner;
+    bool keeps_inner; /**< The output's rows are interleaved like the input's. */
 
-    unsigned width, height;
-    unsigned width_reciprocal; /**< See divided(). */
+    divisor width;
+    unsigned height;
     unsigned tiles, tiles_across;
     /** If not 0, each thread block prefetches into L2 the tile this many tiles after its own. */
     unsigned ahead;
@@ -90,19 +136,8 @@ typedef struct {
     float scale;
 
     row_format format;
-    unsigned group, groups_in_row;
-    /**
-     * A group's width in the tile, with any padding, if groups may span several chunks. It is 0 if
-     * every group lies within one chunk. `group_reciprocal` is for divided().
-     */
-    unsigned group_width, group_reciprocal;
-    /**
-     * A warp finds the amax of each aligned 2^group_bits elements by itself. That is the largest
-     * power of two that divides a group's width, up to a chunk.
-     */
-    int group_bits;
-    float clip;
-    bool has_power_of_two_scales;
+    row_scales scales;
+    divisor group_width; /**< A long group's width in the tile, with any padding. */
 
     /**
      * The knees of the input and the output, as in ::pass. Only ::ANY_ROWS and ::UNALIGNED_ROWS
@@ -114,15 +149,19 @@ typedef struct {
 
 /** What a kernel may assume about where rows start and end. Each assumption saves instructions. */
 typedef enum {
-    AT_128,      /**< ::AT_PACKS, and the length and the tile's width are multiples of 128. */
+    /**
+     * ::AT_THREADS, and the rows have no gaps. The pass takes the whole array for one long row, so
+     * a column is simply an element's number, and must fit 31 bits.
+     */
+    FLAT,
+    /** ::AT_PACKS, and the length and the tile's width are multiples of 128, as a thread's packs
+       span. */
+    AT_THREADS,
     AT_PACKS,    /**< Pointers, strides and the length are aligned to whole packs. */
     AT_ELEMENTS, /**< No assumption: the kernel moves one element at a time. */
 } row_alignment;
 
-/**
- * The variants of the row kernels. ::LONG_ROWS, ::WIDE_MATRIX and ::WIDE_MATRIX_WITH_PRE assume
- * ::AT_128.
- */
+/** The variants of the row kernels. The first two assume ::AT_THREADS. */
 typedef enum {
     LONG_ROWS, /**< The tile goes through shared memory, and there is no matrix. */
     /**
@@ -130,20 +169,17 @@ typedef enum {
      * 2^STRIP_BITS elements, and `inner` is 1.
      */
     WIDE_MATRIX,
-    /**
-     * ::WIDE_MATRIX with `pre`. For float16 it must check that the input times `pre` fits float16,
-     * which costs registers.
-     */
-    WIDE_MATRIX_WITH_PRE,
-    ANY_ROWS, /**< Supports every option, and assumes only ::AT_PACKS. */
-    UNALIGNED_ROWS,
-    SHORT_ROWS,     /**< Each warp works by itself, with no shared memory. Assumes ::AT_128. */
+    ANY_ROWS,       /**< Supports every option, and assumes only ::AT_PACKS. */
+    UNALIGNED_ROWS, /**< ::ANY_ROWS for ::AT_ELEMENTS. */
+    SHORT_ROWS,     /**< Each warp works by itself, with no shared memory. Assumes ::FLAT. */
     ODD_SHORT_ROWS, /**< Like ::SHORT_ROWS, but assumes only ::AT_PACKS. */
-    /**
-     * ::SHORT_ROWS for the usual case: rows of 128 with no gaps and no multipliers, quantised in
-     * groups of 128 or as MXFP4.
-     */
-    USUAL_SHORT_ROWS,
+    /** float32 with a matrix of one of these orders, and parts that fit a chunk. Assumes ::FLAT. */
+    ORDER_12,
+    ORDER_20,
+    /** Like ::SHORT_ROWS, but for an `inner` above 1. */
+    SHORT_COLUMNS,
+    PAIRED_COLUMNS, /**< ::SHORT_COLUMNS in which a thread takes two neighbouring rows of 16 bits.
+                     */
 } row_kernel;
 
 static inline FWT_ANYWHERE bool is_quantized(row_format format)

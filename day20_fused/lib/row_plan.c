@@ -6,7 +6,11 @@
 
 enum {
     WARP_SIZE = 32,
-    SHORT_TILE = SHORT_ROW_THREADS * ROW_SLOTS * ROW_PACK,
+    SHORT_TILE = SHORT_ROW_THREADS * IN_THREAD,
+    /** With fewer rows interleaved, a load of short_columns() would waste most of its sectors. */
+    LEAST_INNER_OF_COLUMNS = 16,
+    MOST_FLAT_ELEMENTS =
+        INT32_MAX - (1 << 26), /**< This leaves room for the last tile and for prefetches. */
     /**
      * A tile's elements in long_rows(). Five such tiles fit the shared memory of an H100's SM, so
      * some thread blocks compute while others wait for memory.
@@ -18,32 +22,17 @@ enum {
     WARPS_IN_SM = MAX_ROW_THREADS / WARP_SIZE,
 };
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static size_t parts_of(size_t whole, size_t part)
-{
-    return (whole + part - 1) / part;
-}
-
 static size_t common_multiple(size_t a, size_t b)
 {
-    size_t divisor = a;
+    size_t common = a;
 
     for (size_t rest = b; rest != 0;) {
-        const size_t next = divisor % rest;
+        const size_t next = common % rest;
 
-        divisor = rest;
+        common = rest;
         rest = next;
     }
-    return a / divisor * b;
-}
-
-static unsigned reciprocal_of(unsigned divisor)
-{
-    return UINT32_MAX / divisor + 1;
+    return a / common * b;
 }
 
 static bool groups_lie_in_chunks(const row_options *o)
@@ -51,82 +40,103 @@ static bool groups_lie_in_chunks(const row_options *o)
     return o->group >= ROW_PACK && o->group <= CHUNK && (o->group & (o->group - 1)) == 0;
 }
 
-/**
- * Whether the kernel may assume ::AT_PACKS. An input with `inner` > 1 is left out of the test,
- * since the kernel reads it column by column and checks its alignment itself.
- */
-static bool is_aligned_to_packs(const request *r)
+bool fwt_is_aligned_to_packs(const request *r)
 {
-    const size_t output_bytes = smaller(16, ROW_PACK * bits_of(r->rows.format) / 8);
-    const uintptr_t inputs = (r->inner == 1 ? (uintptr_t)r->input : 0) | (uintptr_t)r->rows.pre |
-                             (uintptr_t)r->rows.post;
-    const size_t counts = r->length | r->output_stride | (r->inner == 1 ? r->input_stride : 0);
+    const row_options *o = &r->rows;
+    const size_t output_bytes = smaller(16, ROW_PACK * bits_of(o->format) / 8);
+    const uintptr_t inputs =
+        (r->inner == 1 ? (uintptr_t)r->input : 0) | (uintptr_t)o->pre | (uintptr_t)o->post;
+    const size_t counts = r->length | (r->inner == 1 ? r->input_stride : 0) |
+                          (o->pre != NULL ? o->pre_length : 0) |
+                          (o->post != NULL ? o->post_length : 0);
 
-    return inputs % 16 == 0 && (uintptr_t)r->output % output_bytes == 0 && counts % ROW_PACK == 0;
+    return inputs % 16 == 0 && counts % ROW_PACK == 0 &&
+           (keeps_inner(r) ||
+            ((uintptr_t)r->output % output_bytes == 0 && r->output_stride % ROW_PACK == 0));
 }
 
-static bool has_headroom(const request *r)
+/** Whether a thread that holds consecutive packs can store them in pieces of 16 bytes. */
+static bool suits_consecutive_packs(const request *r)
 {
-    return r->input_headroom > 0 || r->output_headroom > 0;
+    const size_t stride_bytes = r->output_stride * bits_of(r->rows.format) / 8;
+
+    return r->length % IN_THREAD == 0 && ((uintptr_t)r->output | stride_bytes) % 16 == 0;
 }
 
 /** Whether each warp can transform its chunk by itself, with no shared memory. */
+static bool fits_chunks(const request *r)
+{
+    const bool groups_are_long = is_quantized(r->rows.format) && !groups_lie_in_chunks(&r->rows);
+
+    return r->rows.matrix == NULL && r->n <= CHUNK_BITS && !groups_are_long && !has_headroom(r);
+}
+
 static bool is_short(const request *r)
 {
-    const bool groups_span_chunks = is_quantized(r->rows.format) && !groups_lie_in_chunks(&r->rows);
-
-    return r->rows.matrix == NULL && r->n <= CHUNK_BITS && r->inner == 1 && !groups_span_chunks &&
-           is_aligned_to_packs(r) && !has_headroom(r);
+    return fits_chunks(r) && r->inner == 1 && fwt_is_aligned_to_packs(r);
 }
 
 static row_kernel kernel_for(const request *r, const row_pass *p)
 {
-    const bool is_at_128 = (p->length | p->width) % 128 == 0;
-
-    if (is_short(r) && p->length == 128 && !has_gaps(r) && p->n == 7 && p->pre == NULL &&
-        p->post == NULL && is_quantized(p->format) && (p->group == 128 || p->format == ROW_MXFP4))
-        return USUAL_SHORT_ROWS;
     if (is_short(r))
-        return is_at_128 ? SHORT_ROWS : ODD_SHORT_ROWS;
-    if (!is_aligned_to_packs(r))
+        return ODD_SHORT_ROWS;
+    if (!fwt_is_aligned_to_packs(r))
         return UNALIGNED_ROWS;
-    if (has_headroom(r))
+    if (has_headroom(r) || (p->length | p->width.value) % 128 != 0)
         return ANY_ROWS;
-    if (is_at_128 && p->matrix == NULL)
+    if (p->matrix == NULL)
         return LONG_ROWS;
-    if (is_at_128 && p->n >= STRIP_BITS && p->inner == 1 && p->order % 4 == 0 &&
-        (uintptr_t)p->matrix % 8 == 0)
-        return p->pre != NULL ? WIDE_MATRIX_WITH_PRE : WIDE_MATRIX;
-    return ANY_ROWS;
+    return p->n >= STRIP_BITS && p->inner == 1 && p->order % 4 == 0 && (uintptr_t)p->matrix % 8 == 0
+               ? WIDE_MATRIX
+               : ANY_ROWS;
 }
 
-/** Starts a plan with the fields that do not depend on the shape of a tile. */
-static row_plan draft(const request *r)
+static row_scales scales_of(const request *r)
 {
     const row_options *o = &r->rows;
 
-    return (row_plan){.pass = {.input = r->input,
-                               .pre = o->pre,
-                               .post = o->post,
-                               .matrix = o->matrix,
-                               .output = r->output,
-                               .scales = o->scales,
-                               .rows = r->batch * r->inner,
-                               .input_stride = r->input_stride,
-                               .output_stride = r->output_stride,
-                               .length = (unsigned)r->length,
-                               .inner = (unsigned)r->inner,
-                               .n = r->n,
-                               .order = o->order,
-                               .is_transposed = o->is_transposed,
-                               .has_float_multipliers = o->has_float_multipliers,
-                               .scale = (float)r->scale,
-                               .format = o->format,
-                               .group = (unsigned)o->group,
-                               .groups_in_row = o->group > 0 ? (unsigned)(r->length / o->group) : 0,
-                               .clip = o->clip,
-                               .has_power_of_two_scales = o->has_power_of_two_scales,
-                               .knee = {knee_of(r->input_headroom), knee_of(r->output_headroom)}}};
+    return (row_scales){.values = o->scales,
+                        .group = divisor_of((unsigned)o->group),
+                        .group_bits = __builtin_ctzll(o->group),
+                        .groups_in_row = divisor_of((unsigned)(r->length / o->group)),
+                        .layout = o->scale_layout,
+                        .clip = o->clip,
+                        .are_rounded_up = o->has_power_of_two_scales || o->rounds_scales_up,
+                        .of_tensor = o->tensor_scale,
+                        .finds_of_tensor = o->only_finds_tensor_scale};
+}
+
+static row_factors factors_of(const void *values, size_t count)
+{
+    return (row_factors){values, divisor_of(values != NULL ? (unsigned)count : 1)};
+}
+
+row_pass fwt_draft_row_pass(const request *r)
+{
+    const row_options *o = &r->rows;
+
+    return (row_pass){.input = r->input,
+                      .matrix = o->matrix,
+                      .output = r->output,
+                      .pre = factors_of(o->pre, o->pre_length),
+                      .post = factors_of(o->post, o->post_length),
+                      .rows = r->batch * r->inner,
+                      .input_stride = r->input_stride,
+                      .output_stride = r->output_stride,
+                      .length = (unsigned)r->length,
+                      .inner = (unsigned)r->inner,
+                      .keeps_inner = keeps_inner(r),
+                      .row_step = 1,
+                      .input_step = (unsigned)r->input_stride,
+                      .output_step = (unsigned)r->output_stride,
+                      .n = r->n,
+                      .order = o->order,
+                      .is_transposed = o->is_transposed,
+                      .has_float_multipliers = o->has_float_multipliers,
+                      .scale = (float)r->scale,
+                      .format = o->format,
+                      .scales = is_quantized(o->format) ? scales_of(r) : (row_scales){0},
+                      .knee = {knee_of(r->input_headroom), knee_of(r->output_headroom)}};
 }
 
 /** The teams of warps in a thread block. The fewer blocks fit an SM, the more warps each gets. */
@@ -135,8 +145,8 @@ static unsigned teams_for(const row_plan *plan, const fwt_card *card)
     const size_t blocks = card->shared_bytes / plan->shared_bytes;
     const size_t wanted = blocks > 2 ? MIN_WARPS : blocks == 2 ? 2 * MIN_WARPS : 4 * MIN_WARPS;
     const size_t team = plan->pass.team_size,
-                 strips =
-                     (size_t)plan->pass.width * plan->pass.height / plan->pass.order >> STRIP_BITS;
+                 strips = (size_t)plan->pass.width.value * plan->pass.height / plan->pass.order >>
+                          STRIP_BITS;
 
     // Two teams read the same entries of the matrix, so one finds in L1 what the other has loaded.
     if (wanted <= team && strips > 1 && 4 * team <= WARPS_IN_SM)
@@ -148,23 +158,21 @@ static unsigned teams_for(const row_plan *plan, const fwt_card *card)
 static void complete(row_plan *plan, const request *r, const fwt_card *card, size_t tiles_down)
 {
     row_pass *p = &plan->pass;
-    const size_t size = (size_t)p->width * p->height;
+    const size_t size = (size_t)p->width.value * p->height;
 
     p->tiles = (unsigned)(tiles_down * p->tiles_across);
-    p->width_reciprocal = reciprocal_of(p->width);
-    p->input_step = (unsigned)(p->row_step * p->input_stride) + p->column_step;
-    p->output_step = (unsigned)(p->row_step * p->output_stride) + p->column_step;
     // long_rows() has most of a tile's loads in flight at once, so a quarter of the usual prefetch
     // distance is enough.
-    p->ahead = (unsigned)(fwt_bytes_ahead(card) / (is_short(r) ? 1 : 4) / r->scalar_bytes / size);
+    p->ahead = (unsigned)(fwt_bytes_ahead(card) / 4 / r->scalar_bytes / size);
     plan->kernel = kernel_for(r, p);
     if (is_short(r)) {
         plan->threads = (unsigned)parts_of(size, CHUNK) * WARP_SIZE;
         return;
     }
     // The swizzle permutes each aligned 32 floats, so the tile is rounded up to a multiple of 32.
-    plan->shared_bytes = sizeof(float) * (parts_of(size, WARP_SIZE) * WARP_SIZE +
-                                          (p->group_width > 0 ? size / p->group_width : 0));
+    plan->shared_bytes =
+        sizeof(float) * (parts_of(size, WARP_SIZE) * WARP_SIZE +
+                         (p->scales.are_groups_long ? size / p->group_width.value : 0));
     p->team_size = (unsigned)parts_of(p->order, MATRIX_ROWS_PER_WARP);
     p->teams = teams_for(plan, card);
     plan->threads = p->teams * p->team_size * WARP_SIZE;
@@ -174,6 +182,76 @@ static void complete(row_plan *plan, const request *r, const fwt_card *card, siz
 static size_t tile_size_for(const request *r, const fwt_card *card, size_t most)
 {
     return smaller(most, CHUNK + r->batch * r->inner * r->length / card->sm_count);
+}
+
+/** The most rows of a tile whose offsets from its start fit 32 bits. */
+static size_t most_rows_in_tile(const request *r)
+{
+    return INT32_MAX / (r->input_stride > r->output_stride ? r->input_stride : r->output_stride);
+}
+
+/** Whether a kernel may assume ::FLAT. */
+static bool is_flat(const request *r)
+{
+    const size_t elements = r->batch * r->length;
+
+    return r->inner == 1 && r->input_stride == r->length && r->output_stride == r->length &&
+           !r->is_padded && fwt_is_aligned_to_packs(r) && (uintptr_t)r->output % 16 == 0 &&
+           elements % 128 == 0 && elements <= MOST_FLAT_ELEMENTS;
+}
+
+/** Plans a ::FLAT pass, with a thread for every ::IN_THREAD elements of a tile. */
+static row_plan plan_flat(const request *r, const fwt_card *card, row_kernel kernel, size_t tile)
+{
+    row_plan plan = {fwt_draft_row_pass(r), kernel, (unsigned)(tile / IN_THREAD)};
+
+    plan.pass.length = (unsigned)(r->batch * r->length);
+    plan.pass.width = divisor_of((unsigned)tile);
+    plan.pass.tiles = (unsigned)parts_of(plan.pass.length, tile);
+    plan.pass.ahead = (unsigned)(fwt_bytes_ahead(card) / r->scalar_bytes / tile);
+    return plan;
+}
+
+/** Plans a launch of small_order(). Returns false if that kernel does not suit the request. */
+static bool plan_small_order(const request *r, const fwt_card *card, row_plan *plan)
+{
+    const row_options *o = &r->rows;
+    const size_t least_tile = o->order * (size_t)CHUNK / 2; // Whole chunks and whole blocks.
+    const size_t tile = block_of(r) > least_tile ? block_of(r) : least_tile;
+
+    if (r->type != FWT_FLOAT32 || o->format != ROW_FLOAT32 || (o->order != 12 && o->order != 20) ||
+        r->n < 2 || r->n > CHUNK_BITS || o->post != NULL || !is_flat(r))
+        return false;
+    *plan = plan_flat(r, card, o->order == 12 ? ORDER_12 : ORDER_20, tile);
+    plan->shared_bytes = sizeof(float) * (tile + (size_t)o->order * o->order);
+    return plan->shared_bytes <= (size_t)card->shared_bytes;
+}
+
+/** Plans a launch of short_columns(). Returns false if that kernel does not suit the request. */
+static bool plan_columns(const request *r, row_plan *plan)
+{
+    const size_t longest = block_of(r) > r->rows.group ? block_of(r) : r->rows.group;
+    // Two threads write a whole sector of a row of 4-bit values.
+    const size_t narrowest = keeps_inner(r) ? IN_THREAD : 2 * IN_THREAD;
+    const size_t width = longest > narrowest ? longest : narrowest;
+    const uintptr_t of_output = keeps_inner(r) ? (uintptr_t)r->output / 2 | r->output_stride : 0;
+    const bool has_pairs =
+        r->scalar_bytes == 2 && r->length % IN_THREAD == 0 && fwt_is_aligned_to_packs(r) &&
+        ((uintptr_t)r->input / 2 | r->input_stride | r->inner | of_output) % 2 == 0;
+    row_pass *p = &plan->pass;
+
+    *plan = (row_plan){fwt_draft_row_pass(r), has_pairs ? PAIRED_COLUMNS : SHORT_COLUMNS,
+                       SHORT_ROW_THREADS};
+    p->width = divisor_of((unsigned)width);
+    p->height = (unsigned)((has_pairs ? 2 : 1) * SHORT_TILE / width);
+    p->tiles_across = (unsigned)parts_of(r->length, width);
+    p->tiles = (unsigned)(parts_of(p->rows, p->height) * p->tiles_across);
+    if (!fits_chunks(r) || width > WIDEST_OF_COLUMNS || p->rows > UINT32_MAX / IN_THREAD)
+        return false;
+    if (keeps_inner(r))
+        return r->rows.format == format_of_type(r->type);
+    return suits_consecutive_packs(r) && r->inner >= LEAST_INNER_OF_COLUMNS &&
+           p->height <= INT32_MAX / r->output_stride;
 }
 
 bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
@@ -186,8 +264,14 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     const size_t padded = parts_of(r->length, whole) * whole, unit = is_one_group ? padded : whole;
     row_pass *p = &plan->pass;
 
-    *plan = draft(r);
-    if (sizeof(float) * unit > (size_t)card->shared_bytes)
+    if (r->inner > 1 ? plan_columns(r, plan) : plan_small_order(r, card, plan))
+        return true;
+    if (is_short(r) && is_flat(r) && (o->post == NULL || !is_quantized(o->format))) {
+        *plan = plan_flat(r, card, SHORT_ROWS, tile_size_for(r, card, SHORT_TILE) / CHUNK * CHUNK);
+        return true;
+    }
+    *plan = (row_plan){fwt_draft_row_pass(r)};
+    if (keeps_inner(r) || sizeof(float) * unit > (size_t)card->shared_bytes)
         return false;
 
     // Two things limit the height below: an input with `inner` > 1 is best read 8 rows at a time,
@@ -198,24 +282,20 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     const size_t size = r->inner > 1 ? LONG_TILE : tile_size_for(r, card, most);
     const size_t rows_at_once = r->inner > 1 && unit * ROW_PACK <= LONG_TILE ? ROW_PACK : 1;
     const size_t widest = size / rows_at_once > unit ? size / rows_at_once / unit * unit : unit;
-    const size_t stride = r->input_stride > r->output_stride ? r->input_stride : r->output_stride;
 
     p->tiles_across = (unsigned)parts_of(padded, widest);
-    p->width = (unsigned)(parts_of(padded / unit, p->tiles_across) * unit);
-    p->height = (unsigned)smaller(smaller(size / p->width, p->rows), INT32_MAX / stride);
+    p->width = divisor_of((unsigned)(parts_of(padded / unit, p->tiles_across) * unit));
+    p->height = (unsigned)smaller(smaller(size / p->width.value, p->rows), most_rows_in_tile(r));
     p->height = p->height >= rows_at_once ? p->height / rows_at_once * rows_at_once
                                           : p->height + (p->height == 0);
     // Give each tile whole slices of `inner` rows, so that rows which are interleaved in one cache
     // line of the input are not split between two tiles.
     if (r->inner > 1 && p->height > r->inner)
         p->height -= p->height % r->inner;
-    p->row_step = 1;
-    if (is_quantized(o->format)) {
-        const unsigned width = is_one_group ? p->width : p->group;
-
-        p->group_bits = (int)smaller(__builtin_ctz(width), CHUNK_BITS);
-        p->group_width = groups_lie_in_chunks(o) ? 0 : width;
-        p->group_reciprocal = reciprocal_of(width);
+    if (is_quantized(o->format) && !groups_lie_in_chunks(o)) {
+        p->group_width = is_one_group ? p->width : p->scales.group;
+        p->scales.group_bits = (int)smaller(__builtin_ctz(p->group_width.value), CHUNK_BITS);
+        p->scales.are_groups_long = true;
     }
     complete(plan, r, card, parts_of(p->rows, p->height));
     return plan->shared_bytes <= (size_t)card->shared_bytes;
@@ -232,14 +312,15 @@ int fwt_stages_in_strip(const request *r)
 
 row_plan fwt_plan_strips(const request *r, const fwt_card *card)
 {
-    row_plan plan = draft(r);
+    row_plan plan = {fwt_draft_row_pass(r)};
     row_pass *p = &plan.pass;
 
     p->n = fwt_stages_in_strip(r);
     p->strip_bits = r->n - p->n;
-    p->width = 1U << p->n;
+    p->width = divisor_of(1U << p->n);
     p->height = p->order;
-    p->column_step = 1U << r->n;
+    p->row_step = 0;
+    p->column_step = p->input_step = p->output_step = 1U << r->n;
     p->tiles_across = (unsigned)(r->length / block_of(r)) << p->strip_bits;
     complete(&plan, r, card, p->rows);
     return plan;

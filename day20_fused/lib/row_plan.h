@@ -7,6 +7,10 @@
 
 #include "plan.h"
 
+/** The longest transform block of short_columns(). With longer ones, its loads would waste sectors.
+ */
+enum { WIDEST_OF_COLUMNS = 128 };
+
 typedef struct {
     row_pass pass;
     row_kernel kernel;
@@ -15,8 +19,18 @@ typedef struct {
 } row_plan;
 
 /**
+ * Whether a kernel may assume ::AT_PACKS. An array with `inner` > 1 is left out of the test, since
+ * the kernels move it column by column.
+ */
+bool fwt_is_aligned_to_packs(const request *r);
+
+/** The fields of a pass that do not depend on the shape of its tiles. */
+row_pass fwt_draft_row_pass(const request *r);
+
+/**
  * Plans one pass whose tiles hold whole transform blocks and whole groups. Returns false if the
- * smallest such tile does not fit the card's shared memory.
+ * smallest such tile does not fit the card's shared memory, or if the output has an `inner` above 1
+ * and short_columns() does not suit the request.
  */
 bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan);
 

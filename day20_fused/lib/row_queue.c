@@ -3,8 +3,11 @@
 #include "intermediate.h"
 #include "queue.h"
 #include "row_plan.h"
+#include "wgmma_plan.h"
 
 #include <stdint.h>
+
+enum { SMALL_ARRAY = 1 << 18 };
 
 static cudaError_t launch(const request *r, const fwt_card *card, row_plan plan)
 {
@@ -13,12 +16,9 @@ static cudaError_t launch(const request *r, const fwt_card *card, row_plan plan)
          : r->type == FWT_FLOAT16 ? fwt_rows_float16
                                   : fwt_rows_bfloat16)(plan.kernel, plan.pass.format);
 
-    // Always ask for the card's maximum. The limit belongs to the kernel, so a smaller value could
-    // lower it just before another host thread launches the same kernel with a larger tile.
-    if (plan.shared_bytes > UNASKED_SHARED_BYTES)
-        TRY(fwt_allow_shared(kernel, card->shared_bytes));
-    return cudaLaunchKernel(kernel, (dim3){plan.pass.tiles, 1, 1}, (dim3){plan.threads, 1, 1},
-                            (void *[]){&plan.pass}, plan.shared_bytes, r->stream);
+    return fwt_launch_rows(r, card,
+                           (row_launch){kernel, plan.pass.tiles, plan.threads, plan.shared_bytes,
+                                        (void *[]){&plan.pass}});
 }
 
 static fwt_type output_type_of(const request *r)
@@ -97,25 +97,25 @@ static cudaError_t queue_in_several_passes(const request *r, const fwt_card *car
     if (r->rows.post == NULL)
         return cudaSuccess;
     last.rows.post = r->rows.post;
+    last.rows.post_length = r->rows.post_length;
     last.rows.has_float_multipliers = r->rows.has_float_multipliers;
     fwt_plan_rows(&last, card, &plan);
     return launch(&last, card, plan);
 }
 
-request fwt_recut_rows(const request *r)
+bool fwt_prefers_rows(const request *r)
 {
-    enum { USUAL = 128 };
-    const row_options *o = &r->rows;
-    const bool is_flat = r->inner == 1 && r->input_stride == r->length &&
-                         r->output_stride == r->length && !r->is_padded;
-    request rows = *r;
+    // For any layout but the plain one, the power-of-two kernels have only tiles of 2^14 elements.
+    // That is slow for short rows with gaps, and for an array that has too few such tiles to fill
+    // the card.
+    const bool is_small = r->batch * r->inner * r->length <= SMALL_ARRAY;
 
-    if (is_flat && is_quantized(o->format) && block_of(r) == USUAL && USUAL % o->group == 0 &&
-        o->order == 1 && o->matrix == NULL && o->pre == NULL && o->post == NULL) {
-        rows.batch *= r->length / USUAL;
-        rows.length = rows.input_stride = rows.output_stride = USUAL;
-    }
-    return rows;
+    if (!suits_rows(r->type) || r->is_padded || has_headroom(r))
+        return false;
+    if (r->inner > 1)
+        return is_small && block_of(r) <= WIDEST_OF_COLUMNS && r->inner > 2;
+    return r->n <= CHUNK_BITS && r->n >= 3 &&
+           (fwt_is_aligned_to_packs(r) ? r->batch > 1 && has_gaps(r) : is_small);
 }
 
 bool fwt_rows_fit(const request *r, const fwt_card *card)
@@ -132,9 +132,62 @@ bool fwt_rows_fit(const request *r, const fwt_card *card)
            (!is_quantized(r->rows.format) && !r->is_padded && r->inner == 1 && takes_post);
 }
 
-cudaError_t fwt_queue_rows(const request *r, const fwt_card *card)
+/** The request as it is once its input has been copied to its output array. */
+static request after_copy(const request *r)
 {
+    request in_place = *r;
+
+    in_place.input = r->output;
+    in_place.input_stride = r->output_stride;
+    return in_place;
+}
+
+/**
+ * Whether only the input is not aligned to packs. Copying it to the output array, and transforming
+ * it there, is then quicker than moving one element at a time.
+ */
+static bool gains_by_copy(const request *r)
+{
+    const request in_place = after_copy(r);
+    const size_t longest_stride = INT32_MAX / r->scalar_bytes; // The limit of cudaMemcpy2DAsync.
+
+    return r->inner == 1 && r->rows.format == format_of_type(r->type) &&
+           !fwt_is_aligned_to_packs(r) && fwt_is_aligned_to_packs(&in_place) &&
+           r->input_stride <= longest_stride && r->output_stride <= longest_stride;
+}
+
+static cudaError_t queue_transform(const request *r, const fwt_card *card)
+{
+    const request in_place = after_copy(r);
+    wgmma_plan with_wgmma;
     row_plan plan;
 
+    if (gains_by_copy(r)) {
+        TRY(cudaMemcpy2DAsync(r->output, r->output_stride * r->scalar_bytes, r->input,
+                              r->input_stride * r->scalar_bytes, r->length * r->scalar_bytes,
+                              r->batch, cudaMemcpyDefault, r->stream));
+        r = &in_place;
+    }
+    if (fwt_plan_wgmma(r, card, &with_wgmma))
+        return fwt_launch_wgmma(r, card, &with_wgmma);
     return fwt_plan_rows(r, card, &plan) ? launch(r, card, plan) : queue_in_several_passes(r, card);
+}
+
+cudaError_t fwt_queue_rows(const request *r, const fwt_card *card)
+{
+    const row_options *o = &r->rows;
+
+    // The kernels write only the scales that groups have, so the padding of their tiles needs
+    // zeros.
+    if (o->scale_layout == FWT_SCALES_IN_TILES &&
+        fwt_bytes_of_scales(r) > r->batch * r->inner * r->length / o->group)
+        TRY(cudaMemsetAsync(o->scales, 0, fwt_bytes_of_scales(r), r->stream));
+    if (o->format == ROW_NVFP4 && !o->is_tensor_scale_given) {
+        request first = *r;
+
+        first.rows.only_finds_tensor_scale = true;
+        TRY(cudaMemsetAsync(o->tensor_scale, 0, sizeof *o->tensor_scale, r->stream));
+        TRY(queue_transform(&first, card));
+    }
+    return queue_transform(r, card);
 }

@@ -7,12 +7,9 @@
 
 #include "launch.h"
 
-/**
- * If the request quantises transform blocks of 128 with no gaps, matrix or multipliers, returns the
- * equivalent request in which each is a row of its own, since rows of 128 have the quickest
- * kernels. Else returns it unchanged.
+/** Whether the row kernels are quicker at a plain transform, which the other kernels could do too.
  */
-request fwt_recut_rows(const request *r);
+bool fwt_prefers_rows(const request *r);
 
 /**
  * Whether the card can run the request: in one pass, or in several if the output array can hold the

@@ -91,6 +91,7 @@ cudaError_t fwt_find_upload(request *r)
         error = add_upload(place, wanted, r->scalar_bytes * wanted.order * wanted.order);
     r->rows.matrix = error == cudaSuccess ? (*place)->matrix : NULL;
     r->rows.is_transposed = false;
+    r->rows.is_matrix_built_in = true;
     pthread_mutex_unlock(&lock);
     return error;
 }

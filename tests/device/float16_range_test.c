@@ -133,6 +133,11 @@ Test(float16_range, products_with_pre_may_leave_the_range)
     ASSERT_ROUNDINGS(2, 108, 7, 100, 1024, true, 0x1p-12, .pre = 1024, .shift = 1);
     ASSERT_ROUNDINGS(2, 12, 8, .size = 0x1p-10, true, 1024, .pre = 0x1p-12);
     ASSERT_ROUNDINGS(2, 12, 14, .size = 1024, true, 0x1p-22, .pre = 1024);
+    // Only some of these products leave the range, with a matrix of each shape and with none.
+    ASSERT_ROUNDINGS(2, 108, 7, .size = 100, true, 0x1p-10, .pre = 1000);
+    ASSERT_ROUNDINGS(2, 180, 4, .size = 0x1p-7, true, 1024, .pre = 0x1.8p-8);
+    ASSERT_ROUNDINGS(2, .n = 12, .size = 100, true, 0x1p-10, .pre = 1000);
+    ASSERT_ROUNDINGS(2, 12, 8, .size = 100, true, 0x1p-10, .pre = 1000, .card = &t4);
 }
 
 Test(float16_range, results_before_post_may_leave_the_range)

@@ -146,21 +146,23 @@ Test(arguments, quantising)
     assert_untouched();
 }
 
-/** Without `inner_first`, only blocks up to 32 take factors, and none a matrix or a format. */
+/** Without `inner_first`, only blocks up to 128 take factors, and none a matrix or another format.
+ */
 Test(arguments, options_along_another_axis)
 {
-    static float memory[3][128]; // The calls are only checked, so host memory serves.
-    request r;
+    float *in = to_device((float[3 * 512]){0}, 3 * 512 * sizeof(float)), *out = in + 512,
+          *more = out + 512;
 
-    cr_assert_eq(
-        fwt_check(memory[0], memory[1], 64, 1, WITH(.scale = 1, .inner = 2, .pre = memory[2]), &r),
-        FWT_UNSUPPORTED);
-    cr_assert_eq(
-        fwt_check(memory[0], memory[1], 12, 1, WITH(.scale = 1, .inner = 2, .order = 12), &r),
-        FWT_UNSUPPORTED);
-    cr_assert_eq(fwt_check_quantize(memory[0], memory[1], memory[2], 32, 1, FWT_FORMAT_MXFP4,
-                                    WITH(.scale = 1, .inner = 2), &r),
+    cr_assert_eq(fwt_transform(in, out, 256, 1, WITH(.scale = 1, .inner = 2, .pre = more)),
                  FWT_UNSUPPORTED);
+    cr_assert_eq(fwt_transform(in, out, 12, 1, WITH(.scale = 1, .inner = 2, .order = 12)),
+                 FWT_UNSUPPORTED);
+    cr_assert_eq(
+        fwt_transform(in, out, 16, 1, WITH(.scale = 1, .inner = 2, .output_type = FWT_TO_FLOAT16)),
+        FWT_UNSUPPORTED);
+    cr_assert_eq(fwt_quantize(in, out, more, 32, 1, FWT_FORMAT_MXFP4, WITH(.scale = 1, .inner = 2)),
+                 FWT_UNSUPPORTED);
+    CUDA_CHECK(cudaFree(in));
     assert_untouched();
 }
 

@@ -149,7 +149,10 @@ static void call_library(const row_call *c, const void *x, void *y, void *scales
                      FWT_SUCCESS, "%s", describe(c));
         return;
     }
-    cr_assert_eq(fwt_check(x, y, c->length, c->batch, &c->options, &r), FWT_SUCCESS);
+    cr_assert_eq(c->quantizes ? fwt_check_quantize(x, y, scales, c->length, c->batch, c->format,
+                                                   &c->options, &r)
+                              : fwt_check(x, y, c->length, c->batch, &c->options, &r),
+                 FWT_SUCCESS);
     cr_assert(r.is_for_rows && fwt_rows_fit(&r, c->card));
     CUDA_CHECK(fwt_queue_rows(&r, c->card));
 }

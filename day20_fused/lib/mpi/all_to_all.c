@@ -7,11 +7,6 @@ enum { USUAL_CHUNK_BYTES = 32 << 20, MAX_CHUNK_BYTES = 1 << 30 };
 
 typedef enum { SHARD_TO_OUTGOING, INCOMING_TO_SHARD } direction;
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 cudaError_t fwt_open_exchange(exchange *e, const fwt_mpi_options *options)
 {
     const size_t ranks = e->ranks.count;

@@ -1,29 +1,29 @@
 /**
  * @file
- * The last step of every row kernel: a warp holds a chunk (1024 consecutive elements of a tile) in
- * registers, runs the butterfly stages that remain, and stores the results, quantised or not.
+ * A warp holds a chunk (1024 consecutive elements of a tile) in registers, and runs butterfly
+ * stages on it. The chunk is dealt to the threads in one of two ways:
  *
- * Each thread has 4 *slots*, and each slot holds a pack of 8 consecutive elements:
+ *     interleaved:  index = | lane, high part: 3 bits | slot: 2 | lane, low part: 2 | in the pack:
+ * 3 | consecutive:  index = | lane: 5 bits                             | slot: 2     | in the pack:
+ * 3 |
  *
- *     index in a chunk = | lane, high part: 3 bits | slot: 2 | lane, low part: 2 | in the pack: 3 |
- *
- * So four neighbouring lanes hold 128 consecutive elements, and a transform of length 128 needs
- * shuffles for only two of its stages. In each slot these four lanes access 32 consecutive
- * elements, enough for whole 32-byte sectors of any type of 8 bits or more.
+ * Either way four neighbouring lanes hold 128 consecutive elements, and a transform of length 128
+ * needs shuffles for only two of its stages. Interleaved, these lanes access 32 consecutive
+ * elements at a time, enough for whole 32-byte sectors of any type of 8 bits or more. Consecutive
+ * packs suit 4 bits: a thread's results fill one store, and a group of 16 or 32 needs no other
+ * lane.
  */
 #ifndef FWT_ROWS_CHUNK_CUH
 #define FWT_ROWS_CHUNK_CUH
 
-#include "quantize.cuh"
+#include "results.cuh"
 
-enum { LOW_LANE_BIT = 3, SLOT_BIT = 5, HIGH_LANE_BIT = 7, IN_THREAD = ROW_SLOTS * ROW_PACK };
+constexpr int HIGH_LANE_BIT = 7;
 
-/**
- * The four packs of a chunk that one thread holds in its registers. It has nothing to do with the
- * parts of a transform block.
- */
-template <row_alignment Alignment> struct chunk_part {
-    static constexpr bool ALIGNED = Alignment != AT_ELEMENTS, IS_AT_128 = Alignment == AT_128;
+/** The four packs of a chunk that one thread holds in its registers: a `Share` of results.cuh. */
+template <row_alignment Alignment, int SlotBit = INTERLEAVED> struct chunk_share {
+    static constexpr row_alignment ALIGNMENT = Alignment;
+    static constexpr int SLOT_BIT = SlotBit, LOW_LANE_BIT = SlotBit == INTERLEAVED ? 3 : 5;
 
     const row_pass &p;
     const row_tile &t;
@@ -34,7 +34,7 @@ template <row_alignment Alignment> struct chunk_part {
      * `thread` is 32 * (the chunk's number in the tile) + the lane. It exceeds `threadIdx.x` when a
      * warp handles several chunks in turn.
      */
-    __device__ chunk_part(const row_pass &its_pass, const row_tile &its_tile, unsigned thread)
+    __device__ chunk_share(const row_pass &its_pass, const row_tile &its_tile, unsigned thread)
         : p(its_pass), t(its_tile),
           first((thread / 4 << HIGH_LANE_BIT) + (thread % 4 << LOW_LANE_BIT))
     {
@@ -47,163 +47,75 @@ template <row_alignment Alignment> struct chunk_part {
 
     __device__ place at(int slot) const
     {
-        place found = place_of(p, t, IS_AT_128 ? first : index(slot));
+        const unsigned column = t.column + first;
 
-        found.further = IS_AT_128 ? slot << SLOT_BIT : 0;
+        if (Alignment == FLAT)
+            return {0, first, column, (int)(p.length - column), slot << SLOT_BIT};
+
+        place found = place_of(p, t, Alignment == AT_THREADS ? first : index(slot));
+        found.further = Alignment == AT_THREADS ? slot << SLOT_BIT : 0;
         return found;
     }
 
-    __device__ float *pack_in(int slot)
+    static __device__ spread spread_of(unsigned bits)
     {
-        return &v[ROW_PACK * slot];
+        return {(bits >> SLOT_BIT) % ROW_SLOTS,
+                ((bits >> LOW_LANE_BIT) % 4) | (bits >> HIGH_LANE_BIT << 2)};
     }
 };
 
-/** Takes a mask over the index in a chunk, and returns its five lane bits as a mask over lanes. */
-static inline __device__ unsigned lane_bits_of(unsigned bits)
-{
-    return ((bits >> LOW_LANE_BIT) % 4) | (bits >> HIGH_LANE_BIT << 2);
-}
-
-template <class T, class Part> static __device__ void multiply_part(Part &mine, const void *factors)
-{
-    if (factors == NULL)
-        return;
-#pragma unroll
-    for (int slot = 0; slot < ROW_SLOTS; slot++)
-        multiply_by<T, Part::ALIGNED>(mine.pack_in(slot), mine.p, factors, mine.at(slot));
-}
-
 /** Runs the butterfly stage of each bit of the index in a chunk that is set in `stages`. */
-template <class Part> static __device__ void run_stages(Part &mine, unsigned stages)
+template <class Share> static __device__ void run_stages(Share &mine, unsigned stages)
 {
     using H = held<IN_THREAD>;
-    constexpr unsigned OF_SLOTS = (ROW_SLOTS - 1) * ROW_PACK;
-    const unsigned in_pack = stages % ROW_PACK,
-                   of_slots = (stages >> SLOT_BIT) % ROW_SLOTS * ROW_PACK;
+    const spread outside_pack = mine.spread_of(stages);
+    const unsigned in_pack = stages % ROW_PACK;
 
     // Both branches compute the same, but in the first the compiler knows that the stages of the
     // slot bits run. A stage that may be skipped costs extra moves, since the values must end up in
     // the same registers whether it runs or not.
-    if (of_slots == OF_SLOTS)
-        stages_in_registers<H>(mine.v, 0, 5, in_pack | OF_SLOTS);
+    if (outside_pack.slots == ALL_SLOTS)
+        stages_in_registers<H>(mine.v, 0, 5, in_pack | ALL_SLOTS * ROW_PACK);
     else
-        stages_in_registers<H>(mine.v, 0, 5, in_pack | of_slots);
-    stages_across_lanes<H>(mine.v, lane_bits_of(stages));
+        stages_in_registers<H>(mine.v, 0, 5, in_pack | outside_pack.slots * ROW_PACK);
+    stages_across_lanes<H>(mine.v, outside_pack.lanes);
 }
 
-template <class T, class Part> static __device__ void apply_scale(Part &mine)
+template <class Share> static __device__ void apply_scale(Share &mine, float scale)
 {
-    const float scale = mine.p.scale * (starts_with_mma<T>(mine.p) ? MMA_DIVISOR : 1);
-
     // The compiler may fuse a plain product with the next stage's addition into an FMA, which saves
     // an instruction. For sm_75 it does so differently from kernel to kernel, so the quantising
     // kernels would not quantise exactly the floats that the other kernels store. __fmul_rn() is
     // never fused.
 #pragma unroll
-    for (int i = 0; i < held<IN_THREAD>::HELD; i++)
+    for (int i = 0; i < IN_THREAD; i++)
         mine.v[i] = ARCH < 80 ? __fmul_rn(mine.v[i], scale) : mine.v[i] * scale;
 }
 
-/**
- * Sets `amax[slot]` to the largest magnitude among the aligned 2^group_bits elements that include
- * the slot's pack.
- */
-template <class Part> static __device__ void find_amax(Part &mine, int group_bits, float *amax)
+/** Scales the values of an input of type `T`, and runs `stages` on them. */
+template <class T, class Share>
+static __device__ void scale_and_run_stages(Share &mine, float scale, unsigned stages)
 {
-    const unsigned bits = (1u << group_bits) - 1;
+    // bfloat16 has all of float32's range, so its sums could overflow before they are scaled.
+    constexpr bool IS_SCALED_FIRST = std::is_same_v<T, __nv_bfloat16>;
 
-#pragma unroll
-    for (int slot = 0; slot < ROW_SLOTS; slot++) {
-        const int count = mine.at(slot).count; // Padding is not stored, so it must not set amax.
-
-        amax[slot] = fabsf(mine.pack_in(slot)[0]);
-#pragma unroll
-        for (int i = 1; i < ROW_PACK; i++)
-            amax[slot] =
-                larger(amax[slot], Part::ALIGNED || i < count ? fabsf(mine.pack_in(slot)[i]) : 0);
-        amax[slot] = count > 0 ? amax[slot] : 0;
-    }
-#pragma unroll
-    for (int distance = 1; distance < ROW_SLOTS; distance *= 2) {
-#pragma unroll
-        for (int slot = 0; slot < ROW_SLOTS; slot++)
-            if (((bits >> SLOT_BIT) & distance) && !(slot & distance))
-                amax[slot] = amax[slot + distance] = larger(amax[slot], amax[slot + distance]);
-    }
-    if (group_bits >= HIGH_LANE_BIT) {
-#pragma unroll
-        for (int distance = 1; distance < 32; distance *= 2)
-            if (distance < 4 || (lane_bits_of(bits) & distance))
-                amax[0] = larger(amax[0], __shfl_xor_sync(0xffffffff, amax[0], distance));
-        amax[1] = amax[2] = amax[3] = amax[0];
-        return;
-    }
-#pragma unroll
-    for (int distance = 1; distance < 4; distance *= 2) {
-#pragma unroll
-        for (int slot = 0; slot < ROW_SLOTS && (lane_bits_of(bits) & distance); slot++)
-            amax[slot] = larger(amax[slot], __shfl_xor_sync(0xffffffff, amax[slot], distance));
-    }
+    if (IS_SCALED_FIRST)
+        apply_scale(mine, scale);
+    run_stages(mine, stages);
+    if (!IS_SCALED_FIRST)
+        apply_scale(mine, scale);
 }
 
-/**
- * Quantises and stores a thread's packs, and the scale of each group that starts in one of them.
- * With `IsInWarp`, the kernel is compiled without the code for groups that span several chunks.
- */
-template <row_format Format, bool IsInWarp, class Part>
-static __device__ void quantize_as(Part &mine, int group_bits, const float *amax)
+/** Runs all stages of the pass, with no help from an MMA. */
+template <class T, class Share> static __device__ void transform_plainly(Share &mine)
 {
-    const row_pass &p = mine.p;
-    group_scale s;
+    const unsigned stages = (1u << mine.p.n) - 1;
 
-#pragma unroll
-    for (int slot = 0; slot < ROW_SLOTS; slot++) {
-        const place at = mine.at(slot);
-        const bool may_start_group = slot == 0 || group_bits < HIGH_LANE_BIT;
-
-        if (may_start_group)
-            s = scale_for<Format>(p, amax[slot]);
-        store_quantized<Format, Part::ALIGNED>(p, mine.t, at, mine.pack_in(slot), s);
-        if (!may_start_group || at.count <= 0 ||
-            ((at.column + at.further) & ((1u << group_bits) - 1)) != 0)
-            continue;
-        if (IsInWarp || p.group_width == 0)
-            store_scale<Format>(p, mine.t, at, at.column >> group_bits, at.further >> group_bits,
-                                s);
-        else if (mine.index(slot) == divided(mine.index(slot), p.group_reciprocal) * p.group_width)
-            store_scale<Format>(p, mine.t, at, (at.column + at.further) / p.group, 0, s);
-    }
-}
-
-template <class Part> static __device__ void quantize(Part &mine, const float *amax)
-{
-    switch (mine.p.format) {
-    case ROW_FP8: return quantize_as<ROW_FP8, false>(mine, mine.p.group_bits, amax);
-    case ROW_INT8: return quantize_as<ROW_INT8, false>(mine, mine.p.group_bits, amax);
-    case ROW_INT4: return quantize_as<ROW_INT4, false>(mine, mine.p.group_bits, amax);
-    default: return quantize_as<ROW_MXFP4, true>(mine, MXFP4_GROUP_BITS, amax);
-    }
-}
-
-template <class Output, class Part> static __device__ void store_as(Part &mine)
-{
-#pragma unroll
-    for (int slot = 0; slot < ROW_SLOTS; slot++) {
-        unsigned words[ROW_PACK * sizeof(Output) / sizeof(unsigned)];
-
-        narrow<held<ROW_PACK, Output>>(words, mine.pack_in(slot));
-        store_pack<8 * sizeof(Output), Part::ALIGNED>(mine.p, mine.t, mine.at(slot), words);
-    }
-}
-
-template <class Part> static __device__ void store_floats(Part &mine)
-{
-    switch (mine.p.format) {
-    case ROW_FLOAT16: return store_as<__half>(mine);
-    case ROW_BFLOAT16: return store_as<__nv_bfloat16>(mine);
-    default: return store_as<float>(mine);
-    }
+    // Each branch tells the compiler of stages that always run, or that never do.
+    if (stages >= ROW_PACK - 1)
+        scale_and_run_stages<T>(mine, mine.p.scale, stages | (ROW_PACK - 1));
+    else
+        scale_and_run_stages<T>(mine, mine.p.scale, stages % 4);
 }
 
 #endif

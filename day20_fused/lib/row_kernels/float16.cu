@@ -2,5 +2,5 @@
 
 const void *fwt_rows_float16(row_kernel which, row_format format)
 {
-    return row_kernel_for<__half>(which, format);
+    return (const void *)row_kernel_for<__half>(which, format);
 }

@@ -55,11 +55,10 @@ template <bool Wide, int MmasDown> struct strip {
                     : byte_of(p, index(row, across + packs * ROW_PACK));
     }
 
-    /** Like byte(), but for a narrow (16-bit) tile. */
+    /** Like byte(), but for a narrow (16-bit) tile, which only a `Wide` strip has. */
     __device__ unsigned narrow_byte(unsigned row, unsigned across, int packs) const
     {
-        return Wide ? narrow_byte_of(p, index(row, across)) ^ (packs / 4 * 128 + packs * 16)
-                    : narrow_byte_of(p, index(row, across + packs * ROW_PACK));
+        return narrow_byte_of(p, index(row, across)) ^ (packs / 4 * 128 + packs * 16);
     }
 
     /** A lane holds 2 * MmasDown rows of the product. Returns the row with this `number`. */
@@ -71,14 +70,16 @@ template <bool Wide, int MmasDown> struct strip {
     /**
      * For each of a lane's rows i, loads 8 bytes of that row of A, from `column` on, into
      * `words[i]`. Entries past A's last column are zeros. A row past A's end repeats the last row,
-     * and put_sums() drops its results.
+     * and put_sums() drops its results. `IsAligned` promises that `column` is at a multiple of 8
+     * bytes.
      */
-    template <class T> __device__ void load_entries(uint2 *words, unsigned column) const
+    template <class T, bool IsAligned = true>
+    __device__ void load_entries(uint2 *words, unsigned column) const
     {
         constexpr unsigned COUNT = 8 / sizeof(T);
         const T *a = (const T *)p.matrix;
 
-        if (Wide && !p.is_transposed) {
+        if (Wide && IsAligned && !p.is_transposed) {
             // Always loading, and masking the result, takes fewer instructions than a branch.
             const T *in_first_row = a + min(column, p.order - COUNT);
             const unsigned kept = column < p.order ? 0xffffffff : 0;
@@ -211,7 +212,7 @@ template <class T, class Strip> static __device__ void multiply_in_tf32(Strip &s
             }
         };
 
-        s.template load_entries<T>(words, k);
+        s.template load_entries<T, sizeof(T) == sizeof(float)>(words, k);
 #pragma unroll
         for (int i = 0; i < 2 * Strip::MMAS_DOWN; i++) {
             T two[2];
@@ -286,9 +287,11 @@ template <class Strip> static __device__ void put_sums(Strip &s, unsigned stages
     }
 }
 
-template <class T, bool Wide> static __device__ bool has_narrow_tile(const row_pass &p)
+/** A narrow tile rounds the input times `pre`, and float16 has too little range for that. */
+template <class T> static __device__ bool has_narrow_tile(const row_pass &p)
 {
-    return ARCH >= 80 && sizeof(T) == 2 && (Wide || (p.matrix != NULL && p.n >= 3 && p.inner == 1));
+    return ARCH >= 80 && sizeof(T) == 2 &&
+           (std::is_same_v<T, __nv_bfloat16> || p.pre.values == NULL);
 }
 
 template <class T, bool Wide, int MmasDown>
@@ -306,7 +309,7 @@ static __device__ void multiply_strips(const row_pass &p, const row_tile &t, uns
             if (has_work)
                 multiply_plainly<T>(s);
         } else if (has_work && is_narrow) {
-            if constexpr (sizeof(T) == 2)
+            if constexpr (Wide && sizeof(T) == 2)
                 multiply_narrow<T>(s);
         } else if (has_work) {
             multiply_in_tf32<T>(s);

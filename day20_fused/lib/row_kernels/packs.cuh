@@ -12,21 +12,25 @@
 #include "../power_of_two_kernels/butterflies.cuh"
 #include "../row_pass.h"
 
+constexpr unsigned ALL_LANES = 0xffffffff;
+
 /** Tells the functions of butterflies.cuh how many values a thread holds, and of which type. */
-template <int Count, class T = float> struct held {
+template <int Count, class T = float, tile_layout Layout = PACKS> struct held {
     using scalar = T;
     using sum = float;
     static constexpr int HELD = Count, PACK = 4, SLOTS = Count / PACK;
-    static constexpr tile_layout LAYOUT = PACKS;
+    static constexpr tile_layout LAYOUT = Layout;
 };
 
-/**
- * Returns `number / divisor`, given `reciprocal` = 2^32 / divisor, rounded up. The result is exact
- * while the number and the divisor are both below 2^16.
- */
-static inline __device__ unsigned divided(unsigned number, unsigned reciprocal)
+/** Returns `number / by.value`, which is exact for any number below 2^31. */
+static inline __device__ unsigned divided(unsigned number, const divisor &by)
 {
-    return __umulhi(number, reciprocal);
+    return __umul64hi(2 * number, by.reciprocal);
+}
+
+static inline __device__ unsigned remainder_of(unsigned number, const divisor &by)
+{
+    return number - divided(number, by) * by.value;
 }
 
 struct row_tile {
@@ -44,17 +48,26 @@ static inline __device__ row_tile tile_at(const row_pass &p, unsigned number)
     if (p.row_step == 0) {
         const unsigned block = across >> p.strip_bits, strip = across - (block << p.strip_bits);
 
-        return {down, block * p.order * p.column_step + strip * p.width, p.height * p.width};
+        return {down, block * p.order * p.column_step + strip * p.width.value,
+                p.height * p.width.value};
     }
 
     const size_t row = (size_t)down * p.height;
-    return {row, across * p.width, (unsigned)min(p.rows - row, (size_t)p.height) * p.width};
+    return {row, across * p.width.value,
+            (unsigned)min(p.rows - row, (size_t)p.height) * p.width.value};
+}
+
+/** The tile of a ::FLAT pass. */
+static inline __device__ row_tile flat_tile(const row_pass &p)
+{
+    return {0, blockIdx.x * p.width.value, p.width.value};
 }
 
 /** Where a pack lies, in its tile and in the array. */
 struct place {
     unsigned down, across; /**< The pack's row and first column within the tile. */
-    unsigned column;       /**< The pack's first column within its row of the array. */
+    unsigned
+        column; /**< The pack's first column. Past the row's end, it counts on in the next rows. */
     /**
      * The elements from the pack's start to the end of its row. With 8 or more the whole pack is
      * inside the array, and with 0 or less none of it is.
@@ -69,7 +82,7 @@ struct place {
 
 static inline __device__ place place_of(const row_pass &p, const row_tile &t, unsigned index)
 {
-    const unsigned down = divided(index, p.width_reciprocal), across = index - down * p.width;
+    const unsigned down = divided(index, p.width), across = index - down * p.width.value;
     const unsigned column = t.column + down * p.column_step + across;
 
     return {down, across, column, index < t.size ? (int)(p.length - column) : 0};
@@ -104,28 +117,33 @@ template <class T> static __device__ void widen_pack(float *v, const stored_pack
 
 /**
  * The stages that widen_pack_with_mma() runs while it converts a pack to floats: those of index
- * bits 0, 1, 3 and 4. Neighbouring lanes must hold neighbouring packs.
+ * bits 0 and 2, and of the two bits from `lane_bit` up, which must choose among four neighbouring
+ * lanes.
  */
-constexpr unsigned MMA_STAGES = 0x1b;
+static constexpr __device__ unsigned mma_stages(int lane_bit)
+{
+    return 5 | (3 << lane_bit);
+}
 
 /** widen_pack_with_mma() divides its results by this, so that no sum overflows. */
 constexpr float MMA_DIVISOR = 16;
 
-template <class T> static __device__ bool starts_with_mma(const row_pass &p)
-{
-    return ARCH >= 80 && sizeof(T) == 2 && p.n >= 5 && p.pre == NULL && p.matrix == NULL &&
-           p.inner == 1;
-}
+template <class T> constexpr bool WIDENS_WITH_MMA = ARCH >= 80 && sizeof(T) == 2;
 
 /** All of the warp's lanes must call it. */
 template <class T>
 static __device__ void widen_pack_with_mma(float *v, const stored_pack<T> &stored)
 {
-    if constexpr (ARCH >= 80 && sizeof(T) == 2) {
+    if constexpr (WIDENS_WITH_MMA<T>) {
         const uint4 words = stored.v[0];
-        const uint2 halves[2] = {{words.x, words.y}, {words.z, words.w}};
+        // Dealt out like this, the four words reach the MMA in the registers that the load filled.
+        const uint2 pairs[2] = {{words.x, words.z}, {words.y, words.w}};
+        float sums[ROW_PACK];
 
-        widen_with_mma<held<ROW_PACK, T>>(v, halves);
+        widen_with_mma<held<ROW_PACK, T>>(sums, pairs);
+#pragma unroll
+        for (int i = 0; i < ROW_PACK; i++)
+            v[i] = sums[(i & 1) | (i & 2) << 1 | (i & 4) >> 1];
     }
 }
 
@@ -139,35 +157,82 @@ static __device__ stored_pack<T> load_pack(const row_pass &p, const row_tile &t,
     return stored;
 }
 
+/** Loads the factors for the pack at `at`. Past the row's end they start over, so no load needs a
+ * check. */
 template <class T, bool Aligned>
-static __device__ void multiply_by_type(float *v, const void *factors, place at)
+static __device__ stored_pack<T> load_factors(const row_factors &factors, place at)
 {
+    const T *values = (const T *)factors.values;
+    const unsigned column = at.column + at.further;
     stored_pack<T> stored;
+
+    if constexpr (Aligned) {
+        read<T, true>(&stored, values + remainder_of(column, factors.count), ROW_PACK);
+    } else {
+        T elements[ROW_PACK];
+
+#pragma unroll
+        for (int i = 0; i < ROW_PACK; i++)
+            elements[i] = values[remainder_of(column + i, factors.count)];
+        memcpy(&stored, (void *)elements, sizeof elements);
+    }
+    return stored;
+}
+
+/** Multiplies the floats of a pack by their `factors`, which are of type `Factor`. */
+template <class Factor, bool Aligned>
+static __device__ void multiply_as(float *v, const row_factors &factors, place at)
+{
     float wide[ROW_PACK];
 
-    read<T, Aligned>(&stored, (const T *)factors + at.column + at.further, at.count);
-    widen_pack<T>(wide, stored);
+    widen_pack<Factor>(wide, load_factors<Factor, Aligned>(factors, at));
 #pragma unroll
     for (int i = 0; i < ROW_PACK; i++)
         v[i] *= wide[i];
 }
 
-/** `factors` are the pass's `pre` or its `post`. */
+/** The same for the `pre` or the `post` of a pass whose input has the type `T`. */
 template <class T, bool Aligned>
-static __device__ void multiply_by(float *v, const row_pass &p, const void *factors, place at)
+static __device__ void multiply_by(float *v, const row_pass &p, const row_factors &factors,
+                                   place at)
 {
     if (sizeof(T) == sizeof(float) || p.has_float_multipliers)
-        multiply_by_type<float, Aligned>(v, factors, at);
+        multiply_as<float, Aligned>(v, factors, at);
     else
-        multiply_by_type<T, Aligned>(v, factors, at);
+        multiply_as<T, Aligned>(v, factors, at);
 }
 
-/** Stores the pack in `words`, whose elements have `Bits` bits each. */
-template <int Bits, bool Aligned>
+constexpr unsigned BOTH_SIGN_BITS = 0x80008000;
+
+/** Two 16-bit values of 1, in one word. */
+template <class T>
+constexpr unsigned BOTH_ONES = std::is_same_v<T, __half> ? 0x3c003c00 : 0x3f803f80;
+
+/** Whether a pack of 16-bit factors has only 1 and -1, as `pre` usually does. */
+template <class T> static __device__ bool are_signs(const uint4 &factors)
+{
+    constexpr unsigned ONES = BOTH_ONES<T>;
+    const unsigned differing =
+        (factors.x ^ ONES) | (factors.y ^ ONES) | (factors.z ^ ONES) | (factors.w ^ ONES);
+
+    return (differing & ~BOTH_SIGN_BITS) == 0;
+}
+
+/** Multiplies a pack of 16-bit values by 1 or -1 each. That is exact, and needs no conversion. */
+static inline __device__ void flip_signs(uint4 &values, const uint4 &signs)
+{
+    values.x ^= signs.x & BOTH_SIGN_BITS;
+    values.y ^= signs.y & BOTH_SIGN_BITS;
+    values.z ^= signs.z & BOTH_SIGN_BITS;
+    values.w ^= signs.w & BOTH_SIGN_BITS;
+}
+
+/** Stores `Count` elements of `Bits` bits each, by default one pack, from `words` to `at`. */
+template <int Bits, bool Aligned, int Count = ROW_PACK>
 static __device__ void store_pack(const row_pass &p, const row_tile &t, place at,
                                   const unsigned *words)
 {
-    constexpr int BYTES = Bits * ROW_PACK / 8,
+    constexpr int BYTES = Bits * Count / 8,
                   PIECE_BYTES = Aligned ? (BYTES < 16 ? BYTES : 16) : (Bits + 7) / 8;
     using piece = std::conditional_t<
         PIECE_BYTES == 16, uint4,
@@ -188,6 +253,30 @@ static __device__ void store_pack(const row_pass &p, const row_tile &t, place at
             __stwb(&to[i], pieces[i]); // The compiler may split a plain store, but not __stwb.
 }
 
+/**
+ * Comes before a kernel's first access to an array. From sm_90 on, the launch lets a kernel start
+ * while the one before it still runs, so it must wait here. It lets the next start in its turn.
+ */
+static inline __device__ void wait_for_earlier_kernel()
+{
+    if constexpr (ARCH >= 90)
+        asm volatile("griddepcontrol.wait;\n griddepcontrol.launch_dependents;" ::: "memory");
+}
+
+static inline __device__ void prefetch_line(const void *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/** prefetch_ahead() for a ::FLAT pass, in which each thread has ::IN_THREAD elements. */
+template <class T> static __device__ void prefetch_flat(const row_pass &p)
+{
+    const unsigned column = (blockIdx.x + p.ahead) * p.width.value + threadIdx.x * IN_THREAD;
+
+    if (column < p.length)
+        prefetch_line((const T *)p.input + column);
+}
+
 /** Prefetches into L2 the input of the tile `p.ahead` tiles later, one cache line per request. */
 template <class T> static __device__ void prefetch_ahead(const row_pass &p)
 {
@@ -202,8 +291,7 @@ template <class T> static __device__ void prefetch_ahead(const row_pass &p)
         const place at = place_of(p, t, index);
 
         if (at.count > 0)
-            asm volatile(
-                "prefetch.global.L2 [%0];" ::"l"(first + (at.down * p.input_step + at.across)));
+            prefetch_line(first + (at.down * p.input_step + at.across));
     }
 }
 

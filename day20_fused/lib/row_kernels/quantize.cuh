@@ -15,9 +15,17 @@
 #include <cuda_fp8.h>
 #include <float.h>
 
-constexpr int MXFP4_GROUP_BITS = 5;
+constexpr int MXFP4_GROUP_BITS = 5, NVFP4_GROUP_BITS = 4;
+constexpr float LEAST_TENSOR_SCALE = 0x1p-117f, LARGEST_E2M1 = 6, LARGEST_E4M3 = 448;
 constexpr float ROUNDER = 0x1.8p23f;
 constexpr unsigned ROUNDER_BITS = 0x4b400000, EXPONENT_BITS = 0x7f800000, FRACTION_WIDTH = 23;
+
+template <row_format Format>
+constexpr int USUAL_GROUP_BITS = Format == ROW_MXFP4   ? MXFP4_GROUP_BITS
+                                 : Format == ROW_NVFP4 ? NVFP4_GROUP_BITS
+                                                       : 7;
+template <row_format Format> constexpr bool IS_FP4 = Format >= ROW_MXFP4;
+template <row_format Format> constexpr int BITS_OF = Format < ROW_INT4 ? 8 : 4;
 
 /** The larger of two magnitudes. Unlike `fmaxf`, it keeps a NaN. */
 static inline __device__ float larger(float a, float b)
@@ -30,83 +38,127 @@ static inline __device__ float larger(float a, float b)
 }
 
 struct group_scale {
-    float scale;      /**< NaN if the group holds an infinity or a NaN. */
+    unsigned stored; /**< The bits to store. They mean NaN for a group with an infinity or a NaN. */
+    float scale;     /**< Only the formats that divide by it need this. */
     float reciprocal; /**< 1 / scale, or 0 if the whole group is to be stored as zeros. */
 };
 
-template <row_format Format> static __device__ group_scale scale_for(const row_pass &p, float amax)
-{
-    if (!(amax <= FLT_MAX))
-        return {__uint_as_float(0x7fc00000), 0};
-    if constexpr (Format == ROW_MXFP4) {
-        // An MXFP4 scale is only an exponent (E8M0), which `scale` carries in its exponent field. A
-        // field of 0 reads as 0.0f, but stands for 2^-127.
-        const int exponent = max((int)(__float_as_uint(amax) >> FRACTION_WIDTH) - 2, 0);
-
-        return {__uint_as_float(exponent << FRACTION_WIDTH),
-                __uint_as_float((254 - exponent) << FRACTION_WIDTH)};
-    } else {
-        float scale = Format == ROW_FP8 ? __fdiv_rn(fmaxf(amax, 1e-4f), 448)
-                                        : __fdiv_rn(amax, Format == ROW_INT8 ? 127 : 7) * p.clip;
-
-        if (Format == ROW_FP8 && p.has_power_of_two_scales)
-            scale = __uint_as_float((__float_as_uint(scale) + (1 << FRACTION_WIDTH) - 1) &
-                                    EXPONENT_BITS);
-        return scale >= FLT_MIN ? group_scale{scale, __fdividef(1, scale)} : group_scale{0, 0};
-    }
-}
-
 /**
- * Returns v / scale. The product with the reciprocal alone can be slightly off, so a quotient that
- * is exactly halfway between two quantised values could round the wrong way. One step of Newton's
- * method corrects the product.
+ * Returns v / by. The product with the reciprocal alone can be slightly off, so a quotient that is
+ * exactly halfway between two quantised values could round the wrong way. One step of Newton's
+ * method corrects the product. For the constants below it gives the bits that a division would, for
+ * every `v` whose quotient is normal.
  */
-static inline __device__ float quotient(float v, group_scale s)
+static inline __device__ float quotient(float v, float by, float reciprocal)
 {
-    const float guess = v * s.reciprocal;
+    const float guess = v * reciprocal;
 
-    return fmaf(fmaf(-guess, s.scale, v), s.reciprocal, guess);
+    return fmaf(fmaf(-guess, by, v), reciprocal, guess);
 }
 
-template <int Bits>
-static __device__ void to_integers(unsigned *words, const float *v, group_scale s, bool is_clipped)
+/** Returns 1 / x, correctly rounded, like `__frcp_rn` but without its test that both are normal. */
+static inline __device__ float reciprocal_of(float x)
 {
-    constexpr int HALF = 1 << (Bits - 1), IN_WORD = 32 / Bits;
-    constexpr unsigned ONES = 0xffffffff / (2 * HALF - 1); // The lowest bit of each element.
-    float q[ROW_PACK];
+    float guess;
+
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
+    return fmaf(fmaf(-x, guess, 1), guess, guess);
+}
+
+/** An MXFP4 scale is only an exponent (E8M0), in which 0 stands for 2^-127. */
+static inline __device__ group_scale mxfp4_scale(const row_scales &rule, float amax)
+{
+    // 6 is 1.5 * 2^2. This addend carries into the exponent of any amax above 1.5 times a power
+    // of 2.
+    const unsigned carry = rule.are_rounded_up ? (1 << (FRACTION_WIDTH - 1)) - 1 : 0;
+    const unsigned exponent = max((int)((__float_as_uint(amax) + carry) >> FRACTION_WIDTH) - 2, 0);
+
+    if (!(amax <= FLT_MAX))
+        return {0xff};
+    return {exponent, 0, __uint_as_float((254 - exponent) << FRACTION_WIDTH)};
+}
+
+/** The operations are those that ::FWT_FORMAT_NVFP4 lists, each rounded by itself. */
+static inline __device__ group_scale nvfp4_scale(float of_tensor, float amax)
+{
+    const float factor = __fmul_rn(reciprocal_of(of_tensor), 1 / LARGEST_E2M1);
+    const __nv_fp8_storage_t stored =
+        __nv_cvt_float_to_fp8(__fmul_rn(amax, factor), __NV_SATFINITE, __NV_E4M3);
+    const float scale =
+        __fmul_rn(__half2float(__nv_cvt_fp8_to_halfraw(stored, __NV_E4M3)), of_tensor);
+    const bool is_valid = (amax <= FLT_MAX) & (of_tensor >= LEAST_TENSOR_SCALE) &
+                          (of_tensor <= 1 / LEAST_TENSOR_SCALE);
+    const float reciprocal = reciprocal_of(scale);
+
+    return {is_valid ? stored : 0x7fu, 0, is_valid && stored != 0 ? reciprocal : 0};
+}
+
+template <row_format Format>
+static __device__ group_scale float_scale(const row_scales &rule, float amax)
+{
+    constexpr float LARGEST = Format == ROW_FP8 ? LARGEST_E4M3 : Format == ROW_INT8 ? 127 : 7;
+    float scale = Format == ROW_FP8 ? quotient(fmaxf(amax, 1e-4f), LARGEST, 1 / LARGEST)
+                                    : quotient(amax, LARGEST, 1 / LARGEST) * rule.clip;
+
+    if (!(amax <= FLT_MAX))
+        return {0x7fc00000};
+    if (Format == ROW_FP8 && rule.are_rounded_up)
+        scale =
+            __uint_as_float((__float_as_uint(scale) + (1 << FRACTION_WIDTH) - 1) & EXPONENT_BITS);
+    if (scale < FLT_MIN)
+        return {};
+    return {__float_as_uint(scale), scale, __fdividef(1, scale)};
+}
+
+/** Raises NVFP4's scale for the tensor, which starts at 0, to what a group with this amax needs. */
+static inline __device__ void raise_tensor_scale(float *of_tensor, float amax)
+{
+    const float needed = fmaxf(__fdiv_rn(amax, LARGEST_E2M1 * LARGEST_E4M3), LEAST_TENSOR_SCALE);
+
+    // Few threads find the scale too small, so looking first spares nearly all of the atomics.
+    // Positive floats compare like their bit patterns.
+    if (needed > *(volatile float *)of_tensor)
+        atomicMax((unsigned *)of_tensor, __float_as_uint(needed));
+}
+
+/** Rounds a pack of quotients to 8-bit integers, which must be able to hold them. */
+static inline __device__ void to_int8(unsigned *words, const float *q)
+{
+    const auto two_from = [&](int i) { // The low byte of each sum is the integer.
+        return __byte_perm(__float_as_uint(q[i] + ROUNDER), __float_as_uint(q[i + 1] + ROUNDER),
+                           0x40);
+    };
+
+    words[0] = __byte_perm(two_from(0), two_from(2), 0x5410);
+    words[1] = __byte_perm(two_from(4), two_from(6), 0x5410);
+}
+
+/** The lowest and the highest bit of each of a word's eight elements of 4 bits. */
+constexpr unsigned LOW_BITS = 0x11111111, HIGH_BITS = 0x88888888;
+
+/** The same for 4-bit integers. Adding 8 keeps a negative one from borrowing from its neighbour. */
+static inline __device__ unsigned to_int4(const float *q)
+{
+    unsigned sum = 0;
 
 #pragma unroll
-    for (int i = 0; i < ROW_PACK; i++)
-        q[i] = quotient(v[i], s);
-    if (is_clipped) {
-#pragma unroll
-        for (int i = 0; i < ROW_PACK; i++)
-            q[i] = fminf(fmaxf(q[i], -HALF), HALF - 1);
-    }
-    // Adding HALF makes every element non-negative, so none borrows from its neighbour in the word.
-#pragma unroll
-    for (int word = 0; word < ROW_PACK / IN_WORD; word++) {
-        unsigned sum = 0;
-
-#pragma unroll
-        for (int i = IN_WORD - 1; i >= 0; i--)
-            sum = (sum << Bits) + __float_as_uint(q[word * IN_WORD + i] + (ROUNDER + HALF));
-        words[word] = (sum - ROUNDER_BITS * ONES) ^ (HALF * ONES);
-    }
+    for (int i = ROW_PACK - 1; i >= 0; i--)
+        sum = (sum << 4) + __float_as_uint(q[i] + (ROUNDER + 8));
+    return (sum - ROUNDER_BITS * LOW_BITS) ^ HIGH_BITS;
 }
 
 /**
- * Converts a pack to eight 4-bit floats (E2M1), whose codes 0 to 7 stand for 0, 0.5, 1, 1.5, 2, 3,
- * 4 and 6.
+ * Converts a pack, times the power of two `factor`, to eight 4-bit floats (E2M1), whose codes 0 to
+ * 7 stand for 0, 0.5, 1, 1.5, 2, 3, 4 and 6.
  *
  * The code is piecewise linear in the magnitude: it grows by 4 from 0 to 2, by 2 from 2 to 4, and
  * by 1 from 4 to 6. So it is the sum of three saturating ramps. At most one ramp has a fraction,
  * and the ramps added before it are even integers, so the sum is rounded once and ties go to the
  * even code.
  */
-static inline __device__ unsigned to_e2m1(const float *v, group_scale s)
+static inline __device__ unsigned to_e2m1(const float *v, float factor)
 {
-    const float half = 0.5f * s.reciprocal;
+    const float half = 0.5f * factor;
     unsigned sum = 0;
 
 #pragma unroll
@@ -114,53 +166,116 @@ static inline __device__ unsigned to_e2m1(const float *v, group_scale s)
         float code = ROUNDER;
 
 #pragma unroll
-        for (int part = 0; part < 3; part++)
-            code = fmaf(__saturatef(fmaf(fabsf(v[i]), half, -part)), 4 >> part, code);
+        for (int ramp = 0; ramp < 3; ramp++)
+            code = fmaf(__saturatef(fmaf(fabsf(v[i]), half, -ramp)), 4 >> ramp, code);
         sum = (__funnelshift_l(__float_as_uint(v[i]), sum, 1) << 3) + __float_as_uint(code);
     }
-    return sum - ROUNDER_BITS * 0x11111111;
+    return sum - ROUNDER_BITS * LOW_BITS;
 }
 
-template <row_format Format, bool Aligned>
-static __device__ void store_quantized(const row_pass &p, const row_tile &t, place at,
-                                       const float *v, group_scale s)
+#if __CUDA_ARCH__ >= 900
+/**
+ * The same for a factor of 1, with two values in each instruction. NVFP4 has more other work than
+ * MXFP4, and needs this to keep up with the memory.
+ *
+ * Each float is first cut to a bfloat16, whose last bit is set if any bit was lost. Such a value
+ * lies on the same side of every tie as the float does. The code of a magnitude m is then the least
+ * of 2m, m + 2, m / 2 + 4 and 7. From 128 on, a bfloat16 has no fraction, so adding 128 rounds each
+ * of them once.
+ */
+static inline __device__ unsigned to_e2m1_in_pairs(const float *v)
 {
-    constexpr int BITS = Format == ROW_FP8 || Format == ROW_INT8 ? 8 : 4;
-    unsigned words[2] = {};
+    const auto both = [](float value) { return __float2bfloat162_rn(value); };
+    unsigned cut[4], codes[4];
 
-    if constexpr (Format == ROW_MXFP4) {
-        words[0] = to_e2m1(v, s);
-    } else if constexpr (Format == ROW_FP8) {
 #pragma unroll
-        for (int i = 0; i < ROW_PACK; i += 2)
-            words[i / 4] |=
-                (unsigned)__nv_cvt_float2_to_fp8x2({quotient(v[i], s), quotient(v[i + 1], s)},
-                                                   __NV_SATFINITE, __NV_E4M3)
-                << (8 * (i % 4));
-    } else {
-        to_integers<BITS>(words, v, s, p.clip < 1);
+    for (int i = 0; i < 4; i++) { // The pairs are elements 0 and 2, 1 and 3, 4 and 6, 5 and 7.
+        const unsigned a = __float_as_uint(v[i + (i & 2)]), b = __float_as_uint(v[i + (i & 2) + 2]);
+
+        cut[i] = __byte_perm(a, b, 0x7632) | __vminu2(__byte_perm(a, b, 0x5410), 0x00010001);
+
+        const __nv_bfloat162 m = __habs2(*(__nv_bfloat162 *)&cut[i]);
+        const __nv_bfloat162 to_4 = __hmin2(__hfma2(m, both(2), both(128)), m + both(128 + 2));
+        const __nv_bfloat162 from_4 = __hmin2(__hfma2(m, both(0.5f), both(128 + 4)), both(128 + 7));
+        const __nv_bfloat162 code = __hmin2(to_4, from_4);
+        codes[i] = *(const unsigned *)&code;
     }
-    if (s.reciprocal == 0)
-        words[0] = words[1] = 0;
-    store_pack<BITS, Aligned>(p, t, at, words);
+
+    const unsigned even_signs = __byte_perm(cut[0], cut[2], 0x7531) & 0x80808080;
+    const unsigned odd_signs = __byte_perm(cut[1], cut[3], 0x7531) & 0x80808080;
+    const unsigned even = __byte_perm(codes[0], codes[2], 0x6420),
+                   odd = __byte_perm(codes[1], codes[3], 0x6420);
+
+    return ((even + 16 * odd) | odd_signs) + (even_signs >> 4);
+}
+#else
+static inline __device__ unsigned to_e2m1_in_pairs(const float *v)
+{
+    return to_e2m1(v, 1);
+}
+#endif
+
+static inline __device__ void to_e4m3(unsigned *words, const float *q)
+{
+    words[0] = words[1] = 0;
+#pragma unroll
+    for (int i = 0; i < ROW_PACK; i += 2)
+        words[i / 4] |=
+            (unsigned)__nv_cvt_float2_to_fp8x2({q[i], q[i + 1]}, __NV_SATFINITE, __NV_E4M3)
+            << (8 * (i % 4));
 }
 
 /**
- * Stores the scale of the group whose number within its row is `number + further`. `further` is
- * kept apart for the same reason as in ::place.
+ * Converts a pack to the format: one word of 4-bit values, or two of 8-bit values. The conversions
+ * to floats saturate by themselves. Integers need `Clamps` if a clip ratio has made their scale
+ * smaller.
  */
-template <row_format Format>
-static __device__ void store_scale(const row_pass &p, const row_tile &t, place at, unsigned number,
-                                   int further, group_scale s)
+template <row_format Format, bool Clamps>
+static __device__ void quantize_pack(unsigned *words, const float *v, group_scale s)
 {
-    const size_t first = t.row * p.groups_in_row;
-    const unsigned offset = at.down * p.groups_in_row + number;
+    constexpr int BITS = BITS_OF<Format>, HALF = 1 << (BITS - 1);
+    float q[ROW_PACK];
 
-    if constexpr (Format == ROW_MXFP4)
-        ((unsigned char *)p.scales + first + offset)[further] =
-            __float_as_uint(s.scale) >> FRACTION_WIDTH;
+#pragma unroll
+    for (int i = 0; i < ROW_PACK; i++) {
+        q[i] =
+            IS_FP4<Format> ? __fmul_rn(v[i], s.reciprocal) : quotient(v[i], s.scale, s.reciprocal);
+        q[i] = Clamps ? fminf(fmaxf(q[i], -HALF), HALF - 1) : q[i];
+    }
+    if constexpr (Format ==
+                  ROW_MXFP4) // Its product is exact, so it needs no instruction of its own.
+        words[0] = to_e2m1(v, s.reciprocal);
+    else if constexpr (Format == ROW_NVFP4)
+        words[0] = to_e2m1_in_pairs(q);
+    else if constexpr (Format == ROW_FP8)
+        to_e4m3(words, q);
+    else if constexpr (Format == ROW_INT8)
+        to_int8(words, q);
     else
-        ((float *)p.scales + first + offset)[further] = s.scale;
+        words[0] = to_int4(q);
+    if (s.reciprocal == 0)
+        words[0] = words[BITS / 4 - 1] = 0;
+}
+
+/**
+ * Where the scale of the group with that number in that row goes, as ::fwt_scale_layout describes.
+ * Past the row's end, the number counts on in the next rows.
+ */
+static inline __device__ size_t place_of_scale(const row_pass &p, size_t row, unsigned group)
+{
+    constexpr unsigned ROWS = SCALE_TILE_VECTORS, GROUPS = SCALE_TILE_GROUPS;
+    const unsigned groups = p.scales.groups_in_row.value;
+
+    if (p.scales.layout == FWT_SCALES_IN_ROWS)
+        return row * groups + group;
+
+    const unsigned down = divided(group, p.scales.groups_in_row);
+    row += down;
+    group -= down * groups;
+    if (p.scales.layout == FWT_SCALES_IN_COLUMNS)
+        return group * p.rows + row;
+    return (row / ROWS * ((groups + GROUPS - 1) / GROUPS) + group / GROUPS) * (ROWS * GROUPS) +
+           (unsigned)(row % 32 * 16 + row % ROWS / 32 * GROUPS + group % GROUPS);
 }
 
 #endif

@@ -98,7 +98,8 @@ template <class T> static __device__ void copy_to_tile(const row_pass &p, const 
                      : "memory");
     };
 
-    if (p.input_step == p.width && p.length == p.width) { // The tile's input is contiguous.
+    if (p.input_step == p.width.value &&
+        p.length == p.width.value) { // The tile's input is contiguous.
 #pragma unroll 2
         for (unsigned index = threadIdx.x * PIECE; index < t.size; index += blockDim.x * PIECE)
             copy(index, index);
@@ -116,29 +117,23 @@ template <class T> static __device__ void copy_to_tile(const row_pass &p, const 
     asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
-/** Whether rounding a pack to float16 would overflow, or lose bits of its largest value. */
-static inline __device__ bool leaves_range_of_half(const float *v)
-{
-    float largest = 0;
+constexpr unsigned FILLING_STAGES = mma_stages(3);
 
-#pragma unroll
-    for (int i = 0; i < ROW_PACK; i++)
-        largest = fmaxf(largest, fabsf(v[i]));
-    return largest > 65504 || (largest > 0 && largest < 0x1p-14f);
+/** Whether fill() runs ::FILLING_STAGES, and leaves the values divided by ::MMA_DIVISOR. */
+template <class T> static __device__ bool fills_with_mma(const row_pass &p)
+{
+    return WIDENS_WITH_MMA<T> && p.n >= 5 && p.pre.values == NULL && p.matrix == NULL &&
+           p.inner == 1;
 }
 
-/**
- * Fills the tile through registers, converting the input and multiplying it by `pre`. For a narrow
- * float16 tile, returns whether leaves_range_of_half() holds for any of this thread's packs.
- */
+/** Fills the tile through registers, converting the input and multiplying it by `pre`. */
 template <class T, bool Aligned>
-static __device__ bool fill_from_rows(const row_pass &p, const row_tile &t, bool is_narrow)
+static __device__ void fill_from_rows(const row_pass &p, const row_tile &t, bool is_narrow)
 {
     constexpr int IN_FLIGHT = Aligned ? 16 / sizeof(T) : 1;
     const unsigned step = blockDim.x * ROW_PACK;
     // All lanes of a warp must run the same iterations, since widen_pack_with_mma() needs them all.
     const unsigned end = t.size + threadIdx.x % 32 * ROW_PACK;
-    bool is_out_of_range = false;
 
     for (unsigned first = threadIdx.x * ROW_PACK; first < end; first += IN_FLIGHT * step) {
         stored_pack<T> stored[IN_FLIGHT];
@@ -151,17 +146,15 @@ static __device__ bool fill_from_rows(const row_pass &p, const row_tile &t, bool
             const unsigned index = first + i * step;
             float v[ROW_PACK];
 
-            if (starts_with_mma<T>(p))
+            if (fills_with_mma<T>(p))
                 widen_pack_with_mma<T>(v, stored[i]);
             else
                 widen_pack<T>(v, stored[i]);
             if (index >= t.size)
                 continue;
-            if (p.pre != NULL)
+            if (p.pre.values != NULL)
                 multiply_by<T, Aligned>(v, p, p.pre, place_of(p, t, index));
             if (is_narrow) {
-                if constexpr (std::is_same_v<T, __half>)
-                    is_out_of_range |= leaves_range_of_half(v);
                 narrow<held<ROW_PACK, T>>(&stored[i], v);
                 in_tile<uint4>(narrow_byte_of(p, index)) = stored[i].v[0];
             } else {
@@ -169,7 +162,6 @@ static __device__ bool fill_from_rows(const row_pass &p, const row_tile &t, bool
             }
         }
     }
-    return is_out_of_range;
 }
 
 /**
@@ -181,17 +173,18 @@ static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
 {
     constexpr int IN_FLIGHT = 16 / sizeof(T);
     const size_t first_slice = t.row / p.inner;
-    const unsigned first_row = t.row - first_slice * p.inner, bands = t.size / p.width / Rows;
+    const unsigned first_row = t.row - first_slice * p.inner, bands = t.size / p.width.value / Rows;
 
     // A thread takes one column at a time, and reads down it in bands of `Rows` rows.
-    for (unsigned across = threadIdx.x; across < p.width; across += blockDim.x) {
+    for (unsigned across = threadIdx.x; across < p.width.value; across += blockDim.x) {
         const unsigned column = t.column + across;
         const bool is_inside = column < p.length;
         const T *from =
             (const T *)p.input + first_slice * p.input_stride + (size_t)column * p.inner;
-        const float factor = p.pre == NULL || !is_inside ? 1
-                             : p.has_float_multipliers   ? ((const float *)p.pre)[column]
-                                                         : (float)((const T *)p.pre)[column];
+        const unsigned of_pre = remainder_of(column, p.pre.count);
+        const float factor = p.pre.values == NULL || !is_inside ? 1
+                             : p.has_float_multipliers ? ((const float *)p.pre.values)[of_pre]
+                                                       : (float)((const T *)p.pre.values)[of_pre];
 
         for (unsigned band = 0, row = first_row; band < bands; band += IN_FLIGHT) {
             stored_pack<T> stored[IN_FLIGHT];
@@ -210,44 +203,31 @@ static __device__ void fill_from_columns(const row_pass &p, const row_tile &t)
                 widen_pack<T>(v, stored[i]);
 #pragma unroll
                 for (int j = 0; j < Rows; j++)
-                    in_tile<float>(byte_of(p, ((band + i) * Rows + j) * p.width + across)) =
+                    in_tile<float>(byte_of(p, ((band + i) * Rows + j) * p.width.value + across)) =
                         factor * v[j];
             }
         }
     }
 }
 
-/**
- * Loads the tile into shared memory, and returns whether the tile is narrow. That is what
- * `is_narrow` asks for, with one exception: if `ChecksRange` finds that float16 cannot hold the
- * input times `pre`, the tile is filled again, with floats.
- */
-template <class T, bool Aligned, bool HasNoInner, bool ChecksRange>
-static __device__ bool fill(const row_pass &p, const row_tile &t, bool is_narrow)
+/** Loads the tile into shared memory. With `HasNoInner`, the code for `inner` > 1 is left out. */
+template <class T, bool Aligned, bool HasNoInner>
+static __device__ void fill(const row_pass &p, const row_tile &t, bool is_narrow)
 {
-    bool is_out_of_range = false;
-
     if (HasNoInner || p.inner == 1) {
         prefetch_ahead<T>(p);
         if constexpr (ARCH < 80) // Before sm_80, cp.async does not compile, even if it never runs.
             fill_from_rows<T, Aligned>(p, t, is_narrow);
-        else if (Aligned && p.pre == NULL && (is_narrow || sizeof(T) == sizeof(float)))
+        else if (Aligned && p.pre.values == NULL && (is_narrow || sizeof(T) == sizeof(float)))
             copy_to_tile<T>(p, t);
         else
-            is_out_of_range = fill_from_rows<T, Aligned>(p, t, is_narrow);
+            fill_from_rows<T, Aligned>(p, t, is_narrow);
     } else if ((p.inner | p.height | p.input_stride) % ROW_PACK == 0 && (size_t)p.input % 16 == 0) {
         fill_from_columns<T, ROW_PACK>(p, t);
     } else {
         fill_from_columns<T, 1>(p, t);
     }
-    if (ChecksRange && is_narrow && p.pre != NULL) {
-        // __any_sync() does not change the value, but tells the compiler that no warp diverges.
-        if (!__any_sync(0xffffffff, __syncthreads_or(is_out_of_range)))
-            return true;
-        fill_from_rows<T, Aligned>(p, t, is_narrow = false);
-    }
     __syncthreads();
-    return is_narrow;
 }
 
 enum { ROUND_BITS = 4, LOWEST_WINDOW = 5, HIGHEST_WINDOW = 11 };

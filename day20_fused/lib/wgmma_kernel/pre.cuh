@@ -1,0 +1,137 @@
+/**
+ * @file
+ * Multiplies a tile by `pre` where it lies in shared memory, before `wgmma` reads it.
+ */
+#ifndef FWT_PRE_CUH
+#define FWT_PRE_CUH
+
+#include "product.cuh"
+
+constexpr float LARGEST_HALF = 65504, LEAST_NORMAL_HALF = 0x1p-14f;
+
+/** A tile has at most one element for each of the block's sums. */
+constexpr int PACKS_IN_THREAD = SUMS / ROW_PACK;
+
+/** The index in the tile, with no gaps, of the pack with that number in shared memory. */
+static inline __device__ unsigned index_of_pack(const wgmma_pass &w, unsigned number)
+{
+    const unsigned panel = divided(number, w.packs_in_panel);
+    const unsigned byte =
+        swizzled(number * sizeof(uint4), w.panel_row_bytes) - panel * w.panel_bytes;
+
+    return panel * w.panel_step + (byte >> (__ffs(w.panel_row_bytes) - 1)) * w.row_step +
+           (byte & (w.panel_row_bytes - 1)) / 2;
+}
+
+/**
+ * Multiplies a pack by its factors, in their own type. Returns false if that is float16, and the
+ * products overflow, or the largest of them loses bits.
+ */
+template <class T> static __device__ bool multiply_in_16_bits(uint4 &values, const uint4 &factors)
+{
+    using two = std::conditional_t<std::is_same_v<T, __half>, __half2, __nv_bfloat162>;
+    const bool are_zeros = ((values.x | values.y | values.z | values.w) & ~BOTH_SIGN_BITS) == 0;
+    two *products = (two *)&values, largest = {};
+
+#pragma unroll
+    for (int i = 0; i < ROW_PACK / 2; i++) {
+        products[i] = __hmul2(products[i], ((const two *)&factors)[i]);
+        largest = __hmax2(largest, __habs2(products[i]));
+    }
+
+    const float of_all = __hmax(largest.x, largest.y);
+    return !std::is_same_v<T, __half> || (of_all >= LEAST_NORMAL_HALF && of_all <= LARGEST_HALF) ||
+           are_zeros || are_signs<T>(factors);
+}
+
+/**
+ * Waits for the tile to land, and multiplies it. Returns false if its type cannot hold the
+ * products. All threads of the block must call it, and each takes up to `Packs` packs.
+ */
+template <class T, int Packs>
+static __device__ bool apply_pre(const row_pass &p, const wgmma_pass &w, const row_tile &t,
+                                 uint4 *buffer, mbarrier &full, unsigned parity)
+{
+    const unsigned packs = w.tile_bytes / sizeof(uint4);
+    uint4 factors[Packs], values[Packs];
+    bool is_in_range = true;
+
+    // The factors are on their way while the thread waits for the tile.
+#pragma unroll
+    for (unsigned i = 0, number = threadIdx.x; i < Packs; i++, number += blockDim.x)
+        factors[i] = load_factors<T, true>(p.pre, {0, 0, t.column + index_of_pack(w, number)}).v[0];
+    full.wait(parity);
+#pragma unroll
+    for (unsigned i = 0, number = threadIdx.x; i < Packs; i++, number += blockDim.x)
+        values[i] = number < packs ? buffer[number] : uint4{};
+#pragma unroll
+    for (unsigned i = 0, number = threadIdx.x; i < Packs; i++, number += blockDim.x) {
+        is_in_range &= multiply_in_16_bits<T>(values[i], factors[i]);
+        if (number < packs)
+            buffer[number] = values[i];
+    }
+    fence_proxy_async();
+    // __all_sync() does not change the value, but tells the compiler that no warp diverges.
+    return __all_sync(ALL_LANES, __syncthreads_and(is_in_range));
+}
+
+/** Whether a pack of the tile in shared memory is one of the input's, and not one of TMA's zeros.
+ */
+template <bool IsDense>
+static __device__ bool lies_in_array(const wgmma_pass &w, const row_tile &t, unsigned number,
+                                     unsigned index)
+{
+    const unsigned row = remainder_of(number, w.packs_in_panel) * sizeof(uint4) / w.panel_row_bytes;
+
+    return index < t.size && (IsDense ? index - row * w.block < w.block : row < w.terms);
+}
+
+/**
+ * Takes the place of multiply_tile() when apply_pre() has failed. A product of two float16 values
+ * lies between 2^-48 and 2^32. So the products are cut into three ranges of magnitude, and each
+ * range is brought into float16's by a power of two, and multiplied by W in its turn.
+ */
+template <bool IsDense>
+static __device__ void multiply_range_by_range(float *sum, const row_pass &p, const wgmma_pass &w,
+                                               const row_tile &t, char *buffer, const char *widened)
+{
+#pragma unroll
+    for (int i = 0; i < SUMS; i++)
+        sum[i] = 0;
+#pragma unroll 1
+    for (int range = 0; range < 3; range++) {
+        const float factor = range == 0 ? 0x1p29f : range == 1 ? 1 : 0x1p-17f;
+        const float next_factor = range == 1 ? 0x1p-17f : 1;
+
+        __syncthreads(); // No warpgroup still reads the last range.
+        for (unsigned number = threadIdx.x; number < w.tile_bytes / sizeof(uint4);
+             number += blockDim.x) {
+            uint4 &pack = ((uint4 *)buffer)[number];
+            const unsigned index = index_of_pack(w, number);
+            float v[ROW_PACK];
+
+            if (!lies_in_array<IsDense>(w, t, number, index))
+                continue;
+            // TMA's copy is spoilt, so the pack comes from the input again.
+            widen_pack<__half>(
+                v, load_pack<__half, true>(
+                       p, t, {0, index / w.block * w.input_step + index % w.block, 0, ROW_PACK}));
+            multiply_as<__half, true>(v, p.pre, {0, 0, t.column + index});
+#pragma unroll
+            for (int j = 0; j < ROW_PACK; j++) {
+                const int its_range =
+                    (fabsf(v[j]) >= LEAST_NORMAL_HALF) + (fabsf(v[j]) > LARGEST_HALF);
+
+                v[j] = its_range == range ? v[j] * factor : 0;
+            }
+            narrow<held<ROW_PACK, __half>>(&pack, v);
+        }
+        fence_proxy_async();
+        __syncthreads();
+        pin_registers(sum);
+        multiply_tile<__half, IsDense, true>(sum, w, buffer, widened);
+        multiply<held<SUMS>>(sum, next_factor / factor);
+    }
+}
+
+#endif
