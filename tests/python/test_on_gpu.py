@@ -1,115 +1,140 @@
-"""The installed package on a GPU."""
+"""What only a real GPU can show: launches, streams, graphs, huge vectors, GEMMs and the peer."""
 
 import pytest
 import torch
-from fwt_cuda import _tensors, compat, hadamard_transform
+from fwt_cuda import compat, hadamard_matrix, hadamard_quantize, hadamard_transform
+from support import assert_close, integers, random, reference
 
-pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
-
-
-def small_integers(*shape, dtype=torch.float32):
-    generator = torch.Generator().manual_seed(1)
-    x = torch.randint(-1, 2, shape, generator=generator).cuda().to(dtype)
-    return x + 1j * x.flip(0) if dtype.is_complex else x
+pytestmark = pytest.mark.gpu
 
 
-def reference(x, scale=1.0, dim=-1):
-    i = torch.arange(x.shape[dim], device="cuda")
-    ones = sum((i[:, None] & i) >> bit & 1 for bit in range(12))
-    h = (1 - 2 * (ones % 2)).to(torch.complex128) * scale
-    y = (x.movedim(dim, -1).to(h.dtype) @ h).movedim(-1, dim)
-    return (y if x.is_complex() else y.real).to(x.dtype)
+def kernels_in(work):
+    work()
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+        work()
+        torch.cuda.synchronize()
+    return sum(event.device_type == torch.autograd.DeviceType.CUDA for event in profile.events())
 
 
-@pytest.mark.parametrize("dtype", _tensors.TYPES)
-@pytest.mark.parametrize("dim", [0, 1, -1])
-def test_every_type_and_axis_with_and_without_padding(dtype, dim):
-    x = small_integers(4, 13, 128, dtype=dtype)
-    before = x.clone()
-    assert torch.equal(hadamard_transform(x, dim=dim, pad=True), reference(x, dim=dim))
-    assert torch.equal(x, before)
+def test_each_of_these_is_one_launch():
+    x, signs = random(9, 4, 3584, dtype=torch.bfloat16), random(3584).sign()
+    turned, doubles = random(9, 128, 56, dtype=torch.bfloat16).mT, x.double()
+    values, scales = hadamard_quantize(x, "int8", matrix="auto")
+    cache = values.new_empty(9, 4, 2, 3584)
+    for work in (
+        lambda: hadamard_transform(x, pad=True),
+        lambda: hadamard_transform(doubles, pad=True),
+        lambda: hadamard_transform(x, dim=0, pad=True),
+        lambda: hadamard_transform(turned),
+        lambda: hadamard_transform(
+            x, matrix="auto", pre=signs, post=signs, out_dtype=torch.float32
+        ),
+        lambda: hadamard_quantize(x, "int4", matrix="auto", pre=signs),
+        lambda: hadamard_quantize(x, "int8", matrix="auto", out=(cache[:, :, 1], scales)),
+        lambda: torch.vmap(lambda t: hadamard_transform(t, block=128))(x),
+    ):
+        assert kernels_in(work) == 1
 
 
-VIEWS = [
-    lambda x: x,
-    lambda x: x[:, 1:33],
-    lambda x: x[1:, ::2],
-    lambda x: x.t(),
-    lambda x: x[:, :20],
-    lambda x: x[:0],
-    lambda x: x[:, :0],
-    lambda x: x.conj(),
-    lambda x: x.conj().imag,
-]
-
-
-@pytest.mark.parametrize("view", VIEWS)
-@pytest.mark.parametrize("dim", [0, 1])
-def test_views_in_and_out(view, dim):
-    whole = small_integers(16, 64, dtype=torch.complex64)
-    x, expected = view(whole), whole.clone()
-    view(expected).copy_(reference(x, 0.5, dim))
-    assert torch.equal(hadamard_transform(x, 0.5, dim=dim, pad=True), view(expected))
-    assert hadamard_transform(x, 0.5, dim=dim, out=x, pad=True) is x
-    assert torch.equal(whole, expected)
-
-
-def test_an_expanded_input_and_an_out_that_overlaps_it():
-    x = small_integers(65)
-    assert torch.equal(hadamard_transform(x[:64].expand(3, 64))[2], reference(x[:64]))
-    expected = reference(x[:64])
-    assert torch.equal(hadamard_transform(x[:64], out=x[1:]), expected)
-
-
-def test_integers_refuse_a_scale():
-    with pytest.raises(ValueError, match="must be 1"):
-        hadamard_transform(small_integers(8, dtype=torch.int32), 0.5)
-
-
-@pytest.mark.parametrize("dtype", [torch.float64, torch.complex128])
-@pytest.mark.parametrize("dim", [0, 1])
-def test_gradients_and_registration(dtype, dim):
-    x = small_integers(6, 8, dtype=dtype).requires_grad_()
-    assert torch.autograd.gradcheck(lambda t: hadamard_transform(t, 0.3, dim=dim, pad=True), x)
-    assert torch.autograd.gradgradcheck(lambda t: hadamard_transform(t, 0.3, dim=dim, pad=True), x)
-    operator = torch.ops.fwt_cuda.transform.default
-    torch.library.opcheck(operator, (x.t(), 0.3, dim), {"pad": True})
-    assert torch.autograd.gradcheck(lambda t: operator(t, 0.3, dim - 2, pad=True), x)
-
-
-def test_the_operator_counts_a_negative_dim_from_the_end():
-    x = small_integers(16, 256)
-    for dim in (-1, -2):
-        assert torch.equal(torch.ops.fwt_cuda.transform(x, 1.0, dim), reference(x, dim=dim))
-
-
-def test_compiled_as_eager():
-    def model(x):
-        y = hadamard_transform((2 * x).t(), 0.25, dim=0, pad=True) + 1
-        return hadamard_transform(y, out=y, pad=True)
-
-    compiled = torch.compile(model, fullgraph=True)
-    for shape in [(8, 64), (12, 100), (5, 32)]:
-        x = small_integers(*shape)
-        assert torch.equal(compiled(x), model(x))
+def captured(work):
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        result = work()
+    return graph, result
 
 
 @pytest.mark.parametrize("n", [7, 17, 20])
 def test_a_graph_replays_it_on_the_current_stream(n):
     x = torch.zeros(1 << 24 - n, 1 << n, device="cuda")
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        y = hadamard_transform(x + 1)
+    graph, y = captured(lambda: hadamard_transform(x + 1))
     x.normal_()
     graph.replay()
     assert torch.equal(y, hadamard_transform(x + 1))
     assert torch.allclose(hadamard_transform(y, 2.0**-n), x + 1, atol=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("dtype", "order"),
+    [(torch.float32, 60), (torch.float64, 76), (torch.complex64, 84), (torch.int32, 124)],
+)
+def test_a_graph_may_be_the_first_to_use_a_matrix(dtype, order):
+    x = integers(4, order * 64, dtype=dtype)
+    wanted = reference(x, matrix=hadamard_matrix(order))  # This also starts cuBLAS.
+    graph, y = captured(lambda: hadamard_transform(x, matrix="auto"))
+    graph.replay()
+    assert torch.equal(y.to(wanted), wanted)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        hadamard_transform,
+        compat.hadamard_transform_12N,
+        lambda x, scale: hadamard_transform(x.double(), scale, dim=0),
+        lambda x, scale: hadamard_quantize(x, "int8", scale)[1],
+    ],
+)
+def test_a_graph_reads_a_scale_on_the_device_at_each_replay(work):
+    x, scale = integers(4, 64), torch.tensor(1.0, device="cuda")
+    graph, y = captured(lambda: work(x, scale))
+    scale.fill_(0.25)
+    graph.replay()
+    assert torch.equal(y, work(x, 0.25))
+
+
+@pytest.mark.parametrize("n", [18, 20, 24, 28, 30])
+def test_a_float16_unit_vector_is_within_two_roundings(n):
+    x = torch.randn(1 << n, device="cuda", generator=torch.Generator("cuda").manual_seed(n))
+    x = (x / x.norm()).half()
+    exact = hadamard_transform(x.float(), 2 ** (-n / 2))
+    one_rounding = (exact.half() - exact).norm()
+    assert (hadamard_transform(x, 2 ** (-n / 2)) - exact).norm() <= 2 * one_rounding
+
+
+@pytest.mark.parametrize("n", [18, 20, 24, 28, 30])
+def test_the_largest_float16_input_does_not_overflow_on_the_way(n):
+    x = torch.zeros(1 << n, device="cuda", dtype=torch.float16)
+    x[: 1 << n // 2] = 65504
+    y, exact = (hadamard_transform(t, 2 ** (-n / 2)) for t in (x, x.float()))
+    assert (y - exact).abs().max() <= 65504 * 2**-10
+
+
+@pytest.mark.parametrize("group", [1024, 128])
+def test_fp8_and_its_scales_feed_scaled_mm(group):
+    """Rotating both operands leaves their product as it was, but for the rounding to FP8."""
+    if torch.cuda.get_device_capability()[0] != 9:
+        pytest.skip("PyTorch has the product with a scale for each 128 values only on Hopper")
+    # The scales differ widely, so any that the product takes for another's spoils the result.
+    sizes = (2 * random(256, 8, 1)).exp2().expand(256, 8, 128).flatten(1)
+    x, weights = (random(256, 1024) * sizes).bfloat16(), random(384, 1024, dtype=torch.bfloat16)
+    options = {"block": 128, "group": group, "scale_layout": "columns"}
+    a, a_scales = hadamard_quantize(x, "fp8", 128**-0.5, **options)
+    b, b_scales = hadamard_quantize(weights, "fp8", 128**-0.5, **options)
+
+    y = torch._scaled_mm(a, b.t(), a_scales, b_scales.t(), out_dtype=torch.bfloat16)
+    a = a.double() * a_scales.repeat_interleave(group, 1)
+    b = b.double() * b_scales.repeat_interleave(group, 1)
+    assert_close(y, a @ b.T, torch.bfloat16)
+    wanted = x.double() @ weights.double().T
+    assert (y - wanted).norm() <= 0.05 * wanted.norm()
+
+
 @pytest.mark.parametrize("length", [1, 2, 7, 24, 137, 4096, 20000])
 def test_it_replaces_the_peer(length):
     peer = pytest.importorskip("fast_hadamard_transform")
-    x = small_integers(3, 2, length)
+    x = integers(3, 2, length)
     assert torch.equal(
         compat.hadamard_transform(x, scale=0.5), peer.hadamard_transform(x, scale=0.5)
+    )
+
+
+@pytest.mark.parametrize("order", [12, 20, 28, 40])
+def test_compat_has_the_peers_matrices_and_padding(order):
+    peer = pytest.importorskip("fast_hadamard_transform.fast_hadamard_transform_interface")
+    name = f"hadamard_transform_{order}N"
+    for length in (order, 8 * order, 100 * order, 1024 * order):
+        x = random(3, length).round()
+        assert torch.equal(getattr(compat, name)(x, 0.5), getattr(peer, name)(x, 0.5))
+    assert {name for name in dir(peer) if "adamard" in name and "ransform" in name} <= set(
+        dir(compat)
     )

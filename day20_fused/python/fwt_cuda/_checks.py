@@ -1,30 +1,31 @@
 """Refuses a call that has no right result.
 
-The public functions and the registered operators both come here, so a call is refused in the same
-way eagerly, under a compiler and on meta tensors.
+Plans and traced calls both come here, so a call is refused in the same words eagerly, under a
+compiler and on meta tensors.
 """
 
+from collections.abc import Sequence
+
 import torch
+from torch import Tensor
 
-from . import _eager, _library, _tensors
-from ._recipe import AUTO, Operands, Recipe
-
-Tensor = torch.Tensor
+from . import _formats, _library, _torch_state
+from ._recipe import AUTO, Operands, Quantization, Recipe
 
 
 def check_input(x: Tensor, dim: int) -> None:
-    if not (x.is_cuda or x.is_meta):
+    if x.device.type not in (_torch_state.DEVICE_TYPE, "meta"):
         raise ValueError(f"the transform needs a CUDA tensor, and this one is on {x.device}")
-    if x.dtype not in _tensors.TYPES:
+    if x.dtype not in _formats.TYPES:
         raise TypeError(f"the transform does not take {x.dtype}")
     if not -x.ndim <= dim < x.ndim:
         raise IndexError(f"a tensor with {x.ndim} axes has no dim {dim}")
 
 
-def _check_operand(name: str, operand: Tensor, shape: tuple[int, ...], x: Tensor) -> None:
-    if operand.shape != shape or operand.device != x.device:
+def _check_operand(name: str, operand: Tensor, shapes: list[tuple[int, ...]], x: Tensor) -> None:
+    if not any([operand.shape == shape for shape in shapes]) or operand.device != x.device:
         raise ValueError(
-            f"{name} must have the shape {shape} and be on {x.device}. "
+            f"{name} must have the shape {' or '.join(map(str, shapes))} and be on {x.device}. "
             f"It has {tuple(operand.shape)}, on {operand.device}"
         )
     if operand.is_complex() or (
@@ -35,7 +36,9 @@ def _check_operand(name: str, operand: Tensor, shape: tuple[int, ...], x: Tensor
 
 def _check_length(length: int, order: int, block: int, pad: bool) -> None:
     def is_allowed(size: int) -> bool:
-        return order == AUTO or (size % order == 0 and (size // order) & (size // order - 1) == 0)
+        # A power of two divides any larger one. PyTorch 2.4 has no & for symbolic sizes.
+        is_whole = size % order == 0
+        return order == AUTO or size == 0 or (is_whole and (1 << 62) % (size // order) == 0)
 
     if block < 0 or (block and not is_allowed(block)):
         raise ValueError(f"block must be {max(order, 1)} times a power of two, not {block}")
@@ -47,56 +50,96 @@ def _check_length(length: int, order: int, block: int, pad: bool) -> None:
         )
 
 
-def check_transform(t: Operands, r: Recipe) -> Recipe:
-    """Returns the recipe with a `dim` that is not negative."""
+def _check_out(out: Sequence[Tensor], results: Sequence[_formats.Result], x: Tensor) -> None:
+    if len(out) != len(results):
+        raise ValueError(f"out must have {len(results)} tensors for this call, not {len(out)}")
+    for given, wanted in zip(out, results, strict=True):
+        if given.shape != wanted.shape or given.dtype != wanted.dtype or given.device != x.device:
+            raise ValueError(
+                f"out must have the shape, type and device of the result: {wanted.shape}, "
+                f"{wanted.dtype}, {x.device}. "
+                f"It has {tuple(given.shape)}, {given.dtype}, {given.device}"
+            )
+
+
+def check_transform(t: Operands, r: Recipe, out: Tensor | None = None) -> None:
     x, order = t.x, r.order or 1
     check_input(x, r.dim)
     length = x.shape[r.dim]
-    if t.pre is not None:
-        _check_operand("pre", t.pre, (length,), x)
-    if t.post is not None:
-        _check_operand("post", t.post, (length,), x)
+    for name, factors in ("pre", t.pre), ("post", t.post):
+        if factors is not None:
+            _check_operand(name, factors, [(length,), (r.block,)] if r.block else [(length,)], x)
     if t.matrix is not None:
         if t.matrix.ndim != 2 or not 1 <= t.matrix.shape[0] <= _library.MAX_ORDER:
             raise ValueError(f"matrix must be square, with 1 to {_library.MAX_ORDER} rows")
         order = t.matrix.shape[0]
-        _check_operand("matrix", t.matrix, (order, order), x)
+        _check_operand("matrix", t.matrix, [(order, order)], x)
     _check_length(length, order, r.block, r.pad)
 
     dtype = r.out_dtype or x.dtype
     if dtype != x.dtype and not (
-        x.is_floating_point() and dtype.is_floating_point and dtype in _tensors.TYPES
+        x.is_floating_point() and dtype.is_floating_point and dtype in _formats.TYPES
     ):
         raise TypeError(f"the transform cannot turn {x.dtype} into {dtype}")
-    return r if r.dim >= 0 else r._replace(dim=r.dim + x.ndim)
+    if out is not None:
+        _check_out([out], [_formats.transformed_result(x, r)], x)
 
 
-def check_quantize(
-    t: Operands, r: Recipe, name: str, group: int, clip: float, power_of_two: bool
-) -> Recipe:
-    """Likewise. A `group` of 0 stands for the format's default."""
-    r = check_transform(t, r)
-    x, length, is_integer = t.x, t.x.shape[-1], name in ("int8", "int4")
-    if name not in _eager.FORMATS:
-        raise ValueError(f"format must be one of {', '.join(_eager.FORMATS)}, not {name}")
-    if x.dtype not in _tensors.FUSED_TYPES:
-        raise TypeError(f"hadamard_quantize takes float16, bfloat16 or float32, not {x.dtype}")
-    if r.dim != x.ndim - 1 or length == 0:
-        raise ValueError("quantising needs the last axis, with a length of at least 1")
-
-    form = _eager.FORMATS[name]
-    group = group or form.group or length
+def _check_group(q: Quantization, length: int) -> None:
+    form, group = _formats.FORMATS[q.format], _formats.group_of(q, length)
     if group < 0 or length % group != 0 or (group != length and group % 8 != 0):
         raise ValueError(
             f"the group must be the length, {length}, or a multiple of 8 that divides it, "
             f"not {group}"
         )
-    if name == "mxfp4" and group != form.group:
-        raise ValueError(f'the group of "mxfp4" is always {form.group}, not {group}')
-    if length % form.in_byte != 0:
-        raise ValueError(f'"{name}" packs two values into a byte, and needs an even length')
-    if not (0 < clip <= 1 if is_integer else clip == 1):
-        raise ValueError('clip is for "int8" and "int4", and must be above 0 and at most 1')
-    if power_of_two and name != "fp8":
-        raise ValueError(f'power_of_two is for "fp8". The scales of "{name}" have their own rule')
-    return r
+    if q.format in ("mxfp4", "nvfp4") and group != form.default_group:
+        raise ValueError(f'the group of "{q.format}" is always {form.default_group}, not {group}')
+    if length % form.values_in_byte != 0:
+        raise ValueError(f'"{q.format}" packs two values into a byte, and needs an even length')
+
+
+def _check_scale_options(q: Quantization, tensor_scale: Tensor | None) -> None:
+    """An option that the format would ignore is refused, since its caller expects other scales."""
+    if q.scale_layout not in _formats.SCALE_LAYOUTS:
+        raise ValueError(
+            f"scale_layout must be one of {', '.join(_formats.SCALE_LAYOUTS)}, not {q.scale_layout}"
+        )
+    for option, is_used, formats in (
+        ("clip", q.clip != 1, ("int8", "int4")),
+        ("power_of_two", q.power_of_two, ("fp8",)),
+        ("round_up", q.round_up, ("mxfp4",)),
+        ("tensor_scale", tensor_scale is not None, ("nvfp4",)),
+        ('scale_layout="tiles"', q.scale_layout == "tiles", ("mxfp4", "nvfp4")),
+    ):
+        if is_used and q.format not in formats:
+            raise ValueError(f"{option} is for {' and '.join(formats)}, not for {q.format}")
+    if not 0 < q.clip <= 1:
+        raise ValueError(f"clip must be above 0 and at most 1, not {q.clip}")
+
+
+def check_quantize(
+    t: Operands,
+    r: Recipe,
+    q: Quantization,
+    tensor_scale: Tensor | None,
+    out: Sequence[Tensor] | None = None,
+) -> None:
+    check_transform(t, r)
+    x = t.x
+    if q.format not in _formats.FORMATS:
+        raise ValueError(f"format must be one of {', '.join(_formats.FORMATS)}, not {q.format}")
+    if x.dtype not in _formats.FUSED_TYPES:
+        raise TypeError(f"hadamard_quantize takes float16, bfloat16 or float32, not {x.dtype}")
+    if r.dim % x.ndim != x.ndim - 1 or x.shape[-1] == 0:
+        raise ValueError("quantising needs the last axis, with a length of at least 1")
+    _check_group(q, x.shape[-1])
+    _check_scale_options(q, tensor_scale)
+    if tensor_scale is not None and (
+        not isinstance(tensor_scale, Tensor)
+        or tensor_scale.numel() != 1
+        or tensor_scale.dtype != torch.float32
+        or tensor_scale.device != x.device
+    ):
+        raise ValueError(f"tensor_scale must be a tensor of one float32 on {x.device}")
+    if out is not None:
+        _check_out(out, _formats.quantized_results(x, q, tensor_scale), x)

@@ -1,39 +1,50 @@
-"""What a call asks for, besides its tensors, and the built-in matrices."""
+"""A call's arguments, as all modules of the package pass them on."""
 
-import ctypes
 from typing import NamedTuple
 
 import torch
+from torch import Tensor
 
 from . import _library
 
 AUTO = -1
 
 
+class Operands(NamedTuple):
+    """The tensors of a transform, which is linear in each of them."""
+
+    x: Tensor
+    matrix: Tensor | None = None
+    pre: Tensor | None = None
+    post: Tensor | None = None
+
+
 class Recipe(NamedTuple):
-    """In the order of the operators' arguments."""
+    """The other arguments of a transform."""
 
     scale: float = 1.0
-    dim: int = 0  # Not negative.
-    order: int = 0  # Of a built-in matrix; 0 for none, or AUTO.
+    dim: int = -1
+    order: int = 0  # The order of a built-in matrix, or AUTO, or 0 for no such matrix.
     family: int = _library.FAMILY_QUAROT
     transpose: bool = False
-    block: int = 0  # 0 for the whole length.
+    block: int = 0  # 0 stands for the whole length.
     pad: bool = False
     out_dtype: torch.dtype | None = None
 
 
-class Operands(NamedTuple):
-    """The transform is linear in each of these."""
+class Quantization(NamedTuple):
+    """The further arguments of a quantised output."""
 
-    x: torch.Tensor
-    matrix: torch.Tensor | None = None
-    pre: torch.Tensor | None = None
-    post: torch.Tensor | None = None
+    format: str
+    group: int = 0  # 0 stands for the format's default.
+    clip: float = 1.0
+    power_of_two: bool = False
+    round_up: bool = False
+    scale_layout: str = "rows"
 
 
 def order_of(t: Operands, r: Recipe) -> int:
-    """1 if there is no matrix."""
+    """The order of the call's matrix, or 1 if there is none."""
     if t.matrix is not None:
         return t.matrix.shape[0]
     if r.order != AUTO:
@@ -47,15 +58,21 @@ def order_of(t: Operands, r: Recipe) -> int:
     return order if length else 1
 
 
-def block_of(length: int, order: int, block: int) -> int:
-    """The length of a block, with its padding."""
-    return block or order << ((length - 1) // order).bit_length()
+def in_blocks(x: Tensor, order: int, block: int) -> Tensor:
+    """Pads the last axis to whole blocks, and splits it into blocks x `order` x 2^n."""
+    block = block or order << ((x.shape[-1] - 1) // order).bit_length()
+    x = torch.nn.functional.pad(x, (0, -x.shape[-1] % block))
+    return x.reshape(*x.shape[:-1], x.shape[-1] // block, order, block // order)
 
 
-def built_in_matrix(order: int, family: int) -> torch.Tensor:
-    """In float32, on the CPU."""
-    if order < 1 or _library.hadamard_matrix(order, family, 0, None) != _library.SUCCESS:
-        raise ValueError(f"no Hadamard matrix of order {order} is built in")
-    entries = (ctypes.c_float * (order * order))()
-    _library.check(_library.hadamard_matrix(order, family, 0, entries))
-    return torch.frombuffer(entries, dtype=torch.float32).view(order, order).clone()
+def for_each_element(factors: Tensor, length: int) -> Tensor:
+    """Repeats a `pre` or `post` that is as long as one block, until it covers the length."""
+    if factors.shape[-1] == length:
+        return factors
+    return factors.tile(-(-length // factors.shape[-1]))[..., :length]
+
+
+def product(a: Tensor, b: Tensor) -> Tensor:
+    """`a @ b` in float64, which neither autocast nor PyTorch's TF32 setting makes less precise."""
+    wide = torch.promote_types(b.dtype, torch.float64)
+    return (a.to(wide) @ b.to(wide)).to(b.dtype)

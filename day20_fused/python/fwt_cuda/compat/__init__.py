@@ -6,51 +6,49 @@ pass here takes their transposes. `python -m fwt_cuda.compat --help` says how to
 """
 
 from collections.abc import Callable
+from types import SimpleNamespace
 
 import torch
+from torch import Tensor
 
-import fwt_cuda
-from fwt_cuda import _checks, _direct, _library, _operators
+from fwt_cuda import _dispatch
+from fwt_cuda._arguments import with_any_scale
+from fwt_cuda._library import FAMILY_DAO
 from fwt_cuda._recipe import Operands, Recipe
 
-Tensor = torch.Tensor
+
+def _transform(x: Tensor, scale: float, order: int) -> Tensor:
+    # With a matrix, the real package pads to at least four times the matrix's order.
+    block = 4 * order if order and x.ndim and x.shape[-1] < 4 * order else 0
+    t, r = Operands(x), Recipe(scale, -1, order, FAMILY_DAO, False, block, True)
+    if type(scale) is not float:
+        t, r = with_any_scale(t, r)
+    return _dispatch.transform(t, r)
 
 
 def hadamard_transform(x: Tensor, scale: float = 1.0) -> Tensor:
     """Pads to a power of two."""
-    if (length := _direct.length_of(x, scale)).bit_count() == 1:
-        return _direct.transform(x, scale, length)
-    return fwt_cuda.hadamard_transform(x, scale, pad=True)
-
-
-def _with_matrix(x: Tensor, scale: float, order: int) -> Tensor:
-    if (length := _direct.length_of(x, scale)) >= 4 * order:
-        return _direct.transform(x, scale, length, order)
-
-    _checks.check_input(x, -1)
-    block = 4 * order if x.shape[-1] < 4 * order else 0  # It pads to so many at least.
-    recipe = Recipe(float(scale), x.ndim - 1, order, _library.FAMILY_DAO, block=block, pad=True)
-    return _operators.apply(Operands(x), recipe)
+    return _transform(x, scale, 0)
 
 
 def hadamard_transform_12N(x: Tensor, scale: float = 1.0) -> Tensor:
     """Pads to 12 times a power of two."""
-    return _with_matrix(x, scale, 12)
+    return _transform(x, scale, 12)
 
 
 def hadamard_transform_20N(x: Tensor, scale: float = 1.0) -> Tensor:
     """Pads to 20 times a power of two."""
-    return _with_matrix(x, scale, 20)
+    return _transform(x, scale, 20)
 
 
 def hadamard_transform_28N(x: Tensor, scale: float = 1.0) -> Tensor:
     """Pads to 28 times a power of two."""
-    return _with_matrix(x, scale, 28)
+    return _transform(x, scale, 28)
 
 
 def hadamard_transform_40N(x: Tensor, scale: float = 1.0) -> Tensor:
     """Pads to 40 times a power of two."""
-    return _with_matrix(x, scale, 40)
+    return _transform(x, scale, 40)
 
 
 def hadamard_transform_ref(x: Tensor, scale: float = 1.0) -> Tensor:
@@ -71,3 +69,12 @@ HadamardTransform12NFn = _as_class("HadamardTransform12NFn", hadamard_transform_
 HadamardTransform20NFn = _as_class("HadamardTransform20NFn", hadamard_transform_20N)
 HadamardTransform28NFn = _as_class("HadamardTransform28NFn", hadamard_transform_28N)
 HadamardTransform40NFn = _as_class("HadamardTransform40NFn", hadamard_transform_40N)
+
+# The real package's extension module, which some callers use directly.
+fast_hadamard_transform_cuda = SimpleNamespace(
+    fast_hadamard_transform=hadamard_transform,
+    fast_hadamard_transform_12N=hadamard_transform_12N,
+    fast_hadamard_transform_20N=hadamard_transform_20N,
+    fast_hadamard_transform_28N=hadamard_transform_28N,
+    fast_hadamard_transform_40N=hadamard_transform_40N,
+)

@@ -1,21 +1,8 @@
-"""The installed package, as far as it goes with tensors that hold no data."""
-
-import ctypes
-import os
-import subprocess
-import sys
-import sysconfig
+"""Refusals, shapes and the built-in matrices, which need no data."""
 
 import pytest
 import torch
-from fwt_cuda import (
-    _library,
-    _tensors,
-    compat,
-    hadamard_matrix,
-    hadamard_quantize,
-    hadamard_transform,
-)
+from fwt_cuda import _torch_state, compat, hadamard_matrix, hadamard_quantize, hadamard_transform
 
 
 def meta(*shape, **options):
@@ -25,12 +12,12 @@ def meta(*shape, **options):
 @pytest.mark.parametrize(
     ("x", "options", "error", "cause"),
     [
-        (torch.ones(8), {}, ValueError, "needs a CUDA tensor"),
         (meta(8, dtype=torch.int8), {}, TypeError, "torch.int8"),
         (meta(2, 8), {"dim": 2}, IndexError, "no dim 2"),
         (meta(8), {"out": meta(4)}, ValueError, "shape, type and device"),
         (meta(8, requires_grad=True), {"out": meta(8)}, RuntimeError, "gradient"),
         (meta(8), {"pre": meta(4)}, ValueError, "pre must have the shape"),
+        (meta(8), {"pre": meta(2), "block": 4}, ValueError, r"shape \(8,\) or \(4,\)"),
         (meta(8), {"post": torch.ones(8)}, ValueError, "post must .* be on meta"),
         (meta(8, dtype=torch.int32), {"pre": meta(8)}, TypeError, "pre cannot be"),
         (meta(8), {"matrix": "best"}, ValueError, "auto"),
@@ -46,40 +33,19 @@ def test_refusals_name_their_cause(x, options, error, cause):
         hadamard_transform(x, **options)
 
 
+def test_a_tensor_on_the_cpu_is_refused(monkeypatch):
+    monkeypatch.setattr(_torch_state, "DEVICE_TYPE", "cuda")  # It is "cpu" on the simulator.
+    for function in hadamard_transform, lambda x: torch.ops.fwt_cuda.transform(x, 1.0, 0):
+        with pytest.raises(ValueError, match="needs a CUDA tensor"):
+            function(torch.ones(1, 7, 1))
+
+
 def test_it_traces_as_one_graph_with_its_gradient():
     x = meta(3, 12, 5, requires_grad=True)
     traced = torch.compile(hadamard_transform, fullgraph=True, backend="aot_eager")
     y = traced(x.transpose(0, 2), 0.5, dim=1, matrix="auto", pre=meta(12))
     y.sum().backward()
     assert y.shape == (5, 12, 3) and y.is_contiguous() and x.grad.shape == x.shape
-
-
-def test_views_that_the_library_takes_as_they_are():
-    x = torch.empty(4, 6, 256)
-    assert _tensors._row_stride(x, 1) == 0
-    assert _tensors._row_stride(x[:, :, 1:129], 2) == 256
-    assert _tensors._row_stride(x[:, :4], 1) == 6 * 256
-    for other in (x[:, :4], x[..., ::2], x.transpose(1, 2), x[0, 0].expand(3, 256)):
-        assert _tensors._row_stride(other, other.ndim - 1) is None
-
-
-@pytest.mark.parametrize(
-    ("field", "value", "cause"),
-    [
-        ("struct_size", 8, "options"),
-        ("scale", float("nan"), "scale"),
-        ("type", len(_tensors.TYPES), "type"),
-        ("inner", 1 << 60, "2 TiB"),
-        ("input_stride", 1, "stride"),
-        ("output_stride", 9, "overlap"),
-        ("scratch", 1, "pointer"),
-    ],
-)
-def test_each_option_reaches_the_library(field, value, cause):
-    options = _library.Options(ctypes.sizeof(_library.Options), 1.0, inner=1)
-    setattr(options, field, value)
-    with pytest.raises(ValueError, match=cause):
-        _library.check(_library.transform(4096, 4096, 8, 2, options))
 
 
 @pytest.mark.parametrize(
@@ -114,6 +80,20 @@ def test_padding_is_refused_unless_it_is_asked_for(length, options):
         (256, "mxfp4", {"power_of_two": True}, "power_of_two is for"),
         (256, "int8", {"power_of_two": True}, "power_of_two is for"),
         (256, "fp8", {"clip": 0.5}, "clip is for"),
+        (256, "int8", {"clip": 1.5}, "at most 1"),
+        (256, "fp4", {}, "format must be one of"),
+        (256, "nvfp4", {"group": 32}, "always 16"),
+        (256, "nvfp4", {"round_up": True}, "round_up is for"),
+        (256, "mxfp4", {"tensor_scale": meta(1)}, "tensor_scale is for"),
+        (256, "nvfp4", {"tensor_scale": meta(2)}, "one float32"),
+        (256, "nvfp4", {"tensor_scale": meta(1, dtype=torch.float16)}, "one float32"),
+        (256, "nvfp4", {"tensor_scale": torch.ones(1)}, "one float32 on meta"),
+        (256, "nvfp4", {"tensor_scale": 0.5}, "one float32"),
+        (256, "fp8", {"scale_layout": "tiles"}, 'tiles" is for'),
+        (256, "fp8", {"scale_layout": "swizzled"}, "scale_layout must be one of"),
+        (256, "nvfp4", {"out": (meta(3, 128), meta(3, 16))}, "3 tensors"),
+        (256, "int8", {"out": (meta(3, 256), meta(3, 1))}, "torch.int8"),
+        (256, "int8", {"out": (meta(3, 256, dtype=torch.int8), meta(3))}, r"\(3, 1\)"),
     ],
 )
 def test_an_option_that_does_not_suit_the_format_is_refused(length, name, options, cause):
@@ -121,19 +101,22 @@ def test_an_option_that_does_not_suit_the_format_is_refused(length, name, option
         hadamard_quantize(meta(3, length), name, **options)
 
 
+X = meta(4, 256)
+
+
 @pytest.mark.parametrize(
     ("name", "arguments", "cause"),
     [
-        ("transform", (1.0, 2), "no dim 2"),
-        ("transform", (1.0, 1, None, meta(4)), "pre must have the shape"),
-        ("transform", (1.0, 1, meta(2, 4)), "matrix must have the shape"),
-        ("quantize", ("fp8", 0, 1.0, False, 1.0, 0), "the last axis"),
-        ("quantize", ("fp8", 96, 1.0, False, 1.0, -1), "not 96"),
+        ("transform", (X, 1.0, 2), "no dim 2"),
+        ("transform", (X, 1.0, 1, None, meta(4)), "pre must have the shape"),
+        ("transform", (X, 1.0, 1, meta(2, 4)), "matrix must have the shape"),
+        ("quantize", ("fp8", 0, 1.0, False, False, "rows", None, X, 1.0, 0), "the last axis"),
+        ("quantize", ("fp8", 96, 1.0, False, False, "rows", None, X, 1.0, -1), "not 96"),
     ],
 )
 def test_the_operators_check_their_arguments_themselves(name, arguments, cause):
     with pytest.raises((ValueError, IndexError), match=cause):
-        getattr(torch.ops.fwt_cuda, name)(meta(4, 256), *arguments)
+        getattr(torch.ops.fwt_cuda, name)(*arguments)
 
 
 def test_the_matrices_follow_their_constructions():
@@ -163,30 +146,3 @@ def test_the_matrices_follow_their_constructions():
 def test_quantising_traces_with_its_shapes(name, values, scales):
     traced = torch.compile(hadamard_quantize, fullgraph=True, backend="aot_eager")
     assert [t.shape for t in traced(meta(3, 256), name)] == [(3, values), (3, scales)]
-
-
-def test_the_stand_in_is_opt_in_and_gives_way_to_the_real_package(tmp_path):
-    def python(*arguments):
-        words = [tmp_path / "bin/python", *arguments]
-        return subprocess.run(words, capture_output=True, text=True, env=environment, check=False)
-
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path], check=True)
-    ours = os.path.dirname(os.path.dirname(_library.__file__))
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join([ours, sysconfig.get_path("purelib")])
-    }
-    probe = (
-        "import fast_hadamard_transform.fast_hadamard_transform_interface as f; print(f.__name__)"
-    )
-    if python("-c", probe).returncode == 0:
-        pytest.skip("the real package is installed")
-    assert python("-m", "fwt_cuda.compat", "install").returncode == 0
-    assert python("-c", probe).stdout == "fwt_cuda.compat\n"
-
-    real = next(tmp_path.glob("lib/*/site-packages")) / "fast_hadamard_transform.py"
-    real.write_text("print('real')")
-    assert python("-c", "import fast_hadamard_transform").stdout == "real\n"
-    assert "there already" in python("-m", "fwt_cuda.compat", "install").stderr
-    real.unlink()
-    assert python("-m", "fwt_cuda.compat", "uninstall").returncode == 0
-    assert "No module named" in python("-c", probe).stderr
