@@ -11,6 +11,22 @@ file(GLOB sources CONFIGURE_DEPENDS ../day*/challenges/*/reference.c ../teaching
 add_library(problem_references OBJECT ${sources})
 target_link_libraries(problem_references PRIVATE course_headers)
 
+# python/ loads this in place of the libfwt of an installed package, so it has the same SONAME.
+add_library(fwt_simulated SHARED EXCLUDE_FROM_ALL)
+target_link_libraries(fwt_simulated PRIVATE fwt_objects simulated_cuda m)
+set_target_properties(fwt_simulated PROPERTIES OUTPUT_NAME fwt SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/simulated")
+
+# pip builds the package's modules. Here they are for the linter, which reads the sanitized build.
+if(COURSE_SANITIZE)
+    find_package(Python QUIET COMPONENTS Interpreter Development.Module)
+endif()
+if(TARGET Python::Module)
+    file(GLOB sources CONFIGURE_DEPENDS ../day20_fused/python/*.c)
+    add_library(python_modules OBJECT EXCLUDE_FROM_ALL ${sources})
+    target_link_libraries(python_modules PRIVATE fwt::fwt Python::Module)
+endif()
+
 # Whole programs, which check themselves.
 file(GLOB sources CONFIGURE_DEPENDS programs/*.cu)
 foreach(source IN LISTS sources)

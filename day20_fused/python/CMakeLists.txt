@@ -1,4 +1,4 @@
-# What `pip install` builds: the library, its Python module, and the .npy tool. Nothing here knows of PyTorch.
+# What `pip install` builds: the library, its Python modules, and the .npy tool. Nothing here knows of PyTorch.
 cmake_minimum_required(VERSION 3.22)
 project(fwt_cuda C)
 
@@ -8,12 +8,14 @@ enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 find_package(Python 3.10 REQUIRED COMPONENTS Development.Module)
 
-# The module defines Py_LIMITED_API itself, and the suffix abi3 lets every Python import it.
-Python_add_library(_library MODULE library_module.c)
+# The modules define Py_LIMITED_API themselves, and the suffix abi3 lets every Python import them.
+foreach(name IN ITEMS library layouts)
+    Python_add_library(_${name} MODULE ${name}_module.c)
+    set_target_properties(_${name} PROPERTIES SUFFIX .abi3.so INSTALL_RPATH $ORIGIN)
+    # A module may call nothing in libc, but auditwheel must see which libc it is for.
+    target_link_options(_${name} PRIVATE LINKER:--no-as-needed)
+endforeach()
 target_link_libraries(_library PRIVATE fwt::fwt)
-set_target_properties(_library PROPERTIES SUFFIX .abi3.so INSTALL_RPATH $ORIGIN)
-# The module calls nothing in libc, but auditwheel must see which libc it is for.
-target_link_options(_library PRIVATE LINKER:--no-as-needed)
 
 file(GLOB tool ../apps/npy*.c ../apps/transform*.c)
 set(from_common step/backend_gpu.c step/cuda_check.c)
@@ -24,6 +26,6 @@ target_link_libraries(fwt-transform PRIVATE course_host fwt_objects CUDA::cudart
 set_target_properties(fwt-transform PROPERTIES CUDA_ARCHITECTURES OFF CUDA_RUNTIME_LIBRARY None)
 
 install(TARGETS fwt-transform DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
-install(TARGETS _library DESTINATION fwt_cuda COMPONENT python)
+install(TARGETS _library _layouts DESTINATION fwt_cuda COMPONENT python)
 install(FILES $<TARGET_FILE:fwt> DESTINATION fwt_cuda RENAME $<TARGET_SONAME_FILE_NAME:fwt>
     COMPONENT python)

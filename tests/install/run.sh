@@ -1,9 +1,11 @@
 #!/bin/sh
 # Installs the library in each of its ways, outside the checkout, and uses it.
-# usage: tests/install/run.sh PYTHON, where PYTHON has pip, pytest and PyTorch. It needs Open MPI too.
+# usage: tests/install/run.sh PYTHON LIBRARY, where PYTHON has pip, pytest, NumPy and PyTorch, and
+# LIBRARY is the target fwt_simulated of the course's build. It needs Open MPI too.
 set -eux
 
 python=$1
+simulated_library=$2
 root=$(cd "$(dirname "$0")/../.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -28,7 +30,7 @@ fetched/caller
 
 # The other ways build from the clone that was just fetched, so that ccache has their objects.
 clone=$scratch/fetched/_deps/fwt-src
-"$python" -m pip wheel --no-deps --wheel-dir wheels "$clone"
+"$clone/day20_fused/python/build_wheel.sh" wheels
 CUDAARCHS=86 cmake -S "$clone/day20_fused/lib" -B one_card -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 [ "$(grep -o 'sm_[0-9]*' one_card/compile_commands.json | sort -u)" = sm_86 ]
 cmake -S "$clone/day20_fused/lib" -B library && cmake --build library
@@ -69,6 +71,11 @@ cmake -S "$root/tests/install" -B with_cuda -DFROM_GIT="file://$scratch/reposito
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 grep 'row_kernels/bfloat16.cu' with_cuda/compile_commands.json | grep -q 'sm_90'
 
-"$python" -m pip install --no-deps --target site wheels/fwt_cuda-*-py3-none-*.whl
-site/bin/fwt-transform --help | grep 'usage: .*fwt-transform IN.npy'
-PYTHONPATH=$scratch/site "$python" -m pytest -q -p no:cacheprovider "$root/tests/python"
+# The wheel installs where there is no compiler, and needs no library but its own and the system's.
+"$python" -m venv --without-pip fresh
+PATH=/nowhere "$python" -m pip --python fresh/bin/python install --no-index wheels/fwt_cuda-*-cp310-abi3-manylinux*.whl
+packages=$(echo "$scratch"/fresh/lib/python3*/site-packages)
+readelf -d "$packages"/fwt_cuda/*.so* fresh/bin/fwt-transform | grep NEEDED >needed
+[ "$(grep -Ecv '\[(libfwt|libc|libm|libdl|librt|libpthread|libstdc\+\+|libgcc_s|ld-linux.*)\.so' needed)" = 0 ]
+fresh/bin/fwt-transform --help | grep 'usage: .*fwt-transform IN.npy'
+PYTHONPATH=$packages "$python" -m pytest -q -p no:cacheprovider "$root/tests/python" --simulator="$simulated_library"

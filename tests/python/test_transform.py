@@ -193,7 +193,7 @@ def test_the_number_of_plans_is_bounded(monkeypatch):
     monkeypatch.setattr(_plans, "_MAX_PLANS", 3)
     for rows in range(1, 9):
         assert_equal(hadamard_transform(integers(rows, 2)), reference(integers(rows, 2)))
-    assert len(_plans._plans) <= 3
+    assert len(_plans.kept) <= 3
 
 
 @pytest.fixture

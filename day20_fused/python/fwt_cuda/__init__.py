@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from . import _dispatch
-from ._arguments import count, split_matrix, with_any_scale
+from ._arguments import count, order_named, with_any_scale
 from ._library import FAMILY_QUAROT
-from ._recipe import Operands, Quantization, Recipe
+from ._recipe import Fields
 
 __all__ = ["hadamard_matrix", "hadamard_quantize", "hadamard_transform"]
 
@@ -59,9 +59,11 @@ def hadamard_transform(
         pad: Pads a length that does not suit with zeros, and cuts the result back. That loses
             information, so such a length is refused unless this is True.
     """
-    matrix, order = split_matrix(matrix)
-    t, block = Operands(x, matrix, pre, post), count("block", block)
-    r = Recipe(scale, dim, order, FAMILY_QUAROT, transpose, block, pad, out_dtype)  # type: ignore[arg-type]
+    order, block = 0, 0 if block is None else count("block", block)
+    if isinstance(matrix, str):
+        order, matrix = order_named(matrix), None
+    t: Fields = x, matrix, pre, post
+    r: Fields = scale, dim, order, FAMILY_QUAROT, transpose, block, pad, out_dtype
     if type(scale) is not float:
         t, r = with_any_scale(t, r)
     return _dispatch.transform(t, r, out)
@@ -115,11 +117,14 @@ def hadamard_quantize(
             value * scale * tensor_scale. By default a first pass over `x` finds it.
         out: Takes the results: `(values, scales)`, and third a tensor scale that the call finds.
     """
-    matrix, order = split_matrix(matrix)
-    t, block = Operands(x, matrix, pre, post), count("block", block)
-    r = Recipe(scale, -1, order, FAMILY_QUAROT, transpose, block, pad)  # type: ignore[arg-type]
+    order, block = 0, 0 if block is None else count("block", block)
+    if isinstance(matrix, str):
+        order, matrix = order_named(matrix), None
+    t: Fields = x, matrix, pre, post
+    r: Fields = scale, -1, order, FAMILY_QUAROT, transpose, block, pad, None
     if type(scale) is not float:
         t, r = with_any_scale(t, r)
-    q = Quantization(format, count("group", group), clip, power_of_two, round_up, scale_layout)
-    results = _dispatch.quantize(t, r, q, tensor_scale, out)
+    group = 0 if group is None else count("group", group)
+    q = format, group, clip, power_of_two, round_up, scale_layout
+    results = _dispatch.quantize(t, r, q, tensor_scale, () if out is None else tuple(out))
     return tuple(results) if tensor_scale is None else (*results, tensor_scale)

@@ -122,7 +122,7 @@ def check_quantize(
     r: Recipe,
     q: Quantization,
     tensor_scale: Tensor | None,
-    out: Sequence[Tensor] | None = None,
+    out: Sequence[Tensor] = (),
 ) -> None:
     check_transform(t, r)
     x = t.x
@@ -141,5 +141,5 @@ def check_quantize(
         or tensor_scale.device != x.device
     ):
         raise ValueError(f"tensor_scale must be a tensor of one float32 on {x.device}")
-    if out is not None:
+    if out:
         _check_out(out, _formats.quantized_results(x, q, tensor_scale), x)

@@ -1,4 +1,4 @@
-"""Tells Dynamo, the first stage of torch.compile, about the two functions that it cannot trace.
+"""Tells Dynamo, the first stage of torch.compile, about the functions that it cannot trace.
 
 Loading Dynamo would add seconds to `import fwt_cuda`. So this module is imported only while a call
 is being compiled: Dynamo runs an import statement when it comes to one.

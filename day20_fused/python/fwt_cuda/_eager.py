@@ -1,12 +1,18 @@
-"""The work on real tensors: one call of the library if it takes the call, and else several."""
+"""The work on real tensors: one call of the library if it takes the call, and else several.
+
+Each line here adds to the time of every call. So operands and options arrive as plain tuples, in
+the order of `Operands`, `Recipe` and `Quantization`, and get their names only on the rare paths.
+"""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
+from torch.autograd.graph import increment_version
 
-from . import _library, _plans, _steps, _torch_state
-from ._recipe import Operands, Quantization, Recipe
+from . import _layouts, _library, _plans, _steps, _torch_state
+from ._recipe import Fields, Operands, Quantization, Recipe
 
 # With these statuses the library has done nothing, and the call has a result by another route.
 _DECLINED = (_library.OVERLAP, _library.UNSUPPORTED, _library.TOO_LONG)
@@ -15,28 +21,21 @@ _DECLINED = (_library.OVERLAP, _library.UNSUPPORTED, _library.TOO_LONG)
 _SMALLEST_TENSOR_SCALE = 2.0**-117
 
 
-def _with_copies(t: Operands, copies: list[tuple[int, torch.dtype]]) -> list[Tensor | None]:
-    operands: list[Tensor | None] = list(t)
+def _with_copies(t: Fields, copies: list[tuple[int, torch.dtype]]) -> Fields:
+    operands = list(t)
     for index, dtype in copies:
-        operand = t[index]
-        assert operand is not None
-        operands[index] = operand.new_empty(operand.shape, dtype=dtype).copy_(operand.detach())
-    return operands
+        operands[index] = t[index].new_empty(t[index].shape, dtype=dtype).copy_(t[index])
+    return tuple(operands)
 
 
-def _try_library(plan: _plans.Plan, t: Operands, scale: float, *results: Tensor | None) -> bool:
+def _try_library(plan: _plans.Plan, t: Fields, scale: float, results: Sequence[Any]) -> bool:
     """The package's one call of the library's kernels. False if the library declines it."""
     call, device, copies, new_scratch, _ = plan
     if call is None:
         return False
-    status = _library.run(
-        call,
-        scale,
-        _torch_state.current_stream(device),
-        *(_with_copies(t, copies) if copies else t),
-        new_scratch and new_scratch(),
-        *results,
-    )
+    x, matrix, pre, post = _with_copies(t, copies) if copies else t
+    stream, scratch = _torch_state.current_stream(device), new_scratch and new_scratch()
+    status = _library.run(call, scale, stream, x, matrix, pre, post, scratch, *results)
     if status and status not in _DECLINED:
         error = RuntimeError if status >= _library.CUDA_ERROR else ValueError
         raise error(f"fwt_cuda: {_library.status_message(status)}")
@@ -46,19 +45,25 @@ def _try_library(plan: _plans.Plan, t: Operands, scale: float, *results: Tensor 
 def _deliver(result: Tensor, out: Tensor) -> Tensor:
     if result is not out:
         return out.copy_(result)
-    torch.autograd.graph.increment_version(out)  # So autograd notices that `out` has changed.
+    increment_version(out)  # So autograd notices that `out` has changed.
     return out
 
 
-def transform(t: Operands, r: Recipe, out: Tensor | None = None) -> Tensor:
-    """Returns `out`, or else a new contiguous tensor."""
-    plan = _plans.for_transform(t, r, out)
+def transform(t: Fields, r: Fields, out: Any = None, layouts: bytes | None = None) -> Tensor:
+    """Returns `out`, or a new contiguous tensor. `layouts` describes the operands and `out`."""
+    # The plan does not depend on the recipe's first field, which is the scale.
+    key = layouts or _layouts.describe((*t, out)), r[1:]
+    plan = _plans.kept.get(key) or _plans.keep(
+        key, _plans.for_transform(Operands(*t), Recipe(*r), out)
+    )
     new_result = plan.new_results[0]
-    y = new_result() if new_result else out
-    assert y is not None
-    if not _try_library(plan, t, r.scale, y):
+    y: Tensor = new_result() if new_result else out
+
+    if not _try_library(plan, t, r[0], (y,)):
         # The library may have declined only for the place or the strides of `out`.
-        y.copy_(transform(t, r) if y is out else _steps.transform(transform, t, r))
+        y.copy_(
+            transform(t, r) if y is out else _steps.transform(transform, Operands(*t), Recipe(*r))
+        )
     return y if out is None else _deliver(y, out)
 
 
@@ -72,23 +77,30 @@ def _quantize_in_steps(
 
 
 def quantize(
-    t: Operands,
-    r: Recipe,
-    q: Quantization,
+    t: Fields,
+    r: Fields,
+    q: Fields,
     tensor_scale: Tensor | None,
-    out: Sequence[Tensor] | None = None,
+    out: Sequence[Tensor] = (),
+    layouts: bytes | None = None,
 ) -> Sequence[Tensor]:
     """Returns the tensors that `_formats.quantized_results` describes."""
-    plan = _plans.for_quantize(t, r, q, tensor_scale, out)
-    results = []
-    for index, new_result in enumerate(plan.new_results):
-        results.append(new_result() if new_result else out[index])  # type: ignore[index]
-    arrays = results if tensor_scale is None else (*results, tensor_scale)
+    key = layouts or _layouts.describe((*t, tensor_scale, *out)), r[1:], q
+    plan = _plans.kept.get(key) or _plans.keep(
+        key, _plans.for_quantize(Operands(*t), Recipe(*r), Quantization(*q), tensor_scale, out)
+    )
+    results: list[Tensor] = []
+    for new_result in plan.new_results:
+        results.append(new_result() if new_result else out[len(results)])
 
-    if not _try_library(plan, t, r.scale, *arrays):
-        found = (quantize if out else _quantize_in_steps)(t, r, q, tensor_scale)
+    if not _try_library(
+        plan, t, r[0], results if tensor_scale is None else (*results, tensor_scale)
+    ):
+        # The library may have declined only for the place of `out`.
+        again = quantize if out else _quantize_in_steps
+        found = again(Operands(*t), Recipe(*r), Quantization(*q), tensor_scale)
         for result, tensor in zip(results, found, strict=True):
             result.copy_(tensor)
-    elif len(results) == 3 and t.x.numel() == 0:
+    elif len(results) == 3 and t[0].numel() == 0:
         results[2].fill_(_SMALLEST_TENSOR_SCALE)
-    return results if out is None else list(map(_deliver, results, out))
+    return list(map(_deliver, results, out)) if out else results

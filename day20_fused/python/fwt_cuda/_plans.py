@@ -8,7 +8,7 @@ So each plan is made once, and kept.
 import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -38,7 +38,7 @@ class Plan(NamedTuple):
     new_results: list[Allocator | None]
 
 
-_plans: dict[Hashable, Plan] = {}
+kept: dict[Hashable, Plan] = {}
 
 
 def _row_stride(x: Tensor, dim: int) -> int | None:
@@ -84,9 +84,7 @@ def _scratch_allocator(x: Tensor, block: int, inner: int) -> Allocator | None:
     return _allocator(_formats.Result((_library.SCRATCH_BYTES,), (1,), torch.uint8), x.device)
 
 
-def _make_plan(
-    t: Operands, r: Recipe, new_results: list[Allocator | None], **output: float
-) -> Plan:
+def _make_plan(t: Operands, r: Recipe, new_results: list[Allocator | None], **output: Any) -> Plan:
     """`output` has the options of the library that describe the results."""
     x, order = t.x, order_of(t, r)
     if x.numel() == 0:
@@ -118,7 +116,7 @@ def _make_plan(
     return Plan(call, x.get_device(), copies, new_scratch, new_results)
 
 
-def _plan_transform(t: Operands, r: Recipe, out: Tensor | None) -> Plan:
+def for_transform(t: Operands, r: Recipe, out: Tensor | None) -> Plan:
     _checks.check_transform(t, r, out)
     result = _formats.transformed_result(t.x, r)
     stride = None if out is None else _row_stride(out, r.dim % out.ndim)
@@ -134,17 +132,17 @@ def _lies_as(tensor: Tensor, result: _formats.Result) -> bool:
     return all(size == 1 or wanted == stride for size, wanted, stride in axes)
 
 
-def _plan_quantize(
+def for_quantize(
     t: Operands,
     r: Recipe,
     q: Quantization,
     tensor_scale: Tensor | None,
-    out: Sequence[Tensor] | None,
+    out: Sequence[Tensor],
 ) -> Plan:
     _checks.check_quantize(t, r, q, tensor_scale, out)
     form, results = _formats.FORMATS[q.format], _formats.quantized_results(t.x, q, tensor_scale)
     stride, takes_out = None, [False] * len(results)
-    if out is not None:  # The library leaves gaps between rows of values, but none between scales.
+    if out:  # The library leaves gaps between rows of values, but none between scales.
         stride = _row_stride(out[0], out[0].ndim - 1)
         takes_out = [stride is not None, *map(_lies_as, out[1:], results[1:])]
     return _make_plan(
@@ -165,31 +163,10 @@ def _plan_quantize(
     )
 
 
-def _key(options: Hashable, *tensors: Tensor | None) -> Hashable:
-    key = [options]
-    for t in tensors:
-        key.append(None if t is None else (t.shape, t.stride(), t.dtype, t.device))
-    return tuple(key)
-
-
-def _keep(key: Hashable, plan: Plan) -> Plan:
-    if len(_plans) >= _MAX_PLANS:  # A server sees ever new numbers of rows.
-        _plans.clear()
-    _plans[key] = plan
+def keep(key: tuple[Hashable, ...], plan: Plan) -> Plan:
+    """The key starts with the tensors' layouts. If those are None, it does not tell calls apart."""
+    if len(kept) >= _MAX_PLANS:  # A server sees ever new numbers of rows.
+        kept.clear()
+    if key[0] is not None:
+        kept[key] = plan
     return plan
-
-
-def for_transform(t: Operands, r: Recipe, out: Tensor | None) -> Plan:
-    key = _key(r[1:], *t, out)  # The plan does not depend on the recipe's first field, the scale.
-    return _plans.get(key) or _keep(key, _plan_transform(t, r, out))
-
-
-def for_quantize(
-    t: Operands,
-    r: Recipe,
-    q: Quantization,
-    tensor_scale: Tensor | None,
-    out: Sequence[Tensor] | None,
-) -> Plan:
-    key = _key((r[1:], q, out is None), *t, tensor_scale, *(out or ()))
-    return _plans.get(key) or _keep(key, _plan_quantize(t, r, q, tensor_scale, out))

@@ -1,6 +1,6 @@
 """A call's arguments, as all modules of the package pass them on."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -8,6 +8,9 @@ from torch import Tensor
 from . import _library
 
 AUTO = -1
+
+# The fields of one of the classes below, perhaps as a plain tuple, which is much quicker to make.
+Fields = tuple[Any, ...]
 
 
 class Operands(NamedTuple):

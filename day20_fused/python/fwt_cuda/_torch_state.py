@@ -4,7 +4,7 @@ PyTorch has no public way to ask whether a dispatch mode, a transform of torch.f
 forward mode is active. Its public way to the current stream takes about as long as a launch.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import torch
 from torch import Tensor
@@ -12,42 +12,27 @@ from torch.autograd import forward_ad
 
 DEVICE_TYPE = "cuda"
 
-_PLAIN_TYPES = (Tensor, torch.nn.Parameter)
+_count_dispatch_modes = torch._C._len_torch_dispatch_stack
+_get_transforms = torch._C._functorch.get_interpreter_stack
+_is_tracing: Callable[[], bool] = torch.jit.is_tracing  # type: ignore[attr-defined]
 
 
 def current_stream(device: int) -> int:
     return torch._C._cuda_getCurrentRawStream(device)
 
 
-def is_plain(tensors: Iterable[Tensor | None]) -> bool:
-    """Whether the tensors' values lie in memory, and no mode or tracer has to see their use."""
-    for t in tensors:
-        if t is None:
-            continue
-        if type(t) not in _PLAIN_TYPES or t.is_neg() or t.is_conj():
-            return False
-        try:
-            # Meta tensors and autograd's lazy zeros have a storage that starts at address 0.
-            if t.data_ptr() <= t.storage_offset() * t.itemsize:
-                return False
-        except RuntimeError:  # Batched and sparse tensors have no storage at all.
-            return False
-    return not (torch._C._len_torch_dispatch_stack() or torch.jit.is_tracing())
-
-
 def torch_func_transforms() -> tuple[str, ...]:
     """The names of torch.func's active transforms, such as "Vmap" and "Grad"."""
-    stack = torch._C._functorch.get_interpreter_stack()
-    return tuple([transform.key().name for transform in stack]) if stack else ()
+    return tuple([transform.key().name for transform in _get_transforms() or ()])
 
 
 def is_in_forward_mode() -> bool:
     return forward_ad._current_level >= 0
 
 
-def is_transforming() -> bool:
-    """Whether either of the two functions above finds anything."""
-    return forward_ad._current_level >= 0 or bool(torch._C._functorch.get_interpreter_stack())
+def is_watched() -> object:
+    """True if a dispatch mode, a tracer, torch.func or forward mode has to see every operator."""
+    return _count_dispatch_modes() or _is_tracing() or _get_transforms() or is_in_forward_mode()
 
 
 def needs_gradient(tensors: Iterable[Tensor | None]) -> bool:

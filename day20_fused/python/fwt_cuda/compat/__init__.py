@@ -14,13 +14,14 @@ from torch import Tensor
 from fwt_cuda import _dispatch
 from fwt_cuda._arguments import with_any_scale
 from fwt_cuda._library import FAMILY_DAO
-from fwt_cuda._recipe import Operands, Recipe
+from fwt_cuda._recipe import Fields
 
 
 def _transform(x: Tensor, scale: float, order: int) -> Tensor:
     # With a matrix, the real package pads to at least four times the matrix's order.
     block = 4 * order if order and x.ndim and x.shape[-1] < 4 * order else 0
-    t, r = Operands(x), Recipe(scale, -1, order, FAMILY_DAO, False, block, True)
+    t: Fields = x, None, None, None
+    r: Fields = scale, -1, order, FAMILY_DAO, False, block, True, None
     if type(scale) is not float:
         t, r = with_any_scale(t, r)
     return _dispatch.transform(t, r)
