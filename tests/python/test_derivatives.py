@@ -144,6 +144,13 @@ def test_autograd_keeps_no_input_that_it_does_not_need():
     assert watcher() is None and y.requires_grad
 
 
+def test_out_is_refused_where_a_gradient_is_needed():
+    x = random(8).requires_grad_()
+    for given, out in (x, random(8)), (random(8), x):
+        with pytest.raises(RuntimeError, match="out= cannot be used"):
+            hadamard_transform(given, out=out)
+
+
 def test_autograd_notices_that_out_has_overwritten_a_saved_tensor():
     x, weight = random(8), random(8).requires_grad_()
     y = (x * weight).sum()

@@ -10,10 +10,16 @@ import torch
 from torch import Tensor
 
 from . import _formats, _library, _torch_state
-from ._recipe import AUTO, Operands, Quantization, Recipe
+from ._recipe import AUTO, Operands, Quantization, Recipe, order_of
+
+
+def _check_is_tensor(name: str, value: object) -> None:
+    if not isinstance(value, Tensor):
+        raise TypeError(f"{name} must be a tensor, not {type(value).__name__}")
 
 
 def check_input(x: Tensor, dim: int) -> None:
+    _check_is_tensor("x", x)
     if x.device.type not in (_torch_state.DEVICE_TYPE, "meta"):
         raise ValueError(f"the transform needs a CUDA tensor, and this one is on {x.device}")
     if x.dtype not in _formats.TYPES:
@@ -23,6 +29,7 @@ def check_input(x: Tensor, dim: int) -> None:
 
 
 def _check_operand(name: str, operand: Tensor, shapes: list[tuple[int, ...]], x: Tensor) -> None:
+    _check_is_tensor(name, operand)
     if not any([operand.shape == shape for shape in shapes]) or operand.device != x.device:
         raise ValueError(
             f"{name} must have the shape {' or '.join(map(str, shapes))} and be on {x.device}. "
@@ -54,6 +61,7 @@ def _check_out(out: Sequence[Tensor], results: Sequence[_formats.Result], x: Ten
     if len(out) != len(results):
         raise ValueError(f"out must have {len(results)} tensors for this call, not {len(out)}")
     for given, wanted in zip(out, results, strict=True):
+        _check_is_tensor("out", given)
         if given.shape != wanted.shape or given.dtype != wanted.dtype or given.device != x.device:
             raise ValueError(
                 f"out must have the shape, type and device of the result: {wanted.shape}, "
@@ -70,11 +78,14 @@ def check_transform(t: Operands, r: Recipe, out: Tensor | None = None) -> None:
         if factors is not None:
             _check_operand(name, factors, [(length,), (r.block,)] if r.block else [(length,)], x)
     if t.matrix is not None:
+        _check_is_tensor("matrix", t.matrix)
         if t.matrix.ndim != 2 or not 1 <= t.matrix.shape[0] <= _library.MAX_ORDER:
             raise ValueError(f"matrix must be square, with 1 to {_library.MAX_ORDER} rows")
         order = t.matrix.shape[0]
         _check_operand("matrix", t.matrix, [(order, order)], x)
     _check_length(length, order, r.block, r.pad)
+    if x.is_meta and not torch.compiler.is_compiling():
+        order_of(t, r)  # Any other tensor comes to a plan, which asks for its matrix in this way.
 
     dtype = r.out_dtype or x.dtype
     if dtype != x.dtype and not (

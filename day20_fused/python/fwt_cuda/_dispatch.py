@@ -18,6 +18,8 @@ from ._layouts import describe
 from ._recipe import Fields, Operands, Quantization, Recipe
 from ._torch_state import is_in_forward_mode, is_watched, needs_gradient, torch_func_transforms
 
+_OUT_HAS_NO_GRADIENT = "out= cannot be used where a gradient is needed"
+
 
 def _save(ctx: Any, t: Fields, r: Fields) -> None:
     x, matrix, pre, post = t
@@ -93,6 +95,8 @@ def with_all_rules(*arguments: Any) -> Tensor:
 
 def _traced_transform(t: Operands, r: Recipe, out: Tensor | None) -> Tensor:
     _checks.check_transform(t, r, out)
+    if out is not None and needs_gradient((*t, out)):
+        raise RuntimeError(_OUT_HAS_NO_GRADIENT)
     if is_compiling():
         from . import _dynamo
 
@@ -117,14 +121,13 @@ def transform(t: Fields, r: Fields, out: Tensor | None = None) -> Tensor:
             return handle_torch_function(transform, tensors, t, r, out)  # type: ignore[no-any-return]
         layouts = None if is_watched() else describe(tensors)
 
-    is_differentiated = needs_gradient(tensors)
-    if is_differentiated and out is not None:
-        raise RuntimeError("out= cannot be used where a gradient is needed")
     if layouts is None:
         return _traced_transform(Operands(*t), Recipe(*r), out)
-    if is_differentiated:
-        return _eager_with_gradient(*t, r, layouts)  # type: ignore[no-any-return]
-    return _eager.transform(t, r, out, layouts)
+    if not needs_gradient(tensors):
+        return _eager.transform(t, r, out, layouts)
+    if out is not None:
+        raise RuntimeError(_OUT_HAS_NO_GRADIENT)
+    return _eager_with_gradient(*t, r, layouts)  # type: ignore[no-any-return]
 
 
 def _traced_quantize(
