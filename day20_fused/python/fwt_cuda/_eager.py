@@ -53,17 +53,16 @@ def transform(t: Fields, r: Fields, out: Any = None, layouts: bytes | None = Non
     """Returns `out`, or a new contiguous tensor. `layouts` describes the operands and `out`."""
     # The plan does not depend on the recipe's first field, which is the scale.
     key = layouts or _layouts.describe((*t, out)), r[1:]
-    plan = _plans.kept.get(key) or _plans.keep(
-        key, _plans.for_transform(Operands(*t), Recipe(*r), out)
-    )
+    if (plan := _plans.kept.get(key)) is None:
+        plan = _plans.keep(key, _plans.for_transform(Operands(*t), Recipe(*r), out))
     new_result = plan.new_results[0]
     y: Tensor = new_result() if new_result else out
 
     if not _try_library(plan, t, r[0], (y,)):
-        # The library may have declined only for the place or the strides of `out`.
-        y.copy_(
-            transform(t, r) if y is out else _steps.transform(transform, Operands(*t), Recipe(*r))
-        )
+        if y is out:  # The library may have declined only for the place or the strides of `out`.
+            y.copy_(transform(t, r))
+        else:
+            y.copy_(_steps.transform(transform, Operands(*t), Recipe(*r)))
     return y if out is None else _deliver(y, out)
 
 
@@ -86,16 +85,15 @@ def quantize(
 ) -> Sequence[Tensor]:
     """Returns the tensors that `_formats.quantized_results` describes."""
     key = layouts or _layouts.describe((*t, tensor_scale, *out)), r[1:], q
-    plan = _plans.kept.get(key) or _plans.keep(
-        key, _plans.for_quantize(Operands(*t), Recipe(*r), Quantization(*q), tensor_scale, out)
-    )
+    if (plan := _plans.kept.get(key)) is None:
+        named = Operands(*t), Recipe(*r), Quantization(*q)
+        plan = _plans.keep(key, _plans.for_quantize(*named, tensor_scale, out))
     results: list[Tensor] = []
     for new_result in plan.new_results:
         results.append(new_result() if new_result else out[len(results)])
+    arrays = results if tensor_scale is None else (*results, tensor_scale)
 
-    if not _try_library(
-        plan, t, r[0], results if tensor_scale is None else (*results, tensor_scale)
-    ):
+    if not _try_library(plan, t, r[0], arrays):
         # The library may have declined only for the place of `out`.
         again = quantize if out else _quantize_in_steps
         found = again(Operands(*t), Recipe(*r), Quantization(*q), tensor_scale)

@@ -59,6 +59,8 @@ def _scales_of(amax: Tensor, q: Quantization) -> Tensor:
 @torch.no_grad()
 def quantize(y: Tensor, q: Quantization) -> tuple[Tensor, Tensor]:
     """For groups that are too long for shared memory, which only FP8 and integers can have."""
+    if q.format in ("mxfp4", "nvfp4"):
+        raise ValueError(f"a length of {y.shape[-1]} is too long for the library to quantise")
     groups = torch.unflatten(y.float(), -1, (-1, _formats.group_of(q, y.shape[-1])))
     amax = groups.abs().amax(-1, keepdim=True)
     scales = _scales_of(amax, q).where(amax.isfinite(), torch.nan)
