@@ -20,7 +20,14 @@ static void run_attempt(void *state)
     examine(a->step, NULL, a->exercise, a->seeds, &a->grade);
 }
 
-grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds)
+static void run_goal(void *state)
+{
+    step_attempt *a = state;
+
+    examine_goal(a->step, NULL, a->exercise, &a->grade);
+}
+
+static grade grade_by(void (*run)(void *state), const step *s, const exercise *e, seed_range seeds)
 {
     exercise unhurried = *e;
     step_attempt a = {s, &unhurried, seeds};
@@ -29,9 +36,19 @@ grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds)
     if (BUILT_FOR != ARCH_WITHOUT_CARD)
         cr_skip_test("goals are for target %d", ARCH_WITHOUT_CARD);
     unhurried.seconds = 1000;
-    if (isolate(run_attempt, &a, sizeof a, &why) != WORK_HAS_RETURNED)
+    if (isolate(run, &a, sizeof a, &why) != WORK_HAS_RETURNED)
         return (grade){WRONG, .shape = a.grade.shape, .why = why};
     return a.grade;
+}
+
+grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds)
+{
+    return grade_by(run_attempt, s, e, seeds);
+}
+
+grade grade_at_goal(const step *s, const exercise *e)
+{
+    return grade_by(run_goal, s, e, (seed_range){0});
 }
 
 const char *step_before(const exercise *e)

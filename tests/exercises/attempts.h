@@ -12,14 +12,12 @@
 
 grade grade_with_seeds(const step *s, const exercise *e, seed_range seeds);
 
-static inline grade grade_of_step(const step *s, const exercise *e)
-{
-    return grade_with_seeds(s, e, (seed_range){1, 1});
-}
+/** The grade at the goal's shapes alone. */
+grade grade_at_goal(const step *s, const exercise *e);
 
 static inline grade grade_of(const char *id, const exercise *e)
 {
-    return grade_of_step(step_named(id), e);
+    return grade_with_seeds(step_named(id), e, (seed_range){1, 1});
 }
 
 /** A track's first exercise is held against what an earlier day had. Empty if there is nothing. */

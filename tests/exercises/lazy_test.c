@@ -2,7 +2,8 @@
  * @file
  * Two ways round the idea that every exercise has, and that none may pass.
  *
- * Each is the exercise's solution with some of its track's functions replaced.
+ * Each is the exercise's solution with some of its track's functions replaced. It is the goal that
+ * must stop them, so only the goal's shapes are tried. goals_test.c tries each step at the others.
  */
 #include "driver/plan.h"
 #include "exercises/attempts.h"
@@ -23,7 +24,7 @@ static grade grade_with(track changed)
     step lazy = *solution;
 
     lazy.track = &changed;
-    return grade_of_step(&lazy, task);
+    return grade_at_goal(&lazy, task);
 }
 
 static void compute_on_host(const step *s, const problem *p, const operands *o)

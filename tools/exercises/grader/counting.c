@@ -218,7 +218,7 @@ static bool count(shape at, element_type type, grade *g)
     return is_met;
 }
 
-static bool meets_the_goal(element_type type, grade *g)
+static bool meets_the_goal_in(element_type type, grade *g)
 {
     grade other = {0};
 
@@ -235,6 +235,14 @@ static bool meets_the_goal(element_type type, grade *g)
     memcpy(other.measured, g->measured, sizeof other.measured);
     *g = other;
     return false;
+}
+
+static bool meets_the_goal(grade *g)
+{
+    for (element_type type = 0; type < TYPE_COUNT; type++)
+        if ((rules_types() & TYPE(type)) && !meets_the_goal_in(type, g))
+            return false;
+    return true;
 }
 
 /** The CPU time that is left, less a margin, before the program and its probes reach the limit. */
@@ -291,29 +299,40 @@ void examine_share_shortages(void)
     sim_note_shortages_in(shortages);
 }
 
-void examine(const step *student, const char *source, const exercise *e, seed_range seeds, grade *g)
+/** Binds the step to the exercise, and has its calls counted. */
+static const step *begin(const step *student, const char *source, const exercise *e, grade *g)
 {
     static track counted_track;
     step *s = rules_bind(student, e);
-    bool passes = true;
 
     simulator_set_up(source, e);
     task = e;
     current_grade = g;
     bound_track = s->track;
-
-    const step uncounted = *s;
     counted_track = *bound_track;
     counted_track.prepare = NULL;
     counted_track.run = prepare_and_run;
     s->track = &counted_track;
+    return s;
+}
 
+void examine_goal(const step *student, const char *source, const exercise *e, grade *g)
+{
+    begin(student, source, e, g);
+    g->outcome = meets_the_goal(g) ? PASSES : MISSES_THE_GOAL;
+}
+
+void examine(const step *student, const char *source, const exercise *e, seed_range seeds, grade *g)
+{
+    const step *s = begin(student, source, e, g);
+    step uncounted = *s;
+
+    uncounted.track = bound_track;
     for (element_type type = 0; type < TYPE_COUNT; type++)
         if (rules_types() & TYPE(type))
             verify_everywhere(type);
-    for (element_type type = 0; type < TYPE_COUNT && passes; type++)
-        if (rules_types() & TYPE(type))
-            passes = meets_the_goal(type, g);
+
+    const bool passes = meets_the_goal(g);
     // A failure from here on must not be explained by what has kept the step from its goal.
     const char *shortfall = g->why;
     g->why = NULL;

@@ -15,6 +15,9 @@ void examine(const step *student, const char *source, const exercise *e, seed_ra
 __attribute__((weak)) void examine_use_card(int arch);
 __attribute__((weak)) void examine_on_second_card(const step *student, const char *source,
                                                   const exercise *e, grade *g);
+/** Tries only the goal's shapes. What misses the goal here cannot pass examine(). */
+__attribute__((weak)) void examine_goal(const step *student, const char *source, const exercise *e,
+                                        grade *g);
 /** Sets `g->why` to advice_beyond_barrier() for the case that `g` has failed on. */
 __attribute__((weak)) void examine_advice(const step *student, const char *source,
                                           const exercise *e, grade *g);
