@@ -34,6 +34,11 @@ typedef struct {
     unsigned copy_group, region_number, unrolled_iterations;
 } warp_clock;
 
+typedef struct {
+    uint32_t *at;
+    size_t count;
+} register_list;
+
 /** What a replay needs to know of an instruction. */
 typedef struct {
     enum {
@@ -49,6 +54,7 @@ typedef struct {
     double warp_cycles; /**< How long it keeps its warp's scheduler or pipe busy. */
     double l1_cycles;   /**< How long L1 takes for it. Only a block with a pipeline has this. */
     double latency;
+    register_list sources, results;
 } timing;
 
 typedef struct {
@@ -81,7 +87,17 @@ static int role_of(const program *p, const instruction *in)
     return in->flow == FLOW_NEXT || in->flow == FLOW_COLLECTIVE ? STAYS_IN_REGION : ENDS_REGION;
 }
 
-static timing timing_of(const workload *w, const instruction *in)
+static register_list registers_of(const instruction *in, bool are_written, arena *memory)
+{
+    register_list list = {0};
+
+    FOR_OPERANDS (o, in)
+        if (o->is_written == are_written)
+            *ARENA_APPEND(memory, list.at, list.count) = o->reg;
+    return list;
+}
+
+static timing timing_of(const workload *w, const instruction *in, arena *memory)
 {
     const program *p = w->launch->config.program;
     const demand *d = &w->by_pc[in - p->code];
@@ -100,6 +116,8 @@ static timing timing_of(const workload *w, const instruction *in)
         .latency = in->is_async ? 0
                                 : d->cost.latency +
                                       2 * (d->spends[BY_L1] + d->spends[BY_CONSTANT_CACHE]) / runs,
+        .sources = registers_of(in, false, memory),
+        .results = registers_of(in, true, memory),
     };
 }
 
@@ -155,9 +173,8 @@ static moment start_of(const warp_clock *c, const instruction *in, const timing 
     const alias_class aliases = alias_class_of(in);
     moment start = later((moment){c->region_start, pc}, c->ready[in->predicate]);
 
-    FOR_OPERANDS (o, in)
-        if (!o->is_written)
-            start = later(start, c->ready[o->reg]);
+    for (size_t i = 0; i < t->sources.count; i++)
+        start = later(start, c->ready[t->sources.at[i]]);
     // The compiler cannot tell whether a store through another pointer has changed what is loaded.
     if (t->is_load && !t->may_pass_stores && c->last_store_base[aliases] != in->a)
         start = later(start, c->last_store[aliases]);
@@ -207,9 +224,8 @@ static void replay_instruction(replay *r, warp_clock *c, uint32_t pc)
     const bool is_to_blame = latency > start.time - c->region_start;
     const moment done = {start.time + latency, is_to_blame ? pc : start.pc};
 
-    FOR_OPERANDS (o, in)
-        if (o->is_written)
-            c->ready[o->reg] = done;
+    for (size_t i = 0; i < t->results.count; i++)
+        c->ready[t->results.at[i]] = done;
     if (t->is_store) {
         c->last_store[alias_class_of(in)] = start;
         c->last_store_base[alias_class_of(in)] = in->a;
@@ -297,7 +313,7 @@ block_time latency_of_blocks(const workload *w, const history *h)
     block_time cycles = {0};
 
     for (size_t pc = 0; pc < p->code_length; pc++)
-        r.by_pc[pc] = timing_of(w, &p->code[pc]);
+        r.by_pc[pc] = timing_of(w, &p->code[pc], &scratch);
     if (has_async_work(p) && h->count > 0)
         add_contention(&r, h->blocks, &scratch);
     r.warp_count = w->launch->warps_per_block;

@@ -342,7 +342,7 @@ static void note_global(traffic_meter *self, const warp_access *a, const extent 
     }
 }
 
-static void note_access(void *state, const warp_access *a)
+SIMD_FUNCTION static void note_access(void *state, const warp_access *a)
 {
     traffic_meter *self = state;
     launch *l = a->warp->block->launch;

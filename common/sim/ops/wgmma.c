@@ -53,25 +53,30 @@ static void read_sums(const warp *w, const instruction *in, double *sums)
 
         unpack_elements(words, 32 * holds_pending_sum(words) + sum % per_word * in->type.bits,
                         in->type, values);
-        FOR_ALL_LANES (lane)
-            sums[position_of(in, sum, lane)] = values[lane];
+        spread_values(values, in->mode, 2, &sums[position_of(in, sum, 0)]);
     }
 }
 
 static void write_sums(warp *w, const instruction *in, const double *sums, unsigned group)
 {
-    const int per_word = 32 / in->type.bits;
+    const ptx_type type = in->type;
+    const int per_word = 32 / type.bits;
+    double values[WARP_SIZE];
 
     for (int sum = 0; sum < in->mode / 2; sum++) {
         uint64_t *words = w->registers[in->vector[sum / per_word]];
 
-        FOR_ALL_LANES (lane) {
-            const double value = sums[position_of(in, sum, lane)];
-            const uint64_t bits = bits_of_sum(
-                in->flags & SATURATES ? fmax(INT32_MIN, fmin(INT32_MAX, value)) : value, in->type);
-
-            words[lane] = sum % per_word == 1 ? words[lane] | bits << 48 : pending_sum(bits, group);
-        }
+        FOR_ALL_LANES (lane)
+            values[lane] = sums[position_of(in, sum, lane)];
+        if (in->flags & SATURATES)
+            FOR_ALL_LANES (lane)
+                values[lane] = fmax(INT32_MIN, fmin(INT32_MAX, values[lane]));
+        if (sum % per_word == 1)
+            FOR_ALL_LANES (lane)
+                words[lane] |= bits_of_sum(values[lane], type) << 48;
+        else
+            FOR_ALL_LANES (lane)
+                words[lane] = pending_sum(bits_of_sum(values[lane], type), group);
     }
 }
 
@@ -99,7 +104,7 @@ static void require_same_descriptors(const warp *first)
     }
 }
 
-static void multiply(async_work *product)
+SIMD_FUNCTION static void multiply(async_work *product)
 {
     const instruction *in = product->in;
     const product_shape shape = {WARP_ROWS, in->mode, wgmma_shape(in).k};
