@@ -18,6 +18,19 @@ TestEach(goals, the_solution_passes_with_room_to_spare, all_exercises().count)
                   "%s: %s is %lu", e->id, measure_name(b->of), g.measured[b->of]);
 }
 
+/** Whether the two exercises differ only in their words and goals, and so try the same cases. */
+static bool try_the_same_cases(const exercise *first, const exercise *second)
+{
+    exercise changed;
+
+    memcpy(&changed, first, sizeof changed);
+    changed.id = second->id, changed.task = second->task, changed.starter = second->starter;
+    changed.timed = second->timed;
+    memcpy(changed.goal, second->goal, sizeof changed.goal);
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding that differs only costs time.
+    return memcmp(&changed, second, sizeof changed) == 0;
+}
+
 TestEach(goals, the_step_before_fails, all_exercises().count)
 {
     const exercise *e = &all_exercises().first[*number];
@@ -29,8 +42,12 @@ TestEach(goals, the_step_before_fails, all_exercises().count)
         return;
     }
 
-    // It is a right program, so it may only miss the goal or turn the problem down.
-    const grade g = grade_of(before, e);
+    // It is a right program, so it may only miss the goal or turn the problem down. The test above
+    // shows that it is right, if it solves an exercise with the same cases.
+    const exercise *its_own = exercise_of(before);
+    const grade g = its_own != NULL && try_the_same_cases(its_own, e)
+                        ? grade_at_goal(step_named(before), e)
+                        : grade_of(before, e);
     cr_assert(g.outcome == MISSES_THE_GOAL || falls_short(&g), "%s as %s: %s", before, e->id,
               g.why);
 }
