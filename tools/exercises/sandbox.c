@@ -125,6 +125,13 @@ void sandbox_enter(const sandbox *box)
         fail_machine("cannot use '%s': %s", box->folder, strerror(errno));
     setenv("TMPDIR", box->folder, 1);
     setenv("LC_ALL", "C", 1); // The compiler's messages are searched for words.
+    // Huge pages, and a heap that keeps freed memory, spare the compiler and the simulator most of
+    // their page faults. On a GPU they would change the times of copies from pageable memory.
+    if (!box->uses_the_gpu)
+        setenv("GLIBC_TUNABLES",
+               "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x4000000:"
+               "glibc.malloc.mmap_threshold=0x2000000",
+               1);
     setenv(USERS_FOLDER_VARIABLE, users_folder, 1);
     drop_capabilities();
     if (!system_calls_restrict(box->uses_the_gpu) && box->is_enforced)
