@@ -15,7 +15,7 @@ setting() {
 # serve ARM too. So CMake's trials of the compiler must link nothing of CUDA's.
 include=$(dirname "$(setting CUDA_CUDART)")/../include
 export CPATH="$include:$include/cccl"
-cmake -S "$root/tests/processors" -B arm -DCOURSE_ARCH=90 -DCMAKE_C_FLAGS_RELEASE=-O1 \
+cmake -S "$root/tests/processors" -B arm -DCOURSE_ARCH=90 -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_C_FLAGS_RELEASE=-O1 \
     -DCMAKE_CUDA_COMPILER="$(setting CMAKE_CUDA_COMPILER)" -DCUDA_CUDART="$(setting CUDA_CUDART)" \
     -DCUDAToolkit_INCLUDE_DIR="$include" -DCUDAToolkit_rt_LIBRARY=rt -DCMAKE_EXE_LINKER_FLAGS=-Wl,--unresolved-symbols=ignore-all \
     -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CUDA_HOST_COMPILER=aarch64-linux-gnu-g++ \
