@@ -39,6 +39,7 @@ seen=$(ls temporary) && lacks course-
 cp -r "$original/course" "$original/tools" "$original/common" course
 [ ! -d "$original/.toolkit" ] || ln -s "$original/.toolkit" course
 root=$scratch/course
+export CCACHE_BASEDIR="$root" # Where ccache is in use, the copy then shares the original's objects.
 tool=$root/build/course/tool/course-tool
 exits 0 diff --help
 rm "$tool" && : >"$tool"

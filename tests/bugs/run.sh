@@ -6,6 +6,7 @@
 . "$(dirname "$0")/../support/expect.sh"
 program=$1 arch=$2
 cd "$root/tests/bugs/${3-}"
+unset GLIBC_TUNABLES # Some bugs need a large block that malloc gives pages of its own.
 
 # run ORDER ARGUMENT...: with the order "default", none is asked for.
 run() {

@@ -5,7 +5,7 @@
 . "$(dirname "$0")/../support/expect.sh"
 course=$root
 unset COURSE_EXERCISES
-export CCACHE_BASEDIR="$scratch" # Where ccache is in use, the handouts then share their objects.
+export CCACHE_BASEDIR="$scratch" # Where ccache is in use, the handouts then share the course's objects.
 
 # No exercise's solution is in the handout of its own day, and no lesson explains one.
 for day in day15 day16 day17 day18 day19 day20; do
