@@ -4,6 +4,7 @@
 # shellcheck source=tests/support/expect.sh
 . "$(dirname "$0")/../support/expect.sh"
 course=$root
+unset GLIBC_TUNABLES # With a padded heap, nvcc might not even tell its version under the ulimit below.
 id=day17/transpose/03
 mkdir -p class/ada failing/bin
 cp "$root/day17_multipass/transpose/03_padding.cu" class/ada

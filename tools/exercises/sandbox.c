@@ -129,8 +129,8 @@ void sandbox_enter(const sandbox *box)
     // their page faults. On a GPU they would change the times of copies from pageable memory.
     if (!box->uses_the_gpu)
         setenv("GLIBC_TUNABLES",
-               "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x4000000:"
-               "glibc.malloc.mmap_threshold=0x2000000",
+               "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x800000:"
+               "glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x4000000",
                1);
     setenv(USERS_FOLDER_VARIABLE, users_folder, 1);
     drop_capabilities();
