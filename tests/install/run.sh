@@ -26,7 +26,7 @@ exports() {
 cmake -S "$root/tests/install" -B fetched -DFROM_GIT="file://$scratch/repository"
 cmake --build fetched
 fetched/caller
-[ -z "$(find fetched -name '*.o' ! -path '*/fwt_objects.dir/*' ! -name 'caller*' ! -path '*/CompilerId*')" ]
+[ -z "$(find fetched -name '*.o' ! -path '*/fwt_*objects.dir/*' ! -name 'caller*' ! -path '*/CompilerId*')" ]
 
 # The other ways build from the clone that was just fetched, so that ccache has their objects.
 clone=$scratch/fetched/_deps/fwt-src

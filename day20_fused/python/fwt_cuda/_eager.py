@@ -21,10 +21,17 @@ _DECLINED = (_library.OVERLAP, _library.UNSUPPORTED, _library.TOO_LONG)
 _SMALLEST_TENSOR_SCALE = 2.0**-117
 
 
+def _copy(source: Tensor, to: Tensor) -> Tensor:
+    """A transform with blocks of one element transposes several times as fast as `copy_` does."""
+    if source.dtype == to.dtype and source.numel() > 0 and _plans.can_turn(source, source.ndim - 1):
+        return transform(Operands(source), Recipe(block=1), to)
+    return to.copy_(source)
+
+
 def _with_copies(t: Fields, copies: list[tuple[int, torch.dtype]]) -> Fields:
     operands = list(t)
     for index, dtype in copies:
-        operands[index] = t[index].new_empty(t[index].shape, dtype=dtype).copy_(t[index])
+        operands[index] = _copy(t[index], t[index].new_empty(t[index].shape, dtype=dtype))
     return tuple(operands)
 
 
@@ -62,7 +69,7 @@ def transform(t: Fields, r: Fields, out: Any = None, layouts: bytes | None = Non
         if y is out:  # The library may have declined only for the place or the strides of `out`.
             y.copy_(transform(t, r))
         else:
-            y.copy_(_steps.transform(transform, Operands(*t), Recipe(*r)))
+            _copy(_steps.transform(transform, Operands(*t), Recipe(*r)), y)
     return y if out is None else _deliver(y, out)
 
 

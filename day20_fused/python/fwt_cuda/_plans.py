@@ -16,7 +16,7 @@ from torch import Tensor
 from . import _checks, _formats, _library
 from ._recipe import Operands, Quantization, Recipe, order_of
 
-# Up to this length the library turns a view round faster than a copy would.
+# The library turns a view round as it transforms it, if its blocks and groups are at most this long.
 _LONGEST_TURNED = 1280
 
 # A transform of a block up to this length is one pass, and needs no scratch memory.
@@ -55,16 +55,22 @@ def _row_stride(x: Tensor, dim: int) -> int | None:
     return rows.stride(0) if rows.stride(1) == 1 and rows.stride(0) >= rows.size(1) else None
 
 
-def _describe_input(x: Tensor, dim: int) -> tuple[dict[str, int], bool]:
-    """The library's arguments for the layout of x, and whether x must first be made contiguous."""
-    length, batch, inner = x.shape[dim], math.prod(x.shape[:dim]), math.prod(x.shape[dim + 1 :])
-    stride, is_turned = _row_stride(x, dim), False
+def can_turn(x: Tensor, dim: int) -> bool:
+    """Whether x has only its last two axes swapped, so that the library can turn it round."""
+    is_last = 0 < dim == x.ndim - 1 and x.dtype in _formats.FUSED_TYPES
+    return is_last and _row_stride(x, dim) is None and _row_stride(x.mT, dim - 1) is not None
 
-    may_turn = 0 < dim == x.ndim - 1 and x.dtype in _formats.FUSED_TYPES
-    if stride is None and may_turn and length <= _LONGEST_TURNED:
-        stride = _row_stride(x.mT, dim - 1)
-        if stride is not None:
-            batch, inner, is_turned = batch // x.shape[-2], x.shape[-2], True
+
+def _describe_input(x: Tensor, dim: int, span: int) -> tuple[dict[str, int], bool]:
+    """The library's arguments for the layout of x, and whether x must first be made contiguous.
+
+    `span` is the most neighbouring elements that depend on each other.
+    """
+    length, batch, inner = x.shape[dim], math.prod(x.shape[:dim]), math.prod(x.shape[dim + 1 :])
+    stride, is_turned = _row_stride(x, dim), span <= _LONGEST_TURNED and can_turn(x, dim)
+
+    if is_turned:
+        stride, batch, inner = _row_stride(x.mT, dim - 1), batch // x.shape[-2], x.shape[-2]
     layout = {"length": length, "batch": batch, "inner": inner, "inner_first": is_turned}
     return layout | {"input_stride": stride or 0}, stride is None
 
@@ -90,7 +96,8 @@ def _make_plan(t: Operands, r: Recipe, new_results: list[Allocator | None], **ou
     if x.numel() == 0:
         return Plan(_library.prepare(length=1, batch=0), x.get_device(), [], None, new_results)
 
-    layout, copies_input = _describe_input(x, r.dim % x.ndim)
+    span = max(r.block or x.shape[r.dim], output.get("group", 0))
+    layout, copies_input = _describe_input(x, r.dim % x.ndim, span)
     has_other_factors = any(m is not None and m.dtype != x.dtype for m in (t.pre, t.post))
     factor_type = torch.float32 if has_other_factors else x.dtype
     copies = [(0, x.dtype)] if copies_input else []
@@ -154,7 +161,7 @@ def for_quantize(
         ],
         output_stride=(stride or 0) * form.values_in_byte,
         format=form.number,
-        group=q.group,
+        group=_formats.group_of(q, t.x.shape[-1]),
         clip=q.clip,
         power_of_two_scales=q.power_of_two,
         round_scales_up=q.round_up,
