@@ -217,6 +217,19 @@ def test_the_library_reads_and_writes_these_views_where_they_lie(library_calls):
         assert arrays[0] is x and arrays[-1] is y
 
 
+def test_the_library_turns_long_rows_round(library_calls):
+    x, signs = integers(3072, 48, dtype=torch.bfloat16).T, integers(16, dtype=torch.bfloat16) * 2
+    assert_equal(hadamard_transform(x, block=16, pre=signs), reference(x, block=16, pre=signs))
+    assert [arrays[0] is x for arrays in library_calls] == [True]
+
+    # A block that is too long for that is turned by one call, and transformed by the next.
+    library_calls.clear()
+    wanted = reference(x, matrix=hadamard_matrix(12))
+    assert_close(hadamard_transform(x, matrix="auto"), wanted, torch.bfloat16)
+    assert [arrays[0] is x for arrays in library_calls] == [True, False]
+    assert_close(hadamard_transform(x.T, matrix="auto", dim=0), wanted.T, torch.bfloat16)
+
+
 def test_a_default_device_changes_nothing_but_the_place_of_a_matrix(library_calls):
     x = integers(3, 48)
     wanted = reference(x, matrix=hadamard_matrix(12))

@@ -26,9 +26,12 @@ template <class T> static row_kernel_function *short_rows_for(row_format format)
 
 template <class T> static row_kernel_function *row_kernel_for(row_kernel which, row_format format)
 {
+    const bool quantizes = is_quantized(format);
+
     switch (which) {
-    case LONG_ROWS: return long_rows<T, LONG_ROWS>;
-    case WIDE_MATRIX: return long_rows<T, WIDE_MATRIX>;
+    case LONG_ROWS: return quantizes ? long_rows<T, LONG_ROWS> : long_rows<T, LONG_ROWS, false>;
+    case WIDE_MATRIX:
+        return quantizes ? long_rows<T, WIDE_MATRIX> : long_rows<T, WIDE_MATRIX, false>;
     case ANY_ROWS: return long_rows<T, ANY_ROWS>;
     case UNALIGNED_ROWS: return long_rows<T, UNALIGNED_ROWS>;
     case ODD_SHORT_ROWS: return odd_short_rows<T>;

@@ -53,7 +53,8 @@ template <class Share> static __device__ void put_back(const Share &mine, const 
     }
 }
 
-template <class T, row_kernel Kind>
+/** With `Quantizes` false, the kernel is compiled without the code that quantises. */
+template <class T, row_kernel Kind, bool Quantizes = true>
 static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
     long_rows(const __grid_constant__ row_pass p)
 {
@@ -63,7 +64,7 @@ static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
     constexpr bool IS_WIDE = Kind == WIDE_MATRIX, KNOWS_HEADROOM = ALIGNMENT != AT_THREADS;
     const row_tile t = tile_at(p, blockIdx.x);
     const unsigned shares = (t.size + CHUNK - 1) / CHUNK * 32;
-    const unsigned sweeps = p.scales.are_groups_long ? 2 : 1;
+    const unsigned sweeps = Quantizes && p.scales.are_groups_long ? 2 : 1;
     const bool is_narrow = IS_WIDE && has_narrow_tile<T>(p);
     const float scale = p.scale * (fills_with_mma<T>(p) ? MMA_DIVISOR : 1);
     unsigned stages = ((1u << p.n) - 1) & ~(fills_with_mma<T>(p) ? FILLING_STAGES : 0);
@@ -97,7 +98,7 @@ static __global__ void __launch_bounds__(MAX_ROW_THREADS, 1)
                 if constexpr (KNOWS_HEADROOM)
                     compress<IN_THREAD>(mine.v, p.knee[TO]);
             }
-            if (!is_quantized(p.format)) {
+            if (!Quantizes || !is_quantized(p.format)) {
                 store_floats(mine);
                 continue;
             }

@@ -70,6 +70,18 @@ struct mbarrier {
     }
 };
 
+/** A warpgroup waits at the barrier of its own number until the one before calls pass_turn(). PTX
+ * manual: "bar". */
+static inline __device__ void wait_for_turn(unsigned warpgroup)
+{
+    asm volatile("bar.sync %0, %1;" ::"r"(warpgroup), "n"(2 * WARPGROUP_THREADS) : "memory");
+}
+
+static inline __device__ void pass_turn(unsigned to_warpgroup)
+{
+    asm volatile("bar.arrive %0, %1;" ::"r"(to_warpgroup), "n"(2 * WARPGROUP_THREADS) : "memory");
+}
+
 /** Lets TMA and `wgmma` see this thread's accesses to shared memory. PTX manual: "Async proxy". */
 static inline __device__ void fence_proxy_async()
 {

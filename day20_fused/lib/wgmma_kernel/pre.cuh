@@ -71,8 +71,11 @@ static __device__ bool apply_pre(const row_pass &p, const wgmma_pass &w, const r
             buffer[number] = values[i];
     }
     fence_proxy_async();
-    // __all_sync() does not change the value, but tells the compiler that no warp diverges.
-    return __all_sync(ALL_LANES, __syncthreads_and(is_in_range));
+    if constexpr (std::is_same_v<T, __half>) // The vote tells the compiler that no warp diverges.
+        is_in_range = __all_sync(ALL_LANES, __syncthreads_and(is_in_range));
+    else
+        __syncthreads();
+    return is_in_range;
 }
 
 /** Whether a pack of the tile in shared memory is one of the input's, and not one of TMA's zeros.

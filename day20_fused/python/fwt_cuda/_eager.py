@@ -20,10 +20,14 @@ _DECLINED = (_library.OVERLAP, _library.UNSUPPORTED, _library.TOO_LONG)
 # fwt.h's rule gives this scale to an NVFP4 tensor with no elements, which the library never sees.
 _SMALLEST_TENSOR_SCALE = 2.0**-117
 
+# `copy_` is as quick as the library at transposing a tensor with fewer elements.
+_LEAST_TURNED = 1 << 17
+
 
 def _copy(source: Tensor, to: Tensor) -> Tensor:
     """A transform with blocks of one element transposes several times as fast as `copy_` does."""
-    if source.dtype == to.dtype and source.numel() > 0 and _plans.can_turn(source, source.ndim - 1):
+    is_large = source.numel() >= _LEAST_TURNED
+    if is_large and source.dtype == to.dtype and _plans.can_turn(source, source.ndim - 1):
         return transform(Operands(source), Recipe(block=1), to)
     return to.copy_(source)
 

@@ -18,6 +18,8 @@ from ._recipe import Operands, Quantization, Recipe, order_of
 
 # The library turns a view round as it transforms it, if its blocks and groups are at most this long.
 _LONGEST_TURNED = 1280
+# Turning longer rows pays only if this many lie side by side, so that each load fills its sectors.
+_FEWEST_LONG_ROWS = 16
 
 # A transform of a block up to this length is one pass, and needs no scratch memory.
 _LONGEST_IN_ONE_PASS = 1 << 15
@@ -58,7 +60,9 @@ def _row_stride(x: Tensor, dim: int) -> int | None:
 def can_turn(x: Tensor, dim: int) -> bool:
     """Whether x has only its last two axes swapped, so that the library can turn it round."""
     is_last = 0 < dim == x.ndim - 1 and x.dtype in _formats.FUSED_TYPES
-    return is_last and _row_stride(x, dim) is None and _row_stride(x.mT, dim - 1) is not None
+    if not is_last or (x.shape[-1] > _LONGEST_TURNED and x.shape[-2] < _FEWEST_LONG_ROWS):
+        return False
+    return _row_stride(x, dim) is None and _row_stride(x.mT, dim - 1) is not None
 
 
 def _describe_input(x: Tensor, dim: int, span: int) -> tuple[dict[str, int], bool]:
