@@ -223,6 +223,7 @@ static bool plan_small_order(const request *r, const fwt_card *card, row_plan *p
         r->n < 2 || r->n > CHUNK_BITS || o->post != NULL || !is_flat(r))
         return false;
     *plan = plan_flat(r, card, o->order == 12 ? ORDER_12 : ORDER_20, tile);
+    plan->pass.ahead /= 4; // As for long_rows(). The whole distance costs an H100 2%.
     plan->shared_bytes = sizeof(float) * (tile + (size_t)o->order * o->order);
     return plan->shared_bytes <= (size_t)card->shared_bytes;
 }

@@ -40,6 +40,21 @@ static bool suits_arrays(const request *r)
            r->batch * parts_of(r->length, block_of(r)) <= INT32_MAX;
 }
 
+/**
+ * Wide rows make W small, and leave each warp one half or none, which is quickest for a few
+ * transform blocks. For many, X should have more rows than half a warpgroup's. But DRAM serves the
+ * narrowest rows slowly, so those are taken only if X would otherwise have a single slice.
+ */
+static int choose_column_bits(const request *r, const fwt_card *card, const wgmma_pass *w)
+{
+    int bits = (int)smaller(r->n, WGMMA_COLUMN_BITS);
+
+    while (w->blocks > (unsigned)card->sm_count && bits > LEAST_COLUMN_BITS &&
+           w->block >> bits <= (bits > LEAST_COLUMN_BITS + 1 ? WGMMA_ROWS / 2 : SLICE_TERMS))
+        bits--;
+    return bits;
+}
+
 /** Chooses the shapes of X and W. Returns false if no shape holds the transform block. */
 static bool shape_product(const request *r, const fwt_card *card, wgmma_plan *plan)
 {
@@ -50,13 +65,7 @@ static bool shape_product(const request *r, const fwt_card *card, wgmma_plan *pl
         w->blocks_in_tile = WGMMA_ROWS;
         plan->warpgroups = (unsigned)parts_of(w->terms, WGMMA_COLUMNS);
     } else {
-        // Wide rows make W small, and leave each warp one half or none. That is quickest for a few
-        // blocks. For many, X needs enough rows to fill more than half of a warpgroup's.
-        const unsigned too_few = w->blocks > (unsigned)card->sm_count ? WGMMA_ROWS / 2 : 0;
-
-        w->column_bits = (int)smaller(r->n, WGMMA_COLUMN_BITS);
-        while (w->column_bits > LEAST_COLUMN_BITS && w->block >> w->column_bits <= too_few)
-            w->column_bits--;
+        w->column_bits = choose_column_bits(r, card, w);
         w->terms = w->block >> w->column_bits;
         w->blocks_in_tile = WGMMA_COLUMNS >> w->column_bits;
         plan->warpgroups = (unsigned)parts_of(w->terms, WGMMA_ROWS);
@@ -192,10 +201,14 @@ static cudaError_t make_tensor_map(const request *r, const wgmma_plan *plan, CUt
     const CUtensorMapSwizzle swizzle = w->panel_row_bytes == 32   ? CU_TENSOR_MAP_SWIZZLE_32B
                                        : w->panel_row_bytes == 64 ? CU_TENSOR_MAP_SWIZZLE_64B
                                                                   : CU_TENSOR_MAP_SWIZZLE_128B;
+    // For a row of one sector, L2 fetches the whole line, whose other rows follow at once.
+    const CUtensorMapL2promotion promotion = w->panel_row_bytes == LEAST_PANEL_ROW_BYTES
+                                                 ? CU_TENSOR_MAP_L2_PROMOTION_L2_128B
+                                                 : CU_TENSOR_MAP_L2_PROMOTION_NONE;
     const CUresult result = fwt_tensor_map_encoder()(
         map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 3, (void *)r->input, sides, pitches, box,
-        (cuuint32_t[]){1, 1, 1}, CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
-        CU_TENSOR_MAP_L2_PROMOTION_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+        (cuuint32_t[]){1, 1, 1}, CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, promotion,
+        CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
 
     return result == CUDA_SUCCESS ? cudaSuccess : cudaErrorInvalidValue;
 }

@@ -52,7 +52,7 @@ Test(row_paths, a_card_without_wgmma)
 /** The batches fill each buffer several times, and end in a tile that is not full. */
 Test(row_paths, thread_blocks_that_take_many_tiles)
 {
-    static const size_t shapes[][2] = {{80, 1001}, {768, 107}, {768, 531}, {2048, 83},
+    static const size_t shapes[][2] = {{80, 1001}, {384, 203}, {768, 531}, {2048, 83},
                                        {2880, 43}, {14336, 9}, {32768, 3}};
     fwt_card card = card_at_hand();
 
