@@ -14,6 +14,8 @@
  * act on the low n bits of the tile index. What lies past a row's end or below the last row reads
  * as zero, and is not written. Threads move *packs* of 8 consecutive elements.
  *
+ * Where the card has `wgmma`, the kernel of wgmma_pass.h takes most 16-bit requests from them.
+ *
  * A transform block that is too long for shared memory is cut into *strip tiles*. The rows of a
  * strip tile are the same range of columns from each of the `order` parts. The stages that do not
  * fit within that range are left to the power-of-two kernels of pass.h.
