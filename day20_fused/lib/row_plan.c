@@ -135,7 +135,7 @@ row_pass fwt_draft_row_pass(const request *r)
                       .has_float_multipliers = o->has_float_multipliers,
                       .scale = (float)r->scale,
                       .format = o->format,
-                      .scales = is_quantized(o->format) ? scales_of(r) : (row_scales){0},
+                      .scales = o->group > 0 ? scales_of(r) : (row_scales){0},
                       .knee = {knee_of(r->input_headroom), knee_of(r->output_headroom)}};
 }
 

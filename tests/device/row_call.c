@@ -333,8 +333,28 @@ static problem_at_hand set_up(row_call c)
     return p;
 }
 
+/** Whether whole blocks and whole groups fit the card's shared memory as float32, with room to
+ * spare. */
+static bool fits_one_pass(const row_call *c)
+{
+    const size_t block = c->options.block > 0 ? c->options.block : c->length,
+                 group = c->options.group;
+    size_t span = block;
+    int bytes;
+
+    while (group == c->length ? span < group : group > 0 && span % group != 0)
+        span += block;
+    CUDA_CHECK(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0));
+    return sizeof(float) * span < (size_t)bytes;
+}
+
 void assert_rows(row_call given)
 {
+    // A small card cannot quantise the longest rows, and rounds their 16-bit results twice.
+    if (!fits_one_pass(&given) && given.quantizes)
+        return;
+    given.is_random |= !fits_one_pass(&given) && output_type_of(&given) != FLOAT32;
+
     const problem_at_hand p = set_up(given);
     const row_call *c = &p.call;
     const size_t vectors = c->batch * c->options.inner;

@@ -63,8 +63,7 @@ Test(row_paths, thread_blocks_that_take_many_tiles)
 
         c.card = &card;
         // The largest batch is only there to get short-lived blocks, for which one call suffices.
-        if ((shape[1] != 531 || turn % 4 == 2) &&
-            (!c.quantizes || 4 * shape[0] <= (size_t)card.shared_bytes))
+        if (shape[1] != 531 || turn % 4 == 2)
             assert_rows(c);
     }
 }

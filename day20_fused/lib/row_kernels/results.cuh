@@ -123,13 +123,13 @@ static inline __device__ float largest_in(const float *v, int count = ROW_PACK)
  */
 template <int Step> static __device__ void share_amax(float *amax, unsigned lanes)
 {
+#if __CUDA_ARCH__ >= 800
     // Non-negative floats compare like their bit patterns, so an integer maximum works.
-    if constexpr (ARCH >= 80) {
 #pragma unroll
-        for (int slot = 0; slot < ROW_SLOTS && lanes == 31; slot += Step)
-            amax[slot] = __uint_as_float(__reduce_max_sync(ALL_LANES, __float_as_uint(amax[slot])));
-        lanes = lanes == 31 ? 0 : lanes;
-    }
+    for (int slot = 0; slot < ROW_SLOTS && lanes == 31; slot += Step)
+        amax[slot] = __uint_as_float(__reduce_max_sync(ALL_LANES, __float_as_uint(amax[slot])));
+    lanes = lanes == 31 ? 0 : lanes;
+#endif
 #pragma unroll
     for (int distance = 1; distance < 32 && distance <= lanes; distance *= 2) {
 #pragma unroll

@@ -16,7 +16,7 @@ from torch import Tensor
 from . import _checks, _formats, _library
 from ._recipe import Operands, Quantization, Recipe, order_of
 
-# The library turns a view round as it transforms it, if its blocks and groups are at most this long.
+# The library turns a view round as it transforms it, if no block and no group is longer than this.
 _LONGEST_TURNED = 1280
 # Turning longer rows pays only if this many lie side by side, so that each load fills its sectors.
 _FEWEST_LONG_ROWS = 16
