@@ -6,15 +6,16 @@
  *
  * A row is cut into *transform blocks* of `order` * 2^n elements, each transformed by itself. A
  * transform block consists of `order` *parts* of 2^n elements. The matrix mixes the parts, and the
- * butterfly stages run within each part. A *group* is the neighbours that share a scale when they
- * are quantised.
+ * butterfly stages run within each part. A *group* is a run of consecutive elements that share a
+ * scale when they are quantised. Its *amax* is the largest of their magnitudes.
  *
  * A thread block takes a *tile* of `height` rows by `width` columns, and numbers its elements row
  * by row: that number is the *tile index*. The width holds whole transform blocks, so the stages
  * act on the low n bits of the tile index. What lies past a row's end or below the last row reads
  * as zero, and is not written. Threads move *packs* of 8 consecutive elements.
  *
- * Where the card has `wgmma`, the kernel of wgmma_pass.h takes most 16-bit requests from them.
+ * Where the card has `wgmma`, the kernel of wgmma_pass.h replaces the row kernels for most 16-bit
+ * requests that have a matrix or a long transform block.
  *
  * A transform block that is too long for shared memory is cut into *strip tiles*. The rows of a
  * strip tile are the same range of columns from each of the `order` parts. The stages that do not
@@ -54,13 +55,17 @@ enum {
      */
     CHUNK_BITS = 10,
     CHUNK = 1 << CHUNK_BITS,
-    /** A warp computes 32 rows by 2^STRIP_BITS columns of the product with the matrix. */
+    /**
+     * A warp computes 32 rows by 2^STRIP_BITS columns of the product with the matrix. These columns
+     * are a *strip* of row_kernels/matrix.cuh, which has nothing to do with a strip tile.
+     */
     MATRIX_ROWS_PER_WARP = 32,
     STRIP_BITS = 6,
     SHORT_ROW_THREADS = 128,
     MAX_ROW_THREADS = 640, /**< The launch bound of long_rows(), which caps its registers at 96. */
-    MAX_ORDER_THREADS = 768, /**< That of small_order(), which caps them at 80. */
-    /** The shape of a tile of ::FWT_SCALES_IN_TILES. */
+    /** The launch bound of small_order(), which caps its registers at 80. */
+    MAX_ORDER_THREADS = 768,
+    /** The shape of the blocks in which ::FWT_SCALES_IN_TILES stores the scales. */
     SCALE_TILE_VECTORS = 128,
     SCALE_TILE_GROUPS = 4,
 };
@@ -89,17 +94,19 @@ typedef struct {
     void *values;
     divisor group;
     /**
-     * A warp finds the amax of each aligned 2^group_bits elements by itself. The amax of a longer
-     * group is then put together in shared memory.
+     * A warp finds the amax of each aligned 2^group_bits elements by itself. A group is *long*
+     * unless its size is a power of two from 8 to ::CHUNK. The amax of a long group is put together
+     * from those pieces in shared memory.
      */
     int group_bits;
     bool are_groups_long;
     divisor groups_in_row;
     fwt_scale_layout layout;
     float clip;
-    bool are_rounded_up;  /**< To a power of two in FP8, and so that nothing is clamped in MXFP4. */
+    /** FP8's scales are rounded up to powers of two, and MXFP4's so that no value is clamped. */
+    bool are_rounded_up;
     float *of_tensor;     /**< NVFP4's scale for the whole tensor. */
-    bool finds_of_tensor; /**< The pass only raises `*of_tensor`, and stores nothing else. */
+    bool finds_of_tensor; /**< The pass computes `*of_tensor`, and stores nothing else. */
 } row_scales;
 
 typedef struct {
@@ -142,9 +149,10 @@ typedef struct {
     divisor group_width; /**< A long group's width in the tile, with any padding. */
 
     /**
-     * The knees of the input and the output, as in ::pass. Only ::ANY_ROWS and ::UNALIGNED_ROWS
-     * support headroom. They decode the input just before a chunk's own stages, so an input with
-     * headroom is allowed only in a pass that runs no stages.
+     * The knees of the input and the output, for float16 arrays with headroom (see ::pass and
+     * intermediate.h). Only ::ANY_ROWS and ::UNALIGNED_ROWS support headroom. They decode the input
+     * only after the matrix and the high stages, so an input with headroom is allowed only in a
+     * pass that runs no stages.
      */
     float knee[2];
 } row_pass;
@@ -152,12 +160,14 @@ typedef struct {
 /** What a kernel may assume about where rows start and end. Each assumption saves instructions. */
 typedef enum {
     /**
-     * ::AT_THREADS, and the rows have no gaps. The pass takes the whole array for one long row, so
-     * a column is simply an element's number, and must fit 31 bits.
+     * The rows have no gaps, so the pass takes the whole array for one long row, which meets
+     * ::AT_THREADS. A column is then simply an element's number, and must fit 31 bits.
      */
     FLAT,
-    /** ::AT_PACKS, and the length and the tile's width are multiples of 128, as a thread's packs
-       span. */
+    /**
+     * ::AT_PACKS, and the length and the tile's width are multiples of 128. A thread's four packs
+     * lie within an aligned 128 elements, so they are all inside one row or all outside.
+     */
     AT_THREADS,
     AT_PACKS,    /**< Pointers, strides and the length are aligned to whole packs. */
     AT_ELEMENTS, /**< No assumption: the kernel moves one element at a time. */
@@ -171,7 +181,7 @@ typedef enum {
      * 2^STRIP_BITS elements, and `inner` is 1.
      */
     WIDE_MATRIX,
-    ANY_ROWS,       /**< Supports every option, and assumes only ::AT_PACKS. */
+    ANY_ROWS,       /**< Has every option but `keeps_inner`. Assumes only ::AT_PACKS. */
     UNALIGNED_ROWS, /**< ::ANY_ROWS for ::AT_ELEMENTS. */
     SHORT_ROWS,     /**< Each warp works by itself, with no shared memory. Assumes ::FLAT. */
     ODD_SHORT_ROWS, /**< Like ::SHORT_ROWS, but assumes only ::AT_PACKS. */
@@ -180,8 +190,8 @@ typedef enum {
     ORDER_20,
     /** Like ::SHORT_ROWS, but for an `inner` above 1. */
     SHORT_COLUMNS,
-    PAIRED_COLUMNS, /**< ::SHORT_COLUMNS in which a thread takes two neighbouring rows of 16 bits.
-                     */
+    /** ::SHORT_COLUMNS for 16-bit input, in which a thread takes two neighbouring rows. */
+    PAIRED_COLUMNS,
 } row_kernel;
 
 static inline FWT_ANYWHERE bool is_quantized(row_format format)

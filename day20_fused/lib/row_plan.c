@@ -9,14 +9,14 @@ enum {
     SHORT_TILE = SHORT_ROW_THREADS * IN_THREAD,
     /** With fewer rows interleaved, a load of short_columns() would waste most of its sectors. */
     LEAST_INNER_OF_COLUMNS = 16,
-    MOST_FLAT_ELEMENTS =
-        INT32_MAX - (1 << 26), /**< This leaves room for the last tile and for prefetches. */
+    /** A ::FLAT pass's columns must fit 31 bits, even in its last tile and in its prefetches. */
+    MOST_FLAT_ELEMENTS = INT32_MAX - (1 << 26),
     /**
      * A tile's elements in long_rows(). Five such tiles fit the shared memory of an H100's SM, so
      * some thread blocks compute while others wait for memory.
      */
     LONG_TILE = 10240,
-    /** For float32 input, an H100 is quicker with this smaller tile. */
+    /** A tile's elements in long_rows() for float32 input, for which an H100 prefers fewer. */
     LONG_FLOAT_TILE = 7168,
     MIN_WARPS = 4,
     WARPS_IN_SM = MAX_ROW_THREADS / WARP_SIZE,
@@ -139,7 +139,10 @@ row_pass fwt_draft_row_pass(const request *r)
                       .knee = {knee_of(r->input_headroom), knee_of(r->output_headroom)}};
 }
 
-/** The teams of warps in a thread block. The fewer blocks fit an SM, the more warps each gets. */
+/**
+ * How many teams of warps (see row_kernels/matrix.cuh) a thread block gets. The fewer thread blocks
+ * fit an SM, the more warps each needs.
+ */
 static unsigned teams_for(const row_plan *plan, const fwt_card *card)
 {
     const size_t blocks = card->shared_bytes / plan->shared_bytes;
@@ -184,7 +187,7 @@ static size_t tile_size_for(const request *r, const fwt_card *card, size_t most)
     return smaller(most, CHUNK + r->batch * r->inner * r->length / card->sm_count);
 }
 
-/** The most rows of a tile whose offsets from its start fit 32 bits. */
+/** The most rows that a tile may have, if the offsets from its start are to fit 31 bits. */
 static size_t most_rows_in_tile(const request *r)
 {
     return INT32_MAX / (r->input_stride > r->output_stride ? r->input_stride : r->output_stride);
@@ -216,14 +219,16 @@ static row_plan plan_flat(const request *r, const fwt_card *card, row_kernel ker
 static bool plan_small_order(const request *r, const fwt_card *card, row_plan *plan)
 {
     const row_options *o = &r->rows;
-    const size_t least_tile = o->order * (size_t)CHUNK / 2; // Whole chunks and whole blocks.
+    // For n below CHUNK_BITS, this tile holds whole chunks and whole transform blocks.
+    const size_t least_tile = o->order * (size_t)CHUNK / 2;
     const size_t tile = block_of(r) > least_tile ? block_of(r) : least_tile;
 
     if (r->type != FWT_FLOAT32 || o->format != ROW_FLOAT32 || (o->order != 12 && o->order != 20) ||
         r->n < 2 || r->n > CHUNK_BITS || o->post != NULL || !is_flat(r))
         return false;
     *plan = plan_flat(r, card, o->order == 12 ? ORDER_12 : ORDER_20, tile);
-    plan->pass.ahead /= 4; // As for long_rows(). The whole distance costs an H100 2%.
+    // As in long_rows(), a quarter of the prefetch distance is enough. All of it costs an H100 2%.
+    plan->pass.ahead /= 4;
     plan->shared_bytes = sizeof(float) * (tile + (size_t)o->order * o->order);
     return plan->shared_bytes <= (size_t)card->shared_bytes;
 }
@@ -232,7 +237,8 @@ static bool plan_small_order(const request *r, const fwt_card *card, row_plan *p
 static bool plan_columns(const request *r, row_plan *plan)
 {
     const size_t longest = block_of(r) > r->rows.group ? block_of(r) : r->rows.group;
-    // Two threads write a whole sector of a row of 4-bit values.
+    // An output that is not interleaved needs two threads in each row, since it takes 64 values of
+    // 4 bits to fill a sector.
     const size_t narrowest = keeps_inner(r) ? IN_THREAD : 2 * IN_THREAD;
     const size_t width = longest > narrowest ? longest : narrowest;
     const uintptr_t of_output = keeps_inner(r) ? (uintptr_t)r->output / 2 | r->output_stride : 0;
@@ -276,7 +282,7 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
         return false;
 
     // Two things limit the height below: an input with `inner` > 1 is best read 8 rows at a time,
-    // and the offsets within a tile must fit 32 bits.
+    // and the offsets within a tile must fit 31 bits.
     const size_t most = is_short(r)            ? SHORT_TILE
                         : r->scalar_bytes == 4 ? LONG_FLOAT_TILE
                                                : LONG_TILE;

@@ -7,7 +7,9 @@
 
 #include "plan.h"
 
-/** The longest transform block of short_columns(). With longer ones, its loads would waste sectors.
+/**
+ * The longest transform block or group of short_columns(). With longer ones, its loads would waste
+ * sectors.
  */
 enum { WIDEST_OF_COLUMNS = 128 };
 

@@ -48,7 +48,7 @@ static request in_output(const request *r)
 
 /**
  * Queues the stages from bit `done` up, on the power-of-two kernels. If the rows have no gaps, all
- * parts of all rows form one batch. Otherwise each part of a row takes a request of its own.
+ * parts of all rows form one batch. Otherwise request i takes part i of every row.
  */
 static cudaError_t queue_high_stages(const request *r, const fwt_card *card, int done,
                                      intermediate from)
@@ -105,9 +105,9 @@ static cudaError_t queue_in_several_passes(const request *r, const fwt_card *car
 
 bool fwt_prefers_rows(const request *r)
 {
-    // For any layout but the plain one, the power-of-two kernels have only tiles of 2^14 elements.
-    // That is slow for short rows with gaps, and for an array that has too few such tiles to fill
-    // the card.
+    // For an array with gaps or with `inner` > 1, the power-of-two kernels have only tiles of 2^14
+    // elements. That is slow for short rows with gaps, and for an array that has too few such tiles
+    // to fill the card.
     const bool is_small = r->batch * r->inner * r->length <= SMALL_ARRAY;
 
     if (!suits_rows(r->type) || r->is_padded || has_headroom(r))
@@ -177,8 +177,7 @@ cudaError_t fwt_queue_rows(const request *r, const fwt_card *card)
 {
     const row_options *o = &r->rows;
 
-    // The kernels write only the scales that groups have, so the padding of their tiles needs
-    // zeros.
+    // FWT_SCALES_IN_TILES pads the array of scales. No kernel writes that padding, so zero it here.
     if (o->scale_layout == FWT_SCALES_IN_TILES &&
         fwt_bytes_of_scales(r) > r->batch * r->inner * r->length / o->group)
         TRY(cudaMemsetAsync(o->scales, 0, fwt_bytes_of_scales(r), r->stream));

@@ -7,13 +7,13 @@
 
 #include "launch.h"
 
-/** Whether the row kernels are quicker at a plain transform, which the other kernels could do too.
- */
+/** Whether the row kernels are quicker at a request that the power-of-two kernels can do too. */
 bool fwt_prefers_rows(const request *r);
 
 /**
- * Whether the card can run the request: in one pass, or in several if the output array can hold the
- * intermediate values (it is not quantised, padded or transposed).
+ * Whether the card can run the request: in one pass, or in several that keep their intermediate
+ * values in the output array. Several passes allow no quantising, no padding and no `inner` above
+ * 1, and their `post` must be float32 or have the output's type.
  */
 bool fwt_rows_fit(const request *r, const fwt_card *card);
 

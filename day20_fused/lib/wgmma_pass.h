@@ -5,9 +5,9 @@
  *
  * The kernel reads a transform block as a matrix X with 16 to 128 columns, and computes W X H. The
  * *widened* matrix W mixes the parts as the request's matrix does, and also runs the stages among
- * the rows of a part. TMA fetches X, `wgmma` multiplies it by W, and threads run the stages of H on
- * the sums. The lesson of day20/model works this through. A *tile* is as many transform blocks as
- * make 128 columns side by side. Each warpgroup computes 64 rows of it.
+ * the rows of a part. TMA fetches X, `wgmma` multiplies it by W, and threads run the stages among
+ * the columns, which are H, on the sums. The lesson of day20/model works this through. A *tile* is
+ * as many transform blocks as make 128 columns side by side. Each warpgroup computes 64 rows of it.
  *
  * A transform block of up to 256 elements is *dense*: W is then the whole transform, and no stages
  * remain. A tile X has 64 such blocks as its rows, and each warpgroup computes 128 columns of the
@@ -46,10 +46,13 @@ enum {
 /** What the kernel does with its results. */
 typedef enum {
     TO_FLOATS,
-    TO_SHORT_GROUPS, /**< It quantises them in groups that lie within 8 rows of X, or within a dense
-                        row. */
-    TO_WHOLE_BLOCKS, /**< It quantises them with one scale for each transform block. Not if dense.
-                      */
+    /**
+     * It quantises them in groups whose size is a power of two, and which lie within 8 rows of X,
+     * or within 128 elements of a dense transform block.
+     */
+    TO_SHORT_GROUPS,
+    /** It quantises them with one scale for each transform block, which must not be dense. */
+    TO_WHOLE_BLOCKS,
 } wgmma_ending;
 
 /** What the kernel needs beside a ::row_pass. */
@@ -60,18 +63,20 @@ typedef struct {
     int column_bits; /**< A transform block that is not dense has 2^column_bits columns in X. */
 
     /**
-     * For each of a thread's slots, how far its pack is from that of slot 0: in elements with no
-     * gaps between the transform blocks, and in the output.
+     * For each of a thread's slots, how many elements its pack is from that of slot 0.
+     * `slot_columns` counts as if the transform blocks had no gaps between them, and `slot_outputs`
+     * counts in the output array.
      */
     unsigned slot_columns[ROW_SLOTS], slot_outputs[ROW_SLOTS];
     unsigned input_step, output_step; /**< The elements from one transform block to the next. */
 
     unsigned terms, slices; /**< W is `terms` x `terms`, and the slices cover its columns. */
     unsigned w_panels, w_panel_bytes;
-    int widening_bits; /**< W has 2^widening_bits rows and columns for each of the matrix's. */
+    int widening_bits; /**< Each entry of the matrix is 2^widening_bits rows and columns of W. */
     /**
-     * Whether W is made before the wait for the kernel before. That hides the work if the launch
-     * is small, and is allowed if no kernel can have written the matrix.
+     * Whether W is made before wait_for_earlier_kernel(), and so while the previous kernel still
+     * runs. That hides the work if the launch is small, and is allowed only if no kernel can have
+     * written the matrix.
      */
     bool makes_w_early;
 
@@ -82,8 +87,8 @@ typedef struct {
      */
     unsigned panel_row_bytes, panel_bytes, boxes, tile_bytes;
     divisor packs_in_panel;
-    unsigned panel_step,
-        row_step;     /**< In elements with no gaps: to the next panel, and to its next row. */
+    /** The elements to the next panel, and to a panel's next row, if the input had no gaps. */
+    unsigned panel_step, row_step;
     unsigned buffers; /**< The tiles that shared memory holds. W follows them. */
     unsigned share;   /**< The most tiles that a thread block takes, one in each *turn*. */
     unsigned tiles_to_next_block, tiles_to_next_turn;

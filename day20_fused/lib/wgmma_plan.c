@@ -8,13 +8,14 @@ enum {
     LEAST_COLUMN_BITS = 4,
     /** CUDA takes this much of an SM's shared memory for each thread block. */
     RESERVED_BYTES = 1024,
-    /** A tile spans up to 64 rows, and the offsets within it must fit 31 bits. */
+    /** A tile spans up to 64 of the array's rows, and the offsets within it must fit 31 bits. */
     MOST_STRIDE = 1 << 24,
-    /** The tiles that a short-lived thread block takes, for each of its warpgroups, to pay for its
-       W. */
-    SHORT_SHARE = 4,
-    /** With fewer waves of short-lived thread blocks, the last would leave SMs idle for too long.
+    /**
+     * The tiles that a short-lived thread block (see deal_tiles()) takes for each of its
+     * warpgroups. Fewer would not repay the work of making W.
      */
+    SHORT_SHARE = 4,
+    /** With fewer waves of short-lived thread blocks, the last wave would idle SMs for too long. */
     LEAST_WAVES = 4,
 };
 
@@ -41,9 +42,10 @@ static bool suits_arrays(const request *r)
 }
 
 /**
- * Wide rows make W small, and leave each warp one half or none, which is quickest for a few
- * transform blocks. For many, X should have more rows than half a warpgroup's. But DRAM serves the
- * narrowest rows slowly, so those are taken only if X would otherwise have a single slice.
+ * Chooses the width of X. Wide rows make W small, and leave each warp at most 8 rows to finish,
+ * which is quickest for a few transform blocks. For many, X is narrowed until it has more than half
+ * of a warpgroup's 64 rows. But DRAM serves rows of 16 columns slowly, so those are taken only if X
+ * would otherwise have a single slice.
  */
 static int choose_column_bits(const request *r, const fwt_card *card, const wgmma_pass *w)
 {
@@ -128,10 +130,11 @@ static void place_slots(const request *r, wgmma_pass *w)
 }
 
 /**
- * Deals the tiles to thread blocks. Short-lived blocks keep the card's accesses close together,
- * which DRAM rewards. But a block that fills an SM has no neighbour that works while it makes W,
- * and a dense tile is too little work to pay for a W. Such blocks stay to the end, and take the
- * tiles in turn.
+ * Deals the tiles to thread blocks. A *short-lived* thread block takes a few consecutive tiles and
+ * exits. That keeps the card's accesses close together, which DRAM rewards. But a thread block that
+ * fills an SM has no neighbour that works while it makes W, and a few dense tiles are too little
+ * work to pay for a W. In those cases the thread blocks stay to the end, and take the tiles
+ * round-robin.
  */
 static void deal_tiles(const fwt_card *card, size_t blocks_in_sm, wgmma_plan *plan)
 {
@@ -147,7 +150,10 @@ static void deal_tiles(const fwt_card *card, size_t blocks_in_sm, wgmma_plan *pl
     w->tiles_to_next_turn = stays ? plan->thread_blocks : 1;
 }
 
-/** Divides an SM among thread blocks. Returns false if it has no room for one with one buffer. */
+/**
+ * Divides an SM's shared memory and registers among thread blocks. Returns false if not even one
+ * thread block with one buffer fits.
+ */
 static bool share_sm(const fwt_card *card, wgmma_plan *plan)
 {
     wgmma_pass *w = &plan->pass;
@@ -201,7 +207,8 @@ static cudaError_t make_tensor_map(const request *r, const wgmma_plan *plan, CUt
     const CUtensorMapSwizzle swizzle = w->panel_row_bytes == 32   ? CU_TENSOR_MAP_SWIZZLE_32B
                                        : w->panel_row_bytes == 64 ? CU_TENSOR_MAP_SWIZZLE_64B
                                                                   : CU_TENSOR_MAP_SWIZZLE_128B;
-    // For a row of one sector, L2 fetches the whole line, whose other rows follow at once.
+    // If a panel's row is a single sector, let L2 fetch its whole line, since TMA asks for the
+    // line's other rows at once.
     const CUtensorMapL2promotion promotion = w->panel_row_bytes == LEAST_PANEL_ROW_BYTES
                                                  ? CU_TENSOR_MAP_L2_PROMOTION_L2_128B
                                                  : CU_TENSOR_MAP_L2_PROMOTION_NONE;

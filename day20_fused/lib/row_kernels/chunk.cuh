@@ -3,9 +3,10 @@
  * A warp holds a chunk (1024 consecutive elements of a tile) in registers, and runs butterfly
  * stages on it. The chunk is dealt to the threads in one of two ways:
  *
- *     interleaved:  index = | lane, high part: 3 bits | slot: 2 | lane, low part: 2 | in the pack:
- * 3 | consecutive:  index = | lane: 5 bits                             | slot: 2     | in the pack:
- * 3 |
+ * | Bits of the index | 9 to 7   | 6 and 5  | 4 and 3  | 2 to 0          |
+ * |-------------------|----------|----------|----------|-----------------|
+ * | *interleaved*     | lane / 4 | slot     | lane % 4 | within the pack |
+ * | *consecutive*     | lane / 4 | lane % 4 | slot     | within the pack |
  *
  * Either way four neighbouring lanes hold 128 consecutive elements, and a transform of length 128
  * needs shuffles for only two of its stages. Interleaved, these lanes access 32 consecutive
@@ -64,7 +65,7 @@ template <row_alignment Alignment, int SlotBit = INTERLEAVED> struct chunk_share
     }
 };
 
-/** Runs the butterfly stage of each bit of the index in a chunk that is set in `stages`. */
+/** Runs the butterfly stage of each index bit that is set in `stages`, within the warp's chunk. */
 template <class Share> static __device__ void run_stages(Share &mine, unsigned stages)
 {
     using H = held<IN_THREAD>;
@@ -111,7 +112,8 @@ template <class T, class Share> static __device__ void transform_plainly(Share &
 {
     const unsigned stages = (1u << mine.p.n) - 1;
 
-    // Each branch tells the compiler of stages that always run, or that never do.
+    // The masks change no value. They show the compiler that the stages of bits 0 to 2 always run
+    // in the first branch, and that only those of bits 0 and 1 can run in the second.
     if (stages >= ROW_PACK - 1)
         scale_and_run_stages<T>(mine, mine.p.scale, stages | (ROW_PACK - 1));
     else

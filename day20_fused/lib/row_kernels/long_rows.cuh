@@ -1,8 +1,8 @@
 /**
  * @file
- * The plain path, which serves any request on any card. A thread block loads its tile into shared
- * memory. There it multiplies by the request's small matrix, if there is one, and runs the stages
- * of the high index bits. Then its warps finish the tile chunk by chunk.
+ * The general kernel, which runs on any card and has every option but `keeps_inner`. A thread block
+ * loads its tile into shared memory. There it multiplies by the request's small matrix, if there is
+ * one, and runs the stages of the high index bits. Then its warps finish the tile chunk by chunk.
  */
 #ifndef FWT_LONG_ROWS_CUH
 #define FWT_LONG_ROWS_CUH

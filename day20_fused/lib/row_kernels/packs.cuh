@@ -66,8 +66,8 @@ static inline __device__ row_tile flat_tile(const row_pass &p)
 /** Where a pack lies, in its tile and in the array. */
 struct place {
     unsigned down, across; /**< The pack's row and first column within the tile. */
-    unsigned
-        column; /**< The pack's first column. Past the row's end, it counts on in the next rows. */
+    /** The pack's first column in the array. Past the row's end, it counts on in the next rows. */
+    unsigned column;
     /**
      * The elements from the pack's start to the end of its row. With 8 or more the whole pack is
      * inside the array, and with 0 or less none of it is.
@@ -88,7 +88,7 @@ static inline __device__ place place_of(const row_pass &p, const row_tile &t, un
     return {down, across, column, index < t.size ? (int)(p.length - column) : 0};
 }
 
-/** A pack as it is stored, in words. */
+/** A pack in the type that it has in global memory, held as 16-byte pieces. */
 template <class T> using stored_pack = pack<uint4, sizeof(T) / 2>;
 
 template <class T, bool Aligned> static __device__ void read(void *to, const T *from, int count)
@@ -130,7 +130,7 @@ constexpr float MMA_DIVISOR = 16;
 
 template <class T> constexpr bool WIDENS_WITH_MMA = ARCH >= 80 && sizeof(T) == 2;
 
-/** All of the warp's lanes must call it. */
+/** Converts a pack to floats, and runs mma_stages() on it. All of the warp's lanes must call it. */
 template <class T>
 static __device__ void widen_pack_with_mma(float *v, const stored_pack<T> &stored)
 {
@@ -157,8 +157,10 @@ static __device__ stored_pack<T> load_pack(const row_pass &p, const row_tile &t,
     return stored;
 }
 
-/** Loads the factors for the pack at `at`. Past the row's end they start over, so no load needs a
- * check. */
+/**
+ * Loads the factors for the pack at `at`. Past the row's end the factors start over, so no load
+ * needs a bounds check.
+ */
 template <class T, bool Aligned>
 static __device__ stored_pack<T> load_factors(const row_factors &factors, place at)
 {
@@ -191,7 +193,7 @@ static __device__ void multiply_as(float *v, const row_factors &factors, place a
         v[i] *= wide[i];
 }
 
-/** The same for the `pre` or the `post` of a pass whose input has the type `T`. */
+/** multiply_as() for the `pre` or the `post` of a pass whose input has the type `T`. */
 template <class T, bool Aligned>
 static __device__ void multiply_by(float *v, const row_pass &p, const row_factors &factors,
                                    place at)
@@ -254,8 +256,9 @@ static __device__ void store_pack(const row_pass &p, const row_tile &t, place at
 }
 
 /**
- * Comes before a kernel's first access to an array. From sm_90 on, the launch lets a kernel start
- * while the one before it still runs, so it must wait here. It lets the next start in its turn.
+ * Must come before a kernel's first access to an array. From sm_90 on, the launch lets a kernel
+ * start while the previous kernel still runs. This waits for the previous kernel to finish, and
+ * then lets the next kernel start early too.
  */
 static inline __device__ void wait_for_earlier_kernel()
 {

@@ -46,8 +46,8 @@ struct group_scale {
 /**
  * Returns v / by. The product with the reciprocal alone can be slightly off, so a quotient that is
  * exactly halfway between two quantised values could round the wrong way. One step of Newton's
- * method corrects the product. For the constants below it gives the bits that a division would, for
- * every `v` whose quotient is normal.
+ * method corrects the product. If `by` is one of the constants of float_scale(), the result has the
+ * bits that a division would give, for every `v` whose quotient is normal.
  */
 static inline __device__ float quotient(float v, float by, float reciprocal)
 {
@@ -56,7 +56,10 @@ static inline __device__ float quotient(float v, float by, float reciprocal)
     return fmaf(fmaf(-guess, by, v), reciprocal, guess);
 }
 
-/** Returns 1 / x, correctly rounded, like `__frcp_rn` but without its test that both are normal. */
+/**
+ * Returns 1 / x, correctly rounded, like `__frcp_rn`. Unlike that, it does not test whether x and 1
+ * / x are normal: they must be.
+ */
 static inline __device__ float reciprocal_of(float x)
 {
     float guess;
@@ -68,8 +71,8 @@ static inline __device__ float reciprocal_of(float x)
 /** An MXFP4 scale is only an exponent (E8M0), in which 0 stands for 2^-127. */
 static inline __device__ group_scale mxfp4_scale(const row_scales &rule, float amax)
 {
-    // 6 is 1.5 * 2^2. This addend carries into the exponent of any amax above 1.5 times a power
-    // of 2.
+    // The largest E2M1 value is 1.5 * 2^2, so an amax above 1.5 times a power of two would be
+    // clamped. Adding `carry` raises the exponent of just such an amax.
     const unsigned carry = rule.are_rounded_up ? (1 << (FRACTION_WIDTH - 1)) - 1 : 0;
     const unsigned exponent = max((int)((__float_as_uint(amax) + carry) >> FRACTION_WIDTH) - 2, 0);
 
@@ -136,7 +139,10 @@ static inline __device__ void to_int8(unsigned *words, const float *q)
 /** The lowest and the highest bit of each of a word's eight elements of 4 bits. */
 constexpr unsigned LOW_BITS = 0x11111111, HIGH_BITS = 0x88888888;
 
-/** The same for 4-bit integers. Adding 8 keeps a negative one from borrowing from its neighbour. */
+/**
+ * Rounds a pack of quotients to 4-bit integers, which must be able to hold them. Adding 8 keeps a
+ * negative one from borrowing from its neighbour.
+ */
 static inline __device__ unsigned to_int4(const float *q)
 {
     unsigned sum = 0;
@@ -175,7 +181,7 @@ static inline __device__ unsigned to_e2m1(const float *v, float factor)
 
 #if __CUDA_ARCH__ >= 900
 /**
- * The same for a factor of 1, with two values in each instruction. NVFP4 has more other work than
+ * to_e2m1() for a factor of 1, with two values in each instruction. NVFP4 has more other work than
  * MXFP4, and needs this to keep up with the memory.
  *
  * Each float is first cut to a bfloat16, whose last bit is set if any bit was lost. Such a value
@@ -242,8 +248,8 @@ static __device__ void quantize_pack(unsigned *words, const float *v, group_scal
             IS_FP4<Format> ? __fmul_rn(v[i], s.reciprocal) : quotient(v[i], s.scale, s.reciprocal);
         q[i] = Clamps ? fminf(fmaxf(q[i], -HALF), HALF - 1) : q[i];
     }
-    if constexpr (Format ==
-                  ROW_MXFP4) // Its product is exact, so it needs no instruction of its own.
+    // MXFP4's reciprocal is a power of two, so to_e2m1() can fold it into its FMAs exactly.
+    if constexpr (Format == ROW_MXFP4)
         words[0] = to_e2m1(v, s.reciprocal);
     else if constexpr (Format == ROW_NVFP4)
         words[0] = to_e2m1_in_pairs(q);
@@ -258,8 +264,8 @@ static __device__ void quantize_pack(unsigned *words, const float *v, group_scal
 }
 
 /**
- * Where the scale of the group with that number in that row goes, as ::fwt_scale_layout describes.
- * Past the row's end, the number counts on in the next rows.
+ * The index of the scale of group `group` in row `row`, as ::fwt_scale_layout describes. A `group`
+ * past the row's end counts on in the next rows.
  */
 static inline __device__ size_t place_of_scale(const row_pass &p, size_t row, unsigned group)
 {

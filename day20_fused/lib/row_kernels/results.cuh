@@ -27,7 +27,10 @@ constexpr unsigned ALL_SLOTS = ROW_SLOTS - 1;
  */
 enum { CONSECUTIVE = 3, INTERLEAVED = 5 };
 
-/** Which bits of the slot's number and of the lane's number stand for some bits of a column. */
+/**
+ * A mask over the bits of a column, split by where the warp holds them: the bits of the slot's
+ * number, and the bits of the lane's number, that stand for bits of the mask.
+ */
 struct spread {
     unsigned slots, lanes;
 };
@@ -106,7 +109,7 @@ template <class Share> static __device__ void store_floats(const Share &mine)
     }
 }
 
-/** The largest magnitude among the first `count` values of a pack, and at least the first. */
+/** The largest magnitude among the first `count` values of a pack. `v[0]` always counts. */
 static inline __device__ float largest_in(const float *v, int count = ROW_PACK)
 {
     float largest = fabsf(v[0]);
@@ -119,7 +122,7 @@ static inline __device__ float largest_in(const float *v, int count = ROW_PACK)
 
 /**
  * For every `Step`-th slot, gives each lane the largest `amax` of the lanes whose numbers differ
- * only in the mask `lanes`.
+ * only in the mask `lanes`. The slots in between get a copy from the `Step`-th slot before them.
  */
 template <int Step> static __device__ void share_amax(float *amax, unsigned lanes)
 {
@@ -167,7 +170,10 @@ static __device__ void find_amax(const Share &mine, int group_bits, float *amax)
     share_amax<ROW_SLOTS>(amax, group.lanes);
 }
 
-/** The first of NVFP4's two passes. Groups with an infinity or a NaN have no say in the scale. */
+/**
+ * Ends the first of NVFP4's two passes, which only finds the scale for the tensor. Groups with an
+ * infinity or a NaN have no say in that scale.
+ */
 template <class Share>
 static __device__ void find_tensor_scale(const Share &mine, const float *amax)
 {
@@ -190,7 +196,9 @@ static __device__ void store_scale(const row_pass &p, size_t row, unsigned group
     ((stored *)p.scales.values)[place_of_scale(p, row, group)] = s.stored;
 }
 
-/** Finds each slot's scale from its amax, and stores that of each group which starts in a slot. */
+/**
+ * Finds each slot's scale from its amax. The slot in which a group starts also stores the scale.
+ */
 template <row_format Format, class Share>
 static __device__ void settle_scales(const Share &mine, int group_bits, const float *amax,
                                      group_scale *s)
@@ -214,7 +222,8 @@ static __device__ void settle_scales(const Share &mine, int group_bits, const fl
         s[slot] = Format == ROW_MXFP4   ? mxfp4_scale(scales, amax[slot])
                   : Format == ROW_NVFP4 ? nvfp4_scale(of_tensor, amax[slot])
                                         : float_scale<Format>(scales, amax[slot]);
-        // Consecutive packs start at a multiple of 32, where a group of FP4 starts too.
+        // With consecutive packs, each slot that gets here starts a group of FP4, so the compiler
+        // can drop the comparison.
         if (at.count > 0 && (column == start || (IS_FP4<Format> && Share::SLOT_BIT == CONSECUTIVE)))
             store_scale<Format>(mine.p, mine.t.row + at.down, group, s[slot]);
     }

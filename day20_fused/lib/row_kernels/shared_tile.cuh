@@ -98,8 +98,8 @@ template <class T> static __device__ void copy_to_tile(const row_pass &p, const 
                      : "memory");
     };
 
-    if (p.input_step == p.width.value &&
-        p.length == p.width.value) { // The tile's input is contiguous.
+    // If the tile's input is contiguous, a tile index is also the offset in the input.
+    if (p.input_step == p.width.value && p.length == p.width.value) {
 #pragma unroll 2
         for (unsigned index = threadIdx.x * PIECE; index < t.size; index += blockDim.x * PIECE)
             copy(index, index);

@@ -32,8 +32,8 @@ static __device__ void multiply_rows(Share *mine, const row_factors &factors)
 
 /**
  * `Rows` is the number of neighbouring rows that a thread reads with each load. With two, the
- * length is a multiple of ::IN_THREAD, and the factors are aligned to packs. With one, neither need
- * hold.
+ * length must be a multiple of ::IN_THREAD, and the factors must be aligned to packs. With one, the
+ * loads need neither.
  */
 template <class T, int Rows>
 static __global__ void __launch_bounds__(SHORT_ROW_THREADS, 4)

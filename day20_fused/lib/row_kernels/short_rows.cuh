@@ -9,8 +9,8 @@
 #include "chunk.cuh"
 
 /**
- * If `pre` has only signs for this warp's chunk, applies them to the packs as they are stored, and
- * returns true. The packs can then still go through an MMA.
+ * If `pre` has only 1 and -1 for this warp's chunk, flips the signs of the 16-bit packs, and
+ * returns true. The packs stay in 16 bits, so they can still go through widen_pack_with_mma().
  */
 template <class T, class Share>
 static __device__ bool apply_as_signs(const Share &mine, stored_pack<T> *stored)
@@ -33,8 +33,10 @@ static __device__ bool apply_as_signs(const Share &mine, stored_pack<T> *stored)
     return true;
 }
 
-/** Loads a thread's packs, and does all but `post`. `KeepsInput` promises that no thread writes the
- * input. */
+/**
+ * Loads a thread's packs, and applies `pre`, the stages and the scale. `KeepsInput` promises that
+ * no thread writes the input.
+ */
 template <class T, bool KeepsInput = false, class Share>
 static __device__ void transform_short(Share &mine)
 {
@@ -60,7 +62,8 @@ static __device__ void transform_short(Share &mine)
 #pragma unroll
         for (int slot = 0; slot < ROW_SLOTS; slot++)
             widen_pack_with_mma<T>(&mine.v[slot * ROW_PACK], stored[slot]);
-        // The stages of all bits below the MMA's highest are wanted, and the compiler should know.
+        // The OR changes no value. It shows the compiler that the stages of all bits below
+        // LOW_LANE_BIT run, except for those that the MMA has run.
         scale_and_run_stages<T>(mine, p.scale * MMA_DIVISOR,
                                 (stages | ((1 << Share::LOW_LANE_BIT) - 1)) & ~MMA_STAGES);
     } else {

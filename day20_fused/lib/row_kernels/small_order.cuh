@@ -1,7 +1,8 @@
 /**
  * @file
- * The kernel for float32 with a matrix of order 12 or 20. The Tensor Cores take float32 only in two
- * halves, and for so few terms the splitting costs more than plain FMAs do.
+ * The kernel for float32 with a matrix of order 12 or 20. For the Tensor Cores, each float32 would
+ * have to be split into a high and a low part, and for so few terms that costs more than plain
+ * FMAs.
  *
  * Each warp runs the stages of its chunk, as in short_rows.cuh, and puts it into shared memory.
  * Then each thread takes a few columns of every part of one transform block, multiplies them by
@@ -13,15 +14,17 @@
 #include "shared_tile.cuh"
 #include "short_rows.cuh"
 
-/** `Order` * `Columns` is at least ::IN_THREAD, so the threads that fill a tile suffice to finish
- * it. */
+/**
+ * Each thread computes `Columns` columns of all `Order` parts. That is at least ::IN_THREAD
+ * results, so the threads that fill a tile suffice to finish it.
+ */
 template <int Order, int Columns>
 static __global__ void __launch_bounds__(MAX_ORDER_THREADS, 1)
     small_order(const __grid_constant__ row_pass p)
 {
     using piece = pack<float, Columns>;
     const row_tile t = flat_tile(p);
-    // The matrix follows the tile. Each of its rows has one term's factors for all results.
+    // The matrix follows the tile in shared memory, and is indexed as factors[term][result].
     auto *factors = &in_tile<float[Order]>(sizeof(float) * t.size);
     chunk_share<FLAT> mine(p, t, threadIdx.x);
     const auto byte = [](unsigned index) { return (4 * index) ^ swizzle_of(index); };

@@ -1,7 +1,7 @@
 /**
  * @file
  * The three ways from a tile's sums to the output. Each has a kernel of its own, since a small
- * launch takes as long as its instructions and its branches do, one after the other.
+ * launch has too few warps to hide any latency: every instruction and branch adds to its time.
  */
 #ifndef FWT_ENDINGS_CUH
 #define FWT_ENDINGS_CUH
@@ -18,7 +18,10 @@ enum { MOST_BLOCKS = 8 };
 enum { AMAX_TABLES = 3 };
 typedef unsigned amax_tables[AMAX_TABLES][MOST_BLOCKS];
 
-/** For ::TO_FLOATS and ::TO_SHORT_GROUPS, in which each half is finished by itself. */
+/**
+ * For ::TO_FLOATS and ::TO_SHORT_GROUPS, in which each half (8 rows of the product, see
+ * product.cuh) is finished and stored by itself.
+ */
 template <class T, wgmma_ending Ending, class Share>
 static __device__ void store_halves(Share *mine)
 {
@@ -69,7 +72,8 @@ static __device__ void store_whole_blocks(product_share<false> *mine, amax_table
                                           unsigned turn)
 {
     unsigned *table = tables[turn % AMAX_TABLES];
-    // With 16 columns, the two pairs of every four lanes are in different transform blocks.
+    // The mask of the lane bits within one transform block. With 16 columns it lacks bit 1, since
+    // the two pairs of every four lanes are then in different transform blocks.
     const unsigned lanes_of_block = mine->w.column_bits > 4 ? 31 : 29;
     float amax[ROW_SLOTS] = {};
 

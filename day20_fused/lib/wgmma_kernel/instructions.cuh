@@ -51,9 +51,8 @@ struct mbarrier {
     }
 
     /**
-     * Waits until the phase whose number has this lowest bit is complete. All of a warp's lanes
-     * call it and leave together, so the compiler need not guard the shuffles that follow against
-     * divergence.
+     * Waits until the phase with that parity is complete. All of a warp's lanes call it and leave
+     * together, so the compiler need not guard the shuffles that follow against divergence.
      */
     __device__ void wait(unsigned parity)
     {
@@ -70,8 +69,10 @@ struct mbarrier {
     }
 };
 
-/** A warpgroup waits at the barrier of its own number until the one before calls pass_turn(). PTX
- * manual: "bar". */
+/**
+ * Waits at the barrier with the warpgroup's number, until the previous warpgroup calls pass_turn().
+ * This turn is at the Tensor Cores, and is not a turn of ::wgmma_pass. PTX manual: "bar".
+ */
 static inline __device__ void wait_for_turn(unsigned warpgroup)
 {
     asm volatile("bar.sync %0, %1;" ::"r"(warpgroup), "n"(2 * WARPGROUP_THREADS) : "memory");
@@ -95,8 +96,8 @@ static inline __device__ void prefetch_tensor_map(const CUtensorMap *map)
 }
 
 /**
- * Starts to copy the box that begins at that column of row 0 of that transform block. What lies
- * outside the array becomes zero. PTX manual: "cp.async.bulk.tensor".
+ * Starts to copy the box that begins in row 0 and column `column` of transform block `block`. What
+ * lies outside the array becomes zero. PTX manual: "cp.async.bulk.tensor".
  */
 static inline __device__ void tma_load(void *to, const CUtensorMap *map, unsigned column,
                                        unsigned block, mbarrier *landed)
@@ -108,8 +109,8 @@ static inline __device__ void tma_load(void *to, const CUtensorMap *map, unsigne
 }
 
 /**
- * Where a byte of a panel with such rows lies in shared memory, or the other way round. PTX manual:
- * "Swizzling Modes".
+ * The swizzled offset of a byte in a panel whose rows have `row_bytes`. The function is its own
+ * inverse. PTX manual: "Swizzling Modes".
  */
 static inline __device__ unsigned swizzled(unsigned byte, unsigned row_bytes)
 {
@@ -124,8 +125,8 @@ struct descriptor {
     /** The operand lies in swizzled panels of `panel_bytes`, which have `row_bytes` in a row. */
     __device__ descriptor(const void *start, unsigned row_bytes, unsigned panel_bytes)
     {
-        const unsigned swizzle =
-            3 - row_bytes / 64; // 1, 2 and 3 mean rows of 128, 64 and 32 bytes.
+        // The modes 1, 2 and 3 mean rows of 128, 64 and 32 bytes.
+        const unsigned swizzle = 3 - row_bytes / 64;
 
         low = ((shared_address(start) & ADDRESS_MASK) / UNIT) | (panel_bytes / UNIT << LEADING_AT);
         high = (8 * row_bytes / UNIT) | (swizzle << SWIZZLE_AT);
@@ -181,7 +182,10 @@ static __device__ void wgmma(float *sum, descriptor a, descriptor b)
     asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
 }
 
-/** Keeps the compiler, which takes a `wgmma` to end as it starts, from moving a use of the sums. */
+/**
+ * The compiler believes that a `wgmma` writes its sums as it is issued. This keeps it from moving
+ * any use of the sums across the call.
+ */
 static inline __device__ void pin_registers(float *sum)
 {
 #pragma unroll
@@ -189,8 +193,10 @@ static inline __device__ void pin_registers(float *sum)
         asm volatile("" : "+f"(sum[i]) : : "memory");
 }
 
-/** Waits until every `wgmma` has read its operands and written its sums. PTX manual:
- * "wgmma.wait_group". */
+/**
+ * Waits until every `wgmma` has read its operands and written its sums. PTX manual:
+ * "wgmma.wait_group".
+ */
 static inline __device__ void wait_for_wgmmas(float *sum)
 {
     asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");

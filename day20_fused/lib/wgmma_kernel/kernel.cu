@@ -3,7 +3,7 @@
  * The wgmma kernel. Start with wgmma_pass.h. This file is compiled only for `sm_90a`.
  *
  * A thread block makes W once, and takes several tiles, which TMA brings into a ring of buffers.
- * Unless a request has `pre` or long groups, no barrier holds the warpgroups together. So they
+ * Except with `pre` or ::TO_WHOLE_BLOCKS, no barrier holds the warpgroups together. So they
  * drift apart, and one runs its butterflies while the Tensor Cores work for another.
  */
 #include "endings.cuh"
@@ -12,7 +12,10 @@
 enum { MOST_BOXES = MOST_TERMS * 2 / MOST_PANEL_ROW_BYTES };
 
 struct header {
-    /** Each completes a phase when its buffer has been filled, or has been read by every warp. */
+    /**
+     * A phase of `full` ends when TMA has filled its buffer, and one of `empty` when every warp has
+     * read the buffer.
+     */
     mbarrier full[MAX_BUFFERS], empty[MAX_BUFFERS];
     amax_tables amax;
 };
@@ -47,7 +50,8 @@ static __global__ void
     const auto has_turn = [&](unsigned turn) {
         return turn < w.share && tile_in_turn(w, turn) < p.tiles;
     };
-    // The last warp has the fewest rows to finish, so it can best afford to wait for the others.
+    // The last warp refills the buffers. It has the fewest rows to finish, so it can best afford to
+    // wait for the others.
     const bool is_last_warp = warp_number() == blockDim.x / 32 - 1;
     const bool is_fetcher = threadIdx.x == blockDim.x - 32;
     const auto start_fetching = [&] {
@@ -82,8 +86,9 @@ static __global__ void
         bool is_in_range = true;
         float sum[SUMS];
 
-        // Such a block has only one turn. Waiting inside the loop lets all that the compiler has
-        // moved out of it run first.
+        // A thread block that makes W early has only one turn, so this runs once. It stands inside
+        // the loop so that the code which the compiler hoists out of the loop also runs before the
+        // wait for the previous kernel.
         if (w.makes_w_early)
             start_fetching();
         if (p.pre.values == NULL)

@@ -9,10 +9,13 @@
 
 constexpr float LARGEST_HALF = 65504, LEAST_NORMAL_HALF = 0x1p-14f;
 
-/** A tile has at most one element for each of the block's sums. */
+/** The most packs of a tile for each thread: a tile has no more elements than its product has. */
 constexpr int PACKS_IN_THREAD = SUMS / ROW_PACK;
 
-/** The index in the tile, with no gaps, of the pack with that number in shared memory. */
+/**
+ * Where pack `number` of the buffer starts among the tile's elements, counted in the input's order
+ * and with no gaps between the transform blocks.
+ */
 static inline __device__ unsigned index_of_pack(const wgmma_pass &w, unsigned number)
 {
     const unsigned panel = divided(number, w.packs_in_panel);
@@ -24,8 +27,8 @@ static inline __device__ unsigned index_of_pack(const wgmma_pass &w, unsigned nu
 }
 
 /**
- * Multiplies a pack by its factors, in their own type. Returns false if that is float16, and the
- * products overflow, or the largest of them loses bits.
+ * Multiplies a pack by its factors, and rounds the products to `T`. Returns false if `T` is float16
+ * and a product overflows, or even the largest is subnormal and so may have lost bits.
  */
 template <class T> static __device__ bool multiply_in_16_bits(uint4 &values, const uint4 &factors)
 {
@@ -45,8 +48,8 @@ template <class T> static __device__ bool multiply_in_16_bits(uint4 &values, con
 }
 
 /**
- * Waits for the tile to land, and multiplies it. Returns false if its type cannot hold the
- * products. All threads of the block must call it, and each takes up to `Packs` packs.
+ * Waits for TMA to deliver the tile, and multiplies it by `pre`. Returns false if `T` cannot hold
+ * the products. All threads of the block must call it, and each takes up to `Packs` packs.
  */
 template <class T, int Packs>
 static __device__ bool apply_pre(const row_pass &p, const wgmma_pass &w, const row_tile &t,
@@ -78,8 +81,7 @@ static __device__ bool apply_pre(const row_pass &p, const wgmma_pass &w, const r
     return is_in_range;
 }
 
-/** Whether a pack of the tile in shared memory is one of the input's, and not one of TMA's zeros.
- */
+/** Whether a pack of the buffer came from the input, and is not padding that TMA has zeroed. */
 template <bool IsDense>
 static __device__ bool lies_in_array(const wgmma_pass &w, const row_tile &t, unsigned number,
                                      unsigned index)
@@ -106,7 +108,7 @@ static __device__ void multiply_range_by_range(float *sum, const row_pass &p, co
         const float factor = range == 0 ? 0x1p29f : range == 1 ? 1 : 0x1p-17f;
         const float next_factor = range == 1 ? 0x1p-17f : 1;
 
-        __syncthreads(); // No warpgroup still reads the last range.
+        __syncthreads(); // No warpgroup still reads the previous range.
         for (unsigned number = threadIdx.x; number < w.tile_bytes / sizeof(uint4);
              number += blockDim.x) {
             uint4 &pack = ((uint4 *)buffer)[number];
@@ -115,7 +117,7 @@ static __device__ void multiply_range_by_range(float *sum, const row_pass &p, co
 
             if (!lies_in_array<IsDense>(w, t, number, index))
                 continue;
-            // TMA's copy is spoilt, so the pack comes from the input again.
+            // apply_pre() has overwritten TMA's copy, so the pack comes from the input again.
             widen_pack<__half>(
                 v, load_pack<__half, true>(
                        p, t, {0, index / w.block * w.input_step + index % w.block, 0, ROW_PACK}));

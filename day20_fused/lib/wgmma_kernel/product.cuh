@@ -24,8 +24,8 @@ static inline __device__ row_tile blocks_at(const wgmma_pass &w, unsigned number
 /** Where a thread's pack of slot 0 lies in each tile. */
 struct seat {
     unsigned row, column; /**< In the product. */
-    unsigned block,
-        in_block; /**< The transform block's number in the tile, and the element in it. */
+    /** The transform block's number in the tile, and the element's number in that block. */
+    unsigned block, in_block;
 };
 
 template <bool IsDense> static __device__ seat seat_of(const wgmma_pass &w, int half)
@@ -57,7 +57,7 @@ template <bool IsDense> struct product_share {
     seat home;
     float v[IN_THREAD];
 
-    /** Whether any lane of the warp has a row of the tile. */
+    /** Whether the warp's 8 rows of this half hold any results, and not only padding. */
     __device__ bool is_needed() const
     {
         return IsDense || __any_sync(ALL_LANES, home.in_block < w.block);
@@ -85,8 +85,10 @@ template <bool IsDense> struct product_share {
     }
 };
 
-/** The bytes to that slice from the one before, if the terms are columns, which go on in the next
- * panel. */
+/**
+ * The bytes from the previous slice to `slice`, in an operand whose terms are its columns. Where a
+ * panel's row ends, the terms go on in the next panel.
+ */
 static inline __device__ unsigned step_across(unsigned slice, unsigned row_bytes,
                                               unsigned panel_bytes)
 {
@@ -96,8 +98,8 @@ static inline __device__ unsigned step_across(unsigned slice, unsigned row_bytes
 }
 
 /**
- * Computes this warpgroup's part of the product of the tile in `buffer` and W, and returns once it
- * is there. With `Adds`, the product is added to the sums.
+ * Computes this warpgroup's part of the product of the tile in `buffer` and W, and waits until it
+ * is in `sum`. With `Adds`, the product is added to the sums.
  */
 template <class T, bool IsDense, bool Adds = false>
 static __device__ void multiply_tile(float *sum, const wgmma_pass &w, const char *buffer,
@@ -129,9 +131,10 @@ static __device__ void multiply_tile(float *sum, const wgmma_pass &w, const char
 }
 
 /**
- * Swaps the meanings of a bit of the lane's number and of the bit `distance` of the index in `v`,
- * and runs the stage of the column bit that so comes into the registers. With `RunsBoth`, it first
- * runs the stage of the column bit that leaves them.
+ * Trades values between two lanes, so that the column bit which `lane_bit` stood for and the one
+ * which bit `distance` of the index in `v` stood for change places. Then runs the stage of the
+ * column bit that has come into the registers. With `RunsBoth`, it first runs the stage of the
+ * column bit that leaves them.
  *
  * Of each pair of values, the lower lane keeps the first and the upper lane the second. Both lanes
  * run the same FMAs, with a `sign` of their own, and so need no instruction that chooses between
@@ -158,9 +161,9 @@ template <bool RunsBoth> static __device__ void trade(float *v, int lane_bit, in
 }
 
 /**
- * Scales the sums of one half, and runs the stages of that many column bits on them. Lane t of
- * every four starts with columns 2t and 2t + 1 of every 8, so bits 1 and 2 of the column choose the
- * lane. Two trades swap them with bits 3 and 4.
+ * Scales the sums of one half, and runs the stages of the lowest `ColumnBits` column bits on them.
+ * Lane t of every four starts with columns 2t and 2t + 1 of every 8, so bits 1 and 2 of the column
+ * choose the lane. Two trades swap them with bits 3 and 4.
  */
 template <int ColumnBits> static __device__ void transform_half(float *v, float scale)
 {

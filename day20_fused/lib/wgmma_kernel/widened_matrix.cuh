@@ -40,7 +40,7 @@ template <bool IsDense> static __device__ unsigned row_at(unsigned place)
     return (half * blockDim.x / 32 + warp) * HALF_ROWS + place % HALF_ROWS;
 }
 
-/** Returns W[row][first] to W[row][first + 7], which have `Entries` different entries of A. */
+/** Returns W[row][first] to W[row][first + 7], which come from `Entries` entries of A. */
 template <class T, int Entries>
 static __device__ uint4 pack_of_w(const row_pass &p, const wgmma_pass &w, unsigned row,
                                   unsigned first)
@@ -69,8 +69,10 @@ static __device__ uint4 pack_of_w(const row_pass &p, const wgmma_pass &w, unsign
     return {words[0], words[1], words[2], words[3]};
 }
 
-/** Calls `make(to, row, first)` for each of this thread's packs. A warp has 8 rows of a panel at a
- * time. */
+/**
+ * Calls `make(to, row, first)` for each pack of W that this thread makes: the one that starts at
+ * W[row][first], and belongs at `to`. A warp makes 8 rows of a panel at a time.
+ */
 template <bool IsDense, class Maker>
 static __device__ void for_my_packs(char *widened, const wgmma_pass &w, Maker make)
 {
@@ -100,14 +102,15 @@ static __device__ void widen_matrix(char *widened, const row_pass &p, const wgmm
     });
 }
 
-/** For a W that is A itself, and whose rows are aligned to `Count` entries. All copies fly at once.
+/**
+ * Makes a W that is A itself with `cp.async`, so that all copies are in flight at once. The rows of
+ * A must be aligned to `Count` entries.
  */
 template <class T, bool IsDense, unsigned Count>
 static __device__ void copy_matrix(char *widened, const row_pass &p, const wgmma_pass &w)
 {
     for_my_packs<IsDense>(widened, w, [&](uint4 *to, unsigned row, unsigned first) {
-    // Zeros stand in for what A lacks. Copies of its last entries would all queue at one line of
-    // L2.
+    // W is padded with zeros, since copies of A's last entries would all queue at one line of L2.
 #pragma unroll
         for (unsigned i = 0; i < ROW_PACK; i += Count) {
             if (row < p.order && first + i < p.order)
