@@ -247,14 +247,15 @@ static bool plan_columns(const request *r, row_plan *plan)
         ((uintptr_t)r->input / 2 | r->input_stride | r->inner | of_output) % 2 == 0;
     row_pass *p = &plan->pass;
 
+    if (!fits_chunks(r) || width > WIDEST_OF_COLUMNS ||
+        r->batch * r->inner > UINT32_MAX / IN_THREAD)
+        return false;
     *plan = (row_plan){fwt_draft_row_pass(r), has_pairs ? PAIRED_COLUMNS : SHORT_COLUMNS,
                        SHORT_ROW_THREADS};
     p->width = divisor_of((unsigned)width);
     p->height = (unsigned)((has_pairs ? 2 : 1) * SHORT_TILE / width);
     p->tiles_across = (unsigned)parts_of(r->length, width);
     p->tiles = (unsigned)(parts_of(p->rows, p->height) * p->tiles_across);
-    if (!fits_chunks(r) || width > WIDEST_OF_COLUMNS || p->rows > UINT32_MAX / IN_THREAD)
-        return false;
     if (keeps_inner(r))
         return r->rows.format == format_of_type(r->type);
     return suits_consecutive_packs(r) && r->inner >= LEAST_INNER_OF_COLUMNS &&
@@ -266,8 +267,12 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     const row_options *o = &r->rows;
     const bool is_one_group = o->group == r->length && !groups_lie_in_chunks(o);
     const size_t group = o->group > 0 && !is_one_group ? o->group : ROW_PACK;
-    const size_t whole = common_multiple(common_multiple(block_of(r), group),
-                                         r->length % 128 == 0 && !r->is_padded ? 128 : 1);
+    const size_t least = common_multiple(block_of(r), group), at_128 = common_multiple(least, 128);
+    // A width that is a multiple of 128 allows quicker kernels, but an odd order can make it too
+    // large.
+    const bool takes_128 = r->length % 128 == 0 && !r->is_padded &&
+                           sizeof(float) * at_128 <= (size_t)card->shared_bytes / 2;
+    const size_t whole = takes_128 ? at_128 : least;
     const size_t padded = parts_of(r->length, whole) * whole, unit = is_one_group ? padded : whole;
     row_pass *p = &plan->pass;
 

@@ -89,8 +89,9 @@ typedef struct {
     divisor packs_in_panel;
     /** The elements to the next panel, and to a panel's next row, if the input had no gaps. */
     unsigned panel_step, row_step;
-    unsigned buffers; /**< The tiles that shared memory holds. W follows them. */
-    unsigned share;   /**< The most tiles that a thread block takes, one in each *turn*. */
+    unsigned last_row, last_column; /**< A pack that starts beyond either is padding. */
+    unsigned buffers;               /**< The tiles that shared memory holds. W follows them. */
+    unsigned share; /**< The most tiles that a thread block takes, one in each *turn*. */
     unsigned tiles_to_next_block, tiles_to_next_turn;
 } wgmma_pass;
 

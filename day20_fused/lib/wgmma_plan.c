@@ -108,6 +108,8 @@ static void shape_tile(wgmma_plan *plan)
     w->boxes = (unsigned)parts_of(row_bytes, w->panel_row_bytes);
     w->tile_bytes = w->boxes * w->panel_bytes * (plan->is_dense ? 1 : w->blocks_in_tile);
     w->packs_in_panel = divisor_of(w->panel_bytes / ELEMENT_BYTES / ROW_PACK);
+    w->last_row = (plan->is_dense ? WGMMA_ROWS : w->terms) - 1;
+    w->last_column = plan->is_dense ? w->block - ROW_PACK : UINT32_MAX;
     w->row_step = row_bytes / ELEMENT_BYTES;
     w->panel_step = plan->is_dense || w->boxes > 1 ? w->panel_row_bytes / ELEMENT_BYTES : w->block;
 }

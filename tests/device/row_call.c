@@ -321,6 +321,10 @@ static problem_at_hand set_up(row_call c)
         p.matrix = matrix_of(&c);
     if (o->pre != NULL)
         p.pre = drawn(&c, factors, count_of_factors(&c, o->pre_length), true);
+    if (c.has_infinite_factor) {
+        scalar_set(factors, p.pre.host + p.pre.shift_bytes, p.block, INFINITY);
+        CUDA_CHECK(cudaMemcpy(p.pre.device, p.pre.host, p.pre.bytes, cudaMemcpyHostToDevice));
+    }
     if (o->post != NULL)
         p.post = drawn(&c, factors, count_of_factors(&c, o->post_length), true);
     if (c.quantizes && c.format == FWT_FORMAT_NVFP4)

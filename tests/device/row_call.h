@@ -23,9 +23,10 @@ typedef struct {
     fwt_format format;
     float tensor_scale;       /**< NVFP4's, if the options say that it is given. */
     bool has_built_in_matrix; /**< Otherwise the matrix is drawn. */
-    bool has_infinity;  /**< At both ends of the second vector, whose results must not be finite. */
-    const float *input; /**< If not NULL, it takes the place of the input that is drawn. */
-    const fwt_card *card; /**< If not NULL, the library uses no more of the card than this. */
+    bool has_infinity; /**< At both ends of the second vector, whose results must not be finite. */
+    bool has_infinite_factor; /**< In `pre`, at the start of the second block. */
+    const float *input;       /**< If not NULL, it takes the place of the input that is drawn. */
+    const fwt_card *card;     /**< If not NULL, the library uses no more of the card than this. */
 } row_call;
 
 /** For a pointer in the options that the call is to have. */

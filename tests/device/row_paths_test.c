@@ -80,3 +80,50 @@ Test(row_paths, plain_transforms_that_the_row_kernels_take_over)
         assert_rows((row_call){types[i], 64, 3, {.inner = 6 + i}});
     }
 }
+
+/** Each of these blocks is padded in shared memory: below its last row, or after its last column.
+ */
+Test(row_paths, an_infinite_factor_spoils_only_its_own_block)
+{
+    static const size_t shapes[][2] = {{12, 1536}, {28, 3584}, {20, 80}, {12, 24}};
+
+    for (size_t turn = 0; turn < 2 * COUNT_OF(shapes); turn++) {
+        const size_t order = shapes[turn / 2][0], block = shapes[turn / 2][1];
+
+        assert_rows((row_call){turn % 2 ? FLOAT16 : BFLOAT16,
+                               3 * block,
+                               2,
+                               {.block = block, .order = order, .pre = GIVEN},
+                               .has_infinite_factor = true});
+    }
+}
+
+/** A block or a group that is longer than a whole tile of short_columns(). */
+Test(row_paths, long_rows_that_are_turned_round)
+{
+    const fwt_options turned = {.inner = 2, .inner_first = 1};
+
+    assert_rows((row_call){FLOAT32, 8192, 1, turned});
+    assert_rows((row_call){BFLOAT16, 16384, 1, turned});
+    assert_rows((row_call){BFLOAT16, 12288, 1, {.inner = 3, .inner_first = 1, .order = 12}});
+    assert_rows((row_call){FLOAT32,
+                           8192,
+                           1,
+                           {.inner = 2, .inner_first = 1, .block = 16, .group = 8192},
+                           .quantizes = true,
+                           .format = FWT_FORMAT_INT8});
+}
+
+/** The least width that holds whole blocks and is a multiple of 128 does not fit this card. */
+Test(row_paths, short_blocks_of_a_large_odd_order_on_a_small_card)
+{
+    const fwt_card t4 = {40, 64 << 10, 4 << 20, 0.27, 1};
+    static const size_t shapes[][2] = {{255, 255}, {129, 258}, {199, 3184}};
+
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        assert_rows((row_call){FLOAT32,
+                               128 * shapes[i][0],
+                               1,
+                               {.block = shapes[i][1], .order = shapes[i][0]},
+                               .card = &t4});
+}

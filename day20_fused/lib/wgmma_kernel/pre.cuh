@@ -12,18 +12,26 @@ constexpr float LARGEST_HALF = 65504, LEAST_NORMAL_HALF = 0x1p-14f;
 /** The most packs of a tile for each thread: a tile has no more elements than its product has. */
 constexpr int PACKS_IN_THREAD = SUMS / ROW_PACK;
 
-/**
- * Where pack `number` of the buffer starts among the tile's elements, counted in the input's order
- * and with no gaps between the transform blocks.
- */
-static inline __device__ unsigned index_of_pack(const wgmma_pass &w, unsigned number)
+/** A pack of the buffer, as a place in the input. */
+struct buffer_place {
+    /**
+     * The pack's first element among the tile's, counted in the input's order with no gaps. Padding
+     * gets a place in its own transform block, so that it never meets another block's factors.
+     */
+    unsigned index;
+    bool is_padding;
+};
+
+static inline __device__ buffer_place place_of_pack(const wgmma_pass &w, unsigned number)
 {
     const unsigned panel = divided(number, w.packs_in_panel);
     const unsigned byte =
         swizzled(number * sizeof(uint4), w.panel_row_bytes) - panel * w.panel_bytes;
+    const unsigned row = byte >> (__ffs(w.panel_row_bytes) - 1);
+    const unsigned column = panel * w.panel_step + (byte & (w.panel_row_bytes - 1)) / 2;
 
-    return panel * w.panel_step + (byte >> (__ffs(w.panel_row_bytes) - 1)) * w.row_step +
-           (byte & (w.panel_row_bytes - 1)) / 2;
+    return {min(row, w.last_row) * w.row_step + min(column, w.last_column),
+            row > w.last_row || column > w.last_column};
 }
 
 /**
@@ -62,7 +70,8 @@ static __device__ bool apply_pre(const row_pass &p, const wgmma_pass &w, const r
     // The factors are on their way while the thread waits for the tile.
 #pragma unroll
     for (unsigned i = 0, number = threadIdx.x; i < Packs; i++, number += blockDim.x)
-        factors[i] = load_factors<T, true>(p.pre, {0, 0, t.column + index_of_pack(w, number)}).v[0];
+        factors[i] =
+            load_factors<T, true>(p.pre, {0, 0, t.column + place_of_pack(w, number).index}).v[0];
     full.wait(parity);
 #pragma unroll
     for (unsigned i = 0, number = threadIdx.x; i < Packs; i++, number += blockDim.x)
@@ -79,16 +88,6 @@ static __device__ bool apply_pre(const row_pass &p, const wgmma_pass &w, const r
     else
         __syncthreads();
     return is_in_range;
-}
-
-/** Whether a pack of the buffer came from the input, and is not padding that TMA has zeroed. */
-template <bool IsDense>
-static __device__ bool lies_in_array(const wgmma_pass &w, const row_tile &t, unsigned number,
-                                     unsigned index)
-{
-    const unsigned row = remainder_of(number, w.packs_in_panel) * sizeof(uint4) / w.panel_row_bytes;
-
-    return index < t.size && (IsDense ? index - row * w.block < w.block : row < w.terms);
 }
 
 /**
@@ -112,10 +111,10 @@ static __device__ void multiply_range_by_range(float *sum, const row_pass &p, co
         for (unsigned number = threadIdx.x; number < w.tile_bytes / sizeof(uint4);
              number += blockDim.x) {
             uint4 &pack = ((uint4 *)buffer)[number];
-            const unsigned index = index_of_pack(w, number);
+            const auto [index, is_padding] = place_of_pack(w, number);
             float v[ROW_PACK];
 
-            if (!lies_in_array<IsDense>(w, t, number, index))
+            if (is_padding || index >= t.size)
                 continue;
             // apply_pre() has overwritten TMA's copy, so the pack comes from the input again.
             widen_pack<__half>(
