@@ -135,7 +135,8 @@ typedef struct {
      * in its row, and steps by one part.
      */
     unsigned row_step, column_step, input_step, output_step;
-    int strip_bits; /**< A transform block that is cut into strip tiles has 2^strip_bits of them. */
+    /** A transform block that is cut into strip tiles has 2^strip_tile_bits of them. */
+    int strip_tile_bits;
 
     int n; /**< The pass runs the stages of the lowest n bits of the tile index. */
     unsigned order;

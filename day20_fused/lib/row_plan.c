@@ -328,12 +328,12 @@ row_plan fwt_plan_strips(const request *r, const fwt_card *card)
     row_pass *p = &plan.pass;
 
     p->n = fwt_stages_in_strip(r);
-    p->strip_bits = r->n - p->n;
+    p->strip_tile_bits = r->n - p->n;
     p->width = divisor_of(1U << p->n);
     p->height = p->order;
     p->row_step = 0;
     p->column_step = p->input_step = p->output_step = 1U << r->n;
-    p->tiles_across = (unsigned)(r->length / block_of(r)) << p->strip_bits;
+    p->tiles_across = (unsigned)(r->length / block_of(r)) << p->strip_tile_bits;
     complete(&plan, r, card, p->rows);
     return plan;
 }

@@ -91,7 +91,7 @@ typedef struct {
     unsigned panel_step, row_step;
     unsigned last_row, last_column; /**< A pack that starts beyond either is padding. */
     unsigned buffers;               /**< The tiles that shared memory holds. W follows them. */
-    unsigned share; /**< The most tiles that a thread block takes, one in each *turn*. */
+    unsigned turns; /**< The most tiles that a thread block takes, one in each *turn*. */
     unsigned tiles_to_next_block, tiles_to_next_turn;
 } wgmma_pass;
 

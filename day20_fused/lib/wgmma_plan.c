@@ -14,7 +14,7 @@ enum {
      * The tiles that a short-lived thread block (see deal_tiles()) takes for each of its
      * warpgroups. Fewer would not repay the work of making W.
      */
-    SHORT_SHARE = 4,
+    SHORT_TURNS = 4,
     /** With fewer waves of short-lived thread blocks, the last wave would idle SMs for too long. */
     LEAST_WAVES = 4,
 };
@@ -141,14 +141,14 @@ static void place_slots(const request *r, wgmma_pass *w)
 static void deal_tiles(const fwt_card *card, size_t blocks_in_sm, wgmma_plan *plan)
 {
     wgmma_pass *w = &plan->pass;
-    const unsigned short_share = SHORT_SHARE * plan->warpgroups;
+    const unsigned short_turns = SHORT_TURNS * plan->warpgroups;
     const unsigned to_the_end = (unsigned)parts_of(plan->rows.tiles, blocks_in_sm * card->sm_count);
     const bool stays =
-        blocks_in_sm == 1 || plan->is_dense || to_the_end <= LEAST_WAVES * short_share;
+        blocks_in_sm == 1 || plan->is_dense || to_the_end <= LEAST_WAVES * short_turns;
 
-    w->share = stays ? to_the_end : short_share;
-    plan->thread_blocks = (unsigned)parts_of(plan->rows.tiles, w->share);
-    w->tiles_to_next_block = stays ? 1 : w->share;
+    w->turns = stays ? to_the_end : short_turns;
+    plan->thread_blocks = (unsigned)parts_of(plan->rows.tiles, w->turns);
+    w->tiles_to_next_block = stays ? 1 : w->turns;
     w->tiles_to_next_turn = stays ? plan->thread_blocks : 1;
 }
 
@@ -166,7 +166,7 @@ static bool share_sm(const fwt_card *card, wgmma_plan *plan)
         (plan->is_dense ? MAX_DENSE_WARPGROUPS : MAX_WARPGROUPS) / plan->warpgroups;
 
     deal_tiles(card, by_memory > 0 ? smaller(by_memory, by_registers) : 1, plan);
-    w->buffers = by_memory > 0 ? (unsigned)smaller(MAX_BUFFERS, w->share) : 1;
+    w->buffers = by_memory > 0 ? (unsigned)smaller(MAX_BUFFERS, w->turns) : 1;
     plan->shared_bytes = fixed_bytes + (size_t)w->buffers * w->tile_bytes;
     return plan->shared_bytes <= (size_t)card->shared_bytes;
 }
@@ -191,7 +191,7 @@ bool fwt_plan_wgmma(const request *r, const fwt_card *card, wgmma_plan *plan)
     if (!share_sm(card, plan))
         return false;
     plan->pass.makes_w_early =
-        plan->pass.share == 1 && (r->rows.matrix == NULL || r->rows.is_matrix_built_in);
+        plan->pass.turns == 1 && (r->rows.matrix == NULL || r->rows.is_matrix_built_in);
     return true;
 }
 

@@ -51,12 +51,22 @@ static uint64_t dot_with_bytes(uint64_t a, uint64_t b, int terms, const instruct
     return sum;
 }
 
+static uint64_t lesser_of(uint64_t a, uint64_t b, ptx_type t)
+{
+    return integer_less(a, b, t) ? a : b;
+}
+
+static uint64_t greater_of(uint64_t a, uint64_t b, ptx_type t)
+{
+    return integer_less(a, b, t) ? b : a;
+}
+
 LANEWISE(add, a + b)
 LANEWISE(subtract, a - b)
 LANEWISE(negate, -a)
 LANEWISE(absolute, magnitude(a, t))
-LANEWISE(minimum, integer_less(a, b, t) ? a : b)
-LANEWISE(maximum, integer_less(a, b, t) ? b : a)
+LANEWISE(minimum, lesser_of(a, b, t))
+LANEWISE(maximum, greater_of(a, b, t))
 LANEWISE(any_quotient, quotient(a, b, t))
 LANEWISE(any_remainder, a - quotient(a, b, t) * b)
 LANEWISE(add_distance, c + (integer_less(a, b, t) ? b - a : a - b))
@@ -80,16 +90,6 @@ static ptx_type half_of(const instruction *in)
 static uint64_t sum_of(uint64_t a, uint64_t b, ptx_type t)
 {
     return extend(a, t) + extend(b, t);
-}
-
-static uint64_t lesser_of(uint64_t a, uint64_t b, ptx_type t)
-{
-    return integer_less(a, b, t) ? a : b;
-}
-
-static uint64_t greater_of(uint64_t a, uint64_t b, ptx_type t)
-{
-    return integer_less(a, b, t) ? b : a;
 }
 
 LANEWISE(add_pairs, IN_HALVES(sum_of))

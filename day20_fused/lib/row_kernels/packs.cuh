@@ -46,7 +46,8 @@ static inline __device__ row_tile tile_at(const row_pass &p, unsigned number)
     const unsigned across = number - down * p.tiles_across;
 
     if (p.row_step == 0) {
-        const unsigned block = across >> p.strip_bits, strip = across - (block << p.strip_bits);
+        const unsigned block = across >> p.strip_tile_bits,
+                       strip = across - (block << p.strip_tile_bits);
 
         return {down, block * p.order * p.column_step + strip * p.width.value,
                 p.height * p.width.value};

@@ -70,15 +70,16 @@ struct mbarrier {
 };
 
 /**
- * Waits at the barrier with the warpgroup's number, until the previous warpgroup calls pass_turn().
- * This turn is at the Tensor Cores, and is not a turn of ::wgmma_pass. PTX manual: "bar".
+ * Waits at the barrier with the warpgroup's number, until the previous warpgroup calls
+ * release_next(). This turn is at the Tensor Cores, and is not a turn of ::wgmma_pass. PTX manual:
+ * "bar".
  */
-static inline __device__ void wait_for_turn(unsigned warpgroup)
+static inline __device__ void wait_in_queue(unsigned warpgroup)
 {
     asm volatile("bar.sync %0, %1;" ::"r"(warpgroup), "n"(2 * WARPGROUP_THREADS) : "memory");
 }
 
-static inline __device__ void pass_turn(unsigned to_warpgroup)
+static inline __device__ void release_next(unsigned to_warpgroup)
 {
     asm volatile("bar.arrive %0, %1;" ::"r"(to_warpgroup), "n"(2 * WARPGROUP_THREADS) : "memory");
 }

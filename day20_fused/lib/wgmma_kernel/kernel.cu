@@ -48,7 +48,7 @@ static __global__ void
     header &shared = *(header *)bytes;
     char *buffers = bytes + WGMMA_HEADER_BYTES, *widened = buffers + w.buffers * w.tile_bytes;
     const auto has_turn = [&](unsigned turn) {
-        return turn < w.share && tile_in_turn(w, turn) < p.tiles;
+        return turn < w.turns && tile_in_turn(w, turn) < p.tiles;
     };
     // The last warp refills the buffers. It has the fewest rows to finish, so it can best afford to
     // wait for the others.

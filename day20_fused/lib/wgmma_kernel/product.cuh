@@ -109,12 +109,12 @@ static __device__ void multiply_tile(float *sum, const wgmma_pass &w, const char
                    first_row = warpgroup * W_ROWS<IsDense>;
     // With only one tile, the warpgroups have had no time to drift apart. If they queue for the
     // Tensor Cores, the first can run its butterflies while the next one's product is made.
-    const bool queues = w.share == 1 && blockDim.x > WARPGROUP_THREADS;
+    const bool queues = w.turns == 1 && blockDim.x > WARPGROUP_THREADS;
     descriptor of_w(widened + first_row * W_ROW_BYTES, W_ROW_BYTES, w.w_panel_bytes);
     descriptor of_x(buffer, w.panel_row_bytes, w.panel_bytes);
 
     if (queues && warpgroup > 0)
-        wait_for_turn(warpgroup);
+        wait_in_queue(warpgroup);
     wgmma<T, !IsDense, Adds>(sum, IsDense ? of_x : of_w, IsDense ? of_w : of_x);
 #pragma unroll
     for (unsigned slice = 1; slice < MOST_TERMS / SLICE_TERMS; slice++) {
@@ -126,7 +126,7 @@ static __device__ void multiply_tile(float *sum, const wgmma_pass &w, const char
         wgmma<T, !IsDense, true>(sum, IsDense ? of_x : of_w, IsDense ? of_w : of_x);
     }
     if (queues && (warpgroup + 1) * WARPGROUP_THREADS < blockDim.x)
-        pass_turn(warpgroup + 1);
+        release_next(warpgroup + 1);
     wait_for_wgmmas(sum);
 }
 

@@ -323,10 +323,13 @@ static flag *find_flag(ordering *self, const void *data)
     return found != NULL ? *found : NULL;
 }
 
-static flag *add_flag(ordering *self, const void *data)
+static flag *find_or_add_flag(ordering *self, const void *data)
 {
-    flag *f = allocate(1, sizeof *f);
+    flag *f = find_flag(self, data);
 
+    if (f != NULL)
+        return f;
+    f = allocate(1, sizeof *f);
     f->data = data;
     tsearch(f, &self->flags, compare_flags);
     return f;
@@ -361,7 +364,7 @@ void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bo
         release_past(self, &past, a->warp, a->in, a->is_uniform ? a->active : 1U << lane);
     if (f == NULL && past == NULL && k->released[BLOCK_SCOPE] == NULL)
         return;
-    f = f != NULL ? f : add_flag(self, a->data[lane]);
+    f = f != NULL ? f : find_or_add_flag(self, a->data[lane]);
     for (memory_scope s = 0; s <= DEVICE_SCOPE; s++) {
         if (!continues || s < scope_between(a->warp, f->writer))
             clock_assign(&f->carried[s], NULL);
@@ -376,7 +379,7 @@ void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bo
 
 void ordering_complete_copy(ordering *self, const void *mbarrier, const access_record *start)
 {
-    flag *found = find_flag(self, mbarrier), *f = found != NULL ? found : add_flag(self, mbarrier);
+    flag *f = find_or_add_flag(self, mbarrier);
 
     self->has_clocks = true;
     for (memory_scope s = 0; s <= CLUSTER_SCOPE; s++)

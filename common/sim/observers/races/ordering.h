@@ -47,7 +47,8 @@ void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bo
 
 /**
  * A bulk copy has landed. Its reads count as accesses that its thread made at its `start`, and its
- * mbarrier now carries them, so whoever waits for that may overwrite the copy's source.
+ * mbarrier now carries them, so a thread that waits for the mbarrier may overwrite the copy's
+ * source.
  */
 void ordering_complete_copy(ordering *self, const void *mbarrier, const access_record *start);
 
