@@ -27,7 +27,7 @@ endif()
 
 # The course links these objects to its simulator too.
 add_library(fwt_objects OBJECT device.c fwt.c intermediate.c launch.c matrices.c plan.c queue.c request.c
-    row_plan.c row_queue.c uploads.c wgmma_plan.c
+    row_draft.c row_plan.c row_queue.c uploads.c wgmma_plan.c
     row_kernels/float32.cu row_kernels/float16.cu row_kernels/bfloat16.cu
     power_of_two_kernels/scalars_16.cu power_of_two_kernels/scalars_32.cu
     power_of_two_kernels/scalars_64.cu)

@@ -17,8 +17,8 @@
  * Where the card has `wgmma`, the kernel of wgmma_pass.h replaces the row kernels for most 16-bit
  * requests that have a matrix or a long transform block.
  *
- * A transform block that is too long for shared memory is cut into *strip tiles*. The rows of a
- * strip tile are the same range of columns from each of the `order` parts. The stages that do not
+ * A transform block that is too long for shared memory is cut into *strided tiles*. The rows of a
+ * strided tile are the same range of columns from each of the `order` parts. The stages that do not
  * fit within that range are left to the power-of-two kernels of pass.h.
  */
 #ifndef FWT_ROW_PASS_H
@@ -57,7 +57,7 @@ enum {
     CHUNK = 1 << CHUNK_BITS,
     /**
      * A warp computes 32 rows by 2^STRIP_BITS columns of the product with the matrix. These columns
-     * are a *strip* of row_kernels/matrix.cuh, which has nothing to do with a strip tile.
+     * are a *strip* of row_kernels/matrix.cuh.
      */
     MATRIX_ROWS_PER_WARP = 32,
     STRIP_BITS = 6,
@@ -131,12 +131,12 @@ typedef struct {
     unsigned ahead;
     /**
      * The step from one row of a tile to the next: in the array's rows, in its columns, and in
-     * elements of the input and the output. An ordinary tile steps by one row. A strip tile stays
+     * elements of the input and the output. An ordinary tile steps by one row. A strided tile stays
      * in its row, and steps by one part.
      */
     unsigned row_step, column_step, input_step, output_step;
-    /** A transform block that is cut into strip tiles has 2^strip_tile_bits of them. */
-    int strip_tile_bits;
+    /** A transform block that is cut into strided tiles has 2^strided_tile_bits of them. */
+    int strided_tile_bits;
 
     int n; /**< The pass runs the stages of the lowest n bits of the tile index. */
     unsigned order;

@@ -1,7 +1,5 @@
 #include "row_plan.h"
 
-#include "intermediate.h"
-
 #include <stdint.h>
 
 enum {
@@ -40,21 +38,6 @@ static bool groups_lie_in_chunks(const row_options *o)
     return o->group >= ROW_PACK && o->group <= CHUNK && (o->group & (o->group - 1)) == 0;
 }
 
-bool fwt_is_aligned_to_packs(const request *r)
-{
-    const row_options *o = &r->rows;
-    const size_t output_bytes = smaller(16, ROW_PACK * bits_of(o->format) / 8);
-    const uintptr_t inputs =
-        (r->inner == 1 ? (uintptr_t)r->input : 0) | (uintptr_t)o->pre | (uintptr_t)o->post;
-    const size_t counts = r->length | (r->inner == 1 ? r->input_stride : 0) |
-                          (o->pre != NULL ? o->pre_length : 0) |
-                          (o->post != NULL ? o->post_length : 0);
-
-    return inputs % 16 == 0 && counts % ROW_PACK == 0 &&
-           (keeps_inner(r) ||
-            ((uintptr_t)r->output % output_bytes == 0 && r->output_stride % ROW_PACK == 0));
-}
-
 /** Whether a thread that holds consecutive packs can store them in pieces of 16 bytes. */
 static bool suits_consecutive_packs(const request *r)
 {
@@ -89,54 +72,6 @@ static row_kernel kernel_for(const request *r, const row_pass *p)
     return p->n >= STRIP_BITS && p->inner == 1 && p->order % 4 == 0 && (uintptr_t)p->matrix % 8 == 0
                ? WIDE_MATRIX
                : ANY_ROWS;
-}
-
-static row_scales scales_of(const request *r)
-{
-    const row_options *o = &r->rows;
-
-    return (row_scales){.values = o->scales,
-                        .group = divisor_of((unsigned)o->group),
-                        .group_bits = __builtin_ctzll(o->group),
-                        .groups_in_row = divisor_of((unsigned)(r->length / o->group)),
-                        .layout = o->scale_layout,
-                        .clip = o->clip,
-                        .are_rounded_up = o->has_power_of_two_scales || o->rounds_scales_up,
-                        .of_tensor = o->tensor_scale,
-                        .finds_of_tensor = o->only_finds_tensor_scale};
-}
-
-static row_factors factors_of(const void *values, size_t count)
-{
-    return (row_factors){values, divisor_of(values != NULL ? (unsigned)count : 1)};
-}
-
-row_pass fwt_draft_row_pass(const request *r)
-{
-    const row_options *o = &r->rows;
-
-    return (row_pass){.input = r->input,
-                      .matrix = o->matrix,
-                      .output = r->output,
-                      .pre = factors_of(o->pre, o->pre_length),
-                      .post = factors_of(o->post, o->post_length),
-                      .rows = r->batch * r->inner,
-                      .input_stride = r->input_stride,
-                      .output_stride = r->output_stride,
-                      .length = (unsigned)r->length,
-                      .inner = (unsigned)r->inner,
-                      .keeps_inner = keeps_inner(r),
-                      .row_step = 1,
-                      .input_step = (unsigned)r->input_stride,
-                      .output_step = (unsigned)r->output_stride,
-                      .n = r->n,
-                      .order = o->order,
-                      .is_transposed = o->is_transposed,
-                      .has_float_multipliers = o->has_float_multipliers,
-                      .scale = (float)r->scale,
-                      .format = o->format,
-                      .scales = o->group > 0 ? scales_of(r) : (row_scales){0},
-                      .knee = {knee_of(r->input_headroom), knee_of(r->output_headroom)}};
 }
 
 /**
@@ -313,7 +248,7 @@ bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan)
     return plan->shared_bytes <= (size_t)card->shared_bytes;
 }
 
-int fwt_stages_in_strip(const request *r)
+int fwt_stages_in_strided_tile(const request *r)
 {
     int stages = 0;
 
@@ -322,18 +257,18 @@ int fwt_stages_in_strip(const request *r)
     return stages;
 }
 
-row_plan fwt_plan_strips(const request *r, const fwt_card *card)
+row_plan fwt_plan_strided_tiles(const request *r, const fwt_card *card)
 {
     row_plan plan = {fwt_draft_row_pass(r)};
     row_pass *p = &plan.pass;
 
-    p->n = fwt_stages_in_strip(r);
-    p->strip_tile_bits = r->n - p->n;
+    p->n = fwt_stages_in_strided_tile(r);
+    p->strided_tile_bits = r->n - p->n;
     p->width = divisor_of(1U << p->n);
     p->height = p->order;
     p->row_step = 0;
     p->column_step = p->input_step = p->output_step = 1U << r->n;
-    p->tiles_across = (unsigned)(r->length / block_of(r)) << p->strip_tile_bits;
+    p->tiles_across = (unsigned)(r->length / block_of(r)) << p->strided_tile_bits;
     complete(&plan, r, card, p->rows);
     return plan;
 }

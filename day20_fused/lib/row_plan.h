@@ -5,7 +5,7 @@
 #ifndef FWT_ROW_PLAN_H
 #define FWT_ROW_PLAN_H
 
-#include "plan.h"
+#include "row_draft.h"
 
 /**
  * The longest transform block or group of short_columns(). With longer ones, its loads would waste
@@ -21,15 +21,6 @@ typedef struct {
 } row_plan;
 
 /**
- * Whether a kernel may assume ::AT_PACKS. An array with `inner` > 1 is left out of the test, since
- * the kernels move it column by column.
- */
-bool fwt_is_aligned_to_packs(const request *r);
-
-/** The fields of a pass that do not depend on the shape of its tiles. */
-row_pass fwt_draft_row_pass(const request *r);
-
-/**
  * Plans one pass whose tiles hold whole transform blocks and whole groups. Returns false if the
  * smallest such tile does not fit the card's shared memory, or if the output has an `inner` above 1
  * and short_columns() does not suit the request.
@@ -37,12 +28,12 @@ row_pass fwt_draft_row_pass(const request *r);
 bool fwt_plan_rows(const request *r, const fwt_card *card, row_plan *plan);
 
 /**
- * Plans the first pass for a transform block that is too long for shared memory. Its strip tiles do
- * the product with the matrix and the lowest `pass.n` stages.
+ * Plans the first pass for a transform block that is too long for shared memory. Its strided tiles
+ * do the product with the matrix and the lowest `pass.n` stages.
  */
-row_plan fwt_plan_strips(const request *r, const fwt_card *card);
+row_plan fwt_plan_strided_tiles(const request *r, const fwt_card *card);
 
-/** How many stages the launch of fwt_plan_strips() runs, beside the product with the matrix. */
-int fwt_stages_in_strip(const request *r);
+/** How many stages a strided tile runs, beside the product with the matrix. */
+int fwt_stages_in_strided_tile(const request *r);
 
 #endif

@@ -80,7 +80,7 @@ static cudaError_t queue_high_stages(const request *r, const fwt_card *card, int
  */
 static cudaError_t queue_in_several_passes(const request *r, const fwt_card *card)
 {
-    const int low_stages = fwt_stages_in_strip(r);
+    const int low_stages = fwt_stages_in_strided_tile(r);
     request transform = *r, first = *r, last = in_output(r);
 
     transform.output_headroom = last.input_headroom = fwt_headroom_before_post(r);
@@ -91,7 +91,7 @@ static cudaError_t queue_in_several_passes(const request *r, const fwt_card *car
     first.scale = between.factor;
     first.output_headroom = between.headroom;
 
-    row_plan plan = fwt_plan_strips(&first, card);
+    row_plan plan = fwt_plan_strided_tiles(&first, card);
     TRY(launch(r, card, plan));
     TRY(queue_high_stages(&transform, card, low_stages, between));
     if (r->rows.post == NULL)

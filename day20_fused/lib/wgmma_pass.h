@@ -23,11 +23,11 @@ extern "C" {
 #endif
 
 enum {
-    /** The shape of one `wgmma`. The terms that it adds up are a *slice* of the whole sum. */
+    /** The shape of one `wgmma`. The terms that it adds up are a *segment* of the whole sum. */
     WGMMA_ROWS = 64,
     WGMMA_COLUMN_BITS = 7,
     WGMMA_COLUMNS = 1 << WGMMA_COLUMN_BITS,
-    SLICE_TERMS = 16,
+    SEGMENT_TERMS = 16,
     W_PANEL_TERMS = 32,
     WARPGROUP_WARPS = 4,
     WARPGROUP_THREADS = 128,
@@ -70,7 +70,7 @@ typedef struct {
     unsigned slot_columns[ROW_SLOTS], slot_outputs[ROW_SLOTS];
     unsigned input_step, output_step; /**< The elements from one transform block to the next. */
 
-    unsigned terms, slices; /**< W is `terms` x `terms`, and the slices cover its columns. */
+    unsigned terms, segments; /**< W is `terms` x `terms`, and the segments cover its columns. */
     unsigned w_panels, w_panel_bytes;
     int widening_bits; /**< Each entry of the matrix is 2^widening_bits rows and columns of W. */
     /**

@@ -1,7 +1,7 @@
 #include "wgmma_plan.h"
 
 #include "device.h"
-#include "row_plan.h"
+#include "row_draft.h"
 
 enum {
     ELEMENT_BYTES = 2,
@@ -45,14 +45,14 @@ static bool suits_arrays(const request *r)
  * Chooses the width of X. Wide rows make W small, and leave each warp at most 8 rows to finish,
  * which is quickest for a few transform blocks. For many, X is narrowed until it has more than half
  * of a warpgroup's 64 rows. But DRAM serves rows of 16 columns slowly, so those are taken only if X
- * would otherwise have a single slice.
+ * would otherwise have a single segment.
  */
 static int choose_column_bits(const request *r, const fwt_card *card, const wgmma_pass *w)
 {
     int bits = (int)smaller(r->n, WGMMA_COLUMN_BITS);
 
     while (w->blocks > (unsigned)card->sm_count && bits > LEAST_COLUMN_BITS &&
-           w->block >> bits <= (bits > LEAST_COLUMN_BITS + 1 ? WGMMA_ROWS / 2 : SLICE_TERMS))
+           w->block >> bits <= (bits > LEAST_COLUMN_BITS + 1 ? WGMMA_ROWS / 2 : SEGMENT_TERMS))
         bits--;
     return bits;
 }
@@ -73,7 +73,7 @@ static bool shape_product(const request *r, const fwt_card *card, wgmma_plan *pl
         plan->warpgroups = (unsigned)parts_of(w->terms, WGMMA_ROWS);
     }
     w->widening_bits = r->n - w->column_bits;
-    w->slices = (unsigned)parts_of(w->terms, SLICE_TERMS);
+    w->segments = (unsigned)parts_of(w->terms, SEGMENT_TERMS);
     w->w_panels = (unsigned)parts_of(w->terms, W_PANEL_TERMS);
     w->w_panel_bytes = plan->warpgroups * (plan->is_dense ? WGMMA_COLUMNS : WGMMA_ROWS) *
                        W_PANEL_TERMS * ELEMENT_BYTES;
@@ -104,7 +104,8 @@ static void shape_tile(wgmma_plan *plan)
     w->panel_row_bytes = LEAST_PANEL_ROW_BYTES;
     while (w->panel_row_bytes < row_bytes && w->panel_row_bytes < MOST_PANEL_ROW_BYTES)
         w->panel_row_bytes *= 2;
-    w->panel_bytes = w->panel_row_bytes * (plan->is_dense ? WGMMA_ROWS : w->slices * SLICE_TERMS);
+    w->panel_bytes =
+        w->panel_row_bytes * (plan->is_dense ? WGMMA_ROWS : w->segments * SEGMENT_TERMS);
     w->boxes = (unsigned)parts_of(row_bytes, w->panel_row_bytes);
     w->tile_bytes = w->boxes * w->panel_bytes * (plan->is_dense ? 1 : w->blocks_in_tile);
     w->packs_in_panel = divisor_of(w->panel_bytes / ELEMENT_BYTES / ROW_PACK);
@@ -205,7 +206,7 @@ static cudaError_t make_tensor_map(const request *r, const wgmma_plan *plan, CUt
     const cuuint64_t pitches[] = {columns * ELEMENT_BYTES,
                                   (cuuint64_t)w->input_step * ELEMENT_BYTES};
     const cuuint32_t box[] = {w->panel_row_bytes / ELEMENT_BYTES,
-                              plan->is_dense ? 1 : w->slices * SLICE_TERMS, w->blocks_in_tile};
+                              plan->is_dense ? 1 : w->segments * SEGMENT_TERMS, w->blocks_in_tile};
     const CUtensorMapSwizzle swizzle = w->panel_row_bytes == 32   ? CU_TENSOR_MAP_SWIZZLE_32B
                                        : w->panel_row_bytes == 64 ? CU_TENSOR_MAP_SWIZZLE_64B
                                                                   : CU_TENSOR_MAP_SWIZZLE_128B;

@@ -46,10 +46,10 @@ static inline __device__ row_tile tile_at(const row_pass &p, unsigned number)
     const unsigned across = number - down * p.tiles_across;
 
     if (p.row_step == 0) {
-        const unsigned block = across >> p.strip_tile_bits,
-                       strip = across - (block << p.strip_tile_bits);
+        const unsigned block = across >> p.strided_tile_bits,
+                       in_block = across - (block << p.strided_tile_bits);
 
-        return {down, block * p.order * p.column_step + strip * p.width.value,
+        return {down, block * p.order * p.column_step + in_block * p.width.value,
                 p.height * p.width.value};
     }
 

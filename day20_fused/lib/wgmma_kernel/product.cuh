@@ -86,15 +86,15 @@ template <bool IsDense> struct product_share {
 };
 
 /**
- * The bytes from the previous slice to `slice`, in an operand whose terms are its columns. Where a
- * panel's row ends, the terms go on in the next panel.
+ * The bytes from the previous segment to `segment`, in an operand whose terms are its columns.
+ * Where a panel's row ends, the terms go on in the next panel.
  */
-static inline __device__ unsigned step_across(unsigned slice, unsigned row_bytes,
+static inline __device__ unsigned step_across(unsigned segment, unsigned row_bytes,
                                               unsigned panel_bytes)
 {
-    constexpr unsigned SLICE_BYTES = SLICE_TERMS * 2;
+    constexpr unsigned SEGMENT_BYTES = SEGMENT_TERMS * 2;
 
-    return SLICE_BYTES + (slice * SLICE_BYTES % row_bytes == 0 ? panel_bytes - row_bytes : 0);
+    return SEGMENT_BYTES + (segment * SEGMENT_BYTES % row_bytes == 0 ? panel_bytes - row_bytes : 0);
 }
 
 /**
@@ -117,12 +117,12 @@ static __device__ void multiply_tile(float *sum, const wgmma_pass &w, const char
         wait_in_queue(warpgroup);
     wgmma<T, !IsDense, Adds>(sum, IsDense ? of_x : of_w, IsDense ? of_w : of_x);
 #pragma unroll
-    for (unsigned slice = 1; slice < MOST_TERMS / SLICE_TERMS; slice++) {
-        if (slice == w.slices)
+    for (unsigned segment = 1; segment < MOST_TERMS / SEGMENT_TERMS; segment++) {
+        if (segment == w.segments)
             break;
-        of_w.advance(step_across(slice, W_ROW_BYTES, w.w_panel_bytes));
-        of_x.advance(IsDense ? step_across(slice, MOST_PANEL_ROW_BYTES, w.panel_bytes)
-                             : SLICE_TERMS * w.panel_row_bytes);
+        of_w.advance(step_across(segment, W_ROW_BYTES, w.w_panel_bytes));
+        of_x.advance(IsDense ? step_across(segment, MOST_PANEL_ROW_BYTES, w.panel_bytes)
+                             : SEGMENT_TERMS * w.panel_row_bytes);
         wgmma<T, !IsDense, true>(sum, IsDense ? of_x : of_w, IsDense ? of_w : of_x);
     }
     if (queues && (warpgroup + 1) * WARPGROUP_THREADS < blockDim.x)

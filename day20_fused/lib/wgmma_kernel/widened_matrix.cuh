@@ -4,8 +4,8 @@
  *
  * With b widening bits, W[i][j] is A[i >> b][j >> b], negated if the lowest b bits of `i & j` have
  * an odd number of ones. A is the request's matrix, or 1 if there is none. W is filled up to whole
- * slices, and to the rows that the warpgroups read, with zeros or with A's last entries. The extra
- * columns meet zeros in X, and the results of the extra rows are dropped.
+ * segments, and to the rows that the warpgroups read, with zeros or with A's last entries. The
+ * extra columns meet zeros in X, and the results of the extra rows are dropped.
  *
  * W lies in panels of 32 columns, whose rows of 64 bytes are swizzled as TMA would swizzle them.
  */
