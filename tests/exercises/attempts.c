@@ -8,8 +8,8 @@
 #include "toolchain/source.h"
 
 /**
- * LeakSanitizer asks this at exit. The grader takes a probe that ends badly for one that has given
- * up, so a search for leaks in each probe's process could fail no test.
+ * LeakSanitizer asks this at exit. A probe's process leaves its arrays for the exit to free, so it
+ * is not searched for leaks.
  */
 int __lsan_is_turned_off(void)
 {

@@ -11,6 +11,7 @@ TestEach(goals, the_solution_passes_with_room_to_spare, all_exercises().count)
 
     cr_assert_eq(g.outcome, PASSES, "%s at %s: %s", e->id, g.shape, g.why);
     cr_assert_geq(g.shapes_passed, 7);
+    cr_assert_not(g.has_crashed_in_probe, "%s", e->id);
     cr_assert_leq(3 * g.error, exercise_error(e), "%s", e->id);
     for (const bound *b = e->goal; b->is_set; b++)
         cr_assert(b->of == LAUNCHES || b->is_floor ||

@@ -39,6 +39,11 @@ typedef struct {
     size_t large_shapes_passed; /**< How many of them were a problem's large shapes. */
     /** How many shapes at the far end were probed, and how many of those probes gave up. */
     size_t far_shapes, far_shapes_given_up;
+    /**
+     * A probe has given up because its process crashed. That does not fail a submission, since the
+     * probe's made-up input may be the cause. The tests do not allow it in a solution.
+     */
+    bool has_crashed_in_probe;
     const char *why;
     bool rests_on_seed; /**< The submission has failed only on the input drawn from `seed`. */
     uint64_t seed;

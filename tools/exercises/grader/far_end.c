@@ -36,11 +36,12 @@ typedef struct {
     size_t array_count;
     shortage shortages;
     bool touches_host_arrays; /**< The host's code has crashed on a hollow array of the host. */
-    bool was_abandoned;       /**< The step's host code has crashed, or has taken too long. */
+    bool has_timed_out;
+    bool was_abandoned; /**< The step's host code has crashed, or has taken too long. */
 } far_run;
 
-/** For note_crash(): the field of that name in the running ::far_run. */
-static bool *touches_host_arrays;
+/** The run in which a signal's handler notes why the probe's process has ended. */
+static far_run *running;
 
 static void *hollow_array(size_t bytes, bool is_on_host)
 {
@@ -84,10 +85,12 @@ static operands open_arrays(far_run *r)
     return o;
 }
 
-static void note_crash(int number, siginfo_t *info, void *context)
+static void note_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
-    *touches_host_arrays = (uintptr_t)info->si_addr - FIRST_HOLLOW_ON_HOST < 8 * HOLLOW_SPACING;
+    running->has_timed_out = number == SIGPROF;
+    running->touches_host_arrays =
+        number == SIGSEGV && (uintptr_t)info->si_addr - FIRST_HOLLOW_ON_HOST < 8 * HOLLOW_SPACING;
     _exit(128 + number);
 }
 
@@ -96,11 +99,12 @@ static void run_probe(void *state)
 {
     far_run *r = state;
     const track *t = r->step->track;
+    const struct sigaction noting = {.sa_sigaction = note_signal, .sa_flags = SA_SIGINFO};
 
+    running = r;
+    sigaction(SIGSEGV, &noting, NULL);
+    sigaction(SIGPROF, &noting, NULL);
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {.tv_sec = 1}}, NULL);
-    touches_host_arrays = &r->touches_host_arrays;
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = note_crash, .sa_flags = SA_SIGINFO},
-              NULL);
     sim_note_shortages_in(shortages = &r->shortages);
     *sim_settings() = (sim_options){.keeps_reports = true,
                                     .skips_checks = true,
@@ -278,5 +282,6 @@ void far_end_verify(const step *s, const exercise *e, element_type type, grade *
                  "overflow, or a size round in a float?",
                  shortfall_of(&r, true));
         g->far_shapes_given_up += r.probe.has_given_up;
+        g->has_crashed_in_probe |= r.was_abandoned && !r.has_timed_out && !r.touches_host_arrays;
     }
 }
