@@ -6,8 +6,9 @@ include("${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake")
 enable_testing()
 add_subdirectory("${COURSE_COMMON}" common)
 
-# The only target that has wgmma. The simulator reads the PTX, compute_90a.
-set(COURSE_WGMMA_TARGET "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]")
+# The only target that has wgmma. The simulator reads the PTX, compute_90a. ccache would take the
+# option's short name, -gencode, for gcc's -g, and then share no object between two builds.
+set(COURSE_WGMMA_TARGET "--generate-code=arch=compute_90a,code=[sm_90a,compute_90a]")
 
 # Links the same objects twice: NAME for the GPU, and NAME_sim for the simulator.
 function(add_program name)

@@ -47,7 +47,8 @@ if(targets MATCHES "(^|;)(90|all)")
     add_library(fwt_wgmma_objects OBJECT wgmma_kernel/kernel.cu)
     set_target_properties(fwt_wgmma_objects PROPERTIES CUDA_STANDARD 17 CUDA_ARCHITECTURES OFF
         POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY None)
-    target_compile_options(fwt_wgmma_objects PRIVATE "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]")
+    target_compile_options(fwt_wgmma_objects PRIVATE
+        "--generate-code=arch=compute_90a,code=[sm_90a,compute_90a]")
     target_sources(fwt_objects INTERFACE $<TARGET_OBJECTS:fwt_wgmma_objects>)
     add_dependencies(fwt_objects fwt_wgmma_objects)
 endif()
