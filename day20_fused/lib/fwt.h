@@ -289,6 +289,10 @@ size_t fwt_hadamard_order(size_t length);
 /**
  * Writes the built-in Hadamard matrix of that order, with entries of 1 and -1, row by row.
  *
+ * The order is at most 4096. For 2^n times a smaller built-in order K, the matrix is the Kronecker
+ * product with K as the fast index. So it is not what a transform with the order K applies to that
+ * length, where K is the slow index.
+ *
  * The type is float16, bfloat16 or float32.
  * `entries` has room for `order * order` values on the host. If it is NULL, the call only tells
  * whether such a matrix is built in.

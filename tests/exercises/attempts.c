@@ -8,8 +8,8 @@
 #include "toolchain/source.h"
 
 /**
- * LeakSanitizer asks this at exit. A probe's process leaves its arrays for the exit to free, so it
- * is not searched for leaks.
+ * LeakSanitizer asks this at exit. A probe's process makes one call and frees nothing, so a search
+ * for leaks there would only take time.
  */
 int __lsan_is_turned_off(void)
 {

@@ -1,5 +1,7 @@
 """Refusals, shapes and the built-in matrices, which need no data."""
 
+import re
+
 import pytest
 import torch
 from fwt_cuda import _torch_state, compat, hadamard_matrix, hadamard_quantize, hadamard_transform
@@ -30,6 +32,15 @@ def meta(*shape, **options):
         (meta(24), {"block": 12}, ValueError, "power of two"),
         (meta(24), {"pad": False}, ValueError, "needs padding"),
         (meta(8), {"out_dtype": torch.int32}, TypeError, "cannot turn"),
+        (meta(8), {"out_dtype": "float32"}, TypeError, "out_dtype must be a torch.dtype"),
+        (meta(8), {"block": 4.0}, TypeError, "block must be an integer"),
+        (meta(8), {"scale": None}, TypeError, "scale must be a number"),
+        (meta(8), {"scale": "0.5"}, TypeError, "scale must be a number"),
+        (meta(8), {"scale": float("nan")}, ValueError, "scale must be finite"),
+        (meta(8, dtype=torch.int32), {"scale": 0.5}, ValueError, "must be 1"),
+        (meta(28), {"matrix": 28}, TypeError, 'a tensor or "auto"'),
+        (meta(3072), {"block": 96}, ValueError, "with no matrix="),
+        (meta(96), {"block": 32, "matrix": meta(12, 12)}, ValueError, "12 times a power of two"),
     ],
 )
 def test_refusals_name_their_cause(x, options, error, cause):
@@ -73,6 +84,26 @@ def test_padding_is_refused_unless_it_is_asked_for(length, options):
 
 
 @pytest.mark.parametrize(
+    ("length", "options", "cause"),
+    [
+        (10944, {}, "not a power of two"),
+        (10944, {"block": 128, "matrix": "auto"}, "block=128 does not divide"),
+        (256, {"block": 512}, "block=512 does not divide"),
+        (14336, {"matrix": meta(12, 12)}, "order, 12,"),
+    ],
+)
+def test_each_cure_for_padding_works(length, options, cause):
+    with pytest.raises(ValueError, match=cause) as refusal:
+        hadamard_transform(meta(length), **options)
+    cures = str(refusal.value).partition("invertible")[2]
+
+    hadamard_transform(meta(length), block=int(re.search(r"block=(\d+)", cures)[1]))
+    assert ("auto" in cures) == (length == 14336)
+    if "auto" in cures:
+        hadamard_transform(meta(length), matrix="auto")
+
+
+@pytest.mark.parametrize(
     ("length", "name", "options", "cause"),
     [
         (64, "fp8", {}, "not 128"),
@@ -80,6 +111,8 @@ def test_padding_is_refused_unless_it_is_asked_for(length, options):
         (256, "int8", {"group": 4}, "multiple of 8"),
         (256, "int8", {"group": 0}, "at least 1"),
         (256, "mxfp4", {"group": 64}, "always 32"),
+        (24, "nvfp4", {"block": 8}, "length that 16 divides"),
+        (16, "mxfp4", {}, "length that 32 divides"),
         (1, "int4", {}, "even length"),
         (256, "mxfp4", {"power_of_two": True}, "power_of_two is for"),
         (256, "int8", {"power_of_two": True}, "power_of_two is for"),
@@ -96,13 +129,18 @@ def test_padding_is_refused_unless_it_is_asked_for(length, options):
         (256, "fp8", {"scale_layout": "tiles"}, 'tiles" is for'),
         (256, "fp8", {"scale_layout": "swizzled"}, "scale_layout must be one of"),
         (256, "nvfp4", {"out": (meta(3, 128), meta(3, 16))}, "3 tensors"),
-        (256, "int8", {"out": (meta(3, 256), meta(3, 1))}, "torch.int8"),
-        (256, "int8", {"out": (meta(3, 256, dtype=torch.int8), meta(3))}, r"\(3, 1\)"),
+        (256, "int8", {"out": (meta(3, 256), meta(3, 1))}, "values.*torch.int8"),
+        (256, "int8", {"out": (meta(3, 256, dtype=torch.int8), meta(3))}, r"scales: \(3, 1"),
     ],
 )
 def test_an_option_that_does_not_suit_the_format_is_refused(length, name, options, cause):
     with pytest.raises(ValueError, match=cause):
         hadamard_quantize(meta(3, length), name, **options)
+
+
+def test_one_tensor_is_no_out_for_quantising():
+    with pytest.raises(TypeError, match="values, scales"):
+        hadamard_quantize(meta(2, 256), "int8", out=meta(2, 256, dtype=torch.int8))
 
 
 X = meta(4, 256)
@@ -141,6 +179,18 @@ def test_the_matrices_follow_their_constructions():
     assert torch.equal(hadamard_matrix(40), torch.kron(hadamard_matrix(2), hadamard_matrix(20)))
     with pytest.raises(ValueError, match="order 6"):
         hadamard_matrix(6)
+
+
+@pytest.mark.parametrize(("length", "order"), [(384, 12), (768, 12), (3584, 28), (5120, 20)])
+def test_a_models_length_is_no_order(length, order):
+    with pytest.raises(ValueError, match=rf"kron\(hadamard_matrix\({order}\), .*{length // order}"):
+        hadamard_matrix(length)
+
+
+@pytest.mark.parametrize("dtype", [torch.uint8, torch.bool, torch.uint16])
+def test_a_matrix_needs_a_type_with_signs(dtype):
+    with pytest.raises(TypeError, match="entries of -1"):
+        hadamard_matrix(12, dtype=dtype)
 
 
 @pytest.mark.parametrize(

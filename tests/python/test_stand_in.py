@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-import sysconfig
+from importlib.util import find_spec
 from pathlib import Path
 
 import fwt_cuda
@@ -19,7 +19,8 @@ FIND = "import importlib.util as u; print(u.find_spec('fast_hadamard_transform')
 def python(tmp_path):
     """Runs the Python of a new environment, which borrows our package, PyTorch and pip."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path], check=True)
-    borrowed = os.pathsep.join([str(COMMAND.parents[2]), sysconfig.get_path("purelib")])
+    folders = [Path(find_spec(name).origin).parents[1] for name in ("fwt_cuda", "torch", "pip")]
+    borrowed = os.pathsep.join(map(str, folders))
     environment = os.environ | {"PYTHONPATH": borrowed, "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
 
     def run(*arguments):

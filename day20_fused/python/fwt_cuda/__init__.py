@@ -19,11 +19,18 @@ def hadamard_matrix(
 ) -> Tensor:
     """The built-in Hadamard matrix of that order, with entries of 1 and -1.
 
-    It is the one that `matrix="auto"` takes, and that of QuIP# and QuaRot where they have one.
+    It is a value for `matrix=`, and that of QuIP# and QuaRot where they have one. It is not the
+    whole transform of a length: for 96, `matrix="auto"` takes `hadamard_matrix(12)`, and applies
+    `kron(hadamard_matrix(12), hadamard_matrix(8))`. An order above 256 is refused if "auto" gives
+    that length another matrix, and any order above 4096 is refused.
+
     With no `device`, it is on PyTorch's default device.
     """
-    on_cpu = torch.ops.fwt_cuda.matrix.default(order)
-    return torch.empty(order, order, dtype=dtype, device=device).copy_(on_cpu)
+    on_cpu = torch.ops.fwt_cuda.matrix.default(count("order", order))
+    matrix = torch.empty(order, order, dtype=dtype, device=device)
+    if not matrix.dtype.is_signed:
+        raise TypeError(f"{dtype} cannot hold the matrix's entries of -1")
+    return matrix.copy_(on_cpu)
 
 
 def hadamard_transform(
@@ -114,9 +121,13 @@ def hadamard_quantize(
             `torch._scaled_mm` takes FP8's. "tiles" is for "mxfp4" and "nvfp4": a flat array of the
             128 x 4 tiles that block-scaled GEMMs take.
         tensor_scale: For "nvfp4", one float32 on the device, such that a result is about
-            value * scale * tensor_scale. By default a first pass over `x` finds it.
-        out: Takes the results: `(values, scales)`, and third a tensor scale that the call finds.
+            value * scale * tensor_scale. Results beyond 2688 times it are clamped. By default a
+            first pass over `x` finds it. Give the reciprocal of vLLM's or QuTLASS's global scale.
+        out: Takes the results: `(values, scales)`, and third a tensor scale that the call finds,
+            which has the shape `()`.
     """
+    if isinstance(out, Tensor):
+        raise TypeError("out must be a pair of tensors, (values, scales), not one tensor")
     order, block = 0, 0 if block is None else count("block", block)
     if isinstance(matrix, str):
         order, matrix = order_named(matrix), None

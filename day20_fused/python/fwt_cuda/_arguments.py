@@ -12,6 +12,8 @@ from ._torch_state import is_watched, needs_gradient
 
 def count(name: str, value: int) -> int:
     """The operators take 0 for a size's default, so a caller's own size must not be 0."""
+    if isinstance(value, (float, str)):
+        raise TypeError(f"{name} must be an integer, not {value!r}")
     if value < 1:
         raise ValueError(f"{name} must be at least 1, not {value}")
     return value
@@ -57,6 +59,8 @@ def _as_factors(scale: Any, t: Operands, r: Recipe) -> Tensor:
 
 def with_any_scale(t: Fields, r: Fields) -> tuple[Fields, Fields]:
     """For a recipe whose scale is not a float. A scale that must stay a tensor goes into `post`."""
+    if r[0] is None or isinstance(r[0], str):
+        raise TypeError(f"scale must be a number or a tensor, not {r[0]!r}")
     if _can_be_read(r[0], t[0]):
         return t, (float(r[0]), *r[1:])
     return (*t[:3], _as_factors(r[0], Operands(*t), Recipe(*r))), (1.0, *r[1:])

@@ -75,6 +75,7 @@ def _fake_quantize(*arguments: Any) -> tuple[Tensor, ...]:
 
 
 def _matrix(order: int) -> Tensor:
+    _checks.check_built_in_order(order)
     entries = _library.hadamard_matrix(order, _library.FAMILY_QUAROT)
     return torch.frombuffer(entries, dtype=torch.float32).view(order, order).clone()
 
