@@ -85,6 +85,7 @@ set_tests_properties(device_tests PROPERTIES SKIP_RETURN_CODE 77)
 
 # sim/ is about what only the simulator does: its reports.
 add_test_program(sim_tests "sim/*.c;sim/*.cu" test_support fwt_objects course_sim)
+target_sources(sim_tests PRIVATE "${COURSE_COMMON}/sim/runtime/cubin.c") # The simulator hides its own copy.
 add_test_program(sim_inner_tests "${COURSE_COMMON}/sim/tests/*_test.c" test_support sim_core)
 add_test(NAME layers_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" $<TARGET_FILE:simulator>)
 add_test(NAME ptx_rules_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/ptx_rules_test.sh")

@@ -145,12 +145,13 @@ static void launch_rows(fwt_job job, unsigned tiles, int cluster_bits)
     static void (*const kernels[])(fwt_job) = {transform_rows, transform_cluster<1>,
                                                transform_cluster<2>, transform_cluster<3>};
     cudaLaunchAttribute size = {cudaLaunchAttributeClusterDimension};
-    const cudaLaunchConfig_t config = {.gridDim = tiles,
-                                       .blockDim = THREADS,
-                                       .dynamicSmemBytes = TILE_BYTES,
-                                       .attrs = &size,
-                                       .numAttrs = 1};
+    cudaLaunchConfig_t config = {};
 
+    config.gridDim = tiles;
+    config.blockDim = THREADS;
+    config.dynamicSmemBytes = TILE_BYTES;
+    config.attrs = &size;
+    config.numAttrs = 1;
     size.val.clusterDim = {1u << cluster_bits, 1, 1};
     allow_tile(kernels[cluster_bits]);
     CUDA_CHECK(cudaLaunchKernelEx(&config, kernels[cluster_bits], job));

@@ -7,7 +7,7 @@
 /** Its size is 0 if the cubin has no symbol of that name. */
 static Elf64_Sym symbol_named(const char *file, const char *name)
 {
-    const Elf64_Shdr symbols = cubin_find_section(file, ".symtab");
+    const Elf64_Shdr symbols = cubin_symbols(file);
     Elf64_Sym symbol;
 
     for (size_t at = 0; at < symbols.sh_size; at += sizeof symbol) {

@@ -26,7 +26,7 @@ Elf64_Shdr cubin_section(const char *file, size_t index)
 
 static int search_info(const char *file, Elf64_Shdr info, const char *symbol, int attribute)
 {
-    const Elf64_Shdr symbols = cubin_section(file, info.sh_link);
+    const Elf64_Shdr symbols = cubin_symbols(file);
     const char *names = file + cubin_section(file, symbols.sh_link).sh_offset;
     info_entry entry;
 
@@ -61,6 +61,11 @@ Elf64_Shdr cubin_find_section(const char *file, const char *pattern)
         if (fnmatch(pattern, section_names + cubin_section(file, i).sh_name, 0) == 0)
             return cubin_section(file, i);
     return (Elf64_Shdr){0};
+}
+
+Elf64_Shdr cubin_symbols(const char *file)
+{
+    return cubin_find_section(file, ".symtab");
 }
 
 int cubin_attribute(const char *file, const char *symbol, int attribute)

@@ -14,6 +14,10 @@ Elf64_Shdr cubin_section(const char *file, size_t index);
 /** The first section whose name matches an fnmatch() pattern. Its size is 0 if there is none. */
 Elf64_Shdr cubin_find_section(const char *file, const char *pattern);
 
+/** The symbol table. It is found by name, since CUDA 12.0 gives other sections wrong links to it.
+ */
+Elf64_Shdr cubin_symbols(const char *file);
+
 /** Both are for each thread. */
 enum { CUBIN_STACK_BYTES = 0x12, CUBIN_REGISTER_COUNT = 0x2f };
 

@@ -17,7 +17,7 @@ bool line_reader_open(line_reader *r, const char *cubin, span symbol)
 
     for (size_t at = 0; at < relocations.sh_size; at += relocations.sh_entsize) {
         const Elf64_Shdr table = cubin_section(cubin, relocations.sh_info);
-        const Elf64_Shdr symbols = cubin_section(cubin, relocations.sh_link);
+        const Elf64_Shdr symbols = cubin_symbols(cubin);
         const char *names = cubin + cubin_section(cubin, symbols.sh_link).sh_offset;
         Elf64_Rel relocation; // An Elf64_Rela starts in the same way.
         Elf64_Sym named;
