@@ -61,8 +61,10 @@ void simulated_toolkit_enter(int arch)
 
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         put_first("NVCC_APPEND_FLAGS", flags[i], " ");
+    // Each kind of code has its own option, since CUDA 12.0 cannot read a list in this variable.
     put_first("NVCC_APPEND_FLAGS",
-              format("-gencode=arch=compute_%s,code=[sm_%s,compute_%s]", target, target, target),
+              format("-gencode=arch=compute_%s,code=compute_%s", target, target), " ");
+    put_first("NVCC_APPEND_FLAGS", format("-gencode=arch=compute_%s,code=sm_%s", target, target),
               " ");
     // nvcc would split a path with a space in it, so the compiler finds the header by CPATH.
     put_first("NVCC_APPEND_FLAGS", "-include=simulator_mark.h", " ");
