@@ -39,6 +39,12 @@ foreach(source IN LISTS sources)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+# A day's program finds cuBLAS even in a toolkit whose folder the loader does not know.
+if(CUBLAS_HEADER AND TARGET CUDA::cublas)
+    add_test(NAME runpath_test COMMAND sh -c [[readelf -d "$0" | grep PATH | grep -F "$1"]]
+        $<TARGET_FILE:day18> $<TARGET_FILE_DIR:CUDA::cublas>)
+endif()
+
 add_subdirectory(bugs)
 add_subdirectory(rules)
 
@@ -85,8 +91,8 @@ set_tests_properties(device_tests PROPERTIES SKIP_RETURN_CODE 77)
 
 # sim/ is about what only the simulator does: its reports.
 add_test_program(sim_tests "sim/*.c;sim/*.cu" test_support fwt_objects course_sim)
-target_sources(sim_tests PRIVATE "${COURSE_COMMON}/sim/runtime/cubin.c") # The simulator hides its own copy.
 add_test_program(sim_inner_tests "${COURSE_COMMON}/sim/tests/*_test.c" test_support sim_core)
+target_sources(sim_inner_tests PRIVATE "${COURSE_COMMON}/sim/runtime/cubin.c")
 add_test(NAME layers_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" $<TARGET_FILE:simulator>)
 add_test(NAME ptx_rules_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/ptx_rules_test.sh")
 add_test(NAME per_thread_names_test COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/sim/per_thread_names_test.sh"

@@ -26,7 +26,7 @@ fails_by() {
 
 fails_by "export TMPDIR='$scratch/nowhere'" nowhere
 fails_by 'ulimit -f 100' 'ulimit allows less'
-fails_by 'ulimit -v 100000' 'ulimit allows less'
+fails_by 'ulimit -v 60000' 'ulimit allows less'
 
 # with_compiler CODE: puts a g++ first on the PATH that does that in place of a student's link.
 with_compiler() {
