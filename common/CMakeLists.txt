@@ -38,7 +38,8 @@ find_file(CUBLAS_HEADER cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT
 if(CUBLAS_HEADER AND TARGET CUDA::cublas)
     target_compile_definitions(baselines PRIVATE HAVE_CUBLAS)
     target_link_libraries(course_gpu PUBLIC CUDA::cublas)
-    # CMake expects the loader to know the toolkit's folder, and the loader need not.
+    # CMake gives a program no run path to the toolkit's libraries. The loader would then miss
+    # cuBLAS in any toolkit that is not in its own list, such as conda's.
     target_link_options(course_gpu INTERFACE "LINKER:-rpath,$<TARGET_FILE_DIR:CUDA::cublas>")
 endif()
 

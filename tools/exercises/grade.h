@@ -40,8 +40,8 @@ typedef struct {
     /** How many shapes at the far end were probed, and how many of those probes gave up. */
     size_t far_shapes, far_shapes_given_up;
     /**
-     * A probe has given up because its process crashed. That does not fail a submission, since the
-     * probe's made-up input may be the cause. The tests do not allow it in a solution.
+     * A probe has given up because its process crashed. Such a crash does not fail a submission,
+     * since the probe's made-up input may be the cause. But a solution's crash fails the tests.
      */
     bool has_crashed_in_probe;
     const char *why;

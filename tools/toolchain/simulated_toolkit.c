@@ -61,7 +61,7 @@ void simulated_toolkit_enter(int arch)
 
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         put_first("NVCC_APPEND_FLAGS", flags[i], " ");
-    // Each kind of code has its own option, since CUDA 12.0 cannot read a list in this variable.
+    // The PTX and the cubin get an option each, since CUDA 12.0 misreads code=[A,B] here.
     put_first("NVCC_APPEND_FLAGS",
               format("-gencode=arch=compute_%s,code=compute_%s", target, target), " ");
     put_first("NVCC_APPEND_FLAGS", format("-gencode=arch=compute_%s,code=sm_%s", target, target),

@@ -14,8 +14,7 @@ Elf64_Shdr cubin_section(const char *file, size_t index);
 /** The first section whose name matches an fnmatch() pattern. Its size is 0 if there is none. */
 Elf64_Shdr cubin_find_section(const char *file, const char *pattern);
 
-/** The symbol table. It is found by name, since CUDA 12.0 gives other sections wrong links to it.
- */
+/** Finds the symbol table by name, since CUDA 12.0 writes a wrong `sh_link` to that table. */
 Elf64_Shdr cubin_symbols(const char *file);
 
 /** Both are for each thread. */

@@ -9,6 +9,9 @@
 
 enum { NAMES = 1, SYMBOLS, INFO, FRAMES, SECTION_COUNT };
 
+/** Where each name starts in the cubin's one table of strings. */
+enum { SYMBOLS_NAME = 1, INFO_NAME = 9, KERNEL_NAME = 18 };
+
 /** A cubin with one kernel, and one entry in `.nv.info`. */
 typedef struct {
     Elf64_Ehdr header;
@@ -33,11 +36,15 @@ static int registers_with_link(unsigned link)
                    .e_shentsize = sizeof(Elf64_Shdr), .e_shnum = SECTION_COUNT,
                    .e_shstrndx = NAMES},
         .sections = {[NAMES] = {PLACE_OF(names)},
-                     [SYMBOLS] = {.sh_name = 1, .sh_link = NAMES, PLACE_OF(symbols)},
-                     [INFO] = {.sh_name = 9, .sh_link = link, PLACE_OF(info)},
+                     [SYMBOLS] = {.sh_name = SYMBOLS_NAME, .sh_link = NAMES, PLACE_OF(symbols)},
+                     [INFO] = {.sh_name = INFO_NAME, .sh_link = link, PLACE_OF(info)},
                      [FRAMES] = {PLACE_OF(sections)}},
-        .symbols = {[1] = {.st_name = 18}},
-        .info = {4, CUBIN_REGISTER_COUNT, 8, 1, 40},
+        .symbols = {[1] = {.st_name = KERNEL_NAME}},
+        .info = {.format = 4,
+                 .attribute = CUBIN_REGISTER_COUNT,
+                 .data_bytes = 8,
+                 .symbol = 1,
+                 .count = 40},
         .names = "\0.symtab\0.nv.info\0kernel"};
 
     return cubin_attribute((const char *)&cubin, "kernel", CUBIN_REGISTER_COUNT);

@@ -105,7 +105,7 @@ def _check_out(
 
 
 def _check_as_the_library_would(t: Operands, r: Recipe) -> None:
-    """A meta tensor never comes to the library, which refuses these calls for any other."""
+    """The checks that a plan or the library makes for a real tensor, but never for a meta one."""
     order_of(t, r)
     if t.x.dtype in (torch.int32, torch.int64) and r.scale != 1:
         raise ValueError(f"the scale of integers must be 1, not {r.scale}")

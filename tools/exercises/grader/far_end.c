@@ -36,8 +36,8 @@ typedef struct {
     size_t array_count;
     shortage shortages;
     bool touches_host_arrays; /**< The host's code has crashed on a hollow array of the host. */
-    bool has_timed_out;
-    bool was_abandoned; /**< The step's host code has crashed, or has taken too long. */
+    bool has_timed_out;       /**< The probe's timer has ended the process. */
+    bool was_abandoned;       /**< The step's host code has crashed, or has taken too long. */
 } far_run;
 
 /** The run in which a signal's handler notes why the probe's process has ended. */

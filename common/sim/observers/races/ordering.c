@@ -364,7 +364,8 @@ void ordering_write_flag(ordering *self, const warp_access *a, unsigned lane, bo
         release_past(self, &past, a->warp, a->in, a->is_uniform ? a->active : 1U << lane);
     if (f == NULL && past == NULL && k->released[BLOCK_SCOPE] == NULL)
         return;
-    f = f != NULL ? f : find_or_add_flag(self, a->data[lane]);
+    if (f == NULL)
+        f = find_or_add_flag(self, a->data[lane]);
     for (memory_scope s = 0; s <= DEVICE_SCOPE; s++) {
         if (!continues || s < scope_between(a->warp, f->writer))
             clock_assign(&f->carried[s], NULL);
