@@ -70,7 +70,7 @@ lacks 'To step through'
 
 echo q >&3
 wait $watcher
-[ -z "$(ls tmp)" ]
+[ -z "$(ls tmp)" ] || { echo "watch has left behind: $(ls tmp)" && exit 1; }
 
 exits 0 hint
 has 'day15/basics/01, hint 2 of 2'

@@ -7,6 +7,7 @@
 #include "exercises/workspace.h"
 #include "host/card.h"
 #include "host/process.h"
+#include "toolchain/system_files.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -23,6 +24,9 @@ live_check live_check_prepare(const char *replay)
                       .replay = replay};
 
     grader_prepare(&g);
+    // Each check inherits the compilers' answers. If a check asked nvcc itself, and a new save
+    // cancelled it at that moment, nvcc's temporary files would stay behind.
+    system_files_to_read(false);
     return (live_check){g};
 }
 
